@@ -1,0 +1,19 @@
+option(TERRAIN_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+
+# Gives one of our targets our warnings, and arithmetic that does not depend on the host's flags.
+function(terrain_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    POSITION_INDEPENDENT_CODE ON
+    INTERPROCEDURAL_OPTIMIZATION OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise /EHsc /GL-)
+  else()
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+      -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto -fexceptions -frtti
+      -fno-semantic-interposition
+      $<$<BOOL:${TERRAIN_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()

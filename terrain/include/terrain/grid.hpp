@@ -1,0 +1,93 @@
+// The terrain itself: samples on a grid, held whole or in tiles. Queries are free functions.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "terrain/answer.hpp"
+#include "terrain/layout.hpp"
+#include "terrain/result.hpp"
+
+namespace terrain {
+
+namespace detail {
+class Grid;
+}
+
+/// The source of a terrain's samples and bounds. As default-constructed, it is the system's.
+struct Allocator {
+  /// Returns null when there is no memory left.
+  void* (*allocate)(void* context, std::size_t bytes, std::size_t alignment) = nullptr;
+  void (*release)(void* context, void* memory, std::size_t bytes, std::size_t alignment) = nullptr;
+  void* context = nullptr;
+};
+
+/// A tile's place in a tiled terrain, counted in tiles.
+struct TileIndex {
+  std::int32_t column = 0;
+  std::int32_t row = 0;
+
+  bool operator==(const TileIndex&) const = default;
+};
+
+/// Any number of threads may query a terrain at once, or one may change it.
+class Terrain {
+ public:
+  /// A terrain with no ground, on which every point is outside. Moving from one leaves it so.
+  Terrain() noexcept;
+  Terrain(Terrain&& other) noexcept;
+  Terrain& operator=(Terrain&& other) noexcept;
+  Terrain(const Terrain&) = delete;
+  Terrain& operator=(const Terrain&) = delete;
+  ~Terrain();
+
+  /// Copies `layout.columns` × `layout.rows` samples, row 0 first, without loss.
+  static Result<Terrain> from_samples(const Layout& layout, std::span<const std::uint16_t> samples,
+                                      const Allocator& allocator = {}) noexcept;
+  static Result<Terrain> from_samples(const Layout& layout, std::span<const std::int16_t> samples,
+                                      const Allocator& allocator = {}) noexcept;
+  static Result<Terrain> from_samples(const Layout& layout, std::span<const float> samples,
+                                      const Allocator& allocator = {}) noexcept;
+
+  const Layout& layout() const noexcept;
+  SampleType sample_type() const noexcept;
+  /// From the first sample to the last. A point clamped to it is never outside.
+  Extent extent() const noexcept;
+  /// The lowest and highest sample. `hole` if all are void, `not_loaded` if a tile is missing.
+  Answer<HeightRange> height_range() const noexcept;
+  /// The height of one sample. `hole` for a void.
+  Answer<float> sample_height(std::int32_t column, std::int32_t row) const noexcept;
+  /// Everything that this terrain has allocated.
+  std::size_t memory_bytes() const noexcept;
+
+  /// A world of square tiles, none of them attached yet. `tile_cells` is a power of two from 16
+  /// up. Neighbouring tiles both hold the samples on their seam.
+  static Result<Terrain> tiled(const Layout& layout, SampleType type, std::int32_t tile_cells,
+                               const Allocator& allocator = {}) noexcept;
+
+  /// The number of tiles along each axis. A terrain made from samples is one tile.
+  TileIndex tile_counts() const noexcept;
+  /// The world's samples that a tile holds, seams included. Empty if there is no such tile.
+  GridRect tile_samples(TileIndex index) const noexcept;
+  /// The layout with which to build that tile, as a terrain of its own, on any thread.
+  Layout tile_layout(TileIndex index) const noexcept;
+  bool is_attached(TileIndex index) const noexcept;
+
+  /// Takes over `tile`, without copying it, in place of any tile already there. After an error
+  /// both terrains are as they were.
+  Result<void> attach(TileIndex index, Terrain&& tile) noexcept;
+  /// Hands a tile back with its edits, for the caller to keep or to destroy off the frame.
+  Result<Terrain> detach(TileIndex index) noexcept;
+
+  /// The storage, for the library's own use.
+  const detail::Grid& grid() const noexcept { return *grid_; }
+  detail::Grid& grid() noexcept { return *grid_; }
+
+ private:
+  explicit Terrain(detail::Grid* grid) noexcept : grid_(grid) {}
+
+  detail::Grid* grid_;
+};
+
+}  // namespace terrain
