@@ -1,5 +1,4 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(hwy 1.0 REQUIRED)
+terrain_require(eigen highway)
 
 add_library(terrain_core STATIC
   src/grid/status.cpp
@@ -10,3 +9,15 @@ target_include_directories(terrain_core
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE src)
 target_link_libraries(terrain_core PUBLIC Eigen3::Eigen PRIVATE hwy::hwy)
+
+add_library(terrain_terrain INTERFACE)
+add_library(terrain::terrain ALIAS terrain_terrain)
+target_link_libraries(terrain_terrain INTERFACE terrain::core)
+
+if(TERRAIN_BUILD_IO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/src/io/CMakeLists.txt)
+  add_subdirectory(src/io)
+  target_link_libraries(terrain_terrain INTERFACE terrain::io)
+endif()
+if(TERRAIN_BUILD_IO AND TERRAIN_BUILD_TOOL AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
+  add_subdirectory(cli)
+endif()

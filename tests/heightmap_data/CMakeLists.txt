@@ -1,0 +1,1 @@
+terrain_add_tests(heightmap_data SOURCES generator_test.cpp)
