@@ -3,7 +3,9 @@ project(terrain VERSION 0.1.0 DESCRIPTION "Exact, fast height queries on heightm
 
 option(TERRAIN_BUILD_IO "Build terrain::io, the file readers and writers" ON)
 option(TERRAIN_BUILD_TOOL "Build the command-line tool" ${PROJECT_IS_TOP_LEVEL})
+option(TERRAIN_SANITIZED "Leave out the tests that cannot load a sanitized library" OFF)
 option(TERRAIN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+set(TERRAIN_PEERS_DIR "" CACHE PATH "Where Jolt and Embree are installed, for the benchmarks")
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests" ON)
@@ -20,6 +22,9 @@ add_subdirectory(terrain)
 
 if(PROJECT_IS_TOP_LEVEL AND (BUILD_TESTING OR TERRAIN_BUILD_BENCHMARKS))
   add_subdirectory(heightmap_data)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND TERRAIN_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
 endif()
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()

@@ -81,7 +81,7 @@ function(terrain_require_zlib)
 endfunction()
 
 function(terrain_require_tiff)
-  terrain_find(TIFF::TIFF TIFF)
+  terrain_find(TIFF::TIFF TIFF 4.5)
   if(missing)
     foreach(part tools tests contrib docs)
       set(tiff-${part} OFF)

@@ -1,0 +1,35 @@
+terrain_require(benchmark fmt)
+
+add_library(terrain_bench_harness OBJECT harness/heat.cpp harness/main.cpp harness/table.cpp)
+terrain_compile_options(terrain_bench_harness)
+target_include_directories(terrain_bench_harness PUBLIC .)
+target_link_libraries(terrain_bench_harness
+  PUBLIC terrain::core
+  PRIVATE benchmark::benchmark fmt::fmt-header-only)
+
+add_library(terrain_bench_work STATIC
+  work/queries.cpp
+  work/runners.cpp
+)
+terrain_compile_options(terrain_bench_work)
+target_include_directories(terrain_bench_work PUBLIC .)
+target_link_libraries(terrain_bench_work PUBLIC terrain::core terrain_generator)
+
+add_executable(terrain_survey
+  survey/query_rows.cpp
+  survey/variants.cpp
+)
+terrain_compile_options(terrain_survey)
+target_link_libraries(terrain_survey PRIVATE terrain_bench_harness terrain_bench_work terrain::terrain)
+
+if(TERRAIN_PEERS_DIR)
+  add_subdirectory(peers)
+  add_executable(terrain_bench
+    comparison/height_rows.cpp
+    comparison/collision_rows.cpp
+    comparison/build_rows.cpp
+    comparison/scenes.cpp
+  )
+  terrain_compile_options(terrain_bench)
+  target_link_libraries(terrain_bench PRIVATE terrain_bench_harness terrain_bench_peers)
+endif()

@@ -1,0 +1,22 @@
+find_package(Jolt REQUIRED CONFIG HINTS ${TERRAIN_PEERS_DIR})
+find_package(embree 4 REQUIRED CONFIG HINTS ${TERRAIN_PEERS_DIR})
+
+# The packaged Jolt is built without its renderer, profiler and assertions, whatever its target says.
+get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+list(FILTER definitions EXCLUDE REGEX "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABLED")
+list(APPEND definitions JPH_NO_DEBUG)
+set_property(TARGET Jolt::Jolt PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definitions})
+
+# Jolt is private, so that its -mavx2 reaches the peers' code and not ours.
+add_library(terrain_bench_peers STATIC
+  embree_ground.cpp
+  jolt_ground.cpp
+  plain_code.cpp
+)
+terrain_compile_options(terrain_bench_peers)
+target_link_libraries(terrain_bench_peers PUBLIC terrain_bench_work PRIVATE Jolt::Jolt embree)
+
+# The peers may be built against a newer C++ runtime than the system's, which comes with them.
+if(EXISTS ${TERRAIN_PEERS_DIR}/lib/libstdc++.so)
+  target_link_libraries(terrain_bench_peers PRIVATE ${TERRAIN_PEERS_DIR}/lib/libstdc++.so)
+endif()
