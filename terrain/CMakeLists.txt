@@ -1,7 +1,23 @@
 terrain_require(eigen highway)
 
 add_library(terrain_core STATIC
+  src/geometry/trigonometry.cpp
+  src/grid/bounds_tree.cpp
+  src/grid/buffer.cpp
+  src/grid/dispatch.cpp
+  src/grid/grid.cpp
+  src/grid/leaf_bounds.cpp
+  src/grid/placement.cpp
   src/grid/status.cpp
+  src/grid/terrain.cpp
+  src/grid/tile.cpp
+  src/grid/tiling.cpp
+  src/surface/batch_kernel.cpp
+  src/surface/batches.cpp
+  src/surface/cell_locator.cpp
+  src/surface/point_query.cpp
+  src/surface/slope.cpp
+  src/surface/triangles.cpp
 )
 add_library(terrain::core ALIAS terrain_core)
 terrain_compile_options(terrain_core)

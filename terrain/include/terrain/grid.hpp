@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "terrain/answer.hpp"
@@ -62,7 +63,7 @@ class Terrain {
   std::size_t memory_bytes() const noexcept;
 
   /// A world of square tiles, none of them attached yet. `tile_cells` is a power of two from 16
-  /// up. Neighbouring tiles both hold the samples on their seam.
+  /// to 16384. Neighbouring tiles both hold the samples on their seam.
   static Result<Terrain> tiled(const Layout& layout, SampleType type, std::int32_t tile_cells,
                                const Allocator& allocator = {}) noexcept;
 
@@ -81,12 +82,11 @@ class Terrain {
   Result<Terrain> detach(TileIndex index) noexcept;
 
   /// The storage, for the library's own use.
+  explicit Terrain(std::unique_ptr<detail::Grid> grid) noexcept;
   const detail::Grid& grid() const noexcept { return *grid_; }
   detail::Grid& grid() noexcept { return *grid_; }
 
  private:
-  explicit Terrain(detail::Grid* grid) noexcept : grid_(grid) {}
-
   detail::Grid* grid_;
 };
 

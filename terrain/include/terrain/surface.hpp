@@ -1,5 +1,5 @@
-// The ground straight above or below a point (x, y). Float and double positions that are equal
-// give the same bits, and so do single and batch calls.
+// The ground straight above or below a point (x, y). Single and batch calls give the same bits,
+// and so do float and double positions; a float that is a border rounded counts as that border.
 #pragma once
 
 #include <array>

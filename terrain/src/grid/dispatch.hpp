@@ -1,0 +1,37 @@
+// Run-time choice of SIMD target. Include this before any Highway header.
+//
+// Highway compiles each kernel once per target. We index the copies ourselves: Highway's own
+// dispatch costs a call into its shared library, and its choice is shared with the host.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+// Kernels keep vectors in structs and use operators, which rules out SVE and RVV. The fallback is
+// the one-lane target with every compiler.
+#define HWY_BROKEN_EMU128 1
+#if defined(TERRAIN_FEW_SIMD_TARGETS)
+#define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_AVX2 | HWY_NEON | HWY_WASM))
+#else
+#define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_NEON | HWY_WASM))
+#endif
+
+namespace terrain::detail {
+
+/// The index of the chosen target in a `TERRAIN_KERNELS` table. Slot 0 runs on any processor.
+extern std::atomic<std::uint8_t> simd_slot;
+
+/// Picks the best target, unless one has been picked. Making a terrain calls this, so that
+/// queries need not.
+void choose_simd_target();
+
+}  // namespace terrain::detail
+
+/// Defines `table`, the copies of a per-target function.
+#define TERRAIN_KERNELS(table, function)                                                    \
+  constexpr decltype(&HWY_STATIC_DISPATCH(function)) table[] = {                            \
+      &HWY_STATIC_DISPATCH(function), HWY_CHOOSE_SSE4(function), HWY_CHOOSE_AVX2(function), \
+      HWY_CHOOSE_AVX3(function)}
+
+#define TERRAIN_DISPATCH(table) \
+  (table)[::terrain::detail::simd_slot.load(std::memory_order_relaxed)]

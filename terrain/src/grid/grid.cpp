@@ -1,0 +1,100 @@
+#include "grid/grid.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "grid/dispatch.hpp"
+
+namespace terrain::detail {
+
+void Grid::place(const Layout& placed, SampleType type, int shift) {
+  choose_simd_target();
+  layout = placed;
+  x = Axis(layout.origin_x, layout.spacing_x, layout.columns);
+  y = Axis(layout.origin_y, layout.spacing_y, layout.rows);
+  coding = SampleCoding(layout, type);
+  uniform_scale = {static_cast<float>(layout.height_scale / layout.spacing_x),
+                   static_cast<float>(layout.height_scale / layout.spacing_y)};
+  if (layout.units == Units::degrees) {
+    latitude_scales_ = slope_scales_by_latitude(layout);
+  }
+  borders_need_care =
+      layout.units == Units::degrees || x.is_finer_than_floats() || y.is_finer_than_floats();
+  diagonals = DiagonalPattern(layout.diagonal);
+  tile_shift = shift;
+  tile_mask = (1 << shift) - 1;
+  const GridRect all = squares_over({0, 0, x.cells, y.cells}, shift);
+  tile_counts = {all.columns, all.rows};
+  views_.resize(static_cast<std::size_t>(all.columns) * static_cast<std::size_t>(all.rows));
+  tiles_.resize(views_.size());
+  root_level = root_level_for(x.cells, y.cells);
+}
+
+Grid::Grid(const Layout& placed, SampleType type) { place(placed, type, whole_map_shift); }
+
+Grid::Grid(const Layout& placed, SampleType type, int shift, const Allocator& allocator) {
+  place(placed, type, shift);
+  while (node_shift(first_world_level_) <= shift) {
+    ++first_world_level_;
+  }
+  world_bounds_ = BoundsTree(x.cells, y.cells, first_world_level_,
+                             std::max(first_world_level_, root_level), allocator);
+  for (int level = first_world_level_; level < level_limit; ++level) {
+    world_levels_[level] = world_bounds_.level(level);
+  }
+  gather_tile_bounds({0, 0, x.cells, y.cells});
+}
+
+GridRect Grid::cells_of(TileIndex index) const {
+  const std::int32_t column = index.column << tile_shift;
+  const std::int32_t row = index.row << tile_shift;
+  return {column, row, std::min(1 << tile_shift, x.cells - column),
+          std::min(1 << tile_shift, y.cells - row)};
+}
+
+std::unique_ptr<Tile> Grid::exchange(TileIndex index, std::unique_ptr<Tile> replacement) noexcept {
+  std::swap(tiles_[slot_of(index)], replacement);
+  refresh(index);
+  return replacement;
+}
+
+void Grid::refresh(TileIndex index) noexcept {
+  const std::size_t slot = slot_of(index);
+  views_[slot] = {};
+  if (const Tile* const changed = tile(slot)) {
+    views_[slot] = {changed->samples(), changed->columns(), !changed->holes.unused()};
+    has_holes = has_holes || views_[slot].has_holes;
+    has_materials = has_materials || !changed->materials.empty();
+  }
+  if (is_tiled()) {
+    gather_tile_bounds(cells_of(index));
+  } else if (const Tile* const whole = tile(slot)) {
+    whole_view = views_[slot];
+    is_plain = !has_holes;
+    for (int level = 0; level <= root_level; ++level) {
+      world_levels_[level] = whole->bounds().level(level);
+    }
+  }
+}
+
+void Grid::gather_tile_bounds(const GridRect& cells) noexcept {
+  const GridRect tops = squares_over(cells, child_shift(first_world_level_));
+  for (std::int32_t row = tops.row; row < tops.row + tops.rows; ++row) {
+    for (std::int32_t column = tops.column; column < tops.column + tops.columns; ++column) {
+      world_bounds_.set_child(first_world_level_, column, row,
+                              node(first_world_level_ - 1, column, row).range());
+    }
+  }
+  world_bounds_.propagate(cells);
+}
+
+std::size_t Grid::memory_bytes() const {
+  std::size_t bytes = sizeof(Grid) + bytes_of(views_) + bytes_of(tiles_) +
+                      bytes_of(latitude_scales_) + world_bounds_.memory_bytes();
+  for (const std::unique_ptr<Tile>& held : tiles_) {
+    bytes += held ? held->memory_bytes() : 0;
+  }
+  return bytes;
+}
+
+}  // namespace terrain::detail

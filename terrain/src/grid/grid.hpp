@@ -1,0 +1,186 @@
+// The storage behind a `Terrain`: tiles, seen as one grid in world cells. A map made from samples
+// is one tile of unlimited width. Everything from here up works with z up.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "geometry/vector3.hpp"
+#include "grid/placement.hpp"
+#include "grid/tile.hpp"
+#include "terrain/grid.hpp"
+
+namespace terrain::detail {
+
+/// What a batch reads for a point that has no cell.
+alignas(float) inline constexpr std::array<std::byte, 2 * sizeof(float)> blank_samples{};
+
+/// The little that a query needs of a tile, kept apart so that a table of them stays cached.
+struct TileView {
+  template <class Stored>
+  const Stored* at(std::int32_t column, std::int32_t row) const {
+    return reinterpret_cast<const Stored*>(samples) + (std::ptrdiff_t{row} * columns + column);
+  }
+
+  const std::byte* samples = nullptr;  ///< Null while the tile is missing.
+  std::int32_t columns = 0;
+  bool has_holes = false;
+};
+
+/// One cell's ground. Corner 0 is (c,r), 1 is (c+1,r), 2 is (c,r+1) and 3 is (c+1,r+1).
+struct Cell {
+  /// The corner at a half's right angle. Flipping its bit 0 gives the corner along x from it, and
+  /// flipping bit 1 the corner along y.
+  int right_angle(int half) const { return 2 * half + (half == anti ? 1 : 0); }
+
+  bool has(int half) const {
+    const int corner = right_angle(half);
+    return ((cut >> half) & 1U) == 0 &&
+           !is_nan(heights[corner] + heights[corner ^ 1] + heights[corner ^ 2]);
+  }
+
+  std::array<float, 4> heights = {no_height, no_height, no_height, no_height};  ///< NaN if void.
+  int anti = 0;      ///< 1 if the cell has the anti diagonal.
+  unsigned cut = 0;  ///< A bit for each half that is a hole.
+  bool loaded = false;
+};
+
+class Grid {
+ public:
+  /// A grid with no cells.
+  Grid() = default;
+  /// One tile, which is the whole map. It must be put in place before any query.
+  Grid(const Layout& placed, SampleType type);
+  /// Tiles of `1 << shift` cells a side, all missing.
+  Grid(const Layout& placed, SampleType type, int shift, const Allocator& allocator);
+
+  bool is_tiled() const { return tile_shift != whole_map_shift; }
+  bool has_cell(std::int32_t column, std::int32_t row) const {
+    return column >= 0 && row >= 0 && column < x.cells && row < y.cells;
+  }
+
+  // The functions that take a cell need `has_cell` to hold for it.
+
+  std::size_t tile_slot(std::int32_t column, std::int32_t row) const {
+    return static_cast<std::size_t>((row >> tile_shift) * tile_counts.column +
+                                    (column >> tile_shift));
+  }
+  /// A world column or row, as its tile counts it.
+  std::int32_t in_tile(std::int32_t coordinate) const { return coordinate & tile_mask; }
+
+  const TileView& view(std::size_t slot) const { return views_[slot]; }
+  /// Null while the tile is missing. After changing a tile, call `refresh`.
+  const Tile* tile(std::size_t slot) const { return tiles_[slot].get(); }
+  Tile* tile(std::size_t slot) { return tiles_[slot].get(); }
+
+  /// A bit for each half of a cell that is a hole, in a tile that is there.
+  unsigned cut_halves(std::int32_t column, std::int32_t row) const {
+    const std::size_t slot = tile_slot(column, row);
+    return views_[slot].has_holes ? tiles_[slot]->holes.halves(in_tile(column), in_tile(row)) : 0;
+  }
+
+  Cell cell(std::int32_t column, std::int32_t row) const {
+    const TileView& tile_view = views_[tile_slot(column, row)];
+    if (tile_view.samples == nullptr) {
+      return {};
+    }
+    return {coding.is_float() ? corner_heights<float>(tile_view, column, row)
+                              : corner_heights<std::uint16_t>(tile_view, column, row),
+            diagonals.anti_bit(column, row), cut_halves(column, row), true};
+  }
+
+  /// For a cell in a tile that is there.
+  MaterialId material(std::int32_t column, std::int32_t row) const {
+    if (!has_materials) {
+      return 0;
+    }
+    const Tile& owner = *tiles_[tile_slot(column, row)];
+    return owner.materials.empty()
+               ? 0
+               : owner.materials[owner.cell_index(in_tile(column), in_tile(row))];
+  }
+
+  TriangleId triangle_id(std::int32_t column, std::int32_t row, int half) const {
+    return 2 * (static_cast<TriangleId>(row) * static_cast<TriangleId>(x.cells) +
+                static_cast<TriangleId>(column)) +
+           static_cast<TriangleId>(half);
+  }
+
+  SlopeScale slope_scale(std::int32_t row) const {
+    return layout.units == Units::degrees ? latitude_scales_[static_cast<std::size_t>(row)]
+                                          : uniform_scale;
+  }
+
+  /// A node of the bounds tree over the whole world, by its place among the nodes of its level.
+  const BoundsNode& node(int level, std::int32_t column, std::int32_t row) const {
+    if (level >= first_world_level_) {
+      return world_levels_[level].at(column, row);
+    }
+    const int shift = node_shift(level);
+    const Tile* const owner = tile(tile_slot(column << shift, row << shift));
+    const std::int32_t mask = tile_mask >> shift;
+    return owner == nullptr ? unknown_node
+                            : owner->bounds().level(level).at(column & mask, row & mask);
+  }
+
+  /// The world's cells that a tile covers.
+  GridRect cells_of(TileIndex index) const;
+  std::size_t slot_of(TileIndex index) const {
+    return static_cast<std::size_t>(index.row * tile_counts.column + index.column);
+  }
+
+  /// Puts a tile, or none, in a place, and returns what was there.
+  std::unique_ptr<Tile> exchange(TileIndex index, std::unique_ptr<Tile> replacement) noexcept;
+  /// Takes note of a change to one tile's bounds, holes or materials.
+  void refresh(TileIndex index) noexcept;
+
+  std::size_t memory_bytes() const;
+
+  Axis x;
+  Axis y;
+  SampleCoding coding;
+  SlopeScale uniform_scale;
+  DiagonalPattern diagonals;
+  /// The view of an untiled map's one tile, to save a step. Always safe to read at (0,0).
+  TileView whole_view = {blank_samples.data()};
+  bool is_plain = false;  ///< Untiled, and with no holes cut.
+  /// Whether a point more than a cell beyond a border could still be on the map.
+  bool borders_need_care = false;
+  bool has_holes = false;      ///< Whether any tile has had holes.
+  bool has_materials = false;  ///< Likewise.
+  int tile_shift = whole_map_shift;
+  std::int32_t tile_mask = (1 << whole_map_shift) - 1;
+  TileIndex tile_counts;
+  int root_level = 0;
+  Layout layout;
+
+ private:
+  static constexpr int whole_map_shift = 30;
+
+  void place(const Layout& placed, SampleType type, int shift);
+  /// Brings the world's bounds over these cells up to date with the tiles' own.
+  void gather_tile_bounds(const GridRect& cells) noexcept;
+
+  template <class Stored>
+  std::array<float, 4> corner_heights(const TileView& tile_view, std::int32_t column,
+                                      std::int32_t row) const {
+    const Stored* const near = tile_view.at<Stored>(in_tile(column), in_tile(row));
+    const Stored* const far = near + tile_view.columns;
+    return {coding.height_of(near[0]), coding.height_of(near[1]), coding.height_of(far[0]),
+            coding.height_of(far[1])};
+  }
+
+  std::vector<TileView> views_;
+  std::vector<std::unique_ptr<Tile>> tiles_;
+  std::vector<SlopeScale> latitude_scales_;
+
+  // Nodes wider than a tile are held here, and the rest in the tiles.
+  int first_world_level_ = 0;
+  std::array<BoundsLevel, level_limit> world_levels_{};
+  BoundsTree world_bounds_;
+};
+
+}  // namespace terrain::detail

@@ -1,0 +1,79 @@
+// Which triangles of a tile have been cut out.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "grid/buffer.hpp"
+
+namespace terrain::detail {
+
+/// Two bits a cell, one for each half, in pages of 16×16 cells. Pages with no holes share one
+/// blank, so a few cave mouths cost almost no memory, and queries elsewhere stay in the cache.
+class HoleMask {
+ public:
+  HoleMask(std::int32_t cell_columns, std::int32_t cell_rows, const Allocator& allocator)
+      : page_numbers_(allocator),
+        pages_(allocator),
+        page_columns_(pages_for(cell_columns)),
+        page_rows_(pages_for(cell_rows)) {}
+
+  /// True until room has been made for a hole. The other readers need it to be false.
+  bool unused() const { return page_numbers_.empty(); }
+
+  /// Bit 0 is set if half 0 of the cell is cut out, and bit 1 if half 1 is.
+  unsigned halves(std::int32_t column, std::int32_t row) const {
+    return (pages_[page_numbers_[page_slot(column, row)]][row & 15] >> (2 * (column & 15))) & 3U;
+  }
+
+  /// The same bits for a run of up to 16 cells in a row, the first cell lowest. Bits past the run
+  /// mean nothing.
+  std::uint32_t run(std::int32_t column, std::int32_t row, std::int32_t count) const {
+    const std::uint64_t first = pages_[page_numbers_[page_slot(column, row)]][row & 15];
+    const std::uint64_t last = pages_[page_numbers_[page_slot(column + count - 1, row)]][row & 15];
+    return static_cast<std::uint32_t>((first | last << 32U) >> (2 * (column & 15)));
+  }
+
+  /// Makes room for a hole in this cell. It may throw, and changes no cell.
+  void reserve(std::int32_t column, std::int32_t row) {
+    if (unused()) {
+      pages_.assign(1, Page{});
+      page_numbers_.assign(page_columns_ * page_rows_, blank_page);
+    }
+    std::uint32_t& number = page_numbers_[page_slot(column, row)];
+    if (number == blank_page) {
+      pages_.push_back(Page{});
+      number = static_cast<std::uint32_t>(pages_.size() - 1);
+    }
+  }
+
+  /// Unless `cut` is 0, the cell must have been reserved.
+  void set_halves(std::int32_t column, std::int32_t row, unsigned cut) noexcept {
+    if (!unused()) {
+      std::uint32_t& bits = pages_[page_numbers_[page_slot(column, row)]][row & 15];
+      const int shift = 2 * (column & 15);
+      bits = (bits & ~(3U << shift)) | (cut << shift);
+    }
+  }
+
+  std::size_t memory_bytes() const { return bytes_of(page_numbers_) + bytes_of(pages_); }
+
+ private:
+  using Page = std::array<std::uint32_t, 16>;
+  static constexpr std::uint32_t blank_page = 0;
+
+  static std::size_t pages_for(std::int32_t cells) {
+    return (static_cast<std::size_t>(cells) + 15) / 16;
+  }
+  std::size_t page_slot(std::int32_t column, std::int32_t row) const {
+    return static_cast<std::size_t>(row >> 4) * page_columns_ +
+           static_cast<std::size_t>(column >> 4);
+  }
+
+  Buffer<std::uint32_t> page_numbers_;
+  Buffer<Page> pages_;
+  std::size_t page_columns_;
+  std::size_t page_rows_;
+};
+
+}  // namespace terrain::detail

@@ -1,0 +1,114 @@
+#include "grid/placement.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <numbers>
+#include <string>
+
+#include "geometry/trigonometry.hpp"
+#include "grid/guarded.hpp"
+
+namespace terrain::detail {
+namespace {
+
+constexpr std::int32_t most_cells_a_side = 1 << 30;
+constexpr double greatest_origin = 1e15;
+
+std::string text_of(double value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+bool within(double value, double limit) { return value >= -limit && value <= limit; }
+
+bool is_float(double value) { return static_cast<float>(value) == value; }
+
+}  // namespace
+
+Result<void> check_layout(const Layout& layout) {
+  const std::string size = std::to_string(layout.columns) + "x" + std::to_string(layout.rows);
+  if (layout.columns < 2 || layout.rows < 2) {
+    return invalid_argument("a map of " + size + " samples has no cell; it needs at least 2x2");
+  }
+  if (layout.columns - 1 > most_cells_a_side || layout.rows - 1 > most_cells_a_side) {
+    return Error{ErrorCode::too_large, "a map of " + size + " samples is over 2^30 cells a side"};
+  }
+  for (const double spacing : {layout.spacing_x, layout.spacing_y}) {
+    if (!(spacing >= 1 / greatest_length && spacing <= greatest_length)) {
+      return invalid_argument("the spacing is " + text_of(spacing) +
+                              "; it must be a positive, finite number from 1e-9 to 1e9");
+    }
+  }
+  for (const double origin : {layout.origin_x, layout.origin_y}) {
+    if (!within(origin, greatest_origin)) {
+      return invalid_argument("the origin is at " + text_of(origin) +
+                              "; it must be finite, within 1e15 of zero");
+    }
+  }
+  if (!within(layout.height_scale, greatest_length)) {
+    return invalid_argument("the height scale is " + text_of(layout.height_scale) +
+                            "; it must be finite, within 1e9 of zero");
+  }
+  if (!within(layout.height_offset, greatest_length)) {
+    return invalid_argument("the height offset is " + text_of(layout.height_offset) +
+                            "; it must be finite, within 1e9 of zero");
+  }
+  if (layout.diagonal > Diagonal::rows || layout.up > UpAxis::y || layout.units > Units::degrees) {
+    return invalid_argument("the diagonal, the up axis or the units is none of the named values");
+  }
+  if (layout.units == Units::degrees) {
+    for (const double row : {0.5, layout.rows - 1.5}) {
+      const double latitude = layout.origin_y + row * layout.spacing_y;
+      if (!(std::abs(latitude) < 90)) {
+        return invalid_argument("a map in degrees has cells at latitude " + text_of(latitude) +
+                                ", past the pole");
+      }
+    }
+  }
+  return {};
+}
+
+Axis::Axis(double first, double step, std::int32_t samples)
+    : origin(first), per_unit(1 / step), length(samples - 1), spacing(step), cells(samples - 1) {}
+
+bool Axis::contains(double coordinate, Precision precision) const {
+  double first = origin;
+  double last = to_world(length);
+  if (precision == Precision::single) {
+    first = static_cast<float>(first);
+    last = static_cast<float>(last);
+  } else if (!is_float(origin) || !is_float(spacing)) {
+    // Three cells of 0.3 end at 0.8999999999999999, and whoever types 0.9 means that border.
+    const double rounding = 0x1p-51 * std::max(std::abs(first), std::abs(last));
+    first -= rounding;
+    last += rounding;
+  }
+  return cells > 0 && coordinate >= first && coordinate <= last;
+}
+
+bool Axis::is_finer_than_floats() const {
+  return 0x1p-23 * std::max(std::abs(origin), std::abs(to_world(length))) > spacing;
+}
+
+std::vector<SlopeScale> slope_scales_by_latitude(const Layout& layout) {
+  // The WGS 84 ellipsoid.
+  constexpr double equator_metres_per_degree = 6378137 * std::numbers::pi / 180;
+  constexpr double eccentricity_squared = 6.69437999014e-3;
+
+  std::vector<SlopeScale> scales(static_cast<std::size_t>(layout.rows - 1));
+  for (std::size_t row = 0; row < scales.size(); ++row) {
+    const double cosine =
+        cos_degrees(layout.origin_y + (static_cast<double>(row) + 0.5) * layout.spacing_y);
+    const double flattening = 1 - eccentricity_squared * (1 - cosine * cosine);
+    const double across = equator_metres_per_degree / std::sqrt(flattening);
+    const double east = across * cosine;
+    const double north = across * (1 - eccentricity_squared) / flattening;
+    scales[row] = {static_cast<float>(layout.height_scale / (layout.spacing_x * east)),
+                   static_cast<float>(layout.height_scale / (layout.spacing_y * north))};
+  }
+  return scales;
+}
+
+}  // namespace terrain::detail

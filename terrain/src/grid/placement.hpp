@@ -1,0 +1,71 @@
+// A layout, worked out into the constants that queries use.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "grid/sample_coding.hpp"
+#include "terrain/layout.hpp"
+#include "terrain/result.hpp"
+
+namespace terrain::detail {
+
+/// Says what is wrong with a layout, if anything is.
+Result<void> check_layout(const Layout& layout);
+
+/// The scalar type that a caller gave its coordinates in, which decides how they were rounded.
+enum class Precision : std::uint8_t { single, full };
+
+template <class Scalar>
+constexpr Precision precision_of = sizeof(Scalar) == sizeof(float) ? Precision::single
+                                                                   : Precision::full;
+
+/// One horizontal axis of a grid.
+struct Axis {
+  Axis() = default;
+  Axis(double first, double step, std::int32_t samples);
+
+  /// A world coordinate in cells from the origin, and back.
+  double to_cells(double coordinate) const { return (coordinate - origin) * per_unit; }
+  double to_world(double in_cells) const { return origin + in_cells * spacing; }
+
+  /// Whether a coordinate is on the map, counting whatever a border may round to.
+  bool contains(double coordinate, Precision precision) const;
+
+  /// Whether rounding a border to a float can move it by a cell.
+  bool is_finer_than_floats() const;
+
+  double origin = 0;
+  double per_unit = 1;
+  double length = 0;  ///< `cells`, as a double.
+  double spacing = 1;
+  std::int32_t cells = 0;
+};
+
+/// What turns a difference of sample values along each axis into a slope.
+struct SlopeScale {
+  float x = 1;
+  float y = 1;
+};
+
+/// The slope scale of each row of cells on a map in degrees, taken at the row's middle latitude.
+std::vector<SlopeScale> slope_scales_by_latitude(const Layout& layout);
+
+/// Cell (c,r) has the anti diagonal where ((c & columns) ^ (r & rows) ^ all) is 1.
+struct DiagonalPattern {
+  DiagonalPattern() = default;
+  explicit DiagonalPattern(Diagonal diagonal)
+      : columns(diagonal == Diagonal::checker ? 1 : 0),
+        rows(diagonal == Diagonal::checker || diagonal == Diagonal::rows ? 1 : 0),
+        all(diagonal == Diagonal::anti ? 1 : 0) {}
+
+  std::int32_t anti_bit(std::int32_t column, std::int32_t row) const {
+    return (column & columns) ^ (row & rows) ^ all;
+  }
+
+  std::int32_t columns = 0;
+  std::int32_t rows = 0;
+  std::int32_t all = 0;
+};
+
+}  // namespace terrain::detail

@@ -1,0 +1,76 @@
+// `SampleCoding`, for a vector of samples at once. Compiled once per SIMD target.
+#if defined(TERRAIN_SAMPLE_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRAIN_SAMPLE_LANES_INL
+#undef TERRAIN_SAMPLE_LANES_INL
+#else
+#define TERRAIN_SAMPLE_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "grid/sample_coding.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace terrain::detail::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// The values of stored 16-bit samples, NaN for voids.
+template <class D, class Ints>
+HWY_INLINE hn::Vec<D> values_of(D d, const SampleCoding& coding, Ints stored) {
+  const hn::RebindToSigned<D> ints;
+  const auto values = hn::ConvertTo(d, stored - hn::Set(ints, coding.bias));
+  // All bits set is a NaN.
+  return hn::Or(values,
+                hn::BitCast(d, hn::VecFromMask(ints, stored == hn::Set(ints, coding.void_code))));
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> load_values(D d, const SampleCoding& coding, const std::uint16_t* stored) {
+  const hn::RebindToSigned<D> ints;
+  return values_of(d, coding,
+                   hn::PromoteTo(ints, hn::LoadU(hn::Rebind<std::uint16_t, D>(), stored)));
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> load_values(D d, const SampleCoding& /*coding*/, const float* stored) {
+  return hn::LoadU(d, stored);
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> heights_of(D d, const SampleCoding& coding, hn::Vec<D> values) {
+  return hn::Set(d, coding.offset) + hn::Set(d, coding.scale) * values;
+}
+
+// Targets disagree about which operand `Min` and `Max` return for NaN or for zeros of both signs.
+// These two always keep `kept` then, which is what the x86 instructions do.
+
+template <class V>
+HWY_INLINE V lesser(V candidate, V kept) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+  return hn::Min(candidate, kept);
+#else
+  return hn::IfThenElse(candidate < kept, candidate, kept);
+#endif
+}
+
+template <class V>
+HWY_INLINE V greater(V candidate, V kept) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+  return hn::Max(candidate, kept);
+#else
+  return hn::IfThenElse(candidate > kept, candidate, kept);
+#endif
+}
+
+/// Bit i is lane i.
+template <class D>
+HWY_INLINE std::uint32_t bits_of(D d, hn::Mask<D> mask) {
+  std::uint8_t bytes[8] = {};
+  hn::StoreMaskBits(d, mask, bytes);
+  return bytes[0] | (hn::MaxLanes(d) > 8 ? std::uint32_t{bytes[1]} << 8U : 0U);
+}
+
+}  // namespace terrain::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,158 @@
+// Making a terrain from samples, and what it says about itself.
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "grid/grid.hpp"
+#include "grid/guarded.hpp"
+
+namespace terrain {
+namespace {
+
+using detail::Grid;
+
+/// Batches index an untiled map's samples with 32 bits.
+constexpr std::uint64_t most_samples = std::uint64_t{1} << 31U;
+
+/// Shared by every terrain with no ground, so that queries need no test for one. Never changed.
+Grid* no_ground() {
+  static Grid grid;
+  return &grid;
+}
+
+template <class Sample>
+Result<std::unique_ptr<Grid>> make_grid(const Layout& layout, SampleType type,
+                                        std::span<const Sample> samples,
+                                        const Allocator& allocator) {
+  if (auto checked = detail::check_layout(layout); !checked) {
+    return checked.error();
+  }
+  const auto columns = static_cast<std::size_t>(layout.columns);
+  const std::uint64_t count = std::uint64_t{columns} * static_cast<std::uint64_t>(layout.rows);
+  const std::string size = std::to_string(layout.columns) + "x" + std::to_string(layout.rows);
+  if (count > most_samples) {
+    return Error{ErrorCode::too_large, "a map of " + size + " is over 2^31 samples; use tiles"};
+  }
+  if (samples.size() != count) {
+    return detail::invalid_argument("a map of " + size + " needs " + std::to_string(count) +
+                                    " samples, but " + std::to_string(samples.size()) +
+                                    " were given");
+  }
+
+  auto tile = std::make_unique<detail::Tile>(layout.columns, layout.rows,
+                                             detail::SampleCoding(layout, type), allocator);
+  // In bands, so that each is measured while it is still in the cache.
+  constexpr std::int32_t band = 1 << detail::node_shift(0);
+  for (std::int32_t row = 0; row < layout.rows - 1; row += band) {
+    const std::int32_t rows = std::min(band, layout.rows - 1 - row);
+    tile->write_samples({0, row, layout.columns, rows + 1}, samples.data() + row * columns,
+                        columns);
+    tile->refresh_bounds({0, row, layout.columns - 1, rows});
+  }
+
+  auto grid = std::make_unique<Grid>(layout, type);
+  grid->exchange({0, 0}, std::move(tile));
+  const HeightRange range = grid->node(grid->root_level, 0, 0).range();
+  if (range.lowest < -detail::greatest_length || range.highest > detail::greatest_length) {
+    return Error{ErrorCode::bad_data,
+                 "a height is infinite or more than 1e9 from zero; if that sample marks a void, "
+                 "give it as the nodata value"};
+  }
+  return grid;
+}
+
+template <class Sample>
+Result<Terrain> make_terrain(const Layout& layout, SampleType type, std::span<const Sample> samples,
+                             const Allocator& allocator) noexcept {
+  return detail::guarded([&]() -> Result<Terrain> {
+    auto grid = make_grid(layout, type, samples, allocator);
+    if (!grid) {
+      return grid.error();
+    }
+    return Terrain(std::move(*grid));
+  });
+}
+
+}  // namespace
+
+Terrain::Terrain() noexcept : grid_(no_ground()) {}
+
+Terrain::Terrain(std::unique_ptr<Grid> grid) noexcept : grid_(grid.release()) {}
+
+Terrain::Terrain(Terrain&& other) noexcept : grid_(std::exchange(other.grid_, no_ground())) {}
+
+Terrain& Terrain::operator=(Terrain&& other) noexcept {
+  Terrain taken(std::move(other));
+  std::swap(grid_, taken.grid_);
+  return *this;
+}
+
+Terrain::~Terrain() {
+  if (grid_ != no_ground()) {
+    delete grid_;
+  }
+}
+
+Result<Terrain> Terrain::from_samples(const Layout& layout, std::span<const std::uint16_t> samples,
+                                      const Allocator& allocator) noexcept {
+  return make_terrain(layout, SampleType::u16, samples, allocator);
+}
+
+Result<Terrain> Terrain::from_samples(const Layout& layout, std::span<const std::int16_t> samples,
+                                      const Allocator& allocator) noexcept {
+  return make_terrain(layout, SampleType::i16, samples, allocator);
+}
+
+Result<Terrain> Terrain::from_samples(const Layout& layout, std::span<const float> samples,
+                                      const Allocator& allocator) noexcept {
+  return make_terrain(layout, SampleType::f32, samples, allocator);
+}
+
+const Layout& Terrain::layout() const noexcept { return grid_->layout; }
+
+SampleType Terrain::sample_type() const noexcept { return grid_->coding.type; }
+
+Extent Terrain::extent() const noexcept {
+  const detail::Axis& x = grid_->x;
+  const detail::Axis& y = grid_->y;
+  return {x.origin, y.origin, x.to_world(x.length), y.to_world(y.length)};
+}
+
+Answer<HeightRange> Terrain::height_range() const noexcept {
+  if (!grid_->has_cell(0, 0)) {
+    return Status::outside;
+  }
+  const HeightRange range = grid_->node(grid_->root_level, 0, 0).range();
+  if (range.highest == detail::infinity) {
+    return Status::not_loaded;
+  }
+  if (range.lowest > range.highest) {
+    return Status::hole;
+  }
+  return range;
+}
+
+Answer<float> Terrain::sample_height(std::int32_t column, std::int32_t row) const noexcept {
+  if (column < 0 || row < 0) {
+    return Status::outside;
+  }
+  // Any of the four cells around the sample will do, and on a seam only some may be loaded.
+  Status miss = Status::outside;
+  for (int corner = 0; corner < 4; ++corner) {
+    const std::int32_t cell_column = column - corner % 2;
+    const std::int32_t cell_row = row - corner / 2;
+    if (grid_->has_cell(cell_column, cell_row)) {
+      const detail::Cell cell = grid_->cell(cell_column, cell_row);
+      if (cell.loaded) {
+        const float height = cell.heights[corner];
+        return detail::is_nan(height) ? Answer<float>(Status::hole) : height;
+      }
+      miss = Status::not_loaded;
+    }
+  }
+  return miss;
+}
+
+std::size_t Terrain::memory_bytes() const noexcept { return grid_->memory_bytes(); }
+
+}  // namespace terrain

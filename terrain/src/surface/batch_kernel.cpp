@@ -1,0 +1,213 @@
+// A block of points goes through three passes: locate them in SIMD, fetch their samples with
+// scalar loads (which beat hardware gathers), and evaluate them in SIMD. The next block is located
+// early, so that its samples can be on their way from memory while this one is evaluated.
+#include "surface/batch_kernel.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "grid/dispatch.hpp"
+#include "surface/point_query.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "surface/batch_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "surface/batch_block-inl.hpp"
+#include "surface/facet-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace terrain::detail::HWY_NAMESPACE {
+namespace {
+
+/// Below this size a map stays in the cache, and prefetching only costs time.
+constexpr std::size_t cached_bytes = std::size_t{3} << 20U;
+
+template <class Scalar, class Stored>
+class Batch {
+ public:
+  HWY_INLINE Batch(const Grid& grid, const BatchJob<Scalar>& job)
+      : grid_(grid), job_(job), coding_(grid.coding) {}
+
+  HWY_INLINE std::size_t run() {
+    const bool prefetches =
+        std::uint64_t{sizeof(Stored)} * grid_.x.cells * grid_.y.cells > cached_bytes;
+    LocatedBlock<Stored> blocks[2];
+    FetchedBlock<Stored> fetched;
+    blocks[0].locate(grid_, job_.xs, job_.ys, std::min(batch_block, job_.count));
+    for (std::size_t start = 0, turn = 0; start < job_.count; start += batch_block, turn ^= 1U) {
+      const LocatedBlock<Stored>& block = blocks[turn];
+      LocatedBlock<Stored>& next = blocks[turn ^ 1U];
+      const std::size_t end = std::min(start + batch_block, job_.count);
+      next.locate(grid_, job_.xs + end, job_.ys + end, std::min(batch_block, job_.count - end));
+      fetched.fetch(grid_, block);
+      for (std::size_t lane = 0; lane < block.count; lane += lanes) {
+        if (prefetches && lane < next.count) {
+          next.prefetch(grid_, lane);
+        }
+        evaluate(block, fetched, lane, start + lane);
+      }
+    }
+    return misses_;
+  }
+
+ private:
+  HWY_INLINE void evaluate(const LocatedBlock<Stored>& block, const FetchedBlock<Stored>& fetched,
+                           std::size_t lane, std::size_t index) {
+    const Floats one = hn::Set(floats, 1);
+    const Floats x = hn::Load(floats, block.x + lane);
+    const Floats y = hn::Load(floats, block.y + lane);
+    const Flags anti = block.anti(grid_, lane);
+    const Floats diagonal_y = hn::Abs(x - hn::IfThenElseZero(anti, one));
+    const Flags half = y > diagonal_y;
+
+    const Corners at = fetched.corners(coding_, lane);
+    const Facet<Floats> facet = {
+        hn::IfThenElse(half, at.far_left, at.near_left),
+        hn::IfThenElse(half, at.far_right - at.far_left, at.near_right - at.near_left),
+        hn::IfThenElse(hn::Xor(half, anti), at.far_left - at.near_left,
+                       at.far_right - at.near_right)};
+    Floats height = facet.height(x, y - hn::IfThenElseZero(half, one),
+                                 hn::Set(floats, coding_.scale), hn::Set(floats, coding_.offset));
+    if (fetched.any_cut) {
+      height = hn::IfThenElse(fetched.is_cut(lane, half), hn::NaN(floats), height);
+    }
+    Normal<Floats> normal = {one, one, one};
+    if (job_.normals != nullptr) {
+      normal = normal_of(facet, block, lane);
+    }
+
+    // The locator leaves NaN in the offsets of a point that is not within the borders.
+    const Flags missed = hn::IsNaN(height);
+    if (HWY_LIKELY(hn::AllFalse(floats, missed))) {
+      store(index, height, normal);
+      return;
+    }
+    const Floats level = hn::Set(floats, is_nan(job_.fallback) ? no_height : 0);
+    const Floats upright = hn::Set(floats, is_nan(job_.fallback) ? no_height : 1);
+    const Flags on_edge =
+        hn::Or(hn::Or(hn::Min(x, y) <= hn::Set(floats, edge_rounding), hn::Max(x, y) == one),
+               y == diagonal_y);
+    const std::uint32_t wanted = (1U << std::min(lanes, job_.count - index)) - 1;
+    const std::uint32_t outside = bits_of(floats, hn::IsNaN(x));
+    const std::uint32_t missing = bits_of(floats, missed) & wanted;
+    // A point on a border or a rim may have ground after all, and one in a tile needs its reason.
+    const std::uint32_t unsure =
+        missing & ((outside & block.near_border(grid_, lane)) |
+                   (~outside & (grid_.is_tiled() ? wanted : bits_of(floats, on_edge))));
+    // Copied first, because a caller may write heights over its coordinates.
+    Scalar xs[lanes];
+    Scalar ys[lanes];
+    std::memcpy(xs, job_.xs + index, sizeof xs);
+    std::memcpy(ys, job_.ys + index, sizeof ys);
+    store(index, hn::IfThenElse(missed, hn::Set(floats, job_.fallback), height),
+          {hn::IfThenElse(missed, level, normal.x), hn::IfThenElse(missed, level, normal.y),
+           hn::IfThenElse(missed, upright, normal.z)});
+    settle_misses(index, xs, ys, missing, outside, unsure);
+  }
+
+  HWY_INLINE Normal<Floats> normal_of(const Facet<Floats>& facet, const LocatedBlock<Stored>& block,
+                                      std::size_t lane) const {
+    Floats scale_x = hn::Set(floats, grid_.uniform_scale.x);
+    Floats scale_y = hn::Set(floats, grid_.uniform_scale.y);
+    if (grid_.layout.units == Units::degrees) {
+      HWY_ALIGN float along_x[lanes];
+      HWY_ALIGN float along_y[lanes];
+      for (std::size_t each = 0; each < lanes; ++each) {
+        const SlopeScale scale = grid_.slope_scale(block.row[lane + each]);
+        along_x[each] = scale.x;
+        along_y[each] = scale.y;
+      }
+      scale_x = hn::Load(floats, along_x);
+      scale_y = hn::Load(floats, along_y);
+    }
+    return normal_of_slopes(facet.rise_x * scale_x, facet.rise_y * scale_y, hn::Zero(floats),
+                            hn::Set(floats, 1));
+  }
+
+  HWY_INLINE void store(std::size_t index, Floats height, const Normal<Floats>& normal) const {
+    hn::StoreU(height, floats, job_.heights + index);
+    if (job_.normals != nullptr) {
+      const bool z_up = grid_.layout.up == UpAxis::z;
+      hn::StoreInterleaved3(normal.x, z_up ? normal.y : normal.z, z_up ? normal.z : normal.y,
+                            floats, job_.normals + 3 * index);
+    }
+    if (job_.statuses != nullptr) {
+      std::fill_n(job_.statuses + index, lanes, Status::ok);
+    }
+  }
+
+  HWY_INLINE void settle_misses(std::size_t index, const Scalar* xs, const Scalar* ys,
+                                std::uint32_t missing, std::uint32_t outside,
+                                std::uint32_t unsure) {
+    misses_ += hwy::PopCount(missing);
+    for (std::uint32_t rest = job_.statuses != nullptr ? missing : 0; rest != 0; rest &= rest - 1) {
+      const int lane = std::countr_zero(rest);
+      job_.statuses[index + lane] = ((outside >> lane) & 1U) != 0 ? Status::outside : Status::hole;
+    }
+    for (; unsure != 0; unsure &= unsure - 1) {
+      const int lane = std::countr_zero(unsure);
+      misses_ -= answer_with_care(grid_, job_, index + lane, xs[lane], ys[lane]) ? 1 : 0;
+    }
+  }
+
+  static HWY_NOINLINE bool answer_with_care(const Grid& grid, BatchJob<Scalar> job,
+                                            std::size_t index, Scalar x, Scalar y) {
+    const Answer<Location> at = locate(grid, x, y, precision_of<Scalar>);
+    if (job.statuses != nullptr) {
+      job.statuses[index] = at.status();
+    }
+    if (!at) {
+      return false;
+    }
+    const SurfacePoint surface = surface_of(grid, *at);
+    job.heights[index] = surface.height;
+    if (job.normals != nullptr) {
+      const bool z_up = grid.layout.up == UpAxis::z;
+      job.normals[3 * index] = surface.normal.x;
+      job.normals[3 * index + (z_up ? 1 : 2)] = surface.normal.y;
+      job.normals[3 * index + (z_up ? 2 : 1)] = surface.normal.z;
+    }
+    return true;
+  }
+
+  const Grid& grid_;
+  // Copies, which the compiler knows that no store of a result can change.
+  const BatchJob<Scalar> job_;
+  const SampleCoding coding_;
+  std::size_t misses_ = 0;
+};
+
+template <class Scalar>
+std::size_t run_any(const Grid& grid, const BatchJob<Scalar>& job) {
+  return grid.coding.is_float() ? Batch<Scalar, float>(grid, job).run()
+                                : Batch<Scalar, std::uint16_t>(grid, job).run();
+}
+
+}  // namespace
+
+std::size_t run_floats(const Grid& grid, const BatchJob<float>& job) { return run_any(grid, job); }
+std::size_t run_doubles(const Grid& grid, const BatchJob<double>& job) {
+  return run_any(grid, job);
+}
+
+}  // namespace terrain::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace terrain::detail {
+
+TERRAIN_KERNELS(float_batches, run_floats);
+TERRAIN_KERNELS(double_batches, run_doubles);
+
+std::size_t run_batch(const Grid& grid, const BatchJob<float>& job) {
+  return TERRAIN_DISPATCH(float_batches)(grid, job);
+}
+
+std::size_t run_batch(const Grid& grid, const BatchJob<double>& job) {
+  return TERRAIN_DISPATCH(double_batches)(grid, job);
+}
+
+}  // namespace terrain::detail
+#endif

@@ -1,0 +1,52 @@
+#include "surface/triangles.hpp"
+
+#include "surface/cell_locator.hpp"
+#include "surface/up_axis.hpp"
+
+namespace terrain {
+
+Triangle detail::triangle_in(const Grid& grid, const Cell& cell, std::int32_t column,
+                             std::int32_t row, int half) {
+  const auto position = [&](int corner) {
+    const std::int32_t corner_column = column + corner % 2;
+    const std::int32_t corner_row = row + corner / 2;
+    return to_world<double>(Point<double>{grid.x.to_world(corner_column),
+                                          grid.y.to_world(corner_row), cell.heights[corner]},
+                            grid.layout.up);
+  };
+  const int first = cell.right_angle(half);
+  // Under the anti diagonal both legs point the same way, so x comes before y. Swapping the up
+  // axis mirrors the frame, which turns the order round.
+  const bool x_first = (cell.anti != 0) == (grid.layout.up == UpAxis::z);
+  return {
+      {position(first), position(first ^ (x_first ? 1 : 2)), position(first ^ (x_first ? 2 : 1))},
+      grid.triangle_id(column, row, half),
+      grid.material(column, row)};
+}
+
+Answer<Triangle> triangle_at(const Terrain& terrain, double x, double y) noexcept {
+  const detail::Grid& grid = terrain.grid();
+  const Answer<detail::Location> at = detail::locate(grid, x, y, detail::Precision::full);
+  if (!at) {
+    return at.status();
+  }
+  return detail::triangle_in(grid, grid.cell(at->column, at->row), at->column, at->row, at->half);
+}
+
+Answer<Triangle> triangle_of(const Terrain& terrain, TriangleId id) noexcept {
+  const detail::Grid& grid = terrain.grid();
+  if (id >= grid.triangle_id(0, grid.y.cells, 0)) {
+    return Status::outside;
+  }
+  const auto cells_in_row = static_cast<TriangleId>(grid.x.cells);
+  const auto column = static_cast<std::int32_t>(id / 2 % cells_in_row);
+  const auto row = static_cast<std::int32_t>(id / 2 / cells_in_row);
+  const auto half = static_cast<int>(id % 2);
+  const detail::Cell cell = grid.cell(column, row);
+  if (!cell.has(half)) {
+    return cell.loaded ? Status::hole : Status::not_loaded;
+  }
+  return detail::triangle_in(grid, cell, column, row, half);
+}
+
+}  // namespace terrain
