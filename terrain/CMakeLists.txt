@@ -1,6 +1,17 @@
 terrain_require(eigen highway)
 
 add_library(terrain_core STATIC
+  src/character/grounding.cpp
+  src/collision/casts.cpp
+  src/collision/closest_point.cpp
+  src/collision/proximity.cpp
+  src/collision/ray.cpp
+  src/collision/ray_casts.cpp
+  src/collision/regions.cpp
+  src/collision/rest_height.cpp
+  src/collision/shape_casts.cpp
+  src/collision/sweep.cpp
+  src/collision/window.cpp
   src/geometry/trigonometry.cpp
   src/grid/bounds_tree.cpp
   src/grid/buffer.cpp

@@ -1,0 +1,112 @@
+// Where a shape meets the ground: first as a search records it, then as a point in the world.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include "collision/window.hpp"
+#include "grid/grid.hpp"
+#include "surface/point_query.hpp"
+
+namespace terrain::detail {
+
+/// The best triangle that a search has met so far.
+struct Candidate {
+  bool found() const { return key != std::numeric_limits<double>::infinity(); }
+
+  double key = std::numeric_limits<double>::infinity();  ///< What the search minimises.
+  TriangleId triangle = 0;
+  std::int32_t column = 0;
+  std::int32_t row = 0;
+  int half = 0;
+  float alpha = 0;  ///< The point, as fractions of the triangle's two legs from its right angle.
+  float beta = 0;
+  bool on_face = false;
+  Point<float> offset;  ///< From the point to the shape's centre or axis.
+  double measure = 0;   ///< The distance, height or time, without the key's preference for faces.
+};
+
+/// A point on the ground, with z up.
+struct Contact {
+  Point<double> point;
+  Point<float> normal;
+  double measure = 0;  ///< A distance, a height or a fraction, as the query says.
+  TriangleId triangle = 0;
+  MaterialId material = 0;
+  bool started_inside = false;
+};
+
+/// The contact at a location, with its triangle's normal and the height that `height_at` gives.
+inline Contact contact_at(const Grid& grid, const Location& at, double x, double y) {
+  const SurfacePoint surface = surface_of(grid, at);
+  return {{x, y, surface.height},
+          surface.normal,
+          0,
+          grid.triangle_id(at.column, at.row, at.half),
+          grid.material(at.column, at.row)};
+}
+
+/// Off the face, the normal is the direction of the candidate's offset times `side`, provided that
+/// the offset is long enough to have a direction and that it points up.
+inline Contact contact_of(const Grid& grid, const Candidate& candidate, float side,
+                          double least_offset) {
+  const float alpha = std::min(std::max(candidate.alpha, 0.0F), 1.0F);
+  const float beta = std::min(std::max(candidate.beta, 0.0F), 1 - alpha);
+  const bool from_right =
+      candidate.half == grid.diagonals.anti_bit(candidate.column, candidate.row);
+  const Location at = {candidate.column, candidate.row,
+                       std::abs(static_cast<float>(from_right) - alpha),
+                       std::abs(static_cast<float>(candidate.half) - beta), candidate.half};
+  Contact contact = contact_at(grid, at, grid.x.to_world(at.column + double{at.x}),
+                               grid.y.to_world(at.row + double{at.y}));
+  contact.measure = candidate.measure;
+  if (!candidate.on_face) {
+    const float distance = length(candidate.offset);
+    if (distance > least_offset && candidate.offset.z * side > 0) {
+      contact.normal = candidate.offset / (distance * side) + Point<float>{};  // Adding 0 drops −0.
+    }
+  }
+  return contact;
+}
+
+/// A sphere around `centre`, drawn out along `axis` into a capsule. With z up.
+struct Shape {
+  bool is_sphere() const { return axis == Point<double>{}; }
+
+  Point<double> centre;
+  Point<double> axis;
+  double radius = 0;
+};
+
+/// The shape that touches the ground as the capsule from `a` to `b` does.
+inline Shape capsule_between(const Point<double>& a, const Point<double>& b, double radius) {
+  if (a.x == b.x && a.y == b.y && is_finite(a.z - b.z)) {
+    return {a.z < b.z ? a : b, {}, radius};
+  }
+  return {a, b - a, radius};
+}
+
+/// Whether shape queries apply to this map, and to a shape of this size.
+inline bool is_valid(const Grid& grid, const Shape& shape) {
+  return grid.layout.units == Units::uniform && is_finite(shape.centre) && shape.radius >= 0 &&
+         shape.radius <= greatest_length &&
+         dot(shape.axis, shape.axis) <= greatest_length * greatest_length;
+}
+
+/// A world point with its x and y in cells.
+inline Point<double> in_cells(const Grid& grid, const Point<double>& point) {
+  return {grid.x.to_cells(point.x), grid.y.to_cells(point.y), point.z};
+}
+
+/// The cells under a shape as it moves by `travel`.
+inline GridRect cells_under(const Grid& grid, const Shape& shape, const Point<double>& travel) {
+  const double x = shape.centre.x + (shape.axis.x + travel.x) / 2;
+  const double y = shape.centre.y + (shape.axis.y + travel.y) / 2;
+  const double reach_x = shape.radius + (std::abs(shape.axis.x) + std::abs(travel.x)) / 2;
+  const double reach_y = shape.radius + (std::abs(shape.axis.y) + std::abs(travel.y)) / 2;
+  return cells_touching(grid, grid.x.to_cells(x - reach_x), grid.y.to_cells(y - reach_y),
+                        grid.x.to_cells(x + reach_x), grid.y.to_cells(y + reach_y));
+}
+
+}  // namespace terrain::detail

@@ -1,0 +1,222 @@
+// Walks the bounds tree front to back, 16 squares at a time, down to single cells. The walk is in
+// floats with wide margins, and only decides which cells get the exact test.
+#include "collision/ray.hpp"
+
+#include <array>
+#include <bit>
+
+#include "collision/ray_cell.hpp"
+#include "collision/tolerance.hpp"
+#include "grid/dispatch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "collision/ray.cpp"
+#include <hwy/foreach_target.h>
+
+#include "collision/window-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace terrain::detail::HWY_NAMESPACE {
+namespace shapes {
+namespace {
+
+/// A ray that runs towards +x and +y meets squares in the order of their numbers. For the other
+/// directions, `flips` mirrors the numbers: by 3 for −x, and by 12 for −y.
+HWY_INLINE std::uint32_t in_ray_order(std::uint32_t squares, int flips) {
+  static constexpr auto tables = [] {
+    std::array<std::array<std::uint16_t, 256>, 4> mirrored{};
+    for (unsigned direction = 0; direction < 4; ++direction) {
+      for (unsigned byte = 0; byte < 256; ++byte) {
+        for (unsigned bit = 0; bit < 8; ++bit) {
+          mirrored[direction][byte] |= static_cast<std::uint16_t>(
+              ((byte >> bit) & 1U) << (bit ^ (direction % 2 * 3) ^ (direction / 2 * 4)));
+        }
+      }
+    }
+    return mirrored;
+  }();
+  const auto& table = tables[(flips >> 1) & 3];
+  return (std::uint32_t{table[squares & 255U]} << (flips & 8)) |
+         (std::uint32_t{table[squares >> 8U]} << (~flips & 8));
+}
+
+class Walk {
+ public:
+  /// `near` is the part of the ray that the walk covers, and its floats count from there.
+  HWY_INLINE Walk(const Grid& grid, const Ray& ray, const Stretch& near)
+      : grid_(grid),
+        exact_(ray),
+        start_(ray.start + ray.travel * near.first),
+        travel_(ray.travel * (near.last - near.first)) {
+    flips_ = (travel_.x < 0 ? 3 : 0) | (travel_.y < 0 ? 12 : 0);
+    per_x_ = reciprocal(travel_.x);
+    per_y_ = reciprocal(travel_.y);
+    // The last term covers the rounding of `start_` itself, for a ray from very far away.
+    margin_ = static_cast<float>(arithmetic_rounding * (std::abs(travel_.x) + std::abs(travel_.y)) +
+                                 0x1p-48 * (std::abs(ray.start.x) + std::abs(ray.start.y)));
+    const double slack =
+        arithmetic_rounding * (std::abs(start_.z) + std::abs(travel_.z)) + ray.skin + ray.end_reach;
+    lowest_start_ = static_cast<float>(start_.z - slack);
+    highest_start_ = static_cast<float>(start_.z + slack + ray.lift + ray.lift_rate * near.last);
+    stops_at_first_ = !exact_.is_on_grid_line();
+  }
+
+  HWY_INLINE Answer<RayHit> run() {
+    const double reach_x = std::abs(travel_.x) / 2 + margin_ + arithmetic_rounding;
+    const double reach_y = std::abs(travel_.y) / 2 + margin_ + arithmetic_rounding;
+    const Point<double> middle = start_ + travel_ * 0.5;
+    const GridRect cells = cells_touching(grid_, middle.x - reach_x, middle.y - reach_y,
+                                          middle.x + reach_x, middle.y + reach_y);
+    if (cells.columns > 0) {
+      const int level = common_level(cells);
+      descend(level, cells.column >> node_shift(level), cells.row >> node_shift(level));
+    }
+    return status_ == Status::ok ? Answer<RayHit>(hit_) : status_;
+  }
+
+ private:
+  static HWY_INLINE float reciprocal(double travel) {
+    constexpr float least = 1e-25F;
+    return 1 / std::copysign(std::max(std::abs(static_cast<float>(travel)), least),
+                             static_cast<float>(travel));
+  }
+
+  /// The squares in which the ray comes down to the highest ground, in the order that it meets
+  /// them.
+  template <bool tests_lowest, class Bounds>
+  HWY_INLINE std::uint32_t squares_met(const Bounds& bounds, std::int32_t column, std::int32_t row,
+                                       int shift) const {
+    const Floats width = all(static_cast<float>(1 << shift));
+    const Floats half_width = width * all(0.5F);
+    const Floats reach = width * all(0.5 + 8 * arithmetic_rounding) + all(margin_);
+    const Floats left = all(column - start_.x) + half_width;
+    const Floats near = all(row - start_.y) + half_width;
+    const Floats reach_x = hn::CopySignToAbs(reach, all(per_x_));
+    const Floats reach_y = hn::CopySignToAbs(reach, all(per_y_));
+    const Floats climb = all(travel_.z);
+    std::uint32_t squares = 0;
+    for (int first = 0; first < 16; first += lanes) {
+      const Floats x = left + hn::Load(floats, column_of_square + first) * width;
+      const Floats y = near + hn::Load(floats, row_of_square + first) * width;
+      const Floats entry =
+          greater(greater((x - reach_x) * all(per_x_), zero()), (y - reach_y) * all(per_y_));
+      const Floats exit =
+          lesser(lesser((x + reach_x) * all(per_x_), all(1.0F)), (y + reach_y) * all(per_y_));
+      Flags met = both(entry <= exit, all(lowest_start_) + lesser(entry * climb, exit * climb) <=
+                                          highest_of(bounds, first));
+      if constexpr (tests_lowest) {
+        met = both(met, all(highest_start_) + greater(entry * climb, exit * climb) >=
+                            lowest_of(bounds, first));
+      }
+      squares |= bits_of(floats, met) << first;
+    }
+    return in_ray_order(squares, flips_);
+  }
+
+  /// Each of these returns true once the walk is over.
+  HWY_NOINLINE bool descend(int level, std::int32_t column, std::int32_t row) {
+    if (level == 0) {
+      return walk_leaves(column, row);
+    }
+    const int shift = child_shift(level);
+    for (std::uint32_t rest =
+             squares_met<true>(grid_.node(level, column, row), column << node_shift(level),
+                               row << node_shift(level), shift);
+         rest != 0; rest &= rest - 1) {
+      const int square = std::countr_zero(rest) ^ flips_;
+      const std::int32_t child_column = 4 * column + (square & 3);
+      const std::int32_t child_row = 4 * row + (square >> 2);
+      if (grid_.has_cell(child_column << shift, child_row << shift) &&
+          (level == 1 ? walk_leaves(child_column, child_row)
+                      : descend(level - 1, child_column, child_row))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Only a ray beneath the surface gains from the lowest bounds, and they are another cache line.
+  HWY_NOINLINE bool walk_leaves(std::int32_t column, std::int32_t row) {
+    for (std::uint32_t rest =
+             squares_met<false>(grid_.node(0, column, row), column << node_shift(0),
+                                row << node_shift(0), child_shift(0));
+         rest != 0; rest &= rest - 1) {
+      const int square = std::countr_zero(rest) ^ flips_;
+      const GridRect cells =
+          cells_of_leaf(grid_, 4 * column + (square & 3), 4 * row + (square >> 2));
+      if (cells.columns > 0 && cells.rows > 0 && walk_cells(cells)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  HWY_INLINE bool walk_cells(const GridRect& cells) {
+    Window window;
+    if (!load(grid_, cells, window)) {
+      status_ = status_ == Status::ok ? status_ : Status::not_loaded;
+      return true;
+    }
+    for (std::uint32_t rest = squares_met<false>(window, cells.column, cells.row, 0); rest != 0;
+         rest &= rest - 1) {
+      const int square = std::countr_zero(rest) ^ flips_;
+      RayHit hit;
+      if (exact_.hits(grid_, window, square & 3, square >> 2, hit) &&
+          (status_ != Status::ok || hit.fraction < hit_.fraction)) {
+        hit_ = hit;
+        status_ = Status::ok;
+        if (stops_at_first_) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  const Grid& grid_;
+  RayCellTest exact_;
+  Point<double> start_;
+  Point<double> travel_;
+  int flips_;
+  float per_x_;
+  float per_y_;
+  float margin_;  ///< In cells.
+  float lowest_start_;
+  float highest_start_;
+  bool stops_at_first_;
+  Status status_ = Status::clear;
+  RayHit hit_;
+};
+
+}  // namespace
+}  // namespace shapes
+
+Answer<RayHit> walk_ray(const Grid& grid, const Ray& ray) {
+  Stretch near;
+  near.keep_within(ray.start.x, ray.travel.x, -1, grid.x.length + 1);
+  near.keep_within(ray.start.y, ray.travel.y, -1, grid.y.length + 1);
+  // The margins grow with the ray's climb, so a great one is cut to the heights that there are.
+  if (std::abs(ray.travel.z) > 4096 * (grid.x.spacing + grid.y.spacing)) {
+    const HeightRange range = grid.node(grid.root_level, 0, 0).range();
+    const double room = 2 * (ray.skin + ray.lift + ray.end_reach) + grid.x.spacing + grid.y.spacing;
+    near.keep_within(ray.start.z, ray.travel.z,
+                     std::clamp<double>(range.lowest, -greatest_length, greatest_length) - room,
+                     std::clamp<double>(range.highest, -greatest_length, greatest_length) + room);
+  }
+  return near.empty() ? Status::clear : shapes::Walk(grid, ray, near).run();
+}
+
+}  // namespace terrain::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace terrain::detail {
+
+TERRAIN_KERNELS(ray_walks, walk_ray);
+
+Answer<RayHit> trace(const Grid& grid, const Ray& ray) {
+  return TERRAIN_DISPATCH(ray_walks)(grid, ray);
+}
+
+}  // namespace terrain::detail
+#endif

@@ -1,0 +1,125 @@
+// The exact test of a ray against one cell. `ray.hpp` explains why it is watertight.
+#pragma once
+
+#include <algorithm>
+#include <limits>
+
+#include "collision/path.hpp"
+#include "collision/ray.hpp"
+
+namespace terrain::detail {
+
+class RayCellTest {
+ public:
+  explicit RayCellTest(const Ray& ray)
+      : ray_(ray), x_(ray.start.x, ray.travel.x), y_(ray.start.y, ray.travel.y) {}
+
+  /// Whether the ray runs along a grid line, and so through two rows of cells at once.
+  bool is_on_grid_line() const { return x_.is_on_grid_line() || y_.is_on_grid_line(); }
+
+  /// The ray's hit in cell (across, down) of a window, if it has one.
+  [[gnu::always_inline]] bool hits(const Grid& grid, const Window& window, int across, int down,
+                                   RayHit& hit) const {
+    const std::int32_t column = window.cells.column + across;
+    const std::int32_t row = window.cells.row + down;
+    const Stretch in_column = x_.crossing(column);
+    const Stretch in_row = y_.crossing(row);
+    const Stretch inside = {std::max(std::max(in_column.first, in_row.first), 0.0),
+                            std::min(std::min(in_column.last, in_row.last), 1.0)};
+    const Point<double> start = {ray_.start.x - column, ray_.start.y - row, ray_.start.z};
+    const Point<double> entry = start + ray_.travel * inside.first;
+    const Point<double> exit = start + ray_.travel * inside.last;
+
+    const float* const near = &window.heights[down][across];
+    const float* const far = &window.heights[down + 1][across];
+    const int anti = grid.diagonals.anti_bit(column, row);
+    const HalfPlane planes[2] = {
+        {near[0], double{near[1]} - near[0], double{far[1 - anti]} - near[1 - anti], 0},
+        {far[0], double{far[1]} - far[0], double{far[anti]} - near[anti], 1}};
+    const double entry_gaps[2] = {planes[0].gap(entry), planes[1].gap(entry)};
+    const double exit_gaps[2] = {planes[0].gap(exit), planes[1].gap(exit)};
+    if (std::min(exit_gaps[0], exit_gaps[1]) > ray_.end_reach &&
+        std::min(entry_gaps[0], entry_gaps[1]) > ray_.end_reach &&
+        !is_nan(exit_gaps[0] + exit_gaps[1])) {
+      return false;
+    }
+    if (inside.empty()) {
+      return false;
+    }
+
+    // Positive in half 1. From here on, positions on the ray are parts of its way through the cell.
+    const double slant = 1 - 2 * anti;
+    const double entry_side = entry.y - (anti + slant * entry.x);
+    const double exit_side = exit.y - (anti + slant * exit.x);
+    const int first_half = static_cast<int>(entry_side > 0);
+    const bool crosses = first_half != static_cast<int>(exit_side > 0);
+    const double crossing = crosses ? entry_side / (entry_side - exit_side) : 1;
+    const bool on_diagonal = entry_side == 0 && exit_side == 0;
+    for (int leg = 0; leg < (crosses || on_diagonal ? 2 : 1); ++leg) {
+      const int half = first_half ^ leg;
+      const Stretch part = leg == 0 ? Stretch{0, crossing} : Stretch{on_diagonal ? 0 : crossing, 1};
+      const double entry_gap = entry_gaps[half];
+      const double drop = entry_gap - exit_gaps[half];
+      const auto lifted_gap = [&](double position) {
+        return entry_gap - position * drop + ray_.lift +
+               ray_.lift_rate * (inside.first + position * (inside.last - inside.first));
+      };
+      const double reach = inside.last == 1 && part.last == 1 ? ray_.end_reach : 0;
+      if (drop > 0 && lifted_gap(part.first) >= -ray_.skin && lifted_gap(part.last) <= reach &&
+          ((window.uncut >> Window::triangle_bit(across, down, half)) & 1U) != 0) {
+        const double position = std::min(std::max(entry_gap / drop, part.first), part.last);
+        const Point<double> point = entry + (exit - entry) * position;
+        hit = {inside.first + position * (inside.last - inside.first),
+               {column, row, offset_of(point.x), offset_of(point.y), half}};
+        return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  /// The ray's progress along one axis.
+  class Progress {
+   public:
+    Progress(double start, double travel)
+        : start_(start), per_travel_(1 / travel), stands_(!is_finite(per_travel_)) {}
+
+    bool is_on_grid_line() const { return stands_ && start_ == std::floor(start_); }
+
+    Stretch crossing(std::int32_t cell) const {
+      if (stands_) {
+        return {0, start_ >= cell && start_ <= cell + 1 ? 1.0 : -1.0};
+      }
+      const double to_low = (cell - start_) * per_travel_;
+      const double to_high = (cell + 1 - start_) * per_travel_;
+      return {std::min(to_low, to_high), std::max(to_low, to_high)};
+    }
+
+   private:
+    double start_;
+    double per_travel_;
+    bool stands_;
+  };
+
+  /// One half's plane, from its corner at (0, anchor_y). NaN if the half touches a void.
+  struct HalfPlane {
+    double gap(const Point<double>& point) const {
+      return (point.z - anchor) - (point.x * rise_x + (point.y - anchor_y) * rise_y);
+    }
+
+    double anchor;
+    double rise_x;
+    double rise_y;
+    double anchor_y;
+  };
+
+  static float offset_of(double position) {
+    return static_cast<float>(std::min(std::max(position, 0.0), 1.0));
+  }
+
+  const Ray& ray_;
+  Progress x_;
+  Progress y_;
+};
+
+}  // namespace terrain::detail

@@ -1,0 +1,41 @@
+// Casts and overlaps with z up. These add what the surface alone does not know: that the ground
+// beneath it is solid, and what it means to start on it.
+#pragma once
+
+#include "collision/contact.hpp"
+
+namespace terrain::detail {
+
+/// The measure is the fraction of `travel`.
+Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Point<double>& travel,
+                         Precision precision);
+Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<double>& travel,
+                           Precision precision);
+
+/// `ok` if the ground is in the way.
+Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                   Precision precision);
+
+/// The measure is the depth.
+Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precision);
+
+/// A cast that starts farther out than this on any axis is `clear`: a double there is coarser
+/// than a metre.
+constexpr double farthest_start = 1e16;
+
+/// A power of two that brings a movement's square into range, and leaves it longer than any map.
+inline double shortening_for(const Point<double>& travel) {
+  double scale = 1;
+  const double longest =
+      std::max(std::max(std::abs(travel.x), std::abs(travel.y)), std::abs(travel.z));
+  while (longest * scale > 0x1p70) {
+    scale *= 0x1p-8;
+  }
+  return scale;
+}
+
+inline bool starts_too_far(const Point<double>& from) {
+  return std::max(std::max(std::abs(from.x), std::abs(from.y)), std::abs(from.z)) > farthest_start;
+}
+
+}  // namespace terrain::detail

@@ -1,0 +1,41 @@
+// How near counts as touching.
+//
+// Heights are floats, so a "flat" slope is flat only to within their rounding, and a point "on the
+// ground" is as likely under it as over it. The skin is the depth that rounding explains. A cast
+// must sink deeper than that to hit, and is then reported where it first touched.
+#pragma once
+
+#include <cmath>
+
+#include "grid/grid.hpp"
+
+namespace terrain::detail {
+
+/// Two to four units in the last place of a float, relative to its value.
+constexpr double float_rounding = 0x1p-22;
+
+/// What a few steps of float arithmetic lose, relative to the lengths involved.
+constexpr double arithmetic_rounding = 0x1p-20;
+
+/// The part of the skin that comes from computing in floats, around a shape of this size.
+inline double arithmetic_skin(const Grid& grid, double size) {
+  return arithmetic_rounding * (grid.x.spacing + grid.y.spacing + size);
+}
+
+/// The skin at the height `z`, in world units: 0.03 mm at 100 m on 1 m cells.
+inline double skin_at(const Grid& grid, double z, double size) {
+  return float_rounding * (std::abs(z) + std::abs(grid.coding.offset)) +
+         arithmetic_skin(grid, size);
+}
+
+/// How far a caller's point may be from where it was meant to be, along a direction.
+inline double position_rounding(const Point<double>& point, const Point<double>& direction,
+                                Precision precision) {
+  const double relative = precision == Precision::single ? 0x1p-23 : 0x1p-52;
+  return relative * (std::abs(point.x * direction.x) + std::abs(point.y * direction.y));
+}
+
+/// Float arithmetic cannot tell a smaller sphere from a point.
+inline double smallest_radius(const Grid& grid) { return 16 * arithmetic_skin(grid, 0); }
+
+}  // namespace terrain::detail

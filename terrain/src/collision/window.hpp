@@ -1,0 +1,66 @@
+// A few cells of ground as plain floats, so that shape queries know neither sample types nor seams.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include "grid/grid.hpp"
+
+namespace terrain::detail {
+
+/// Up to 4×4 cells. Heights beyond `cells` mean nothing.
+struct Window {
+  static constexpr int triangle_bit(int column, int row, int half) {
+    return 8 * row + 2 * column + half;
+  }
+
+  /// The bits of every triangle in the first cells of a window.
+  static constexpr std::uint32_t triangles_in(int columns, int rows) {
+    return (0x01010101U >> (32 - 8 * rows)) * ((1U << (2 * columns)) - 1);
+  }
+
+  alignas(32) float heights[leaf_cells + 1][8];  ///< By row, then column. NaN for a void.
+  GridRect cells;
+  std::uint32_t uncut = 0;  ///< A `triangle_bit` for each triangle in `cells` that is not a hole.
+};
+
+/// Fills a window whose cells lie in more than one tile. False if one of them is missing.
+bool load_across_seam(const Grid& grid, Window& window);
+
+/// The cells of a leaf that are on the map.
+inline GridRect cells_of_leaf(const Grid& grid, std::int32_t leaf_column, std::int32_t leaf_row) {
+  const std::int32_t column = leaf_column * leaf_cells;
+  const std::int32_t row = leaf_row * leaf_cells;
+  return {column, row, std::min(leaf_cells, grid.x.cells - column),
+          std::min(leaf_cells, grid.y.cells - row)};
+}
+
+/// The cells of the map that a rectangle, given in cells, touches. It has no columns if there are
+/// none.
+inline GridRect cells_touching(const Grid& grid, double min_x, double min_y, double max_x,
+                               double max_y) {
+  if (!(max_x >= 0 && max_y >= 0 && min_x <= grid.x.length && min_y <= grid.y.length)) {
+    return {};
+  }
+  const auto cell = [](double position, const Axis& axis) {
+    return static_cast<std::int32_t>(std::min(std::max(position, 0.0), axis.length - 1));
+  };
+  const std::int32_t column = cell(min_x, grid.x);
+  const std::int32_t row = cell(min_y, grid.y);
+  return {column, row, cell(max_x, grid.x) - column + 1, cell(max_y, grid.y) - row + 1};
+}
+
+/// The level of the smallest node that holds all of these cells.
+inline int common_level(const GridRect& cells) {
+  const std::int32_t differing = (cells.column ^ (cells.column + cells.columns - 1)) |
+                                 (cells.row ^ (cells.row + cells.rows - 1));
+  return (static_cast<int>(std::bit_width(static_cast<std::uint32_t>(differing) >> node_shift(0))) +
+          1) /
+         2;
+}
+
+/// Asks for the samples around a point, ahead of a query there.
+void prefetch_ground(const Grid& grid, double x, double y);
+
+}  // namespace terrain::detail
