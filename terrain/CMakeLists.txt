@@ -1,6 +1,7 @@
 terrain_require(eigen highway)
 
 add_library(terrain_core STATIC
+  src/character/alignment.cpp
   src/character/grounding.cpp
   src/collision/casts.cpp
   src/collision/closest_point.cpp
@@ -12,6 +13,8 @@ add_library(terrain_core STATIC
   src/collision/shape_casts.cpp
   src/collision/sweep.cpp
   src/collision/window.cpp
+  src/geometry/plane.cpp
+  src/geometry/triangle.cpp
   src/geometry/trigonometry.cpp
   src/grid/bounds_tree.cpp
   src/grid/buffer.cpp
@@ -26,8 +29,11 @@ add_library(terrain_core STATIC
   src/surface/batch_kernel.cpp
   src/surface/batches.cpp
   src/surface/cell_locator.cpp
+  src/surface/mesh.cpp
   src/surface/point_query.cpp
+  src/surface/resampling.cpp
   src/surface/slope.cpp
+  src/surface/smooth_normal.cpp
   src/surface/triangles.cpp
 )
 add_library(terrain::core ALIAS terrain_core)

@@ -26,12 +26,14 @@ class Plane {
 
   /// The points p with normal·p = offset. The normal may have any length but zero (`invalid`).
   static Answer<Plane> from_normal(Displacement normal, double offset) noexcept;
+  /// Likewise, through a given point.
+  static Answer<Plane> facing(Displacement normal, Position<double> point) noexcept;
 
   /// Unit length, pointing to the front.
   const Vec3d& normal() const noexcept { return normal_; }
   /// normal()·p for every point p of the plane.
   double offset() const noexcept;
-  /// A point on the plane: the first of the three, or else the one nearest to the origin.
+  /// A point on the plane: the first that was given, or else the one nearest to the origin.
   const Vec3d& point() const noexcept { return point_; }
 
  private:

@@ -14,14 +14,10 @@ Triangle detail::triangle_in(const Grid& grid, const Cell& cell, std::int32_t co
                                           grid.y.to_world(corner_row), cell.heights[corner]},
                             grid.layout.up);
   };
-  const int first = cell.right_angle(half);
-  // Under the anti diagonal both legs point the same way, so x comes before y. Swapping the up
-  // axis mirrors the frame, which turns the order round.
-  const bool x_first = (cell.anti != 0) == (grid.layout.up == UpAxis::z);
-  return {
-      {position(first), position(first ^ (x_first ? 1 : 2)), position(first ^ (x_first ? 2 : 1))},
-      grid.triangle_id(column, row, half),
-      grid.material(column, row)};
+  const auto [first, second, third] = corners_in_order(cell, half, grid.layout.up);
+  return {{position(first), position(second), position(third)},
+          grid.triangle_id(column, row, half),
+          grid.material(column, row)};
 }
 
 Answer<Triangle> triangle_at(const Terrain& terrain, double x, double y) noexcept {
