@@ -1,0 +1,1 @@
+terrain_add_tests(geometry SOURCES geometry_test.cpp LIBRARIES terrain_test_support)
