@@ -9,16 +9,20 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <new>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace terrain::bench {
 
+constexpr float no_answer = std::numeric_limits<float>::quiet_NaN();
+
 /// One answer, in a form that every contestant can give.
 struct Outcome {
-  float value = std::numeric_limits<float>::quiet_NaN();  ///< A length, or NaN for a miss.
-  std::array<float, 3> normal = {};                       ///< Zero where it is not compared.
+  float value = no_answer;           ///< A length.
+  std::array<float, 3> normal = {};  ///< Zero where it is not compared.
 };
 
 /// A contestant that is ready to start. It cycles through a pool of queries, too many for the
@@ -63,24 +67,31 @@ struct Registration {
   explicit Registration(void (*add_rows)(Rows&));
 };
 
-/// A runner from `answer(first, outcomes)`, which fills in one chunk's outcomes.
-template <class AnswerChunk>
-Runner chunk_runner(std::size_t pool, std::size_t chunk, AnswerChunk answer) {
-  const auto outcomes = std::make_shared<std::vector<Outcome>>(chunk);
-  return {.pool = pool,
-          .chunk = chunk,
-          .run = [=](std::size_t first) { answer(first, std::span(*outcomes)); },
-          .outcome = [=](std::size_t index) { return (*outcomes)[index]; }};
+/// A runner from `answer(query)`, which takes an index into the pool. Each result is built in
+/// place, because copying a freshly written struct stalls for longer than a height query takes.
+/// `outcome(result, query)` is not timed.
+template <class Ask, class Convert>
+Runner query_runner(std::size_t pool, std::size_t chunk, Ask answer, Convert outcome) {
+  using Value = decltype(answer(pool));
+  static_assert(std::is_trivially_destructible_v<Value>);
+  const auto results = std::make_shared<std::vector<Value>>(chunk);
+  const auto last_first = std::make_shared<std::size_t>();
+  const auto run = [=](std::size_t first) {
+    *last_first = first;
+    for (Value& result : *results) {
+      new (&result) Value(answer(first++));
+    }
+  };
+  return {.pool = pool, .chunk = chunk, .run = run, .outcome = [=](std::size_t index) {
+            return outcome((*results)[index], *last_first + index);
+          }};
 }
 
-/// A runner from `answer(index)`, which returns one query's outcome.
-template <class AnswerOne>
-Runner query_runner(std::size_t pool, std::size_t chunk, AnswerOne answer) {
-  return chunk_runner(pool, chunk, [=](std::size_t first, std::span<Outcome> outcomes) {
-    for (Outcome& outcome : outcomes) {
-      outcome = answer(first++);
-    }
-  });
+/// The same where `answer` returns an `Outcome`, or just its value.
+template <class Ask>
+Runner query_runner(std::size_t pool, std::size_t chunk, Ask answer) {
+  return query_runner(pool, chunk, answer,
+                      [](const auto& result, std::size_t /*query*/) { return Outcome{result}; });
 }
 
 }  // namespace terrain::bench

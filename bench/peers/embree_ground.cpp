@@ -87,7 +87,7 @@ struct EmbreeGround::Mesh {
   std::span<const std::uint32_t> indices;
   bool quads = false;
 
-  Outcome ray(const Probe<float>& probe) const {
+  float ray(const Probe<float>& probe) const {
     RTCRayHit query{};
     query.ray = {.org_x = probe.from.x(),
                  .org_y = probe.from.y(),
@@ -103,16 +103,15 @@ struct EmbreeGround::Mesh {
                  .flags = 0};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     rtcIntersect1(scene.get(), &query);
-    return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? Outcome{}
-                                                       : Outcome{query.ray.tfar * probe.length};
+    return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? no_answer : query.ray.tfar * probe.length;
   }
 
-  Outcome distance(const Probe<float>& probe, float radius) {
+  float distance(const Probe<float>& probe, float radius) {
     RTCPointQuery query{probe.from.x(), probe.from.y(), probe.from.z(), 0, radius};
     RTCPointQueryContext context;
     rtcInitPointQueryContext(&context);
     rtcPointQuery(scene.get(), &query, &context, shrink_to_face, this);
-    return query.radius < radius ? Outcome{query.radius} : Outcome{};
+    return query.radius < radius ? query.radius : no_answer;
   }
 
   static bool shrink_to_face(RTCPointQueryFunctionArguments* arguments) {

@@ -30,14 +30,14 @@ void start_jolt() {
 
 JPH::Vec3 y_up(const Vec3& v) { return {v.x(), v.z(), v.y()}; }
 
-Outcome jolt_ray(const JPH::HeightFieldShape& ground, const Probe<float>& probe) {
+float jolt_ray(const JPH::HeightFieldShape& ground, const Probe<float>& probe) {
   JPH::RayCastResult hit;
   const bool hits = ground.CastRay({y_up(probe.from), y_up(probe.delta)}, {}, hit);
-  return hits ? Outcome{hit.mFraction * probe.length} : Outcome{};
+  return hits ? hit.mFraction * probe.length : no_answer;
 }
 
-Outcome jolt_sweep(const JPH::HeightFieldShape& ground, const JPH::Shape& shape,
-                   JPH::Mat44Arg start, const Probe<float>& probe) {
+float jolt_sweep(const JPH::HeightFieldShape& ground, const JPH::Shape& shape, JPH::Mat44Arg start,
+                 const Probe<float>& probe) {
   // The fastest settings that give the first contact.
   JPH::ShapeCastSettings settings;
   settings.mUseShrunkenShapeAndConvexRadius = true;
@@ -46,7 +46,7 @@ Outcome jolt_sweep(const JPH::HeightFieldShape& ground, const JPH::Shape& shape,
   JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(
       {&shape, JPH::Vec3::sOne(), start, y_up(probe.delta)}, settings, &ground, JPH::Vec3::sOne(),
       {}, JPH::Mat44::sIdentity(), {}, {}, first);
-  return first.HadHit() ? Outcome{first.mHit.mFraction * probe.length} : Outcome{};
+  return first.HadHit() ? first.mHit.mFraction * probe.length : no_answer;
 }
 
 JPH::Mat44 capsule_pose(const Probe<float>& probe, bool tilted) {
@@ -59,8 +59,8 @@ JPH::Mat44 capsule_pose(const Probe<float>& probe, bool tilted) {
 }
 
 /// Jolt has no query for it, but the deepest contact of a sphere that reaches the ground tells.
-Outcome jolt_distance(const JPH::HeightFieldShape& ground, const JPH::SphereShape& sphere,
-                      const Probe<float>& probe) {
+float jolt_distance(const JPH::HeightFieldShape& ground, const JPH::SphereShape& sphere,
+                    const Probe<float>& probe) {
   JPH::CollideShapeSettings settings;
   settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
   JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> deepest;
@@ -68,8 +68,7 @@ Outcome jolt_distance(const JPH::HeightFieldShape& ground, const JPH::SphereShap
                                                JPH::Vec3::sOne(),
                                                JPH::Mat44::sTranslation(y_up(probe.from)),
                                                JPH::Mat44::sIdentity(), {}, {}, settings, deepest);
-  return deepest.HadHit() ? Outcome{sphere.GetRadius() - deepest.mHit.mPenetrationDepth}
-                          : Outcome{};
+  return deepest.HadHit() ? sphere.GetRadius() - deepest.mHit.mPenetrationDepth : no_answer;
 }
 
 }  // namespace
@@ -140,9 +139,8 @@ SquareMap JoltGround::stored_map() const {
   SquareMap map{size_, {}};
   for (std::int32_t row = 0; row < size_; ++row) {
     for (std::int32_t column = 0; column < size_; ++column) {
-      map.heights.push_back(shape_->IsNoCollision(column, row)
-                                ? std::numeric_limits<float>::quiet_NaN()
-                                : shape_->GetPosition(column, row).GetY());
+      map.heights.push_back(
+          shape_->IsNoCollision(column, row) ? no_answer : shape_->GetPosition(column, row).GetY());
     }
   }
   return map;

@@ -44,7 +44,7 @@ Runner hand_written_runner(const Layout& layout, const std::vector<Sample>& samp
     const float x = xs[i];
     const float y = ys[i];
     if (!(x >= 0 && x < last && y >= 0 && y < last)) {
-      return Outcome{};
+      return no_answer;
     }
     const int column = static_cast<int>(x);
     const int row = static_cast<int>(y);
@@ -59,7 +59,7 @@ Runner hand_written_runner(const Layout& layout, const std::vector<Sample>& samp
     } else {
       sample += v * (at(0, 1) - at(0, 0)) + u * (at(1, 1) - at(0, 1));
     }
-    return Outcome{offset + scale * sample};
+    return offset + scale * sample;
   };
   return query_runner(points.xs.size(), points_per_chunk, height);
 }

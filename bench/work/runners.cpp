@@ -54,9 +54,10 @@ template <class Scalar, class One, class Many>
 Runner either_form(const std::vector<Probe<Scalar>>& probes, std::size_t batch, One one,
                    Many many) {
   if (batch == single_calls) {
-    return query_runner(probes.size(), probes_per_chunk, [=, all = probes.data()](std::size_t i) {
-      return outcome_of(one(all[i]), all[i]);
-    });
+    return query_runner(
+        probes.size(), probes_per_chunk,
+        [=, all = probes.data()](std::size_t i) { return one(all[i]); },
+        [&probes](const auto& answer, std::size_t i) { return outcome_of(answer, probes[i]); });
   }
   struct Results {
     std::vector<decltype(one(probes.front()))> answers;
@@ -81,11 +82,10 @@ Runner either_form(const std::vector<Probe<Scalar>>& probes, std::size_t batch, 
 template <class Scalar>
 Runner height_runner(const Terrain& terrain, const Points<Scalar>& points, std::size_t batch) {
   if (batch == single_calls) {
-    return query_runner(
-        points.xs.size(), points_per_chunk,
-        [&terrain, xs = points.xs.data(), ys = points.ys.data()](std::size_t i) {
-          return Outcome{height_at(terrain, xs[i], ys[i]).value_or(Outcome{}.value)};
-        });
+    return query_runner(points.xs.size(), points_per_chunk,
+                        [&terrain, xs = points.xs.data(), ys = points.ys.data()](std::size_t i) {
+                          return height_at(terrain, xs[i], ys[i]).value_or(no_answer);
+                        });
   }
   const std::size_t chunk = whole_batches(points_per_chunk, batch);
   const auto heights = std::make_shared<std::vector<float>>(chunk);
@@ -101,11 +101,14 @@ Runner height_runner(const Terrain& terrain, const Points<Scalar>& points, std::
 template <class Scalar>
 Runner surface_runner(const Terrain& terrain, const Points<Scalar>& points, std::size_t batch) {
   if (batch == single_calls) {
-    return query_runner(points.xs.size(), points_per_chunk,
-                        [&terrain, xs = points.xs.data(), ys = points.ys.data()](std::size_t i) {
-                          const Answer<Surface> surface = surface_at(terrain, xs[i], ys[i]);
-                          return surface ? outcome_of(surface->height, surface->normal) : Outcome{};
-                        });
+    return query_runner(
+        points.xs.size(), points_per_chunk,
+        [&terrain, xs = points.xs.data(), ys = points.ys.data()](std::size_t i) {
+          return surface_at(terrain, xs[i], ys[i]);
+        },
+        [](const Answer<Surface>& surface, std::size_t /*query*/) {
+          return surface ? outcome_of(surface->height, surface->normal) : Outcome{};
+        });
   }
   const std::size_t chunk = whole_batches(points_per_chunk, batch);
   const auto heights = std::make_shared<std::vector<float>>(chunk);
