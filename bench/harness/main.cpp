@@ -13,8 +13,8 @@ namespace {
 
 constexpr const char* usage = R"(Arguments: [--quick] [--list] [WORD...]
 
-Runs the rows whose names hold every WORD. Commas give alternatives, and a WORD that starts
-with ^ leaves rows out: "ray,sphere warm ^Embree".
+Runs the rows and peers whose names hold every WORD. Commas give alternatives, and a WORD
+that starts with ^ leaves them out: "ray,sphere warm ^Embree".
 
   --quick  Fewer and shorter rounds, for tuning
   --list   Print the rows' names
@@ -27,12 +27,8 @@ Rows& registered_rows() {
   return rows;
 }
 
-std::string full_name(const Row& row) {
-  std::string name = row.work + " " + row.scene + " " + row.ours.name + " against";
-  for (const Entrant& peer : row.peers) {
-    name += " " + peer.name;
-  }
-  return name;
+std::string full_name(const Row& row, const std::string& peer) {
+  return row.work + " " + row.scene + " " + row.ours.name + " " + peer;
 }
 
 bool matches(const std::string& name, const std::string& word) {
@@ -44,6 +40,30 @@ bool matches(const std::string& name, const std::string& word) {
     }
   }
   return excludes;
+}
+
+/// Keeps the peers whose full names match, and the rows that have one left.
+void keep_matches(Rows& rows, const std::string& word) {
+  Rows selected;
+  for (Row& row : rows) {
+    const bool matches_alone = row.peers.empty() && matches(full_name(row, ""), word);
+    std::erase_if(row.peers,
+                  [&](const Entrant& peer) { return !matches(full_name(row, peer.name), word); });
+    if (matches_alone || !row.peers.empty()) {
+      selected.push_back(std::move(row));
+    }
+  }
+  rows = std::move(selected);
+}
+
+void print_names(const Rows& rows) {
+  for (const Row& row : rows) {
+    std::string peers;
+    for (const Entrant& peer : row.peers) {
+      peers += (peers.empty() ? "" : ",") + peer.name;
+    }
+    fmt::print("{}\n", full_name(row, peers));
+  }
 }
 
 /// Drops each heat's rows when it is done, and with them its queries.
@@ -91,7 +111,7 @@ int run_command(const std::vector<std::string>& arguments) {
       fmt::print("{}", usage);
       return argument == "--help" ? 0 : 2;
     } else {
-      std::erase_if(rows, [&](const Row& row) { return !matches(full_name(row), argument); });
+      keep_matches(rows, argument);
     }
   }
   if (rows.empty()) {
@@ -99,9 +119,7 @@ int run_command(const std::vector<std::string>& arguments) {
   }
 
   if (lists) {
-    for (const Row& row : rows) {
-      fmt::print("{}\n", full_name(row));
-    }
+    print_names(rows);
   } else {
     print_table(rows, effort);
   }
