@@ -49,7 +49,7 @@ Answer<Overlap<double>> overlap_sphere(const Terrain& terrain, Position<double> 
                                        float radius) noexcept;
 
 /// Likewise for the capsule whose end spheres have the centres `a` and `b`. Where the axis of a
-/// tilted capsule is itself in the ground, the way out is straight up.
+/// tilted capsule ends in the ground or crosses its surface, the way out is straight up.
 Answer<Overlap<float>> overlap_capsule(const Terrain& terrain, Position<float> a, Position<float> b,
                                        float radius) noexcept;
 Answer<Overlap<double>> overlap_capsule(const Terrain& terrain, Position<double> a,

@@ -15,7 +15,7 @@ Answer<Vec3> smooth_normal_at(const Terrain& terrain, double x, double y) noexce
 /// blend, and it is a `hole` where they carry more than half of the weight.
 Answer<float> bilinear_height_at(const Terrain& terrain, double x, double y) noexcept;
 
-/// The height of the nearest sample, or `hole` if that is void. As in GMT and GDAL, a tie goes
+/// The height of the nearest sample, or `hole` if that is void. As in GDAL, a tie goes
 /// east and south: to +x, and to −y (+z with y up).
 Answer<float> nearest_height_at(const Terrain& terrain, double x, double y) noexcept;
 

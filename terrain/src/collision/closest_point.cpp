@@ -117,19 +117,20 @@ Answer<Contact> closest_ground(const Grid& grid, const Point<double>& point, dou
   const double gap = height ? point.z - *height : unlimited_reach;
   const double wanted = gap < 0 ? depth : reach;
   const double radius = std::min(std::abs(gap), wanted);
-  const double slack =
-      4 * skin_at(grid, point.z, radius) + (precision == Precision::single && height
-                                                ? position_rounding(point, {1, 1, 0}, precision)
-                                                : 0);
+  const double rounding =
+      precision == Precision::single && height ? position_rounding(point, {1, 1, 0}, precision) : 0;
+  const auto slack_at = [&](double distance) {
+    return 4 * skin_at(grid, point.z, distance) + rounding;
+  };
   Candidate best;
-  if (!TERRAIN_DISPATCH(point_searches)(grid, {point, {}, radius + slack}, best)) {
+  if (!TERRAIN_DISPATCH(point_searches)(grid, {point, {}, radius + slack_at(radius)}, best)) {
     return Status::not_loaded;
   }
   if (!best.found() || best.measure > wanted) {
     return wanted < unlimited_reach ? Status::too_far : Status::hole;
   }
   const float side = gap < 0 ? -1.0F : 1.0F;
-  Contact contact = contact_of(grid, best, side, slack);
+  Contact contact = contact_of(grid, best, side, slack_at(best.measure));
   contact.measure = side * best.measure + 0.0;
   return contact;
 }

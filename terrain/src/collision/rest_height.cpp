@@ -141,7 +141,7 @@ Answer<Contact> rest_on_ground(const Grid& grid, const Shape& sphere, Precision 
   if (!is_valid(grid, {{}, {}, sphere.radius})) {
     return Status::invalid;
   }
-  if (!is_finite(centre)) {
+  if (!is_finite(centre) || !grid.has_cell(0, 0)) {
     return Status::outside;
   }
   Candidate best;
