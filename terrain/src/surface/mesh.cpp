@@ -81,7 +81,7 @@ class MeshBuilder {
     std::swap(south_, north_);
     std::swap(south_vertices_, north_vertices_);
     for (std::int32_t index = 0; index < cells_.columns + 2; ++index) {
-      north_[index] = ShadedCell(grid_, cells_.column - 1 + index, row);
+      north_[index].read(grid_, cells_.column - 1 + index, row);
     }
   }
 

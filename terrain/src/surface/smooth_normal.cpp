@@ -15,7 +15,7 @@ Answer<Vec3> smooth_normal_at(const Terrain& terrain, double x, double y) noexce
   // The point's cell is number 4 of these three rows of three.
   std::array<detail::ShadedCell, 9> around;
   for (int index = 0; index < 9; ++index) {
-    around[index] = {grid, at->column - 1 + index % 3, at->row - 1 + index / 3};
+    around[index].read(grid, at->column - 1 + index % 3, at->row - 1 + index / 3);
     if (!around[index].cell.loaded) {
       return Status::not_loaded;
     }

@@ -12,28 +12,34 @@ namespace terrain::detail {
 
 /// A cell, and what it adds to the normal at each of its corners.
 struct ShadedCell {
-  /// Beyond the map's borders there is no ground, and nothing to wait for.
-  ShadedCell() { cell.loaded = true; }
-
-  ShadedCell(const Grid& grid, std::int32_t column, std::int32_t row) : ShadedCell() {
+  void read(const Grid& grid, std::int32_t column, std::int32_t row) {
     if (!grid.has_cell(column, row)) {
+      // Beyond the map's borders there is no ground, and nothing to wait for.
+      *this = {{.loaded = true}};
       return;
     }
-    cell = grid.cell(column, row);
+    const Cell source = grid.cell(column, row);
+    const auto [south_west, south_east, north_west, north_east] = source.heights;
+    const bool anti = source.anti != 0;
     // The grid's scales apply to samples, and a cell holds heights.
     const SlopeScale scale = grid.slope_scale(row);
     const float per_height = grid.coding.scale != 0 ? 1 / grid.coding.scale : 0;
-    for (int half = 0; half < 2; ++half) {
-      if (cell.has(half)) {
-        const int corner = cell.right_angle(half);
-        const Point<float> normal = {
-            (cell.heights[corner & 2] - cell.heights[corner | 1]) * (scale.x * per_height),
-            (cell.heights[corner & 1] - cell.heights[corner | 2]) * (scale.y * per_height), 1};
-        shares[corner] = normal * 2;
-        shares[corner ^ 1] = shares[corner ^ 1] + normal;
-        shares[corner ^ 2] = shares[corner ^ 2] + normal;
-      }
-    }
+    const auto normal_of = [&](unsigned half, float fall_x, float fall_y) {
+      return is_nan(fall_x + fall_y) || ((source.cut >> half) & 1U) != 0
+                 ? Point<float>()
+                 : Point<float>{fall_x * (scale.x * per_height), fall_y * (scale.y * per_height),
+                                1};
+    };
+    const float west = south_west - north_west;
+    const float east = south_east - north_east;
+    const Point<float> south = normal_of(0, south_west - south_east, anti ? west : east);
+    const Point<float> north = normal_of(1, north_west - north_east, anti ? east : west);
+
+    shares[source.right_angle(0)] = south * 2;
+    shares[source.right_angle(1)] = north * 2;
+    shares[source.right_angle(0) ^ 1] = south + north;
+    shares[source.right_angle(1) ^ 1] = south + north;
+    cell = source;
   }
 
   Cell cell;

@@ -1,0 +1,238 @@
+// Closest points, overlaps, and the ground in a rectangle or a box.
+#include <algorithm>
+#include <cmath>
+
+#include "collision/trial.hpp"
+#include "support/digest.hpp"
+#include "support/probes.hpp"
+
+namespace terrain::test {
+namespace {
+
+void expect_closest_point_to_match(const Trial& trial, const Vec3d& point) {
+  SCOPED_TRACE(trial.map.name + " from " + text_of(point));
+  const Nearest expected = trial.oracle.nearest(point);
+  const double tolerance = trial.rounding(expected.distance);
+  const auto closest = trial.closest_point(point);
+  ASSERT_EQ(closest.status(), Status::ok);
+  ASSERT_NEAR(std::abs(closest->distance), expected.distance, tolerance);
+  ASSERT_NEAR((point - closest->point).norm(), expected.distance, tolerance);
+  ASSERT_TRUE(trial.is_on_its_triangle(*closest, tolerance));
+  ASSERT_NEAR(closest->normal.norm(), 1, unit_tolerance);
+  ASSERT_GE(closest->normal.z(), 0);
+  if (trial.oracle.facet_at(point.x(), point.y()) != nullptr && expected.distance > tolerance) {
+    ASSERT_EQ(closest->distance < 0, trial.oracle.is_inside(point));
+  }
+  // Only around a border or a rim can the way to the point lead down, which the normal never does.
+  if ((point.z() - closest->point.z()) * closest->distance > 0 &&
+      expected.distance > trial.touching()) {
+    ASSERT_TRUE(is_near(closest->point + closest->distance * closest->normal.cast<double>(), point,
+                        2 * tolerance));
+  }
+}
+
+TEST(ClosestPoint, MatchesTheOracleFromNearFarBelowAndBeside) {
+  struct Region {
+    double low, high, margin;
+  };
+  for (const Trial& trial : assorted_trials()) {
+    Random random(1);
+    for (const auto [low, high, margin] :
+         {Region{-1, 1, 0}, Region{1, 15, 0}, Region{-15, -1, 0}, Region{-5, 5, 20},
+          Region{-300, 300, 0}, Region{-1e6, 1e6, 1e6}}) {
+      for (int i = 0; i < cases(25) && !HasFailure(); ++i) {
+        expect_closest_point_to_match(trial,
+                                      trial.map.random_point_above(random, low, high, margin));
+      }
+    }
+  }
+}
+
+TEST(ClosestPoint, OfAPointOnTheGroundIsThatPointWithItsTrianglesNormal) {
+  for (const Trial& trial : assorted_trials()) {
+    for (std::size_t i = 0; i < trial.oracle.facets().size(); i += 17) {
+      const Facet& facet = trial.oracle.facets()[i];
+      const auto& [p, q, r] = facet.corners;
+      expect_closest_point_to_match(trial, p);
+      expect_closest_point_to_match(trial, (q + r) / 2);
+      const auto middle = trial.closest_point((p + q + r) / 3);
+      ASSERT_NEAR(middle->distance, 0, trial.rounding());
+      ASSERT_TRUE(is_near(middle->normal, facet.normal, trial.normal_rounding())) << trial.map.name;
+    }
+  }
+}
+
+TEST(ClosestPoint, AboveARidgeIsOnTheRidgeAndNotInTheAir) {
+  for (const Trial& trial : trials_on(ridge_along_y)) {
+    const auto closest = trial.closest_point({0.1, 0, 1});
+    EXPECT_TRUE(is_near(closest->point, {0, 0, 0}, trial.rounding())) << trial.map.name;
+    EXPECT_NEAR(closest->distance, std::sqrt(1.01), trial.rounding());
+    EXPECT_TRUE(is_near(closest->normal, Vec3d(0.1, 0, 1).normalized(), trial.rounding()));
+  }
+}
+
+TEST(ClosestPoint, OverAVoidIsOnItsRim) {
+  for (const Trial& trial : trials_on(trenched_ground)) {
+    EXPECT_TRUE(is_near(trial.closest_point({1, 0.3, 2})->point, {3, 0.3, 0}, trial.rounding(3)));
+  }
+}
+
+TEST(ClosestPoint, IsOutsideForNonFiniteAndHugePositions) {
+  const Trial& trial = assorted_trials().front();
+  for (const double bad : {not_a_number, infinity, -infinity, 3e9, -1e300}) {
+    for (int axis = 0; axis < 3; ++axis) {
+      Vec3d point(1, 1, 1);
+      point[axis] = bad;
+      EXPECT_EQ(trial.closest_point(point).status(), Status::outside) << text_of(point);
+      EXPECT_EQ(trial.ground(point, {GroundMode::vertical}).status(), Status::outside)
+          << text_of(point);
+    }
+  }
+}
+
+TEST(Overlap, OfASphereIsItsRadiusLessTheSignedDistance) {
+  for (const Trial& trial : assorted_trials()) {
+    Random random(2);
+    for (int i = 0; i < cases(80); ++i) {
+      const Shot shot = random_shot(trial.map, random);
+      const Vec3d centre = shot.a - Vec3d(0, 0, shot.radius);
+      SCOPED_TRACE(trial.map.name + ": radius " + std::to_string(shot.radius) + " at " +
+                   text_of(centre));
+      const Nearest nearest = trial.oracle.nearest(centre);
+      const bool buried = trial.oracle.is_inside(centre);
+      const double depth = shot.radius + (buried ? nearest.distance : -nearest.distance);
+      const double tolerance = trial.rounding(shot.radius + nearest.distance);
+      const auto overlap = trial.overlap_sphere(centre, shot.radius);
+      ASSERT_EQ(digest(trial.overlap_capsule(centre + Vec3d(0, 0, 2), centre, shot.radius)),
+                digest(overlap));
+      if (depth < -tolerance) {
+        ASSERT_EQ(overlap.status(), Status::clear);
+      } else if (depth > tolerance + trial.touching(shot.radius) &&
+                 (buried || centre.z() > nearest.on_ground.z())) {
+        ASSERT_EQ(overlap.status(), Status::ok);
+        ASSERT_NEAR(overlap->depth, depth, tolerance);
+        ASSERT_TRUE(trial.is_on_its_triangle(*overlap, tolerance));
+        const Vec3d normal = overlap->normal.cast<double>();
+        ASSERT_TRUE(is_near(centre + overlap->depth * normal, overlap->point + shot.radius * normal,
+                            2 * tolerance));
+      }
+    }
+  }
+}
+
+TEST(Overlap, OfATiltedCapsuleMatchesTheOracle) {
+  for (const Trial& trial : assorted_trials()) {
+    Random random(3);
+    for (int i = 0; i < cases(60); ++i) {
+      Shot shot = random_shot(trial.map, random);
+      shot.a.z() -= shot.radius;
+      shot.b.z() -= shot.radius;
+      SCOPED_TRACE(trial.map.name + ": " + text_of(shot));
+      const auto& [a, b, radius, delta] = shot;
+      const Nearest nearest = trial.oracle.nearest(a, b);
+      const double buried = trial.oracle.depth_of(a, b).value_or(-infinity);
+      const double tolerance = trial.rounding(radius + (b - a).norm());
+      const auto overlap = trial.overlap_capsule(a, b, radius);
+      if (buried > tolerance && (nearest.distance < tolerance || trial.oracle.is_inside(a) ||
+                                 trial.oracle.is_inside(b))) {
+        ASSERT_EQ(overlap.status(), Status::ok);
+        ASSERT_TRUE(is_near(overlap->normal, {0, 0, 1}, 0));
+        ASSERT_GE(overlap->depth, buried + radius - tolerance);
+      } else if (nearest.distance > radius + tolerance) {
+        ASSERT_EQ(overlap.status(), Status::clear);
+      } else if (nearest.distance < radius - tolerance - trial.touching(radius) &&
+                 nearest.on_shape.z() > nearest.on_ground.z() + tolerance) {
+        ASSERT_EQ(overlap.status(), Status::ok);
+        ASSERT_NEAR(overlap->depth, radius - nearest.distance, tolerance);
+        ASSERT_TRUE(is_near(overlap->point + nearest.distance * overlap->normal.cast<double>(),
+                            closest_on_segment(a, b, overlap->point), 2 * tolerance));
+      }
+      if (overlap) {
+        ASSERT_TRUE(trial.is_on_its_triangle(*overlap, tolerance));
+      }
+    }
+  }
+}
+
+TEST(HeightRange, MatchesTheOracleForRectanglesOfAnySize) {
+  for (const Trial& trial : assorted_trials()) {
+    Random random(4);
+    for (int i = 0; i < cases(40); ++i) {
+      const Vec3d corner = trial.map.random_point(random, 2);
+      // Some are lines, and some points.
+      const double width =
+          i % 5 == 0 ? 0 : random_size(random, 0.1, 40) * trial.map.layout.spacing_x;
+      const double depth =
+          i % 7 == 0 ? 0 : random_size(random, 0.1, 40) * trial.map.layout.spacing_y;
+      const Extent rectangle{corner.x(), corner.y(), corner.x() + width, corner.y() + depth};
+      SCOPED_TRACE(trial.map.name + ": " + text_of(corner) + " + " +
+                   text_of(Vec3d(width, depth, 0)));
+      const auto expected = trial.oracle.heights_in(rectangle);
+      const auto range = height_range_in(trial.terrain, rectangle);
+      ASSERT_EQ(range.has_value(), expected.has_value());
+      if (range) {
+        ASSERT_NEAR(range->lowest, expected->lowest, trial.rounding());
+        ASSERT_NEAR(range->highest, expected->highest, trial.rounding());
+      }
+    }
+    const auto all = height_range_in(trial.terrain, {-1e300, -1e300, 1e300, 1e300});
+    EXPECT_NEAR(all->lowest, trial.oracle.heights().lowest, trial.rounding()) << trial.map.name;
+    EXPECT_NEAR(all->highest, trial.oracle.heights().highest, trial.rounding()) << trial.map.name;
+  }
+}
+
+TEST(HeightRange, TellsOutsideFromAVoidAndIncludesBordersAndRims) {
+  for (const Trial& trial : trials_on(trenched_ground)) {
+    EXPECT_EQ(height_range_in(trial.terrain, {11, 0, 12, 1}).status(), Status::outside);
+    EXPECT_EQ(height_range_in(trial.terrain, {-2, 0, 2.9, 1}).status(), Status::hole);
+    EXPECT_TRUE(height_range_in(trial.terrain, {10, 10, 12, 12}));
+    EXPECT_TRUE(height_range_in(trial.terrain, {-3, 0, 0, 1}));
+    EXPECT_TRUE(height_range_in(trial.terrain, {0, 0, 3, 1}));
+    EXPECT_EQ(height_range_in(trial.terrain, {5, 0, 4, 1}).status(), Status::invalid);
+    EXPECT_EQ(height_range_in(trial.terrain, {4, 0, 5, not_a_number}).status(), Status::invalid);
+  }
+}
+
+TEST(TrianglesInBox, AreTheOraclesInTheOrderOfTheirIds) {
+  std::vector<Triangle> triangles(3000);
+  for (const Trial& trial : assorted_trials()) {
+    const TestMap& map = trial.map;
+    Random random(5);
+    for (int i = 0; i < cases(20); ++i) {
+      const Vec3d centre = map.random_point_above(random, -2, 2, 2);
+      const Vec3d half = random_direction(random).cwiseAbs() * map.cell_size() * (1 + i % 10);
+      SCOPED_TRACE(map.name + ": " + text_of(centre) + " ± " + text_of(half));
+      const auto count = triangles_in_box(trial.terrain, map.swap_up(centre - half),
+                                          map.swap_up(centre + half), triangles);
+      ASSERT_EQ(count.status(), Status::ok);
+      std::vector<TriangleId> ids;
+      for (const Triangle& triangle : std::span(triangles).first(*count)) {
+        ids.push_back(triangle.id);
+        ASSERT_EQ(digest(triangle), digest(*triangle_of(trial.terrain, triangle.id)));
+      }
+      const Vec3d slack(0, 0, trial.rounding());
+      const auto sure = trial.oracle.triangles_in_box(centre - half + slack, centre + half - slack);
+      const auto allowed =
+          trial.oracle.triangles_in_box(centre - half - slack, centre + half + slack);
+      ASSERT_TRUE(std::is_sorted(ids.begin(), ids.end()));
+      ASSERT_TRUE(std::includes(ids.begin(), ids.end(), sure.begin(), sure.end()));
+      ASSERT_TRUE(std::includes(allowed.begin(), allowed.end(), ids.begin(), ids.end()));
+    }
+  }
+}
+
+TEST(TrianglesInBox, CountsThoseThatDoNotFitAndThoseThatOnlyTouch) {
+  const Terrain terrain = map_of({.columns = 5, .rows = 5}, [](int, int) { return 0; }).build();
+  std::array<Triangle, 3> triangles;
+  const auto room = std::span(triangles).first(2);
+  EXPECT_EQ(*triangles_in_box(terrain, Vec3d::Constant(-1e300), Vec3d::Constant(1e300), room), 32);
+  EXPECT_EQ(triangles[1].id, 1);
+  EXPECT_EQ(triangles[2].id, 0);
+  EXPECT_EQ(*triangles_in_box(terrain, {2, 2, 0}, {2, 2, 0}, {}), 8);
+  EXPECT_EQ(triangles_in_box(terrain, {2, 2, 0}, {1, 3, 1}, {}).status(), Status::invalid);
+  EXPECT_EQ(triangles_in_box(terrain, {2, 2, not_a_number}, {3, 3, 1}, {}).status(),
+            Status::invalid);
+}
+
+}  // namespace
+}  // namespace terrain::test
