@@ -48,7 +48,7 @@ struct LoadOptions {
   std::optional<Spacing> spacing = std::nullopt;
   /// Where sample (0,0) stands. By default where the file says, or at 0,0.
   std::optional<Origin> origin = std::nullopt;
-  /// Height = offset + scale·value, the value being the file's own.
+  /// Height = offset + scale·value, the value being the height that the file itself gives.
   std::optional<double> height_scale = std::nullopt;
   std::optional<double> height_offset = std::nullopt;
   /// In place of those two: the heights that the format's lowest and highest value stand for,
@@ -97,6 +97,8 @@ struct MapInfo {
   std::int32_t bits = 0;      ///< Of one channel, in the file.
   std::int32_t channels = 1;  ///< Alpha included.
   /// False for the integers of an image or a RAW file, unless the options gave them a scale.
+  /// Also false where a file says that its ground is in metres and its heights in feet, or the
+  /// reverse.
   bool has_vertical_scale = false;
   bool georeferenced = false;
   /// Each sample stands in the middle of a pixel, so the file covers half a cell more on each side.

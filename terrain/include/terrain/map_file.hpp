@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <variant>
 
@@ -40,16 +41,19 @@ class MapFile {
   MapFile& operator=(MapFile&& other) noexcept;
   ~MapFile();
 
+  /// The path or the name, as messages show it.
+  const std::string& name() const noexcept;
   const MapInfo& info() const noexcept;
   const Layout& layout() const noexcept;
   SampleType sample_type() const noexcept;
 
   Result<MapSamples> read() noexcept;
 
-  /// Whether `read_rows` costs only what it returns, as for RAW, SRTM and TIFF. In other formats
-  /// each call decodes the whole file.
+  /// Whether `read_rows` costs only what it returns, as in TIFF and in uncompressed binary
+  /// formats. In the others each call decodes the whole file.
   bool reads_rows_alone() const noexcept;
-  /// Rows `first` to `first + count − 1` of the layout, with a layout of their own.
+  /// Rows `first` to `first + count − 1` of the layout, with a layout of their own. Only an even
+  /// `first` keeps an alternating diagonal in step with the whole.
   Result<MapSamples> read_rows(std::int32_t first, std::int32_t count) noexcept;
 
  private:

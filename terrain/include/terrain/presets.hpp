@@ -36,7 +36,8 @@ struct Preset {
   std::optional<Interval> bounds = std::nullopt;
 };
 
-/// The layout that gives the engine's surface to samples that you hold in the engine's own order.
+/// The layout that gives the engine's surface to samples that you hold in the engine's own order:
+/// heights, but 16-bit values for Unity and Unreal, and 8-bit ones for raylib.
 /// `values` is the lowest and highest of them, which MuJoCo and Bullet place the surface by. Only
 /// Bullet has a choice of `up`.
 Result<Layout> preset_layout(const Preset& preset, std::int32_t columns, std::int32_t rows,

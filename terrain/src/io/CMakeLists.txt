@@ -1,0 +1,45 @@
+option(TERRAIN_WITH_TIFF "Read TIFF and GeoTIFF, through libtiff" ON)
+option(TERRAIN_WITH_OPENEXR "Read OpenEXR" ON)
+
+terrain_require(stb zlib fast_float)
+
+add_library(terrain_io STATIC
+  byte_source.cpp
+  format_detection.cpp
+  load.cpp
+  map_file.cpp
+  map_plan.cpp
+  presets.cpp
+  sample_writer.cpp
+  readers/bmp_reader.cpp
+  readers/esri_ascii_reader.cpp
+  readers/jpeg_reader.cpp
+  readers/packed_rows.cpp
+  readers/pgm_reader.cpp
+  readers/png_reader.cpp
+  readers/raw_reader.cpp
+  readers/stb_decoder.cpp
+  readers/text_scanner.cpp
+  readers/tga_reader.cpp
+)
+add_library(terrain::io ALIAS terrain_io)
+terrain_compile_options(terrain_io)
+target_include_directories(terrain_io PRIVATE ..)
+target_link_libraries(terrain_io
+  PUBLIC terrain::core
+  PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:stb::headers> $<BUILD_INTERFACE:FastFloat::fast_float>)
+
+if(TERRAIN_WITH_TIFF)
+  terrain_require(tiff)
+  target_sources(terrain_io PRIVATE
+    readers/geotiff_tags.cpp readers/tiff_file.cpp readers/tiff_reader.cpp)
+  target_compile_definitions(terrain_io PRIVATE TERRAIN_WITH_TIFF)
+  target_link_libraries(terrain_io PRIVATE TIFF::TIFF)
+endif()
+
+if(TERRAIN_WITH_OPENEXR)
+  terrain_require(openexr)
+  target_sources(terrain_io PRIVATE readers/exr_reader.cpp)
+  target_compile_definitions(terrain_io PRIVATE TERRAIN_WITH_OPENEXR)
+  target_link_libraries(terrain_io PRIVATE OpenEXR::OpenEXR)
+endif()

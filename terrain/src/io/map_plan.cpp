@@ -1,0 +1,287 @@
+#include "io/map_plan.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "grid/placement.hpp"
+#include "io/engine_surface.hpp"
+
+namespace terrain::detail {
+namespace {
+
+bool uses(const LoadOptions& options, Engine engine) {
+  return options.preset && options.preset->engine == engine;
+}
+
+bool sets_height_scale(const LoadOptions& options) {
+  return options.height_scale || options.height_range;
+}
+
+/// An engine takes no notice of where a file says it lies.
+const Georeference* georeference_in_force(const Raster& raster, const LoadOptions& options) {
+  return raster.georeference && !options.preset ? &*raster.georeference : nullptr;
+}
+
+Interval limits_of(ValueType type) {
+  return visit_type(type, []<class T>(T) {
+    return Interval{static_cast<double>(std::numeric_limits<T>::lowest()),
+                    static_cast<double>(std::numeric_limits<T>::max())};
+  });
+}
+
+bool can_hold(ValueType type, double value) {
+  const Interval limits = limits_of(type);
+  return is_floating(type) ||
+         (value >= limits.low && value <= limits.high && value == std::floor(value));
+}
+
+/// The samples that stand for black and white.
+Interval format_range(const Raster& raster, const SampleRule& rule) {
+  Interval range = is_floating(raster.pixel.type) ? Interval{0, 1} : limits_of(raster.pixel.type);
+  if (raster.highest_value || rule.high_byte) {
+    range.high = raster.highest_value.value_or(255);
+  }
+  range.high *= rule.reduction == Reduction::sum ? 3 : 1;
+  return range;
+}
+
+void choose_reduction(const Raster& raster, const LoadOptions& options, SampleRule& rule) {
+  const PixelFormat pixel =
+      raster.pixel.palette.empty() ? raster.pixel : PixelFormat::image(ValueType::u8, 4);
+  const bool is_rgb = !pixel.is_grey() && !pixel.unnamed_bands;
+  const bool engine_reads_it = raster.format == MapFormat::png && !options.channel;
+  rule.high_byte = engine_reads_it && pixel.type == ValueType::u16 &&
+                   (uses(options, Engine::raylib) || uses(options, Engine::mujoco));
+
+  if (options.encoding) {
+    if (!is_rgb || pixel.type != ValueType::u8) {
+      refuse_option("--encoding needs an 8-bit RGB image, which this is not; leave it out");
+    }
+    if (raster.format == MapFormat::jpeg) {
+      refuse_data("JPEG compression has ruined the heights that --encoding would unpack; ",
+                  "fetch the tile as a PNG");
+    }
+    rule.reduction =
+        *options.encoding == Encoding::terrarium ? Reduction::terrarium : Reduction::terrain_rgb;
+  } else if (options.channel) {
+    const auto channel = static_cast<std::size_t>(*options.channel);
+    rule.place = pixel.place.at(channel);
+    if (rule.place == PixelFormat::absent) {
+      refuse_option("the file has no channel for --channel ", "rgba"[channel], " to read");
+    }
+  } else if (pixel.unnamed_bands) {
+    refuse_data("the file has ", pixel.channels, " bands; say which holds the heights with ",
+                "--channel r|g|b|a, for the first to the fourth");
+  } else if (!is_rgb || (engine_reads_it && uses(options, Engine::mujoco))) {
+    rule.place = pixel.place[0];
+  } else if (uses(options, Engine::raylib) && (pixel.type == ValueType::u8 || rule.high_byte)) {
+    rule.reduction = Reduction::sum;
+  } else {
+    rule.reduction = Reduction::grey;
+  }
+}
+
+void choose_storage(const Raster& raster, const LoadOptions& options, SampleRule& rule) {
+  const ValueType type = options.encoding ? ValueType::f32 : raster.pixel.type;
+  const bool is_signed = type == ValueType::i8 || type == ValueType::i16;
+  // A file that scales its values and names its void may mean −32768 as its lowest height.
+  const bool spans_its_type = raster.scale != 1 && raster.nodata;
+  rule.is_elevation_model = (raster.georeference || options.encoding) && !spans_its_type;
+
+  if (options.nodata && !can_hold(type, *options.nodata)) {
+    const Interval limits = limits_of(type);
+    refuse_option("--nodata ", *options.nodata, " cannot occur among whole numbers from ",
+                  limits.low, " to ", limits.high,
+                  raster.format == MapFormat::raw ? "; check --raw-type" : "");
+  }
+  rule.nodata = options.nodata ? options.nodata : raster.nodata;
+  if (rule.nodata && (!can_hold(type, *rule.nodata) || std::isnan(*rule.nodata))) {
+    rule.nodata.reset();
+  }
+  if (!rule.nodata && rule.is_elevation_model && type == ValueType::i16) {
+    rule.nodata = customary_void;
+  }
+
+  if (value_bytes(type) > 2 || (raster.has_gaps && !rule.nodata)) {
+    rule.type = SampleType::f32;
+  } else {
+    rule.type = is_signed ? SampleType::i16 : SampleType::u16;
+  }
+}
+
+/// For a file that states no coordinate system. Nobody cuts metres into sixtieths, so cells such
+/// as 0.000833333 that lie within the globe's range are minutes or seconds of arc.
+Units units_by_cell_size(const Georeference& place, const Raster& raster) {
+  constexpr double rounding = 1e-4;  // Such headers may have only five digits.
+  const double per_minute = 1 / (60 * place.spacing_y);
+  const bool sexagesimal = std::abs(per_minute - std::round(per_minute)) < rounding * per_minute;
+  const double north = place.south + (raster.rows - 1) * place.spacing_y;
+  const bool on_globe = std::abs(place.west) <= 360 && place.south >= -90 && north <= 90;
+  // Above this, every number is within the rounding of a whole one.
+  const bool can_tell = per_minute < 0.1 / rounding;
+  return sexagesimal && can_tell && on_globe ? Units::degrees : Units::uniform;
+}
+
+/// The same triangles, when rows are counted from the other end.
+Diagonal mirrored(Diagonal diagonal, std::int32_t rows) {
+  if (diagonal == Diagonal::main || diagonal == Diagonal::anti) {
+    return diagonal == Diagonal::main ? Diagonal::anti : Diagonal::main;
+  }
+  if (rows % 2 == 0) {
+    refuse_option("with --up y, an alternating --diagonal needs an odd number of rows in a ",
+                  "georeferenced map, and this has ", rows, "; choose main or anti");
+  }
+  return diagonal;
+}
+
+void place_by_georeference(const Georeference& place, const Raster& raster,
+                           const LoadOptions& options, Layout& layout) {
+  const Units units = place.units.value_or(units_by_cell_size(place, raster));
+  if (!options.spacing) {
+    layout.units = units;
+    layout.spacing_x = place.spacing_x;
+    layout.spacing_y = place.spacing_y;
+  }
+  if (layout.units == units) {
+    layout.origin_x = place.west;
+    layout.origin_y = place.south;
+  }
+  if (layout.up == UpAxis::y) {
+    // North is −z, so that the map is not mirrored. Rows run along +z, from the north.
+    layout.origin_y = -(layout.origin_y + (layout.rows - 1) * layout.spacing_y);
+    layout.diagonal = mirrored(layout.diagonal, layout.rows);
+  }
+}
+
+void scale_heights(const Raster& raster, const LoadOptions& options, const SampleRule& rule,
+                   Layout& layout) {
+  if (options.height_range) {
+    const Interval samples = format_range(raster, rule);
+    const Interval heights = *options.height_range;
+    layout.height_scale = (heights.high - heights.low) / (samples.high - samples.low);
+    layout.height_offset = heights.low - samples.low * layout.height_scale;
+    return;
+  }
+  const double scale = options.height_scale.value_or(1);
+  layout.height_scale = scale * raster.scale / (rule.reduction == Reduction::sum ? 3 : 1);
+  layout.height_offset = scale * raster.offset + options.height_offset.value_or(0);
+}
+
+void place_by_preset(const Raster& raster, const LoadOptions& options, const SampleRule& rule,
+                     Interval values, Layout& layout) {
+  EngineInput input;
+  input.spacing = options.spacing;
+  input.up = options.up;
+  input.values = values;
+  input.has_heights = sets_height_scale(options);
+  input.format_range = format_range(raster, rule);
+  input.floats = is_floating(raster.pixel.type) || options.encoding;
+  layout = engine_surface(*options.preset, layout, input);
+  layout.diagonal = options.diagonal.value_or(layout.diagonal);
+}
+
+void require_finite(std::string_view option, double value) {
+  if (!std::isfinite(value)) {
+    refuse_option(option, " has ", value, " where it needs a finite number");
+  }
+}
+
+}  // namespace
+
+void check_options(const LoadOptions& options) {
+  const Spacing spacing = options.spacing.value_or(1);
+  for (const double step : {spacing.x, spacing.y}) {
+    if (!(step > 0 && std::isfinite(step))) {
+      refuse_option("--spacing is ", step, "; it must be a positive, finite number");
+    }
+  }
+  require_finite("--origin", options.origin.value_or(Origin{}).x);
+  require_finite("--origin", options.origin.value_or(Origin{}).y);
+  require_finite("--height-scale", options.height_scale.value_or(1));
+  require_finite("--height-offset", options.height_offset.value_or(0));
+  if (const auto& range = options.height_range) {
+    require_finite("--height-range", range->low);
+    require_finite("--height-range", range->high);
+    if (range->low == range->high) {
+      refuse_option("--height-range needs two different heights");
+    }
+    if (options.height_scale || options.height_offset || options.encoding) {
+      refuse_option("--height-range sets both scale and offset, so it cannot go with ",
+                    "--height-scale, --height-offset or --encoding");
+    }
+  }
+  if (options.encoding && options.channel) {
+    refuse_option("--encoding reads three channels and --channel one; give only one of them");
+  }
+  if (options.raw_size && (options.raw_size->columns < 2 || options.raw_size->rows < 2)) {
+    refuse_option("--raw-size is ", options.raw_size->columns, "x", options.raw_size->rows,
+                  "; a map needs at least 2x2 samples");
+  }
+}
+
+MapPlan plan_map(const Raster& raster, const LoadOptions& options) {
+  MapPlan plan;
+  choose_reduction(raster, options, plan.samples);
+  choose_storage(raster, options, plan.samples);
+
+  const Georeference* const place = georeference_in_force(raster, options);
+  MapInfo& info = plan.info;
+  info.format = raster.format;
+  info.bits = raster.bits != 0 ? raster.bits : 8 * value_bytes(raster.pixel.type);
+  info.channels = raster.pixel.channels;
+  info.georeferenced = place != nullptr;
+  info.pixel_is_area = place != nullptr && place->pixel_is_area;
+
+  const bool file_has_scale = is_floating(raster.pixel.type) || options.encoding ||
+                              raster.scale != 1 ||
+                              (raster.georeference && raster.pixel.palette.empty());
+  const bool mixed_units = place != nullptr && place->mixed_units;
+  info.has_vertical_scale = sets_height_scale(options) || (file_has_scale && !mixed_units) ||
+                            (options.preset && sets_vertical_scale(*options.preset));
+
+  const bool from_south = place != nullptr && options.up != UpAxis::y;
+  const bool from_bottom = uses(options, Engine::mujoco) && raster.format != MapFormat::raw;
+  info.row_zero_on_top = (from_south || from_bottom) == options.flip_rows;
+  plan.samples.reversed = info.row_zero_on_top == raster.bottom_up;
+  return plan;
+}
+
+bool needs_sample_range(const LoadOptions& options) {
+  return (uses(options, Engine::mujoco) && !sets_height_scale(options)) ||
+         (uses(options, Engine::bullet) && !options.preset->bounds);
+}
+
+Layout plan_layout(const Raster& raster, const LoadOptions& options, const SampleRule& rule,
+                   Interval values) {
+  Layout layout;
+  layout.columns = raster.columns;
+  layout.rows = raster.rows;
+  layout.spacing_x = options.spacing.value_or(1).x;
+  layout.spacing_y = options.spacing.value_or(1).y;
+  layout.diagonal = options.diagonal.value_or(Diagonal::main);
+  layout.up = options.up.value_or(UpAxis::z);
+  if (rule.nodata && rule.type != SampleType::f32) {
+    layout.nodata = static_cast<float>(*rule.nodata);
+  }
+  scale_heights(raster, options, rule, layout);
+
+  const Georeference* const place = georeference_in_force(raster, options);
+  if (place != nullptr) {
+    place_by_georeference(*place, raster, options, layout);
+  } else if (options.preset) {
+    place_by_preset(raster, options, rule, values, layout);
+  }
+  if (options.origin) {
+    layout.origin_x = options.origin->x;
+    layout.origin_y = options.origin->y;
+  }
+
+  if (const Result<void> checked = check_layout(layout); !checked) {
+    const bool is_users = options.spacing || options.origin || options.preset ||
+                          options.height_offset || sets_height_scale(options);
+    refuse(is_users ? ErrorCode::invalid_argument : ErrorCode::bad_data, checked.error().message);
+  }
+  return layout;
+}
+
+}  // namespace terrain::detail

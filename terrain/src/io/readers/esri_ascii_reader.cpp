@@ -1,0 +1,183 @@
+// ESRI ASCII grids: pairs of a keyword and a number, in any order and case, and then the heights
+// row by row from the north.
+#include <algorithm>
+#include <cmath>
+
+#include "io/readers/readers.hpp"
+#include "io/readers/text_scanner.hpp"
+#include "io/sample_writer.hpp"
+
+namespace terrain::detail {
+namespace {
+
+constexpr auto esri_keywords =
+    std::to_array<std::string_view>({"ncols", "nrows", "xllcorner", "yllcorner", "xllcenter",
+                                     "yllcenter", "cellsize", "dx", "dy", "nodata_value"});
+
+class EsriHeader {
+ public:
+  explicit EsriHeader(TextScanner& scanner) {
+    for (;;) {
+      const std::string keyword = lower_case(scanner.peek());
+      const std::size_t index = index_of(keyword);
+      if (index == values_.size()) {
+        return;
+      }
+      if (values_[index]) {
+        refuse_data("line ", scanner.line(), ": the header has ", keyword, " twice");
+      }
+      scanner.take();
+      const std::int64_t line = scanner.line();
+      values_[index] = parse_number(scanner.peek());
+      if (!values_[index] || scanner.line() != line) {
+        scanner.refuse_word("the number for " + keyword);
+      }
+      scanner.take();
+    }
+  }
+
+  std::optional<double> find(std::string_view keyword) const { return values_[index_of(keyword)]; }
+
+  /// The value of whichever of two keywords is there.
+  double either(std::string_view usual, std::string_view other) const {
+    const std::optional<double> value = find(usual) ? find(usual) : find(other);
+    if (!value) {
+      refuse_data("the header is truncated or incomplete: it has no ", usual);
+    }
+    if (usual != other && find(usual) && find(other)) {
+      refuse_data("the header has both ", usual, " and ", other, "; keep one");
+    }
+    return *value;
+  }
+
+  std::int64_t count(std::string_view keyword) const {
+    const double value = either(keyword, keyword);
+    if (!(value >= 0) || value != std::floor(value)) {
+      refuse_data("the header's ", keyword, " is ", value, "; it must be a whole number from 2 up");
+    }
+    return static_cast<std::int64_t>(std::min(value, 1e18));
+  }
+
+ private:
+  static std::size_t index_of(std::string_view keyword) {
+    return std::ranges::find(esri_keywords, keyword) - esri_keywords.begin();
+  }
+
+  std::array<std::optional<double>, esri_keywords.size()> values_;
+};
+
+/// From the .prj file, in well-known text or in the keywords of Arc/Info.
+std::optional<Units> projection_units(const ByteSource& source) {
+  const std::string text = lower_case(source.sidecar(".prj") + source.sidecar(".PRJ"));
+  const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
+  if (has("projcs[") || has("projcrs[") || has("local_cs[")) {
+    return Units::uniform;
+  }
+  if (has("geogcs[") || has("geogcrs[") || has("geographic")) {
+    return Units::degrees;
+  }
+  return has("projection") ? std::optional(Units::uniform) : std::nullopt;
+}
+
+Georeference esri_georeference(const EsriHeader& header) {
+  Georeference place;
+  place.spacing_x = header.either("cellsize", "dx");
+  place.spacing_y = header.either("cellsize", "dy");
+  place.west = header.either("xllcorner", "xllcenter") +
+               (header.find("xllcorner") ? place.spacing_x / 2 : 0);
+  place.south = header.either("yllcorner", "yllcenter") +
+                (header.find("yllcorner") ? place.spacing_y / 2 : 0);
+  place.pixel_is_area = true;  // Either keyword only says which point of a cell is given.
+  return place;
+}
+
+class EsriAsciiReader final : public RasterReader {
+ public:
+  explicit EsriAsciiReader(ByteSource& source) : source_(source), body_(source) {
+    const EsriHeader header(body_);
+    if (!body_.peek().empty() && !parse_number(body_.peek())) {
+      body_.refuse_word("a keyword of the header, or the first height");
+    }
+    raster.format = MapFormat::asc;
+    raster.set_size(header.count("ncols"), header.count("nrows"));
+    raster.pixel.type = ValueType::f32;
+    raster.georeference = esri_georeference(header);
+    raster.georeference->units = projection_units(source);
+    raster.nodata = header.find("nodata_value").value_or(-9999);  // The format's default.
+  }
+
+  void decode(SampleWriter& writer) override {
+    source_.require(body_.offset() + 2 * raster.sample_count() - 1);
+    TextScanner scanner = body_;
+    std::vector<float> heights(raster.columns);
+    // Line breaks are free in this format. But where they follow the rows, one out of step means
+    // a value lost or added, which would shift all that follow.
+    const std::int64_t first_line_values = count_first_line();
+    const bool line_per_row = first_line_values == raster.columns;
+    if (!line_per_row && first_line_values == raster.rows && lines_are_alike(first_line_values)) {
+      refuse_data("the header says ", raster.columns, " columns and ", raster.rows,
+                  " rows, and the lines have ", raster.rows, " values; are the two swapped?");
+    }
+
+    for (std::int32_t row = 0; row < raster.rows; ++row) {
+      scanner.peek();
+      const std::int64_t line = scanner.line();
+      if (scanner.take_numbers(heights) < heights.size()) {
+        scanner.refuse_word("a height in row " + std::to_string(row + 1) + " of " +
+                            std::to_string(raster.rows));
+      }
+      const bool spills = scanner.line() != line;
+      const bool has_more = !scanner.peek().empty() && scanner.line() == line;
+      if (line_per_row && (spills || has_more)) {
+        refuse_data("line ", line, " has ", spills ? "fewer" : "more", " than the ", raster.columns,
+                    " values of a row");
+      }
+      writer.write_row(row, heights.data());
+    }
+    if (!scanner.peek().empty()) {
+      scanner.refuse_word("no more heights than ncols and nrows allow");
+    }
+  }
+
+ private:
+  static std::int64_t take_line(TextScanner& scanner) {
+    std::int64_t words = 0;
+    scanner.peek();
+    for (const std::int64_t line = scanner.line();
+         !scanner.peek().empty() && scanner.line() == line; ++words) {
+      scanner.take();
+    }
+    return words;
+  }
+
+  std::int64_t count_first_line() const {
+    TextScanner scanner = body_;
+    return take_line(scanner);
+  }
+
+  bool lines_are_alike(std::int64_t values) const {
+    TextScanner scanner = body_;
+    std::int32_t lines = 0;
+    while (take_line(scanner) == values) {
+      ++lines;
+    }
+    return lines == raster.columns;
+  }
+
+  ByteSource& source_;
+  TextScanner body_;  ///< At the first height.
+};
+
+}  // namespace
+
+bool looks_like_esri_ascii(std::string_view head) {
+  const std::string text = lower_case(from_first_word(head));
+  return std::ranges::any_of(esri_keywords,
+                             [&](std::string_view keyword) { return text.starts_with(keyword); });
+}
+
+ReaderPointer open_esri_ascii(ByteSource& source) {
+  return std::make_unique<EsriAsciiReader>(source);
+}
+
+}  // namespace terrain::detail

@@ -1,0 +1,134 @@
+#include "io/readers/tiff_file.hpp"
+
+#include <cstdio>
+
+#include "io/refusal.hpp"
+
+namespace terrain::detail {
+
+TiffFile::TiffFile(ByteSource& source) : source_(source) {
+  const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
+      TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+  if (!options) {
+    throw std::bad_alloc();
+  }
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
+  const auto no_write = [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; };
+  const auto no_close = [](thandle_t) { return 0; };
+  const auto size = [](thandle_t self) -> toff_t {
+    return static_cast<TiffFile*>(self)->source_.size();
+  };
+  // "D" puts off reading the table of strips, whose length the header could make enormous.
+  tiff_.reset(TIFFClientOpenExt("TIFF", "rmD", this, read, no_write, seek, no_close, size, nullptr,
+                                nullptr, options.get()));
+  check(tiff_ != nullptr);
+  while ((field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) !=
+             0 &&
+         TIFFLastDirectory(get()) == 0) {
+    check(TIFFReadDirectory(get()) != 0);
+  }
+}
+
+void TiffFile::check(bool succeeded) const {
+  if (read_failure_) {
+    std::rethrow_exception(read_failure_);
+  }
+  if (!succeeded || lost_data_) {
+    const std::string cause = printable(complaint_.data());
+    refuse_data("the TIFF file is damaged, or of a kind that is not supported",
+                cause.empty() ? "" : ": ", cause);
+  }
+}
+
+template <class T>
+std::span<const T> TiffFile::values(std::uint32_t tag, TIFFDataType type) const {
+  const TIFFField* const known = TIFFFindField(get(), tag, TIFF_ANY);
+  if (known == nullptr) {
+    return {};
+  }
+  // How a value comes back depends on whether the host, or its GDAL, has registered the tag.
+  const void* data = nullptr;
+  std::size_t count = 0;
+  if (TIFFFieldPassCount(known) == 0) {
+    if (type == TIFF_ASCII && TIFFFieldDataType(known) == type &&
+        TIFFGetField(get(), tag, &data) != 0) {
+      count = std::strlen(static_cast<const char*>(data));
+    }
+  } else if (TIFFFieldReadCount(known) == TIFF_VARIABLE2) {
+    std::uint32_t long_count = 0;
+    TIFFGetField(get(), tag, &long_count, &data);
+    count = long_count;
+  } else {
+    std::uint16_t short_count = 0;
+    TIFFGetField(get(), tag, &short_count, &data);
+    count = short_count;
+  }
+  if (data == nullptr) {
+    return {};
+  }
+  if (TIFFFieldDataType(known) != type) {
+    refuse_data("the file is damaged: TIFF tag ", tag, " holds values of the wrong type");
+  }
+  return {static_cast<const T*>(data), count};
+}
+
+std::span<const double> TiffFile::doubles(std::uint32_t tag) const {
+  return values<double>(tag, TIFF_DOUBLE);
+}
+
+std::span<const std::uint16_t> TiffFile::shorts(std::uint32_t tag) const {
+  return values<std::uint16_t>(tag, TIFF_SHORT);
+}
+
+std::string_view TiffFile::text(std::uint32_t tag) const {
+  const std::span<const char> letters = values<char>(tag, TIFF_ASCII);
+  const std::string_view all(letters.data(), letters.size());
+  return all.substr(0, all.find('\0'));
+}
+
+tmsize_t TiffFile::read(thandle_t self, void* into, tmsize_t count) noexcept {
+  TiffFile& file = *static_cast<TiffFile*>(self);
+  try {
+    file.source_.read(file.position_,
+                      {static_cast<std::byte*>(into), static_cast<std::size_t>(count)});
+  } catch (...) {
+    file.read_failure_ = std::current_exception();  // It cannot pass through C.
+    return 0;
+  }
+  file.position_ += count;
+  return count;
+}
+
+toff_t TiffFile::seek(thandle_t self, toff_t offset, int from) noexcept {
+  TiffFile& file = *static_cast<TiffFile*>(self);
+  if (from != SEEK_SET) {
+    offset += from == SEEK_END ? file.source_.size() : file.position_;
+  }
+  file.position_ = offset;
+  return offset;
+}
+
+int TiffFile::on_error(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
+                       va_list arguments) noexcept {
+  std::array<char, 256>& complaint = static_cast<TiffFile*>(self)->complaint_;
+  std::vsnprintf(complaint.data(), complaint.size(), format, arguments);
+  return 1;
+}
+
+/// libtiff only warns of some losses: a tag that it could not read, or pixels that it made up.
+int TiffFile::on_warning(TIFF* tiff, void* self, const char* module, const char* format,
+                         va_list arguments) noexcept {
+  const std::string_view stage = module != nullptr ? module : "";
+  const std::string_view message = format;
+  const auto says = [&](std::string_view words) { return message.find(words) != message.npos; };
+  TiffFile& file = *static_cast<TiffFile*>(self);
+  if (!file.lost_data_ && (says("IO error") || says("Sanity check") || says("greater than file") ||
+                           stage == "JPEGLib" || stage == "PackBitsDecode")) {
+    file.lost_data_ = true;
+    on_error(tiff, self, module, format, arguments);
+  }
+  return 1;
+}
+
+}  // namespace terrain::detail

@@ -1,0 +1,82 @@
+// How a reader gives up: it throws a `Refusal`, which the interface turns back into an error.
+#pragma once
+
+#include <exception>
+#include <locale>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+#include "grid/guarded.hpp"
+#include "terrain/result.hpp"
+
+namespace terrain::detail {
+
+class Refusal : public std::exception {
+ public:
+  explicit Refusal(Error error) : error_(std::move(error)) {}
+
+  ErrorCode code() const noexcept { return error_.code; }
+  const char* what() const noexcept override { return error_.message.c_str(); }
+
+ private:
+  Error error_;
+};
+
+/// The message is the parts, joined. It leaves out the file's name.
+template <class... Parts>
+[[noreturn]] void refuse(ErrorCode code, const Parts&... parts) {
+  std::ostringstream message;
+  message.imbue(std::locale::classic());
+  message.precision(12);
+  (message << ... << parts);
+  throw Refusal({code, message.str()});
+}
+
+template <class... Parts>
+[[noreturn]] void refuse_data(const Parts&... parts) {
+  refuse(ErrorCode::bad_data, parts...);
+}
+
+template <class... Parts>
+[[noreturn]] void refuse_option(const Parts&... parts) {
+  refuse(ErrorCode::invalid_argument, parts...);
+}
+
+/// Text from a file, without the bytes that could upset a terminal.
+inline std::string printable(std::string_view text) {
+  std::string shown(text);
+  for (char& letter : shown) {
+    letter = letter >= ' ' && letter <= '~' ? letter : '?';
+  }
+  return shown;
+}
+
+/// The start of such text, in quotes.
+inline std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 40;
+  std::string shown = printable(text.substr(0, longest));
+  shown.insert(shown.begin(), '"');
+  return shown + (text.size() > longest ? "...\"" : "\"");
+}
+
+/// Runs `work`, which returns a `Result`, and puts `name` in front of whatever it throws.
+template <class Work>
+auto reporting(std::string_view name, Work&& work) noexcept -> decltype(work()) {
+  return guarded([&]() -> decltype(work()) {
+    const auto named = [&](ErrorCode code, const char* cause) {
+      return Error{code, std::string(name.empty() ? "map in memory" : name) + ": " + cause};
+    };
+    try {
+      return work();
+    } catch (const Refusal& refusal) {
+      return named(refusal.code(), refusal.what());
+    } catch (const std::bad_alloc&) {
+      return named(ErrorCode::out_of_memory, "out of memory");
+    } catch (const std::exception& failure) {
+      return named(ErrorCode::bad_data, failure.what());
+    }
+  });
+}
+
+}  // namespace terrain::detail
