@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -73,10 +74,12 @@ class Terrain {
   GridRect tile_samples(TileIndex index) const noexcept;
   /// The layout with which to build that tile, as a terrain of its own, on any thread.
   Layout tile_layout(TileIndex index) const noexcept;
+  /// The tiles that hold any part of a rectangle of the world, borders included. Empty if none do.
+  GridRect tiles_in(const Extent& area) const noexcept;
   bool is_attached(TileIndex index) const noexcept;
 
-  /// Takes over `tile`, without copying it, in place of any tile already there. After an error
-  /// both terrains are as they were.
+  /// Takes over `tile`, without copying it, in place of any tile already there. Its seams must
+  /// agree with its attached neighbours'. After an error both terrains are as they were.
   Result<void> attach(TileIndex index, Terrain&& tile) noexcept;
   /// Hands a tile back with its edits, for the caller to keep or to destroy off the frame.
   Result<Terrain> detach(TileIndex index) noexcept;
@@ -89,5 +92,8 @@ class Terrain {
  private:
   detail::Grid* grid_;
 };
+
+/// Prepares one tile of a world, from a file, a generator or the network, ready to attach.
+using TileSource = std::function<Result<Terrain>(TileIndex)>;
 
 }  // namespace terrain
