@@ -24,11 +24,11 @@ template <class T>
 class [[nodiscard]] Answer {
  public:
   Answer() noexcept : Answer(Status::outside) {}
-  Answer(Status miss) noexcept : value_{}, status_(miss) {}
-  Answer(const T& value) noexcept : value_(value), status_(Status::ok) {}
+  Answer(Status miss) noexcept : value_{}, status_(static_cast<Word>(miss)) {}
+  Answer(const T& value) noexcept : value_(value), status_(static_cast<Word>(Status::ok)) {}
 
-  Status status() const noexcept { return status_; }
-  bool has_value() const noexcept { return status_ == Status::ok; }
+  Status status() const noexcept { return static_cast<Status>(status_); }
+  bool has_value() const noexcept { return status_ == static_cast<Word>(Status::ok); }
   explicit operator bool() const noexcept { return has_value(); }
 
   const T& operator*() const noexcept { return value_; }
@@ -36,8 +36,11 @@ class [[nodiscard]] Answer {
   T value_or(const T& fallback) const noexcept { return has_value() ? value_ : fallback; }
 
  private:
+  /// Leaves an `Answer<float>` no padding, which compilers would spend instructions on.
+  using Word = std::uint32_t;
+
   T value_;
-  Status status_;
+  Word status_;
 };
 
 }  // namespace terrain

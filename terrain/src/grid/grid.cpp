@@ -12,6 +12,8 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   layout = placed;
   x = Axis(layout.origin_x, layout.spacing_x, layout.columns);
   y = Axis(layout.origin_y, layout.spacing_y, layout.rows);
+  origins = {x.origin, y.origin};
+  per_units = {x.per_unit, y.per_unit};
   coding = SampleCoding(layout, type);
   uniform_scale = {static_cast<float>(layout.height_scale / layout.spacing_x),
                    static_cast<float>(layout.height_scale / layout.spacing_y)};
@@ -66,6 +68,11 @@ void Grid::refresh(TileIndex index) noexcept {
     has_holes = has_holes || views_[slot].has_holes;
     has_materials = has_materials || !changed->materials.empty();
   }
+  const bool simple = !has_holes && !has_materials && layout.units == Units::uniform &&
+                      diagonals.rows == 0 && coding.bias == 0 && coding.void_code < 0;
+  const Makeup simple_makeup = is_tiled() ? Makeup::simple_tiled : Makeup::simple_whole;
+  makeup_index = static_cast<std::uint8_t>(
+      2 * static_cast<int>(simple ? simple_makeup : Makeup::general) + (coding.is_float() ? 1 : 0));
   if (is_tiled()) {
     gather_tile_bounds(cells_of(index));
   } else if (const Tile* const whole = tile(slot)) {

@@ -48,6 +48,11 @@ struct Cell {
   bool loaded = false;
 };
 
+/// How much a single query has to allow for. A simple map is in uniform units and has one
+/// diagonal throughout, no holes or materials, and 16-bit samples only if they are unsigned and
+/// never void.
+enum class Makeup : std::uint8_t { general, simple_whole, simple_tiled };
+
 class Grid {
  public:
   /// A grid with no cells.
@@ -141,12 +146,16 @@ class Grid {
 
   Axis x;
   Axis y;
+  alignas(16)
+      std::array<double, 2> origins = {};  ///< The axes' fields side by side, to load as a pair.
+  alignas(16) std::array<double, 2> per_units = {};
   SampleCoding coding;
   SlopeScale uniform_scale;
   DiagonalPattern diagonals;
   /// The view of an untiled map's one tile, to save a step. Always safe to read at (0,0).
   TileView whole_view = {blank_samples.data()};
-  bool is_plain = false;  ///< Untiled, and with no holes cut.
+  std::uint8_t makeup_index = 0;  ///< Twice the `Makeup`, plus 1 for float samples.
+  bool is_plain = false;          ///< Untiled, and with no holes cut.
   /// Whether a point more than a cell beyond a border could still be on the map.
   bool borders_need_care = false;
   bool has_holes = false;      ///< Whether any tile has had holes.

@@ -1,137 +1,288 @@
-// Heights and normals, one point at a time. Nearly every point is inside a triangle that is there,
-// and takes a short path whose branches depend only on the terrain. The rest go to `locate`.
+// Heights and normals, one point at a time.
+//
+// Nearly every point is inside a triangle that is there. Those take a short path that works on x
+// and y as a pair, and picks the triangle with a shuffle, so that no branch depends on the point.
+// The rest go to `locate`.
 #include "surface/point_query.hpp"
 
 #include "grid/dispatch.hpp"
-#include "surface/facet-inl.hpp"
 #include "surface/up_axis.hpp"
 #include "terrain/surface.hpp"
 
-namespace terrain {
-namespace detail {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "surface/point_query.cpp"
+#include <hwy/foreach_target.h>
+
+#include "grid/sample_lanes-inl.hpp"
+#include "surface/facet-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace terrain::detail::HWY_NAMESPACE {
 namespace {
 
-using Facet = HWY_NAMESPACE::Facet<float>;
+/// The corners, as `Cell` numbers them, at which a half's legs along x and y start and then end.
+constexpr std::array<int, 4> leg_corners(int half, int anti) {
+  const int x_start = 2 * half;
+  const int y_start = half == anti ? 1 : 0;
+  return {x_start, y_start, x_start + 1, y_start + 2};
+}
 
-constexpr Facet no_facet = {no_height, no_height, no_height};
-
-/// Reads the two legs of a triangle, choosing them by address instead of by a branch.
 template <class Stored>
-HWY_INLINE Facet read_legs(const SampleCoding& coding, const Stored* corner, std::ptrdiff_t stride,
-                           int half, int anti) {
-  const Stored* const leg_x = corner + (stride & -std::ptrdiff_t{half});
-  const Stored* const leg_y = corner + (half ^ anti ^ 1);
-  if constexpr (std::is_same_v<Stored, float>) {
-    return {leg_x[0], leg_x[1] - leg_x[0], leg_y[stride] - leg_y[0]};
-  } else {
-    const std::int32_t code = coding.void_code;
-    if (code >= 0 &&
-        (leg_x[0] == code || leg_x[1] == code || leg_y[0] == code || leg_y[stride] == code)) {
-      return no_facet;
-    }
-    return {static_cast<float>(leg_x[0] - coding.bias), static_cast<float>(leg_x[1] - leg_x[0]),
-            static_cast<float>(leg_y[stride] - leg_y[0])};
-  }
-}
-
-HWY_INLINE Facet read_facet(const Grid& grid, const TileView& view, std::int32_t column,
-                            std::int32_t row, int half) {
-  // Tiles are an even number of cells wide, so their own coordinates give the same diagonal.
-  const int anti = grid.diagonals.anti_bit(column, row);
-  return grid.coding.is_float()
-             ? read_legs(grid.coding, view.at<float>(column, row), view.columns, half, anti)
-             : read_legs(grid.coding, view.at<std::uint16_t>(column, row), view.columns, half,
-                         anti);
-}
-
-/// Holds a NaN if the triangle is not there.
-HWY_INLINE Facet facet_at(const Grid& grid, const Location& at) {
-  if (HWY_LIKELY(grid.is_plain)) {
-    return read_facet(grid, grid.whole_view, at.column, at.row, at.half);
-  }
+HWY_INLINE Facet<float> read_facet(const Grid& grid, const Location& at) {
   const TileView& view = grid.view(grid.tile_slot(at.column, at.row));
-  if (view.samples == nullptr ||
-      (view.has_holes && ((grid.cut_halves(at.column, at.row) >> at.half) & 1U) != 0)) {
-    return no_facet;
-  }
-  return read_facet(grid, view, grid.in_tile(at.column), grid.in_tile(at.row), at.half);
+  const Stored* const first = view.at<Stored>(grid.in_tile(at.column), grid.in_tile(at.row));
+  const std::array<int, 4> corners =
+      leg_corners(at.half, grid.diagonals.anti_bit(at.column, at.row));
+  const auto value = [&](int end) HWY_ATTR {
+    return grid.coding.value_of(first[(corners[end] >> 1) * view.columns + (corners[end] & 1)]);
+  };
+  return {value(0), value(2) - value(0), value(3) - value(1)};
 }
 
-HWY_INLINE float height_on(const Grid& grid, const Facet& facet, const Location& at) {
-  return facet.height(at.x, at.y - static_cast<float>(at.half), grid.coding.scale,
-                      grid.coding.offset);
-}
-
-HWY_INLINE Point<float> normal_on(const Grid& grid, const Facet& facet, const Location& at) {
-  const SlopeScale scale = grid.slope_scale(at.row);
-  const auto normal =
-      HWY_NAMESPACE::normal_of_slopes(facet.rise_x * scale.x, facet.rise_y * scale.y, 0.0F, 1.0F);
+HWY_INLINE Point<float> normal_on(SlopeScale scale, const Facet<float>& facet) {
+  const Normal<float> normal =
+      normal_of_slopes(facet.rise_x * scale.x, facet.rise_y * scale.y, 0.0F, 1.0F);
   return {normal.x, normal.y, normal.z};
 }
 
-template <class Value>
-HWY_INLINE Value describe(const Grid& grid, const Facet& facet, const Location& at, float height) {
-  if constexpr (std::is_same_v<Value, float>) {
-    return height;
-  } else {
-    return {height, to_world<float>(normal_on(grid, facet, at), grid.layout.up),
-            grid.triangle_id(at.column, at.row, at.half), grid.material(at.column, at.row)};
-  }
-}
-
-template <class Value>
-HWY_NOINLINE Answer<Value> query_with_care(const Grid& grid, double x, double y,
-                                           Precision precision) noexcept {
-  const Answer<Location> at = locate(grid, x, y, precision);
-  if (!at) {
-    return at.status();
-  }
-  const Facet facet = facet_at(grid, *at);
-  return describe<Value>(grid, facet, *at, height_on(grid, facet, *at));
-}
-
-template <class Value>
-HWY_INLINE Answer<Value> query(const Grid& grid, double x, double y, Precision precision) {
-  const double in_columns = grid.x.to_cells(x);
-  const double in_rows = grid.y.to_cells(y);
-  if (HWY_LIKELY(is_below(in_columns, grid.x.length) && is_below(in_rows, grid.y.length))) {
-    const Location at = split_into_cells(grid, in_columns, in_rows);
-    const Facet facet = facet_at(grid, at);
-    const float height = height_on(grid, facet, at);
-    if (HWY_LIKELY(!is_nan(height))) {
-      return describe<Value>(grid, facet, at, height);
-    }
-  }
-  return query_with_care<Value>(grid, x, y, precision);
+HWY_INLINE Surface describe(const Grid& grid, const Location& at, const SurfacePoint& surface,
+                            MaterialId material) {
+  return {surface.height, to_world<float>(surface.normal, grid.layout.up),
+          grid.triangle_id(at.column, at.row, at.half), material};
 }
 
 }  // namespace
 
+SurfacePoint located_surface(const Grid& grid, const Location& at) {
+  const Facet<float> facet =
+      grid.coding.is_float() ? read_facet<float>(grid, at) : read_facet<std::uint16_t>(grid, at);
+  return {
+      facet.height(at.x, at.y - static_cast<float>(at.half), grid.coding.scale, grid.coding.offset),
+      normal_on(grid.slope_scale(at.row), facet)};
+}
+
+namespace {
+
+template <class Value, class Scalar>
+HWY_NOINLINE Answer<Value> query_with_care(const Grid& grid, Scalar x, Scalar y) noexcept {
+  const Answer<Location> at = locate(grid, x, y, precision_of<Scalar>);
+  if (!at) {
+    return at.status();
+  }
+  if constexpr (std::is_same_v<Value, float>) {
+    return located_surface(grid, *at).height;
+  } else {
+    return describe(grid, *at, located_surface(grid, *at), grid.material(at->column, at->row));
+  }
+}
+
+#if HWY_TARGET != HWY_SCALAR
+
+constexpr hn::FixedTag<float, 4> four_floats;
+constexpr hn::FixedTag<float, 2> two_floats;
+constexpr hn::FixedTag<double, 2> two_doubles;
+constexpr hn::FixedTag<std::int32_t, 4> four_ints;
+constexpr hn::FixedTag<std::uint8_t, 16> bytes;
+using FourFloats = hn::Vec<decltype(four_floats)>;
+
+/// A half vector as the lower half of a whole one, whose upper half means nothing.
+template <class D, class Half>
+HWY_INLINE hn::Vec<D> widened(D d, Half half) {
+#if HWY_ARCH_X86
+  (void)d;
+  return hn::Vec<D>{half.raw};
+#else
+  return hn::ZeroExtendVector(d, half);
+#endif
+}
+
+/// What the short path needs to know of a diagonal.
+struct DiagonalLanes {
+  /// For each half, moves a cell's samples, packed in the order of their corners, to the lanes of
+  /// `leg_corners`.
+  alignas(16) std::uint8_t shuffles[2][16];
+  alignas(16) float anti[4];
+};
+
+template <class Stored>
+constexpr DiagonalLanes lanes_for(int anti) {
+  constexpr int zero_byte = 0x80;
+  constexpr int size = sizeof(Stored);
+  DiagonalLanes lanes{};
+  for (int byte = 0; byte < 16; ++byte) {
+    lanes.anti[byte / 4] = static_cast<float>(anti);
+    for (int half = 0; half < 2; ++half) {
+      lanes.shuffles[half][byte] = static_cast<std::uint8_t>(
+          byte % 4 < size ? leg_corners(half, anti)[byte / 4] * size + byte % 4 : zero_byte);
+    }
+  }
+  return lanes;
+}
+
+template <class Stored>
+constexpr std::array<DiagonalLanes, 2> diagonal_lanes = {lanes_for<Stored>(0),
+                                                         lanes_for<Stored>(1)};
+
+template <class Stored, bool may_have_voids>
+HWY_INLINE FourFloats load_legs(const SampleCoding& coding, const Stored* near, const Stored* far,
+                                hn::Vec<decltype(bytes)> shuffle) {
+  const hn::Full128<std::conditional_t<std::is_same_v<Stored, float>, std::uint64_t, std::uint32_t>>
+      pairs;
+  const hn::Full64<std::uint8_t> eight_bytes;
+  // Eight bytes are safe to load from any sample, and only the first two samples are kept.
+  const auto load = [&](const Stored* row) HWY_ATTR {
+    return hn::BitCast(
+        pairs, widened(bytes, hn::LoadU(eight_bytes, reinterpret_cast<const std::uint8_t*>(row))));
+  };
+  const auto legs = hn::TableLookupBytesOr0(
+      hn::BitCast(bytes, hn::InterleaveLower(pairs, load(near), load(far))), shuffle);
+  if constexpr (std::is_same_v<Stored, float>) {
+    return hn::BitCast(four_floats, legs);
+  } else if constexpr (may_have_voids) {
+    return values_of(four_floats, coding, hn::BitCast(four_ints, legs));
+  } else {
+    return hn::ConvertTo(four_floats, hn::BitCast(four_ints, legs));
+  }
+}
+
+template <class Scalar>
+HWY_INLINE hn::Vec<decltype(two_doubles)> pair_of(Scalar x, Scalar y) {
+  const hn::FixedTag<Scalar, 2> two;
+  const Scalar coordinates[2] = {x, y};
+  const auto pair = hn::LoadU(two, coordinates);
+  if constexpr (std::is_same_v<Scalar, float>) {
+    return hn::PromoteTo(two_doubles, pair);
+  } else {
+    return pair;
+  }
+}
+
+/// Independent queries overlap in the processor only as far as their instructions fit, so each
+/// `Makeup` has a copy of this without the steps that it does not need.
+template <class Value, class Scalar, class Stored, Makeup makeup>
+Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
+  constexpr bool whole = makeup == Makeup::simple_whole;
+  constexpr bool general = makeup == Makeup::general;
+  const auto in_cells = (pair_of(x, y) - hn::Load(two_doubles, grid.origins.data())) *
+                        hn::Load(two_doubles, grid.per_units.data());
+  const auto floors = hn::Floor(in_cells);
+  const auto cell = hn::GetLane(
+      hn::BitCast(hn::Full64<std::uint64_t>(), hn::DemoteTo(hn::Full64<std::int32_t>(), floors)));
+  const auto column = static_cast<std::int32_t>(cell);
+  const auto row = static_cast<std::int32_t>(cell >> 32U);
+  // As unsigned numbers, negative cells are huge. A NaN shows in the height at the latest.
+  if (HWY_UNLIKELY(static_cast<std::uint32_t>(column) >= static_cast<std::uint32_t>(grid.x.cells) ||
+                   static_cast<std::uint32_t>(row) >= static_cast<std::uint32_t>(grid.y.cells))) {
+    return query_with_care<Value>(grid, x, y);
+  }
+  const TileView& view = whole ? grid.whole_view : grid.view(grid.tile_slot(column, row));
+  if (HWY_UNLIKELY(!whole && view.samples == nullptr)) {
+    return query_with_care<Value>(grid, x, y);
+  }
+  const Stored* const near = whole ? view.at<Stored>(column, row)
+                                   : view.at<Stored>(grid.in_tile(column), grid.in_tile(row));
+
+  const FourFloats offsets = widened(four_floats, hn::DemoteTo(two_floats, in_cells - floors));
+  const FourFloats offset_y = hn::Broadcast<1>(offsets);
+  const DiagonalLanes& diagonal =
+      diagonal_lanes<Stored>[general ? grid.diagonals.anti_bit(column, row) : grid.diagonals.all];
+  const auto in_half_1 =
+      offset_y > hn::Abs(hn::Broadcast<0>(offsets) - hn::Load(four_floats, diagonal.anti));
+  const FourFloats shuffle =
+      hn::IfThenElse(in_half_1, hn::BitCast(four_floats, hn::Load(bytes, diagonal.shuffles[1])),
+                     hn::BitCast(four_floats, hn::Load(bytes, diagonal.shuffles[0])));
+  const FourFloats legs = load_legs<Stored, general>(grid.coding, near, near + view.columns,
+                                                     hn::BitCast(bytes, shuffle));
+  const FourFloats rises = hn::Shuffle1032(legs) - legs;
+  const Facet<float> facet = {hn::GetLane(legs), hn::GetLane(rises),
+                              hn::GetLane(hn::Broadcast<1>(rises))};
+  const float from_anchor =
+      hn::GetLane(offset_y - hn::IfThenElseZero(in_half_1, hn::Set(four_floats, 1)));
+  const float height =
+      facet.height(hn::GetLane(offsets), from_anchor, grid.coding.scale, grid.coding.offset);
+
+  const Location at = {column, row, 0, 0, static_cast<int>(bits_of(four_floats, in_half_1) & 1U)};
+  if (HWY_UNLIKELY(is_nan(height) || (general && view.has_holes &&
+                                      ((grid.cut_halves(column, row) >> at.half) & 1U) != 0))) {
+    return query_with_care<Value>(grid, x, y);
+  }
+  if constexpr (std::is_same_v<Value, float>) {
+    return height;
+  } else {
+    return describe(
+        grid, at, {height, normal_on(general ? grid.slope_scale(row) : grid.uniform_scale, facet)},
+        general ? grid.material(column, row) : 0);
+  }
+}
+
+#else
+
+template <class Value, class Scalar, class Stored, Makeup makeup>
+constexpr auto query = query_with_care<Value, Scalar>;
+
+#endif
+
+/// Indexed by `Grid::makeup_index`.
+template <class Value, class Scalar>
+constexpr std::array<Answer<Value> (*)(const Grid&, Scalar, Scalar) noexcept, 6> queries = {
+    query<Value, Scalar, std::uint16_t, Makeup::general>,
+    query<Value, Scalar, float, Makeup::general>,
+    query<Value, Scalar, std::uint16_t, Makeup::simple_whole>,
+    query<Value, Scalar, float, Makeup::simple_whole>,
+    query<Value, Scalar, std::uint16_t, Makeup::simple_tiled>,
+    query<Value, Scalar, float, Makeup::simple_tiled>};
+
+constexpr auto height_at_floats = queries<float, float>;
+constexpr auto height_at_doubles = queries<float, double>;
+constexpr auto surface_at_floats = queries<Surface, float>;
+constexpr auto surface_at_doubles = queries<Surface, double>;
+
+}  // namespace
+}  // namespace terrain::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace terrain {
+namespace detail {
+
+TERRAIN_KERNELS(float_heights, height_at_floats);
+TERRAIN_KERNELS(double_heights, height_at_doubles);
+TERRAIN_KERNELS(float_surfaces, surface_at_floats);
+TERRAIN_KERNELS(double_surfaces, surface_at_doubles);
+TERRAIN_KERNELS(located_surfaces, located_surface);
+
 Answer<float> height_under(const Grid& grid, double x, double y, Precision precision) {
-  return query<float>(grid, x, y, precision);
+  return precision == Precision::single
+             ? (*TERRAIN_DISPATCH(float_heights))[grid.makeup_index](grid, static_cast<float>(x),
+                                                                     static_cast<float>(y))
+             : (*TERRAIN_DISPATCH(double_heights))[grid.makeup_index](grid, x, y);
 }
 
 SurfacePoint surface_of(const Grid& grid, const Location& at) {
-  const Facet facet = facet_at(grid, at);
-  return {height_on(grid, facet, at), normal_on(grid, facet, at)};
+  return TERRAIN_DISPATCH(located_surfaces)(grid, at);
 }
 
 }  // namespace detail
 
 Answer<float> height_at(const Terrain& terrain, float x, float y) noexcept {
-  return detail::query<float>(terrain.grid(), x, y, detail::Precision::single);
+  return (*TERRAIN_DISPATCH(detail::float_heights))[terrain.grid().makeup_index](terrain.grid(), x,
+                                                                                 y);
 }
 
 Answer<float> height_at(const Terrain& terrain, double x, double y) noexcept {
-  return detail::query<float>(terrain.grid(), x, y, detail::Precision::full);
+  return (*TERRAIN_DISPATCH(detail::double_heights))[terrain.grid().makeup_index](terrain.grid(), x,
+                                                                                  y);
 }
 
 Answer<Surface> surface_at(const Terrain& terrain, float x, float y) noexcept {
-  return detail::query<Surface>(terrain.grid(), x, y, detail::Precision::single);
+  return (*TERRAIN_DISPATCH(detail::float_surfaces))[terrain.grid().makeup_index](terrain.grid(), x,
+                                                                                  y);
 }
 
 Answer<Surface> surface_at(const Terrain& terrain, double x, double y) noexcept {
-  return detail::query<Surface>(terrain.grid(), x, y, detail::Precision::full);
+  return (*TERRAIN_DISPATCH(detail::double_surfaces))[terrain.grid().makeup_index](terrain.grid(),
+                                                                                   x, y);
 }
 
 }  // namespace terrain
+#endif
