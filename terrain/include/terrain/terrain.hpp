@@ -12,6 +12,7 @@
 #include "terrain/map_file.hpp"
 #include "terrain/masks.hpp"
 #include "terrain/mesh.hpp"
+#include "terrain/mesh_writer.hpp"
 #include "terrain/presets.hpp"
 #include "terrain/proximity.hpp"
 #include "terrain/resampling.hpp"

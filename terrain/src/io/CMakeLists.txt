@@ -1,7 +1,7 @@
 option(TERRAIN_WITH_TIFF "Read TIFF and GeoTIFF, through libtiff" ON)
 option(TERRAIN_WITH_OPENEXR "Read OpenEXR" ON)
 
-terrain_require(stb zlib fast_float)
+terrain_require(stb zlib fast_float fmt)
 
 add_library(terrain_io STATIC
   byte_source.cpp
@@ -11,6 +11,11 @@ add_library(terrain_io STATIC
   map_plan.cpp
   presets.cpp
   sample_writer.cpp
+  mesh_writers/glb_writer.cpp
+  mesh_writers/mesh_strips.cpp
+  mesh_writers/mesh_writer.cpp
+  mesh_writers/obj_writer.cpp
+  mesh_writers/ply_writer.cpp
   readers/bmp_reader.cpp
   readers/esri_ascii_reader.cpp
   readers/jpeg_reader.cpp
@@ -27,7 +32,8 @@ terrain_compile_options(terrain_io)
 target_include_directories(terrain_io PRIVATE ..)
 target_link_libraries(terrain_io
   PUBLIC terrain::core
-  PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:stb::headers> $<BUILD_INTERFACE:FastFloat::fast_float>)
+  PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:stb::headers> $<BUILD_INTERFACE:FastFloat::fast_float>
+    $<BUILD_INTERFACE:fmt::fmt-header-only>)
 
 if(TERRAIN_WITH_TIFF)
   terrain_require(tiff)
