@@ -1,0 +1,57 @@
+terrain_require(fast_float fmt cli11 json stb zlib)
+find_package(Threads REQUIRED)
+
+# Tables know nothing of the terrain, so that tests and the fuzzer can link them alone.
+add_library(terrain_tables STATIC
+  table/column_names.cpp
+  table/decimal_mark.cpp
+  table/heading.cpp
+  table/number_reading.cpp
+  table/number_writing.cpp
+  table/pipeline.cpp
+  table/record.cpp
+  table/row_parser.cpp
+  table/row_writer.cpp
+  table/table_reader.cpp
+)
+terrain_compile_options(terrain_tables)
+target_include_directories(terrain_tables PUBLIC . ../include)
+target_link_libraries(terrain_tables
+  PUBLIC FastFloat::fast_float Threads::Threads
+  PRIVATE fmt::fmt-header-only)
+
+add_executable(terrain_tool
+  cast.cpp
+  command_line.cpp
+  ground.cpp
+  info.cpp
+  main.cpp
+  map.cpp
+  map_edge.cpp
+  mesh.cpp
+  miss_report.cpp
+  option_values.cpp
+  picture/canvas.cpp
+  picture/lighting.cpp
+  picture/overlay.cpp
+  picture/png_writer.cpp
+  picture/shading.cpp
+  render.cpp
+  sample.cpp
+  shared_options.cpp
+  system/file.cpp
+  system/output_file.cpp
+  system/progress_bar.cpp
+  table_command.cpp
+)
+terrain_compile_options(terrain_tool)
+set_target_properties(terrain_tool PROPERTIES OUTPUT_NAME terrain)
+target_compile_definitions(terrain_tool PRIVATE TERRAIN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(terrain_tool PRIVATE terrain::core terrain::io terrain_tables
+  CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json stb::headers ZLIB::ZLIB)
+
+# These run once, for microseconds, and optimising their templates would take most of the build.
+if(NOT MSVC)
+  set_source_files_properties(command_line.cpp info.cpp shared_options.cpp
+    PROPERTIES COMPILE_OPTIONS -O0)
+endif()

@@ -1,0 +1,58 @@
+// `terrain cast`: where each ray or moving sphere first meets the ground.
+#include <array>
+#include <memory>
+
+#include "command.hpp"
+#include "failure.hpp"
+#include "terrain/casts.hpp"
+#include "vector_columns.hpp"
+
+namespace terrain::cli {
+namespace {
+
+struct CastArguments {
+  MapArguments map;
+  TableArguments table;
+  float radius = 0;
+};
+
+void run_cast(const CastArguments& arguments) {
+  const Map map(arguments.map);
+  map.require_one_unit("cast");
+
+  TableCommand command;
+  command.inputs = map.inputs({"x", "y", "z", "dx", "dy", "dz"});
+  command.outputs.push_back({"fraction", ValueKind::float64});
+  add_vector(command.outputs, "h", ValueKind::float64);
+  add_vector(command.outputs, "n", ValueKind::float32);
+  command.query = [&](const Terrain& terrain, const Columns& rows, Answers& answers) {
+    const std::vector<Vec3d> starts = vectors_in(rows, 0);
+    const std::vector<Vec3d> deltas = vectors_in(rows, 3);
+    std::vector<Answer<Hit<double>>> hits(rows.rows());
+    check(arguments.radius > 0 ? cast_spheres(terrain, starts, arguments.radius, deltas, hits)
+                               : raycasts(terrain, starts, deltas, hits));
+    store_answers(hits, answers, [](const Hit<double>& hit) {
+      return std::array<double, 7>{hit.fraction,   hit.point.x(),  hit.point.y(), hit.point.z(),
+                                   hit.normal.x(), hit.normal.y(), hit.normal.z()};
+    });
+  };
+  run_table_command(map, arguments.table, command);
+}
+
+}  // namespace
+
+Command cast_command() {
+  const auto arguments = std::make_shared<CastArguments>();
+  Options options = {
+      {"--radius", "R", "Sweep a sphere in place of a ray",
+       [=](const OptionValue& value) { arguments->radius = value.length(); }},
+  };
+  add_table_options(options, arguments->table);
+  add_map_options(options, arguments->map);
+  return {"cast", "Cast rows of x,y,z,dx,dy,dz: fraction,hx,hy,hz,nx,ny,nz",
+          "  echo 215,310,200,0,0,-200 | terrain cast island.png --height-range 0,120\n"
+          "  terrain cast dem.tif shots.csv --radius 0.5 -o hits.csv",
+          options, [=] { run_cast(*arguments); }};
+}
+
+}  // namespace terrain::cli

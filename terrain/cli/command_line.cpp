@@ -1,0 +1,81 @@
+#include "command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+
+#include "command.hpp"
+#include "failure.hpp"
+#include "system/file.hpp"
+#include "table/record.hpp"
+
+namespace terrain::cli {
+namespace {
+
+void declare(CLI::App& app, const Command& command) {
+  CLI::App* const parser = app.add_subcommand(command.name, command.summary);
+  parser->footer("Examples:\n" + command.examples);
+  for (const Option& option : command.options) {
+    CLI::Option* const declared =
+        option.form.empty() ? parser->add_flag(option.name, option.help)->disable_flag_override()
+                            : parser->add_option(option.name, CLI::callback_t(), option.help)
+                                  ->type_name(option.form);
+    declared->required(option.required)->group(option.group);
+  }
+}
+
+void run_parsed(const CLI::App& parser, const Command& command) {
+  for (const Option& option : command.options) {
+    const std::string name = option.name.substr(option.name.find(',') + 1);
+    const std::vector<std::string>& given = parser.get_option(name)->results();
+    if (!given.empty()) {
+      option.set({name, option.form, given.back()});
+    }
+  }
+  command.run();
+}
+
+}  // namespace
+
+void run_command_line(int argument_count, const char* const* arguments) {
+  const std::vector<Command> commands = {info_command(), sample_command(), ground_command(),
+                                         cast_command(), mesh_command(),   render_command()};
+
+  CLI::App app("Exact, fast answers about the ground in a heightmap.", "terrain");
+  app.set_version_flag("--version", "terrain " TERRAIN_VERSION);
+  app.footer("`terrain COMMAND --help` shows a command's options, with examples.");
+  app.get_formatter()->column_width(32);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.group("Commands");
+  app.allow_windows_style_options(false);
+  app.require_subcommand(1);
+  for (const Command& command : commands) {
+    declare(app, command);
+  }
+
+  const std::string first = argument_count > 1 ? arguments[1] : "";
+  const auto command = std::find_if(commands.begin(), commands.end(),
+                                    [&](const Command& known) { return known.name == first; });
+  try {
+    app.parse(argument_count, arguments);
+  } catch (const CLI::CallForVersion& version) {
+    File::for_appending("-").write(std::string(version.what()) + '\n');
+    return;
+  } catch (const CLI::Success&) {
+    File::for_appending("-").write(app.help());
+    return;
+  } catch (const CLI::ParseError& error) {
+    if (command != commands.end()) {
+      throw Failure(error.what() + ("; see terrain " + first + " --help"), ExitStatus::bad_usage);
+    }
+  }
+  if (command == commands.end()) {
+    const std::string cause =
+        first.empty() ? "no command given" : excerpt(first) + " is no command";
+    throw Failure(cause + "\n" + app.help(), ExitStatus::bad_usage);
+  }
+  run_parsed(*app.get_subcommand(first), *command);
+}
+
+}  // namespace terrain::cli

@@ -1,0 +1,53 @@
+// How a command stops early. Only `run` catches these.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "terrain/result.hpp"
+
+namespace terrain::cli {
+
+enum class ExitStatus : std::uint8_t { done = 0, bad_data = 1, bad_usage = 2 };
+
+class Failure : public std::runtime_error {
+ public:
+  explicit Failure(const std::string& message, ExitStatus status = ExitStatus::bad_data)
+      : std::runtime_error(message), status_(status) {}
+
+  explicit Failure(const Error& error)
+      : Failure(error.message, error.code == ErrorCode::invalid_argument ? ExitStatus::bad_usage
+                                                                         : ExitStatus::bad_data) {}
+
+  ExitStatus status() const noexcept { return status_; }
+
+ private:
+  ExitStatus status_;
+};
+
+/// Whoever read our output has seen enough, as `head` does. That is no error.
+class ClosedPipe : public std::exception {};
+
+template <class T>
+T value_of(Result<T> result) {
+  if (!result) {
+    throw Failure(result.error());
+  }
+  return *std::move(result);
+}
+
+inline void check(const Result<void>& result) {
+  if (!result) {
+    throw Failure(result.error());
+  }
+}
+
+inline void check(const BatchResult& result) {
+  if (!result) {
+    throw Failure(std::string(result.error().message));
+  }
+}
+
+}  // namespace terrain::cli

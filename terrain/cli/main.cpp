@@ -1,0 +1,49 @@
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <new>
+
+#include "command_line.hpp"
+#include "failure.hpp"
+#include "system/output_file.hpp"
+#include "terrain/simd.hpp"
+
+namespace terrain::cli {
+namespace {
+
+void apply_simd_cap() {
+  const char* const cap = std::getenv("TERRAIN_SIMD");
+  if (cap == nullptr || *cap == '\0') {
+    return;
+  }
+  if (const Result<void> capped = cap_simd_target(cap); !capped) {
+    throw Failure("TERRAIN_SIMD: " + capped.error().message, ExitStatus::bad_usage);
+  }
+}
+
+ExitStatus report(const char* message, ExitStatus status) {
+  std::fprintf(stderr, "terrain: %s\n", message);
+  return status;
+}
+
+ExitStatus run(int argument_count, char** arguments) {
+  try {
+    handle_signals();
+    apply_simd_cap();
+    run_command_line(argument_count, arguments);
+    return ExitStatus::done;
+  } catch (const ClosedPipe&) {
+    return ExitStatus::done;
+  } catch (const Failure& failure) {
+    return report(failure.what(), failure.status());
+  } catch (const std::bad_alloc&) {
+    return report("out of memory", ExitStatus::bad_data);
+  } catch (const std::exception& error) {
+    return report(error.what(), ExitStatus::bad_data);
+  }
+}
+
+}  // namespace
+}  // namespace terrain::cli
+
+int main(int argc, char** argv) { return static_cast<int>(terrain::cli::run(argc, argv)); }

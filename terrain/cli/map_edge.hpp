@@ -1,0 +1,38 @@
+// Moves points that lie beyond the last samples onto them, where that is wanted.
+#pragma once
+
+#include "map.hpp"
+
+namespace terrain::cli {
+
+/// An area raster covers half a pixel more than its samples, and points in that rim get the edge's
+/// height. With `clamp`, so does every finite point.
+class MapEdge {
+ public:
+  MapEdge(const Map& map, bool clamp);
+
+  bool moves_points() const { return x_.reach > 0; }
+  /// On a map in degrees, x also moves by whole turns to where the map is.
+  double onto_x(double x) const { return x_.onto(wraps_ ? nearest_turn(x) : x); }
+  double onto_y(double y) const { return y_.onto(y); }
+
+ private:
+  struct Axis {
+    double low;
+    double high;
+    double reach;
+
+    double onto(double value) const {
+      const double inside = value < low ? low : (value > high ? high : value);
+      return value - inside <= reach && inside - value <= reach ? inside : value;
+    }
+  };
+
+  double nearest_turn(double longitude) const;
+
+  Axis x_{};
+  Axis y_{};
+  bool wraps_;
+};
+
+}  // namespace terrain::cli

@@ -1,0 +1,42 @@
+#include "picture/canvas.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace terrain::cli {
+
+Colour mix(const Colour& from, const Colour& to, float share) {
+  const auto blend = [&](float a, float b) { return a + (b - a) * share; };
+  return {blend(from.red, to.red), blend(from.green, to.green), blend(from.blue, to.blue),
+          blend(from.alpha, to.alpha)};
+}
+
+Frame::Frame(const Layout& layout, const Extent& extent, bool row_zero_on_top, int longer_side)
+    : left_(extent.min_x),
+      across_(extent.max_x - extent.min_x),
+      top_(row_zero_on_top ? extent.min_y : extent.max_y),
+      down_((row_zero_on_top ? 1 : -1) * (extent.max_y - extent.min_y)) {
+  double true_width = across_;
+  double true_height = std::abs(down_);
+  if (layout.units == Units::degrees) {
+    constexpr double metres_per_degree = 111195;
+    const double latitude = (extent.min_y + extent.max_y) / 2 * std::numbers::pi / 180;
+    true_width *= metres_per_degree * std::abs(std::cos(latitude));
+    true_height *= metres_per_degree;
+  }
+  pixel_size_ = std::max(true_width, true_height) / longer_side;
+  width_ = std::max(1, static_cast<int>(std::lround(true_width / pixel_size_)));
+  height_ = std::max(1, static_cast<int>(std::lround(true_height / pixel_size_)));
+  pixels_per_cell_ = std::min(width_ / (layout.columns - 1.0), height_ / (layout.rows - 1.0));
+}
+
+Spot Frame::spot_of(double x, double y) const {
+  return {(x - left_) / across_ * width_, (y - top_) / down_ * height_};
+}
+
+double Frame::x_of(int column) const { return left_ + across_ * (column + 0.5) / width_; }
+
+double Frame::y_of(int row) const { return top_ + down_ * (row + 0.5) / height_; }
+
+}  // namespace terrain::cli

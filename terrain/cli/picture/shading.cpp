@@ -1,0 +1,119 @@
+#include "picture/shading.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "picture/lighting.hpp"
+
+namespace terrain::cli {
+namespace {
+
+struct Stop {
+  float at;
+  Colour colour;
+};
+
+/// By the share of the land's range of heights.
+constexpr std::array<Stop, 7> land_colours = {{{0.00F, {122, 158, 96}},
+                                               {0.12F, {140, 168, 100}},
+                                               {0.30F, {178, 184, 116}},
+                                               {0.50F, {200, 180, 132}},
+                                               {0.70F, {176, 152, 128}},
+                                               {0.86F, {200, 194, 188}},
+                                               {1.00F, {250, 250, 250}}}};
+/// By the share of the greatest depth.
+constexpr std::array<Stop, 4> sea_colours = {{{0.00F, {176, 222, 216}},
+                                              {0.12F, {116, 190, 200}},
+                                              {0.50F, {66, 140, 178}},
+                                              {1.00F, {42, 96, 146}}}};
+/// By degrees.
+constexpr std::array<Stop, 6> slope_colours = {{{0, {240, 244, 232}},
+                                                {15, {250, 226, 130}},
+                                                {30, {244, 158, 76}},
+                                                {45, {212, 72, 72}},
+                                                {60, {122, 42, 110}},
+                                                {90, {40, 20, 66}}}};
+constexpr Colour rock{156, 138, 122};
+constexpr Colour sand{226, 212, 166};
+constexpr Colour walkable{160, 204, 144};
+constexpr Colour too_steep{224, 96, 80};
+
+Colour colour_at(std::span<const Stop> stops, float value) {
+  const auto upper = std::find_if(stops.begin() + 1, stops.end() - 1,
+                                  [&](const Stop& stop) { return value <= stop.at; });
+  const Stop& lower = *(upper - 1);
+  return mix(lower.colour, upper->colour,
+             std::clamp((value - lower.at) / (upper->at - lower.at), 0.0F, 1.0F));
+}
+
+/// Where `value` lies from `from` to `to`, within 0 to 1.
+float share_of(float value, float from, float to) {
+  return from == to ? 0 : std::clamp((value - from) / (to - from), 0.0F, 1.0F);
+}
+
+/// Sunlight is warm, and the sky's is cool.
+Colour lit(const Colour& colour, const Light& light, float strength) {
+  const Colour full{colour.red * (0.55F * light.sun + 0.45F * light.sky),
+                    colour.green * (0.50F * light.sun + 0.50F * light.sky),
+                    colour.blue * (0.39F * light.sun + 0.61F * light.sky)};
+  return mix(colour, full, strength);
+}
+
+class Painter {
+ public:
+  Painter(const Relief& relief, const Shading& shading) : shading_(shading) {
+    for (const float height : relief.heights.values()) {
+      lowest_ = std::fmin(lowest_, height);
+      highest_ = std::fmax(highest_, height);
+    }
+    shore_ = shading.sea_level.value_or(lowest_);
+  }
+
+  Colour paint(float height, float slope, const Light& light) const {
+    if (std::isnan(height)) {
+      return {0, 0, 0, 0};
+    }
+    if (height < shore_) {
+      return lit(colour_at(sea_colours, share_of(height, shore_, lowest_)), light, 0.3F);
+    }
+    switch (shading_.style) {
+      case Style::slope:
+        return lit(colour_at(slope_colours, slope), light, 0.25F);
+      case Style::walkable:
+        return lit(slope <= shading_.max_slope ? walkable : too_steep, light, 0.55F);
+      case Style::relief:
+        break;
+    }
+    const float share = share_of(height, std::max(shore_, lowest_), highest_);
+    Colour land = colour_at(land_colours, share);
+    if (shore_ > lowest_) {
+      land = mix(sand, land, share_of(share, 0.002F, 0.012F));
+    }
+    return lit(mix(land, rock, 0.7F * share_of(slope, 30, 55)), light, 0.9F);
+  }
+
+ private:
+  const Shading& shading_;
+  float lowest_ = std::numeric_limits<float>::max();
+  float highest_ = std::numeric_limits<float>::lowest();
+  float shore_ = 0;
+};
+
+}  // namespace
+
+Picture shade(const Relief& relief, const Frame& frame, const Shading& shading) {
+  const Raster<Light> light = light_on(relief.heights, frame);
+  const Painter painter(relief, shading);
+  Picture picture(frame.width(), frame.height());
+  for (int y = 0; y < frame.height(); ++y) {
+    for (int x = 0; x < frame.width(); ++x) {
+      picture(x, y) = painter.paint(relief.heights(x, y), relief.slopes(x, y), light(x, y));
+    }
+  }
+  return picture;
+}
+
+}  // namespace terrain::cli

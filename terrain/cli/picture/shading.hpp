@@ -1,0 +1,27 @@
+// The colours of the ground.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "picture/canvas.hpp"
+
+namespace terrain::cli {
+
+enum class Style : std::uint8_t { relief, slope, walkable };
+
+struct Shading {
+  Style style = Style::relief;
+  float max_slope = 45;  ///< Of walkable ground, in degrees.
+  std::optional<float> sea_level;
+};
+
+/// The ground at each pixel's centre. NaN is none, and comes out transparent.
+struct Relief {
+  Raster<float> heights;
+  Raster<float> slopes;  ///< In degrees.
+};
+
+Picture shade(const Relief& relief, const Frame& frame, const Shading& shading);
+
+}  // namespace terrain::cli

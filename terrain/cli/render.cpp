@@ -1,0 +1,207 @@
+// `terrain render`: a picture of the map, with a table on top.
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include "command.hpp"
+#include "failure.hpp"
+#include "map_edge.hpp"
+#include "miss_report.hpp"
+#include "picture/overlay.hpp"
+#include "picture/png_writer.hpp"
+#include "picture/shading.hpp"
+#include "system/output_file.hpp"
+#include "system/progress_bar.hpp"
+#include "table/pipeline.hpp"
+#include "terrain/surface.hpp"
+
+namespace terrain::cli {
+namespace {
+
+struct RenderArguments {
+  MapArguments map;
+  std::string output;
+  std::optional<std::string> table;
+  ReadOptions read;
+  Shading shading;
+  std::optional<int> size;
+  bool path = false;
+};
+
+void height_and_slope(const Terrain& terrain, const Columns& points, Answers& answers) {
+  std::vector<float> heights(points.rows());
+  std::vector<Vec3> normals(points.rows());
+  check(
+      surfaces_at(terrain, points[0], points[1], heights, normals, {.statuses = answers.statuses}));
+  for (std::size_t row = 0; row < points.rows(); ++row) {
+    answers.values[0][row] = heights[row];
+    answers.values[1][row] = std::isnan(heights[row]) ? 0 : slope_of(terrain, normals[row]);
+  }
+}
+
+Relief survey_relief(const Map& map, const Frame& frame) {
+  Relief relief{{frame.width(), frame.height()}, {frame.width(), frame.height()}};
+  ProgressBar progress("terrain");
+  Columns points;
+  Answers answers;
+  points.reshape(2, frame.width());
+  for (int y = 0; y < frame.height(); ++y) {
+    for (int x = 0; x < frame.width(); ++x) {
+      points[0][x] = frame.x_of(x);
+      points[1][x] = frame.y_of(y);
+    }
+    map.answer(height_and_slope, points, 2, answers);
+    for (int x = 0; x < frame.width(); ++x) {
+      relief.heights(x, y) = static_cast<float>(answers.values[0][x]);
+      relief.slopes(x, y) = static_cast<float>(answers.values[1][x]);
+    }
+    progress.show_fraction(static_cast<double>(y) / frame.height());
+  }
+  return relief;
+}
+
+/// A point, and perhaps where `ground` put it or where a `cast` from it hit.
+InputSchema drawn_columns(const Map& map) {
+  const std::vector<std::string> axes = map.horizontal_axes();
+  InputSchema schema =
+      map.inputs({axes[0], axes[1], "g" + axes[0], "g" + axes[1], "h" + axes[0], "h" + axes[1]});
+  schema.optional = 4;
+  return schema;
+}
+
+bool is_output_of_walk(const Heading& heading) {
+  const auto has = [&](std::string_view name) {
+    return std::find(heading.header.begin(), heading.header.end(), name) != heading.header.end();
+  };
+  return has("jump") && has("state");
+}
+
+/// Draws rows as they come. A gap in a path's rows is a gap in its line.
+class TableDrawing {
+ public:
+  TableDrawing(const Map& map, const Frame& frame, bool is_path)
+      : frame_(frame), edge_(map, false), overlay_(frame), is_path_(is_path) {}
+
+  void add(const Columns& rows) {
+    for (std::size_t row = 0; row < rows.rows(); ++row) {
+      const auto spot_in = [&](std::size_t column) {
+        return frame_.spot_of(edge_.onto_x(rows[column][row]), edge_.onto_y(rows[column + 1][row]));
+      };
+      const Spot spot = spot_in(0);
+      if (is_path_ && last_) {
+        overlay_.add_path_step(*last_, spot);
+      } else {
+        overlay_.add_point(spot);
+      }
+      overlay_.add_link(spot, spot_in(2));
+      overlay_.add_link(spot, spot_in(4));
+      last_ = spot;
+    }
+  }
+
+  Overlay finish() && {
+    if (is_path_ && last_) {
+      overlay_.add_path_end(*last_);
+    }
+    return std::move(overlay_);
+  }
+
+ private:
+  const Frame& frame_;
+  MapEdge edge_;
+  Overlay overlay_;
+  bool is_path_;
+  std::optional<Spot> last_;
+};
+
+/// Counts the points that the picture cannot show.
+void mark_outside(const Map& map, const Columns& rows, std::vector<Status>& statuses) {
+  const MapEdge edge(map, false);
+  const Extent extent = map.terrain().extent();
+  statuses.resize(rows.rows());
+  for (std::size_t row = 0; row < rows.rows(); ++row) {
+    const double x = edge.onto_x(rows[0][row]);
+    const double y = edge.onto_y(rows[1][row]);
+    const bool shown =
+        x >= extent.min_x && x <= extent.max_x && y >= extent.min_y && y <= extent.max_y;
+    statuses[row] = shown ? Status::ok : Status::outside;
+  }
+}
+
+Overlay overlay_of_table(const Map& map, const Frame& frame, const std::string& name,
+                         const RenderArguments& arguments) {
+  File input = File::for_reading(name);
+  TableReader table(input, input.name(), drawn_columns(map), arguments.read);
+  TableDrawing drawing(map, frame, arguments.path || is_output_of_walk(table.heading()));
+  MissReport misses(map, table.schema());
+  {
+    ProgressBar progress("terrain", !input.is_terminal());
+    const auto work = [&](Block& block) { mark_outside(map, block.rows, block.answers.statuses); };
+    const auto deliver = [&](Block& block) {
+      drawing.add(block.rows);
+      misses.add(block.rows, block.answers.statuses);
+      progress.show_rows(misses.rows());
+    };
+    for_each_block(table, 1, work, deliver);
+  }
+  misses.print(table.name());
+  return std::move(drawing).finish();
+}
+
+void run_render(const RenderArguments& arguments) {
+  const std::string extension = plain_name(path_of(arguments.output).extension().string());
+  if (!extension.empty() && extension != ".png") {
+    throw Failure(arguments.output + ": render writes PNG; name the output .png",
+                  ExitStatus::bad_usage);
+  }
+  const Map map(arguments.map);
+  map.require_vertical_scale("render");
+  map.require_other_file(arguments.output);
+  const int cells = std::max(map.layout().columns, map.layout().rows) - 1;
+  const Frame frame(map.layout(), map.terrain().extent(), map.info().row_zero_on_top,
+                    arguments.size.value_or(std::clamp(cells, 1024, 2048)));
+
+  OutputFile output(arguments.output);
+  const Overlay overlay =
+      arguments.table ? overlay_of_table(map, frame, *arguments.table, arguments) : Overlay(frame);
+  Picture picture = shade(survey_relief(map, frame), frame, arguments.shading);
+  overlay.draw_on(picture);
+  output.write(png_of(picture));
+  output.commit();
+}
+
+}  // namespace
+
+Command render_command() {
+  const auto arguments = std::make_shared<RenderArguments>();
+  Options options = {
+      {"TABLE", "FILE", "Points to draw, or the output of another command (- is standard input)",
+       [=](const OptionValue& value) { arguments->table = value.text; }},
+      {"-o,--output", "FILE", "The .png file to write",
+       [=](const OptionValue& value) { arguments->output = value.text; }, true},
+      {"--style", "relief|slope|walkable", "What the colours show (default: relief)",
+       [=](const OptionValue& value) { arguments->shading.style = value.word<Style>(); }},
+      {"--max-slope", "DEGREES", "The steepest walkable ground (default: 45)",
+       [=](const OptionValue& value) {
+         arguments->shading.max_slope = static_cast<float>(value.number(0, 90));
+       }},
+      {"--sea-level", "H", "Draw water over lower ground",
+       [=](const OptionValue& value) {
+         arguments->shading.sea_level = static_cast<float>(value.number(-1e9, 1e9));
+       }},
+      {"--size", "PIXELS", "The longer side (default: 1024, or up to 2048 for a large map)",
+       [=](const OptionValue& value) {
+         arguments->size = static_cast<int>(value.whole_number(16, 8192));
+       }},
+      {"--path", "", "Join the table's points in order, as for the output of walk",
+       [=](const OptionValue&) { arguments->path = true; }},
+  };
+  add_read_options(options, arguments->read);
+  add_map_options(options, arguments->map);
+  return {"render", "Draw shaded relief, slope or walkable ground, with a table on top",
+          "  terrain render island.png points.csv --height-range 0,120 --sea-level 6 -o map.png\n"
+          "  terrain render dem.tif --style walkable --max-slope 35 -o walkable.png",
+          options, [=] { run_render(*arguments); }};
+}
+
+}  // namespace terrain::cli

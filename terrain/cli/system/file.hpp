@@ -1,0 +1,53 @@
+// An open file, pipe or device. It has no buffer, so that a typed line can be answered at once.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "system/source.hpp"
+
+namespace terrain::cli {
+
+/// The tool's arguments and messages are UTF-8 on every system.
+std::filesystem::path path_of(std::string_view name);
+
+/// Every error is thrown as a `Failure` that names the file.
+class File final : public Source {
+ public:
+  /// "-" is standard input.
+  static File for_reading(const std::string& name);
+  /// Writes after whatever the file holds already. "-" is standard output.
+  static File for_appending(const std::string& name);
+  /// Nothing if the path is taken. `name` stands in messages.
+  static std::optional<File> create(const std::filesystem::path& path, const std::string& name);
+  static File standard_error();
+
+  File(File&& other) noexcept;
+  File& operator=(File&&) = delete;
+  ~File() override;
+
+  const std::string& name() const { return name_; }
+  bool is_terminal() const;
+  /// Only a regular file has one.
+  std::optional<std::uint64_t> size() const;
+  bool is_same_regular_file(const File& other) const;
+
+  std::size_t read_some(std::span<char> bytes) override;
+  bool is_ready() const override;
+  /// Writes all of it, or throws. `ClosedPipe` means that the reader has gone.
+  void write(std::string_view bytes);
+  /// Some file systems report a full disk only here.
+  void close();
+
+ private:
+  File(int descriptor, std::string name, bool owned);
+
+  int descriptor_;
+  std::string name_;
+  bool owned_;
+};
+
+}  // namespace terrain::cli

@@ -1,0 +1,224 @@
+#include "table/row_parser.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "table/number_reading.hpp"
+
+namespace terrain::cli {
+namespace {
+
+constexpr double empty_field = std::numeric_limits<double>::quiet_NaN();
+
+/// Bounds the separators that one short row can add to the output.
+constexpr std::size_t max_missing_fields = 255;
+
+template <class Value>
+void unpack_rows(const char* bytes, Columns& rows, std::size_t inputs) {
+  for (std::size_t input = 0; input < inputs; ++input) {
+    const std::span<double> column = rows[input];
+    for (std::size_t row = 0; row < column.size(); ++row) {
+      Value value;
+      std::memcpy(&value, bytes + (row * inputs + input) * sizeof value, sizeof value);
+      column[row] = value;
+    }
+  }
+}
+
+/// Within a line, which a block always ends.
+template <bool Blanks>
+const char* past_padding(const char* at) {
+  while (*at == ' ' || (Blanks && *at == '\t')) {
+    ++at;
+  }
+  return at;
+}
+
+/// Stops early at a quote, and at a "#" that may start a comment.
+const char* past_plain_text(const char* at, char separator) {
+  while (*at != separator && *at != '"' && *at != '#' && static_cast<unsigned char>(*at) >= ' ') {
+    ++at;
+  }
+  return at;
+}
+
+}  // namespace
+
+RowParser::RowParser(const TableReader& table) : table_(table) {
+  const Positions& positions = table.heading().positions;
+  for (std::size_t input = 0; input < positions.size(); ++input) {
+    if (const auto column = positions[input]) {
+      input_of_column_.resize(std::max(input_of_column_.size(), *column + 1), no_input);
+      inputs_are_apart_ = inputs_are_apart_ && input_of_column_[*column] == no_input;
+      input_of_column_[*column] = input;
+    }
+  }
+}
+
+void RowParser::parse(Block& block) {
+  block.lines = 0;
+  block.error.clear();
+  if (table_.format() == TableFormat::text) {
+    parse_text(block);
+  } else {
+    parse_binary(block);
+  }
+  const InputSchema& schema = table_.schema();
+  for (std::size_t input = schema.required(); input < schema.names.size(); ++input) {
+    if (table_.format() != TableFormat::text || !table_.heading().positions[input]) {
+      std::fill_n(block.rows[input].begin(), block.rows.rows(), empty_field);
+    }
+  }
+}
+
+void RowParser::parse_binary(Block& block) const {
+  const std::size_t inputs = table_.schema().required();
+  const std::size_t row_bytes = inputs * value_bytes(table_.format());
+  block.lines = block.input.size() / row_bytes;
+  block.rows.reshape(table_.schema().names.size(), block.lines);
+  const auto unpack =
+      table_.format() == TableFormat::f32 ? unpack_rows<float> : unpack_rows<double>;
+  unpack(block.input.view().data(), block.rows, inputs);
+  if (const std::size_t rest = block.input.size() % row_bytes; rest > 0) {
+    block.error = "the last row has only " + std::to_string(rest) + " of its " +
+                  std::to_string(row_bytes) + " bytes; check --input-format";
+  }
+}
+
+void RowParser::parse_text(Block& block) {
+  const std::string_view text = block.input.view();
+  const char separator = table_.heading().separator;
+  // A row has a byte after each field.
+  const std::size_t most_rows = text.size() / input_of_column_.size() + 1;
+  block.rows.reshape(table_.schema().names.size(), most_rows);
+  block.row_ends.resize(std::max(block.row_ends.size(), most_rows));
+
+  std::size_t row = 0;
+  for (std::size_t at = 0; at < text.size(); at += record_.size) {
+    if (inputs_are_apart_) {
+      const char* const stop = separator == blanks ? parse_plain_rows<true>(&text[at], block, row)
+                                                   : parse_plain_rows<false>(&text[at], block, row);
+      at = static_cast<std::size_t>(stop - text.data());
+    }
+    record_.split(text.substr(at), separator);
+    const std::string fault = parse_record(block, row);
+    if (fault.empty()) {
+      block.row_ends[row++].offset = static_cast<std::uint32_t>(at + record_.text.size());
+    } else if (record_.text.size() > max_record_bytes ||
+               !(without_blanks(record_.text).empty() || is_comment(record_.text))) {
+      block.error = fault + ": " + excerpt(first_line(record_.text));
+      block.input.keep_first(at);
+      break;
+    }
+    block.lines += count_lines(text.substr(at, record_.size));
+  }
+  block.rows.keep_first(row);
+}
+
+// Nearly every row is plain: it has all its fields, no quotes, and numbers with the table's own
+// decimal mark. Those are parsed in one pass. Returns the start of the first row that is not.
+template <bool Blanks>
+const char* RowParser::parse_plain_rows(const char* at, Block& block, std::size_t& row) const {
+  const char* const begin = block.input.view().data();
+  const char* const end = begin + block.input.size();
+  const char separator = table_.heading().separator;
+  const char mark = block.decimal_mark == separator ? '.' : block.decimal_mark;
+  const std::span<const std::size_t> inputs = input_of_column_;
+  const std::size_t header_fields = table_.heading().header.size();
+  const std::size_t fewest_fields = std::max(header_fields, inputs.size());
+  const std::size_t most_fields = header_fields > 0 ? header_fields : max_record_bytes;
+
+  while (at != end) {
+    const char* cursor = past_padding<Blanks>(at);
+    std::size_t fields = 0;
+    for (;;) {
+      const std::size_t input = fields < inputs.size() ? inputs[fields] : no_input;
+      const char* const field_end = input == no_input
+                                        ? past_plain_text(cursor, separator)
+                                        : read_number(cursor, end, mark, block.rows[input][row]);
+      if (field_end == cursor && (Blanks || input != no_input)) {
+        return at;
+      }
+      ++fields;
+      cursor = past_padding<Blanks>(field_end);
+      if (is_line_end(*cursor)) {
+        break;
+      }
+      if (Blanks ? cursor == field_end : *cursor != separator) {
+        return at;
+      }
+      cursor = Blanks ? cursor : past_padding<Blanks>(cursor + 1);
+    }
+    if (fields < fewest_fields || fields > most_fields ||
+        static_cast<std::size_t>(cursor - at) > max_record_bytes) {
+      return at;
+    }
+    block.row_ends[row++] = {static_cast<std::uint32_t>(cursor - begin), 1};
+    ++block.lines;
+    at = cursor + (cursor[0] == '\r' && cursor + 1 != end && cursor[1] == '\n' ? 2 : 1);
+  }
+  return at;
+}
+
+std::string RowParser::parse_record(Block& block, std::size_t row) const {
+  if (!record_.complete || record_.stray_quote) {
+    return "a quote is opened and not closed";
+  }
+  if (record_.text.size() > max_record_bytes) {
+    return "the line is longer than the limit of 1 MiB";
+  }
+  // Other lines that start with "#" are rows if they can be, such as "#3 well,10,20".
+  if (without_blanks(record_.text).starts_with("# ")) {
+    return "the line is a comment";
+  }
+  if (std::string fault = field_count_fault(); !fault.empty()) {
+    return fault;
+  }
+  const Heading& heading = table_.heading();
+  for (std::size_t input = 0; input < heading.positions.size(); ++input) {
+    const auto column = heading.positions[input];
+    const std::string_view field = column ? record_.fields[*column] : "";
+    const std::optional<double> number = number_in(field);
+    const auto subject = [&] { return table_.schema().names[input] + " is " + excerpt(field); };
+    if (!number && !field.empty()) {
+      return subject() + ", which is not a number" +
+             (heading.header.empty() ? " (--columns chooses other columns)" : "");
+    }
+    if (mark_in(field) != block.decimal_mark && may_group_thousands(field)) {
+      return subject() + ", where \"" + mark_in(field) +
+             "\" may mark decimals or thousands (if decimals, give --decimal-mark " +
+             (mark_in(field) == ',' ? "comma)" : "point)");
+    }
+    block.rows[input][row] = number.value_or(empty_field);
+  }
+  const std::size_t fields = record_.fields.size();
+  const std::size_t lined_up = heading.header.empty() ? fields : heading.header.size();
+  block.row_ends[row].separators = static_cast<std::uint32_t>(lined_up + 1 - fields);
+  return {};
+}
+
+// A row may leave out its last fields, or end in a spare separator. Between blanks, though, a
+// missing field cannot be told from the others.
+std::string RowParser::field_count_fault() const {
+  const std::size_t fields = record_.fields.size();
+  const std::size_t named = table_.heading().header.size();
+  const auto has = [&] {
+    return "the row has " + std::to_string(fields) + (fields == 1 ? " field" : " fields");
+  };
+  if (fields < input_of_column_.size()) {
+    return has() + ", and needs " + std::to_string(input_of_column_.size());
+  }
+  if (named == 0 || fields == named) {
+    return {};
+  }
+  const bool lines_up = fields < named ? named - fields <= max_missing_fields
+                                       : fields == named + 1 && record_.fields.back().empty();
+  if (lines_up && table_.heading().separator != blanks && !is_comment(record_.text)) {
+    return {};
+  }
+  return has() + " and the header " + std::to_string(named) +
+         (fields > named ? " (a field that holds the separator needs quotes)" : "");
+}
+
+}  // namespace terrain::cli

@@ -1,0 +1,41 @@
+// Writes each row again, with a command's answers after it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "table/block.hpp"
+#include "table/table_reader.hpp"
+
+namespace terrain::cli {
+
+/// Any number of threads may share one.
+class RowWriter {
+ public:
+  RowWriter(const TableReader& table, std::vector<OutputColumn> columns,
+            const WriteOptions& options);
+
+  /// What goes before the first block.
+  std::string heading() const;
+  /// Fills `block.output`.
+  void write(Block& block) const;
+
+ private:
+  void append_to_text(Block& block) const;
+  void write_numbers_as_text(Block& block) const;
+  template <class Value>
+  void write_binary(Block& block) const;
+  char* write_answers(char* out, const Block& block, std::size_t row) const;
+  char* write_value(char* out, double value, const OutputColumn& column, char mark) const;
+
+  const TableReader& table_;
+  std::vector<OutputColumn> columns_;
+  TableFormat format_;
+  std::optional<int> precision_;
+  bool new_only_;
+  char separator_;
+  /// The inputs that come out as numbers, because their own bytes are of another format.
+  std::size_t repeated_inputs_;
+};
+
+}  // namespace terrain::cli

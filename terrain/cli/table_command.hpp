@@ -1,0 +1,32 @@
+// What the commands that add columns to a table have in common.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "map.hpp"
+#include "table/schema.hpp"
+
+namespace terrain::cli {
+
+struct TableArguments {
+  std::string input = "-";
+  std::string output = "-";
+  ReadOptions read;
+  WriteOptions write;
+  unsigned threads = 0;  ///< 0 is one for each core.
+};
+
+struct TableCommand {
+  InputSchema inputs;
+  std::vector<OutputColumn> outputs;
+  Query query;
+  /// For a query that carries state from row to row: it sees every block in order.
+  bool sequential = false;
+};
+
+/// Streams the table through the query, and reports the misses on standard error.
+void run_table_command(const Map& map, const TableArguments& arguments,
+                       const TableCommand& command);
+
+}  // namespace terrain::cli
