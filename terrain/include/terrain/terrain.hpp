@@ -3,6 +3,7 @@
 
 #include "terrain/alignment.hpp"
 #include "terrain/casts.hpp"
+#include "terrain/character.hpp"
 #include "terrain/edits.hpp"
 #include "terrain/geometry.hpp"
 #include "terrain/grid.hpp"
@@ -14,6 +15,7 @@
 #include "terrain/mesh.hpp"
 #include "terrain/mesh_writer.hpp"
 #include "terrain/presets.hpp"
+#include "terrain/posing.hpp"
 #include "terrain/proximity.hpp"
 #include "terrain/resampling.hpp"
 #include "terrain/simd.hpp"

@@ -1,0 +1,117 @@
+// A character controller: an upright capsule that walks, slides, jumps and falls.
+//
+// A step is a pure function of a small value, so that rollback and replay are copies. Lengths are
+// the terrain's units and times are seconds; the defaults suit a person, in metres.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "terrain/grid.hpp"
+#include "terrain/strided.hpp"
+#include "terrain/vector.hpp"
+
+namespace terrain {
+
+/// Every number is from 0 to 1e6, unless its comment is stricter.
+struct CharacterSettings {
+  float radius = 0.3F;  ///< At least 0.001.
+  float height = 1.8F;  ///< From sole to crown, at least twice the radius.
+  /// The steepest ground that it stands on and walks up, in degrees, up to 90.
+  float max_slope = 45;
+  /// The highest lip of steeper ground that it walks over. Higher values let it climb rubble.
+  float step_height = 0.3F;
+  /// The deepest drop that it walks down without leaving the ground.
+  float snap_distance = 0.3F;
+  float gravity = 9.81F;
+  float jump_speed = 4;  ///< Upwards. The jump is jump_speed² / (2·gravity) high.
+  /// How fast the input changes its velocity off the ground. With 0 it cannot steer there.
+  float air_acceleration = 5;
+  /// How fast knockback dies away on the ground. It skids speed² / (2·skid_deceleration).
+  float skid_deceleration = 20;
+  /// Whether its position stays on the map. Otherwise it can walk over a border, and fall.
+  bool border_is_wall = true;
+};
+
+/// A surface from the game's own collision, for one step. It is a floor, a wall or a ceiling by
+/// its slope, and has no edges: pass it only while the character is near the real thing. A plane
+/// that the whole capsule is behind has no effect.
+struct ContactPlane {
+  Vec3d point = Vec3d::Zero();   ///< Any point of the surface, at the start of the step.
+  Vec3 normal = Vec3::Zero();    ///< Out of the surface, of any length but 0.
+  Vec3 velocity = Vec3::Zero();  ///< A moving floor carries the character, and a wall pushes it.
+  MaterialId material = 0;
+};
+
+constexpr std::size_t max_contact_planes = 16;
+
+struct CharacterInput {
+  /// The heading and speed to walk at. The speed counts along the ground, and the up component is
+  /// ignored. Off the ground it steers, and zero leaves the momentum alone.
+  Vec3 velocity = Vec3::Zero();
+  bool jump = false;  ///< Takes effect if the character is grounded.
+  /// Knockback: a change of velocity, once. One that points upwards lifts it off the ground.
+  Vec3 impulse = Vec3::Zero();
+  std::span<const ContactPlane> planes = {};  ///< At most `max_contact_planes`.
+};
+
+enum class Stance : std::uint8_t {
+  grounded,  ///< On walkable ground, on a lip, or held in a crease. It can jump.
+  sliding,   ///< Going down ground that is too steep.
+  airborne,
+};
+
+/// The enumerator's own name, such as "grounded".
+std::string_view name_of(Stance stance) noexcept;
+
+/// To spawn or teleport a character, set the position of a new state. One that is in the ground
+/// is lifted onto it, and one above it falls.
+struct CharacterState {
+  Vec3d position = Vec3d::Zero();  ///< The capsule's lowest point.
+  Vec3 velocity = Vec3::Zero();
+  /// The horizontal part of `velocity` that is left of knockback, or of a floor that it jumped off.
+  Vec3 drift = Vec3::Zero();
+
+  // What it stands or slides on. While it is airborne, the normal is straight up.
+  Vec3 ground_normal = Vec3::Zero();
+  std::int32_t plane = -1;  ///< The index of a contact plane, or −1 for the terrain.
+  TriangleId triangle = 0;
+  MaterialId material = 0;
+
+  Stance stance = Stance::airborne;
+  /// It went beneath the surface through a hole or a border, and passes freely there.
+  bool underground = false;
+
+  // What happened in the last step.
+  /// `not_loaded`: it waits for a tile, where it was. `invalid`: nothing else has changed, and
+  /// `why_invalid` names the cause.
+  Status status = Status::ok;
+  bool blocked = false;  ///< Steep ground, a wall, a ceiling or the border was in its way.
+  bool landed = false;
+  float landing_speed = 0;  ///< Into the ground, along its normal.
+};
+
+/// A character at rest on the ground at (x, y). A miss is as for `rest_at`.
+Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSettings& settings,
+                                       double x, double y) noexcept;
+
+/// The state `dt` seconds later, for a `dt` from 0 to 60.
+[[nodiscard]] CharacterState move_character(const Terrain& terrain,
+                                            const CharacterSettings& settings,
+                                            const CharacterState& state,
+                                            const CharacterInput& input, double dt) noexcept;
+
+/// Steps a crowd in place, with the bits of single calls, and counts the states whose status is
+/// not `ok`. Threads may step disjoint ranges at once. Views of unequal length are refused.
+BatchResult move_characters(const Terrain& terrain, const CharacterSettings& settings,
+                            Strided<CharacterState> states, Strided<const CharacterInput> inputs,
+                            double dt) noexcept;
+
+/// Why `move_character` would refuse these arguments, or nothing. The text is static.
+std::string_view why_invalid(const Terrain& terrain, const CharacterSettings& settings,
+                             const CharacterState& state = {}, const CharacterInput& input = {},
+                             double dt = 0) noexcept;
+
+}  // namespace terrain
