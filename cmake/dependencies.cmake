@@ -21,6 +21,13 @@ function(terrain_import_headers target directory)
   target_include_directories(${target} INTERFACE ${directory})
 endfunction()
 
+# Gives a fetched library its installed name. As an import, its headers raise no warnings of ours.
+function(terrain_import_library target fetched_target)
+  terrain_import_headers(${target}
+    $<TARGET_PROPERTY:${fetched_target},INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(${target} INTERFACE ${fetched_target})
+endfunction()
+
 # For a header-only library, whose own build we skip.
 function(terrain_fetch_headers target name repository tag include_directory)
   terrain_fetch(${name} ${repository} ${tag} SOURCE_SUBDIR no-build)
@@ -53,7 +60,7 @@ function(terrain_require_highway)
     set(HWY_ENABLE_EXAMPLES OFF)
     set(HWY_ENABLE_TESTS OFF)
     terrain_fetch(highway https://github.com/google/highway.git 1.0.7)
-    add_library(hwy::hwy ALIAS hwy)
+    terrain_import_library(hwy::hwy hwy)
   endif()
 endfunction()
 
@@ -75,8 +82,7 @@ function(terrain_require_zlib)
   if(missing)
     set(ZLIB_BUILD_EXAMPLES OFF)
     terrain_fetch(zlib https://github.com/madler/zlib.git v1.3.1)
-    terrain_import_headers(ZLIB::ZLIB "${fetched_source};${fetched_binary}")
-    target_link_libraries(ZLIB::ZLIB INTERFACE zlibstatic)
+    terrain_import_library(ZLIB::ZLIB zlibstatic)
   endif()
 endfunction()
 
@@ -87,7 +93,7 @@ function(terrain_require_tiff)
       set(tiff-${part} OFF)
     endforeach()
     terrain_fetch(tiff https://gitlab.com/libtiff/libtiff.git v4.6.0)
-    add_library(TIFF::TIFF ALIAS tiff)
+    terrain_import_library(TIFF::TIFF tiff)
   endif()
 endfunction()
 

@@ -47,7 +47,7 @@ add_library(terrain_terrain INTERFACE)
 add_library(terrain::terrain ALIAS terrain_terrain)
 target_link_libraries(terrain_terrain INTERFACE terrain::core)
 
-if(TERRAIN_BUILD_IO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/src/io/CMakeLists.txt)
+if(TERRAIN_BUILD_IO)
   add_subdirectory(src/io)
   target_link_libraries(terrain_terrain INTERFACE terrain::io)
 endif()

@@ -5,6 +5,8 @@
 #include <numbers>
 
 #include "generator/fractal.hpp"
+#include "generator/island.hpp"
+#include "terrain/map_file.hpp"
 
 namespace terrain::generator {
 namespace {
@@ -36,6 +38,18 @@ TEST(Fractal, GivesTheSameSamplesWhicheverRectangleIsAskedFor) {
 }
 
 TEST(Fractal, DependsOnItsSeed) { EXPECT_NE(fractal(9, 9, 1).samples, fractal(9, 9, 2).samples); }
+
+TEST(Island, IsWhatItsPngHolds) {
+  auto file = MapFile::open(TERRAIN_SOURCE_DIR "/heightmap_data/island.png",
+                            {.height_range = Interval{0, 120}});
+  ASSERT_TRUE(file) << file.error().message;
+  const Result<MapSamples> stored = file->read();
+  ASSERT_TRUE(stored) << stored.error().message;
+
+  const Heightmap generated = island();
+  EXPECT_EQ(stored->layout, generated.layout);
+  EXPECT_TRUE(std::ranges::equal(std::get<0>(stored->values), generated.samples));
+}
 
 }  // namespace
 }  // namespace terrain::generator

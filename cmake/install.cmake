@@ -1,0 +1,34 @@
+# Installs the libraries, their headers and the tool, with a package for find_package(terrain).
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/terrain)
+
+set(linked_targets "")
+foreach(name core io terrain)
+  if(TARGET terrain_${name})
+    set_target_properties(terrain_${name} PROPERTIES EXPORT_NAME ${name})
+    install(TARGETS terrain_${name} EXPORT terrain INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    get_target_property(links terrain_${name} INTERFACE_LINK_LIBRARIES)
+    list(APPEND linked_targets ${links})
+  endif()
+endforeach()
+if(TARGET terrain_tool)
+  install(TARGETS terrain_tool)
+endif()
+install(DIRECTORY terrain/include/ TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+# The libraries are static, so whoever links them links what they use.
+set(needed_packages "")
+foreach(package Eigen3 hwy ZLIB TIFF OpenEXR Threads)
+  if(linked_targets MATCHES "${package}::")
+    list(APPEND needed_packages ${package})
+  endif()
+endforeach()
+
+install(EXPORT terrain NAMESPACE terrain:: FILE terrain-targets.cmake DESTINATION ${package_directory})
+configure_file(cmake/terrain-config.cmake.in terrain-config.cmake @ONLY)
+write_basic_package_version_file(terrain-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/terrain-config.cmake ${PROJECT_BINARY_DIR}/terrain-config-version.cmake
+  DESTINATION ${package_directory})
