@@ -14,6 +14,7 @@ namespace terrain::bench {
 namespace {
 
 constexpr std::size_t query_count = 4096;
+constexpr float millimetre = 1e-3F;
 
 struct RealMap {
   const char* file;
@@ -32,24 +33,34 @@ SquareMap middle_of(const Terrain& terrain) {
       const float height = terrain
                                .sample_height(column + (layout.columns - map.size) / 2,
                                               row + (layout.rows - map.size) / 2)
-                               .value_or(std::numeric_limits<float>::quiet_NaN());
+                               .value_or(no_answer);
       map.heights.push_back((height - lowest) / static_cast<float>(layout.spacing_x));
     }
   }
   return map;
 }
 
-/// How many answers differ: a hit against a miss, or lengths more than `tolerance` apart.
-int disagreements(const Runner& ours, const Runner& peer, float tolerance) {
-  int count = 0;
-  for (std::size_t first = 0; first < ours.pool; first += ours.chunk) {
-    ours.run(first);
-    peer.run(first);
-    for (std::size_t i = 0; i < ours.chunk; ++i) {
-      const float a = ours.outcome(i).value;
-      const float b = peer.outcome(i).value;
-      count += (std::isnan(a) && std::isnan(b)) || std::abs(a - b) <= tolerance ? 0 : 1;
+/// Every answer in a runner's pool, as a length. A miss is infinitely far.
+std::vector<float> lengths_of(const Runner& runner) {
+  std::vector<float> lengths;
+  for (std::size_t first = 0; first < runner.pool; first += runner.chunk) {
+    runner.run(first);
+    for (std::size_t i = 0; i < runner.chunk; ++i) {
+      const float length = runner.outcome(i).value;
+      lengths.push_back(std::isnan(length) ? std::numeric_limits<float>::infinity() : length);
     }
+  }
+  return lengths;
+}
+
+/// How many of the peer's answers are not between the other two runners', give or take `slack`.
+int count_outside(const Runner& peer, const Runner& least, const Runner& most, float slack) {
+  const std::vector<float> lengths = lengths_of(peer);
+  const std::vector<float> lows = lengths_of(least);
+  const std::vector<float> highs = lengths_of(most);
+  int count = 0;
+  for (std::size_t i = 0; i < lengths.size(); ++i) {
+    count += lengths[i] < lows[i] - slack || lengths[i] > highs[i] + slack ? 1 : 0;
   }
   return count;
 }
@@ -70,14 +81,20 @@ class OnRealMap : public testing::TestWithParam<RealMap> {
         Terrain::from_samples({.columns = map.size, .rows = map.size}, map.heights));
   }
 
-  /// The peers work in floats up to 400 cells from the origin. A cast that only just grazes the
-  /// ground turns that rounding into another contact, so one in a thousand may differ.
+  /// The peers work in floats up to 400 cells from the origin, and a cast that grazes the ground
+  /// stretches their rounding along its path. So a peer's sweep has to stop between ours with a
+  /// millimetre more and a millimetre less radius, and one cast in a thousand may differ.
   template <class Peer>
   static void expect_agreement(const Terrain& terrain, const Peer& peer, const Probing& probing) {
     const auto probes = make_probes<float>(terrain, probing, Spread::uniform, query_count);
+    const auto ours = [&](float growth) {
+      Probing grown = probing;
+      grown.radius += probing.radius > 0 ? growth : 0;
+      return probe_runner(terrain, grown, probes, single_calls);
+    };
     const bool is_cast = probing.query != Query::closest_point;
-    EXPECT_LE(disagreements(probe_runner(terrain, probing, probes, single_calls),
-                            peer.probe_runner(probing, probes), is_cast ? 0.01F : 0.001F),
+    EXPECT_LE(count_outside(peer.probe_runner(probing, probes), ours(millimetre), ours(-millimetre),
+                            is_cast ? 10 * millimetre : millimetre),
               is_cast ? query_count / 1000 : 0)
         << probing.name;
   }
@@ -89,9 +106,8 @@ TEST_P(OnRealMap, HeightsCastsAndClosestPointsAgreeWithJolt) {
   const JoltGround jolt(map_);
   const Terrain terrain = terrain_of(jolt.stored_map());
   const auto points = make_points<float>(terrain, Spread::uniform, query_count);
-  EXPECT_EQ(disagreements(surface_runner(terrain, points, single_calls),
-                          jolt.surface_runner(points), 0.001F),
-            0);
+  const Runner ours = surface_runner(terrain, points, single_calls);
+  EXPECT_EQ(count_outside(jolt.surface_runner(points), ours, ours, millimetre), 0);
   for (const Probing& probing : {sight_line, grazing_ray, picking_ray, sphere_step, capsule_step,
                                  tilted_step, long_sweep, closest_to_1m, closest_to_10m}) {
     expect_agreement(terrain, jolt, probing);
