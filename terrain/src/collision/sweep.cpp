@@ -141,6 +141,8 @@ class SweepQuery {
 
       Floats keys = time + greater(gap + touches.rank * skin, zero()) * time_per_gap;
       const Flags from_start = time == beginning;
+      // An edge that the shape is already leaving would tie with the face beyond it.
+      arrived = both(arrived, either(approaches, from_start));
       if (sweep_.forgives_start) {
         arrived = unless(arrived, unless(from_start, closing > distance * skin));
       } else {
