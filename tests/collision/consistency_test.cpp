@@ -85,6 +85,38 @@ TEST(EveryQuery, IsRightOrNotLoadedWhenATileIsMissing) {
   }
 }
 
+TEST(EveryQuery, IsAsPreciseInTheFarCornerOfAHugeWorld) {
+  constexpr int tile_cells = 4096;
+  constexpr int first = 16 * tile_cells;
+  const Trial trial(random_map({.layout = {.columns = 41, .rows = 41}, .type = SampleType::u16}));
+  Layout layout = trial.map.layout;
+  layout.columns += first;
+  layout.rows += first;
+  Terrain world = *Terrain::tiled(layout, SampleType::u16, tile_cells);
+  TestMap corner = trial.map;
+  corner.layout = world.tile_layout({16, 16});
+  ASSERT_TRUE(world.attach({16, 16}, corner.build()));
+
+  Random random(1);
+  for (int i = 0; i < cases(200); ++i) {
+    const Vec3d near = trial.map.random_point_above(random, 3, 5, -14);
+    const Vec3d far = near + Vec3d(first, first, 0);
+    const Vec3d delta = 3 * random_direction(random) - Vec3d(0, 0, 20);
+    const Vec3d axis = random_direction(random);
+    const auto expect_alike = [&](const auto& in_world, const auto& alone) {
+      ASSERT_TRUE(in_world && alone) << text_of(near);
+      EXPECT_TRUE(is_near(in_world->point - (far - near), alone->point, trial.rounding(20)));
+    };
+    expect_alike(closest_point(world, far), trial.closest_point(near));
+    expect_alike(ground(world, far, {GroundMode::vertical, 1}),
+                 trial.ground(near, {GroundMode::vertical, 1}));
+    expect_alike(raycast(world, far, delta), trial.raycast(near, delta));
+    expect_alike(cast_capsule(world, far, far + axis, 0.3F, delta),
+                 trial.cast_capsule(near, near + axis, 0.3F, delta));
+    EXPECT_GT(surface_at(world, far.x(), far.y())->triangle, TriangleId{1} << 33U);
+  }
+}
+
 TEST(EveryCast, StopsAtGroundThatComesBeforeAMissingTile) {
   Terrain tiled = map_of({.columns = 33, .rows = 17}, [](int, int) { return 0; }).build_tiled(16);
   ASSERT_TRUE(tiled.detach({1, 0}));

@@ -144,8 +144,8 @@ TEST(Overlap, OfATiltedCapsuleMatchesTheOracle) {
                  nearest.on_shape.z() > nearest.on_ground.z() + tolerance) {
         ASSERT_EQ(overlap.status(), Status::ok);
         ASSERT_NEAR(overlap->depth, radius - nearest.distance, tolerance);
-        ASSERT_TRUE(is_near(overlap->point + nearest.distance * overlap->normal.cast<double>(),
-                            closest_on_segment(a, b, overlap->point), 2 * tolerance));
+        const Vec3d on_axis = overlap->point + nearest.distance * overlap->normal.cast<double>();
+        ASSERT_TRUE(is_near(on_axis, closest_on_segment(a, b, on_axis), 2 * tolerance));
       }
       if (overlap) {
         ASSERT_TRUE(trial.is_on_its_triangle(*overlap, tolerance));

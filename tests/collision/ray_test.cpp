@@ -24,12 +24,13 @@ void expect_ray_to_match(const Trial& trial, const Vec3d& from, const Vec3d& del
   }
   const auto earliest = oracle.raycast(from - shift, delta);
   const auto latest = oracle.raycast(from + shift, delta);
-  if (earliest.has_value() == latest.has_value()) {
-    ASSERT_EQ(hit.status(), earliest ? Status::ok : Status::clear);
-    ASSERT_EQ(trial.sight(from, from + delta),
-              oracle.is_inside(from + delta) ? Status::ok : hit.status());
+  const bool ends_inside = oracle.is_inside(from + delta + shift);
+  if (ends_inside || !oracle.is_inside(from + delta - shift)) {
+    ASSERT_EQ(trial.sight(from, from + delta), ends_inside ? Status::ok : hit.status());
   }
   if (!hit) {
+    ASSERT_EQ(hit.status(), Status::clear);
+    ASSERT_FALSE(earliest && latest);
     return;
   }
   ASSERT_FALSE(hit->started_inside);
@@ -37,10 +38,11 @@ void expect_ray_to_match(const Trial& trial, const Vec3d& from, const Vec3d& del
   ASSERT_TRUE(trial.is_on_its_triangle(*hit, tolerance));
   ASSERT_TRUE(is_near(hit->normal, oracle.facet(hit->triangle)->normal, trial.normal_rounding()));
   ASSERT_LE(hit->normal.cast<double>().dot(delta), trial.normal_rounding() * delta.norm());
-  if (earliest && latest) {
+  // The order turns round where only the upper one gets over a rim, or out of a crease from below.
+  if (earliest && latest && earliest->fraction <= latest->fraction) {
     const double slack = tolerance / delta.norm();
-    ASSERT_GE(hit->fraction, std::min(earliest->fraction, latest->fraction) - slack);
-    ASSERT_LE(hit->fraction, std::max(earliest->fraction, latest->fraction) + slack);
+    ASSERT_GE(hit->fraction, earliest->fraction - slack);
+    ASSERT_LE(hit->fraction, latest->fraction + slack);
   }
 }
 

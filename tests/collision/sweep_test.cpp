@@ -10,7 +10,9 @@ namespace {
 
 /// Whether a contact is with the upper side. At a border or a rim, the others may be passed.
 bool is_from_above(const Touch& touch) {
-  return touch.normal.z() > 0 && touch.normal.dot(touch.facet->normal) > 0;
+  // A smaller slant is within rounding of a contact from the side.
+  constexpr double least_slant = 1e-4;
+  return touch.normal.normalized().z() > least_slant && touch.normal.dot(touch.facet->normal) > 0;
 }
 
 /// That the contact is on the ground, and one radius along its normal from the capsule's axis.
@@ -20,9 +22,15 @@ void expect_real_contact(const Trial& trial, const Shot& shot, const Hit<double>
   ASSERT_TRUE(hit.fraction >= 0 && hit.fraction <= 1);
   ASSERT_TRUE(trial.is_on_its_triangle(hit, tolerance));
   ASSERT_NEAR(hit.normal.norm(), 1, unit_tolerance);
-  const Vec3d on_axis = closest_on_segment(shot.a + hit.fraction * shot.delta,
-                                           shot.b + hit.fraction * shot.delta, hit.point);
-  ASSERT_TRUE(is_near(hit.point + shot.radius * hit.normal.cast<double>(), on_axis, 2 * tolerance));
+  const Vec3d normal = hit.normal.cast<double>();
+  const Vec3d centre = hit.point + shot.radius * normal;
+  const Vec3d moved = hit.fraction * shot.delta;
+  const Vec3d on_axis = closest_on_segment(shot.a + moved, shot.b + moved, centre);
+  ASSERT_NEAR(normal.dot(on_axis - hit.point), shot.radius, 2 * tolerance);
+  // The contact moves along the ground while a grazing shape sinks through the contact tolerance.
+  const double sinking = -normal.dot(shot.delta.normalized());
+  ASSERT_GT(sinking, 0);
+  ASSERT_TRUE(is_near(centre, on_axis, 2 * tolerance / sinking));
 }
 
 /// The hit must come between the oracle's for a slightly larger and a slightly smaller radius.
@@ -163,6 +171,20 @@ TEST(Sweep, NeverGetsAFalseNormalFromAnInnerEdge) {
         ASSERT_TRUE(is_near(hit->normal, tilted_ground_normal(),
                             trial.normal_rounding() + trial.rounding(radius) / radius));
       }
+    }
+  }
+}
+
+TEST(Sweep, GrazingJustPastAnInnerEdgeGetsTheNormalOfTheFace) {
+  for (const Trial& trial : trials_on(tilted_ground)) {
+    Random random(8);
+    for (int i = 0; i < cases(100); ++i) {
+      const double x = random_size(random, 1e-4, 1e-2);
+      const Vec3d delta(3, 0, tilted_ground(3, 0) - random_size(random, 1e-3, 1e-2));
+      const Vec3d from = Vec3d(x, 0.3, tilted_ground(x, 0.3)) + tilted_ground_normal() - delta / 2;
+      ASSERT_TRUE(is_near(trial.cast_sphere(from, 1, delta)->normal, tilted_ground_normal(),
+                          trial.normal_rounding()))
+          << trial.map.name << ": " << text_of(Shot{from, from, 1, delta});
     }
   }
 }

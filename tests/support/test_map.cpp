@@ -107,7 +107,7 @@ std::string describe(const MapRecipe& recipe) {
          describe_orientation(recipe.layout) + ", seed " + std::to_string(recipe.seed);
 }
 
-/// The lists' lengths share no factor, so their entries meet in many combinations.
+/// The periods of the choices share no factor, so their entries meet in many combinations.
 MapRecipe assorted_recipe(std::size_t index) {
   constexpr std::array<std::array<int, 2>, 7> sizes = {
       {{22, 15}, {17, 17}, {9, 35}, {70, 19}, {33, 18}, {2, 7}, {18, 24}}};
@@ -117,6 +117,7 @@ MapRecipe assorted_recipe(std::size_t index) {
        {0.05, 0.07, 0.3, -0.41},
        {1, 1, 8000, -8000},
        {30, 30, 512345.67, 4123456.78}}};
+  constexpr std::array offsets_in_cells = {0.0, -40.3, 0.0, 2500.0};
   const auto [columns, rows] = sizes.at(index % 7);
   const auto [spacing_x, spacing_y, origin_x, origin_y] = spacings_and_origins.at(index % 5);
   return {.relief = static_cast<Relief>(index % 4),
@@ -127,7 +128,7 @@ MapRecipe assorted_recipe(std::size_t index) {
                      .origin_x = origin_x,
                      .origin_y = origin_y,
                      .height_scale = index % 11 % 4 == 3 ? -1.0 : 1.0,
-                     .height_offset = index % 13 % 3 == 1 ? -40.3 * spacing_x : 0.0,
+                     .height_offset = offsets_in_cells.at(index % 13 % 4) * spacing_x,
                      .diagonal = every_diagonal.at(index / 4 % 4),
                      .up = every_up_axis.at(index / 16)},
           .type = static_cast<SampleType>(index % 3),

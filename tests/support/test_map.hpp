@@ -82,7 +82,8 @@ struct MapRecipe {
 TestMap random_map(const MapRecipe& recipe);
 
 /// Thirty-two small maps: each relief with each diagonal and up axis, and spread over those every
-/// sample type, voids, unequal, tiny and large spacings, far origins and negative scales.
+/// sample type, voids, unequal, tiny and large spacings, far origins, great altitudes and
+/// negative scales.
 const std::vector<TestMap>& assorted_maps();
 
 /// How many random cases a test should try: `usual`, times TERRAIN_TEST_EFFORT if that is set.

@@ -103,22 +103,22 @@ class MeshBuilder {
           grid_.x.to_world(cells_.column + index), y,
           owner.heights[(is_last_row ? 2 : 0) + (is_last_column ? 1 : 0)]};
       north_vertices_[index] = static_cast<std::uint32_t>(mesh_.positions.size());
-      mesh_.positions.push_back(to_world<Scalar>(position - origin_, up));
+      mesh_.positions.emplace_back() = to_world<Scalar>(position - origin_, up);
       if (with_normals_) {
-        mesh_.normals.push_back(to_world<float>(unit_normal(normal), up));
+        mesh_.normals.emplace_back() = to_world<float>(unit_normal(normal), up);
       }
     }
   }
 
   void add_south_triangles() {
     for (std::int32_t index = 0; index < cells_.columns; ++index) {
-      const Cell& cell = south_[index + 1].cell;
+      const ShadedCell& shaded = south_[index + 1];
       const std::array<std::uint32_t, 4> vertices = {
           south_vertices_[index], south_vertices_[index + 1], north_vertices_[index],
           north_vertices_[index + 1]};
       for (int half = 0; half < 2; ++half) {
-        if (cell.has(half)) {
-          for (const int corner : corners_in_order(cell, half, grid_.layout.up)) {
+        if (shaded.has(half)) {
+          for (const int corner : corners_in_order(shaded.cell, half, grid_.layout.up)) {
             mesh_.indices.push_back(vertices[corner]);
           }
         }

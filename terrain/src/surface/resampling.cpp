@@ -34,8 +34,18 @@ float nearest_corner(const Grid& grid, const Cell& cell, const Location& at) {
   return cell.heights[static_cast<int>(at.x >= 0.5F) + 2 * static_cast<int>(next_row)];
 }
 
+/// `locate_cell`, without the call for a point that is well inside the map.
+inline Answer<Location> cell_under(const Grid& grid, double x, double y) {
+  const double in_columns = grid.x.to_cells(x);
+  const double in_rows = grid.y.to_cells(y);
+  if (is_below(in_columns, grid.x.length) && is_below(in_rows, grid.y.length)) {
+    return split_into_cells(grid, in_columns, in_rows);
+  }
+  return locate_cell(grid, x, y, Precision::full);
+}
+
 template <Resampler Resample>
-Answer<float> resample_at(const Grid& grid, const Answer<Location>& at) {
+inline Answer<float> resample_at(const Grid& grid, const Answer<Location>& at) {
   if (!at) {
     return at.status();
   }
@@ -79,7 +89,7 @@ BatchResult resample_points(const Grid& grid, Strided<const double> xs, Strided<
   for (std::size_t first = 0; first < total; first += block.size()) {
     const std::size_t count = std::min(block.size(), total - first);
     for (std::size_t i = 0; i < count; ++i) {
-      block[i] = locate_cell(grid, xs[first + i], ys[first + i], Precision::full);
+      block[i] = cell_under(grid, xs[first + i], ys[first + i]);
       if (block[i]) {
         prefetch_cell(grid, *block[i]);
       }
@@ -98,7 +108,7 @@ BatchResult resample_points(const Grid& grid, Strided<const double> xs, Strided<
 
 template <Resampler Resample>
 Answer<float> resample_point(const Grid& grid, double x, double y) {
-  return resample_at<Resample>(grid, locate_cell(grid, x, y, Precision::full));
+  return resample_at<Resample>(grid, cell_under(grid, x, y));
 }
 
 }  // namespace

@@ -39,8 +39,15 @@ struct ShadedCell {
     shares[source.right_angle(1)] = north * 2;
     shares[source.right_angle(0) ^ 1] = south + north;
     shares[source.right_angle(1) ^ 1] = south + north;
-    cell = source;
+    // Field by field: a wide copy of what was just written piecemeal would stall.
+    cell.heights = {south_west, south_east, north_west, north_east};
+    cell.anti = source.anti;
+    cell.cut = source.cut;
+    cell.loaded = source.loaded;
   }
+
+  /// The same as `cell.has`, with the work already done.
+  bool has(int half) const { return shares[cell.right_angle(half)].z != 0; }
 
   Cell cell;
   std::array<Point<float>, 4> shares{};

@@ -1,0 +1,23 @@
+#include "scenes/scenes.hpp"
+
+#include <array>
+
+namespace terrain::test {
+
+// A hash records what the library did, and not that it was right: change one only on purpose, and
+// with the tests against the oracle passing.
+std::span<const Scene> every_scene() {
+  static constexpr std::array scenes = {
+      Scene{"heights", play_heights, 0x6bd77d84eacccdb6},
+      Scene{"batches", play_batches, 0xbdb9027ed3556d25},
+      Scene{"degrees", play_degrees, 0x8e33a351035c30f3},
+      Scene{"meshes", play_meshes, 0x1e17aabe9911e9fc},
+      Scene{"closest_points", play_closest_points, 0xce5beaa91031c52},
+      Scene{"regions", play_regions, 0xe9f7e627c4075fd3},
+      Scene{"rays", play_rays, 0xf2f7508fbc0b04ff},
+      Scene{"sweeps", play_sweeps, 0x66473d2031c72a47},
+  };
+  return scenes;
+}
+
+}  // namespace terrain::test
