@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "collision/closest_point.cpp"
 #include <hwy/foreach_target.h>
 
+#include "collision/face_scan-inl.hpp"
 #include "collision/nearest-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -13,7 +14,7 @@ namespace terrain::detail::HWY_NAMESPACE {
 namespace shapes {
 namespace {
 
-/// The key is the distance from the shape's core.
+/// The key is the squared distance from the shape's core.
 template <class Core>
 class NearestQuery {
  public:
@@ -25,11 +26,11 @@ class NearestQuery {
         rounding_(static_cast<float>(arithmetic_skin(grid, 0) / 4)),
         best_(best) {}
 
-  HWY_INLINE double limit() const { return std::min(best_.key, reach_); }
+  HWY_INLINE double limit() const { return std::min(best_.key, reach_ * reach_); }
 
   HWY_INLINE Floats keys(const Boxes& boxes) const {
     const Vectors offset = core_.widen(boxes).offset_to({zero(), zero(), zero()});
-    return hn::Sqrt(dot(offset, offset));
+    return dot(offset, offset);
   }
 
   HWY_INLINE void test(const Window& window, const Turn& turn) {
@@ -39,7 +40,30 @@ class NearestQuery {
                       Vectors{zero(), zero(), zero()} - triangles.corner, all(rounding_));
     const Floats distance = hn::Sqrt(dot(touches.offset, touches.offset));
     const Floats key = distance + touches.rank * (all(rounding_) + distance * all(float_rounding));
-    offer_least(grid_, window, turn, triangles.present, key, distance, touches, best_);
+    offer_least(grid_, window, turn, triangles.present, key * key, distance, touches, best_);
+  }
+
+  HWY_INLINE void search(const Window& window, bool is_leaf) {
+    if constexpr (std::is_same_v<Core, PointCore>) {
+      scan_window(grid_, window, *this);
+    } else {
+      test_window(grid_, window, is_leaf, *this);
+    }
+  }
+
+  static HWY_INLINE PlaneContact on_plane(Floats clearance, Floats normal_squared) {
+    const Floats drop = clearance / normal_squared;
+    return {clearance * drop, drop};
+  }
+
+  static HWY_INLINE Floats bound(Floats key, Floats excess_squared) { return key + excess_squared; }
+
+  HWY_INLINE void offer_face(Candidate face, float key) {
+    face.key = key;
+    face.measure = std::sqrt(key);
+    if (face.beats(best_)) {
+      best_ = face;
+    }
   }
 
   const Origin origin;

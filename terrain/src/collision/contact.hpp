@@ -15,6 +15,10 @@ namespace terrain::detail {
 struct Candidate {
   bool found() const { return key != std::numeric_limits<double>::infinity(); }
 
+  bool beats(const Candidate& other) const {
+    return key < other.key || (key == other.key && triangle < other.triangle);
+  }
+
   double key = std::numeric_limits<double>::infinity();  ///< What the search minimises.
   TriangleId triangle = 0;
   std::int32_t column = 0;

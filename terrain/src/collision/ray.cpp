@@ -48,6 +48,7 @@ class Walk {
         exact_(ray),
         start_(ray.start + ray.travel * near.first),
         travel_(ray.travel * (near.last - near.first)) {
+    run_ = convert<float>(travel_);
     flips_ = (travel_.x < 0 ? 3 : 0) | (travel_.y < 0 ? 12 : 0);
     per_x_ = reciprocal(travel_.x);
     per_y_ = reciprocal(travel_.y);
@@ -81,36 +82,76 @@ class Walk {
                              static_cast<float>(travel));
   }
 
-  /// The squares in which the ray comes down to the highest ground, in the order that it meets
-  /// them.
-  template <bool tests_lowest, class Bounds>
+  /// When the ray enters and leaves the square in each lane, and where its middle is.
+  struct Passage {
+    Floats x;
+    Floats y;
+    Floats entry;
+    Floats exit;
+  };
+
+  /// The squares that the ray crosses and `may_hit`, in the order that it meets them.
+  template <class Bounds>
   HWY_INLINE std::uint32_t squares_met(const Bounds& bounds, std::int32_t column, std::int32_t row,
                                        int shift) const {
     const Floats width = all(static_cast<float>(1 << shift));
-    const Floats half_width = width * all(0.5F);
     const Floats reach = width * all(0.5 + 8 * arithmetic_rounding) + all(margin_);
-    const Floats left = all(column - start_.x) + half_width;
-    const Floats near = all(row - start_.y) + half_width;
-    const Floats reach_x = hn::CopySignToAbs(reach, all(per_x_));
-    const Floats reach_y = hn::CopySignToAbs(reach, all(per_y_));
-    const Floats climb = all(travel_.z);
+    const Floats left = all(column - start_.x) + width * all(0.5F);
+    const Floats near = all(row - start_.y) + width * all(0.5F);
+    const Floats time_x = reach * hn::Abs(all(per_x_));
+    const Floats time_y = reach * hn::Abs(all(per_y_));
     std::uint32_t squares = 0;
     for (int first = 0; first < 16; first += lanes) {
       const Floats x = left + hn::Load(floats, column_of_square + first) * width;
       const Floats y = near + hn::Load(floats, row_of_square + first) * width;
-      const Floats entry =
-          greater(greater((x - reach_x) * all(per_x_), zero()), (y - reach_y) * all(per_y_));
-      const Floats exit =
-          lesser(lesser((x + reach_x) * all(per_x_), all(1.0F)), (y + reach_y) * all(per_y_));
-      Flags met = both(entry <= exit, all(lowest_start_) + lesser(entry * climb, exit * climb) <=
-                                          highest_of(bounds, first));
-      if constexpr (tests_lowest) {
-        met = both(met, all(highest_start_) + greater(entry * climb, exit * climb) >=
-                            lowest_of(bounds, first));
-      }
-      squares |= bits_of(floats, met) << first;
+      const Floats at_x = x * all(per_x_);
+      const Floats at_y = y * all(per_y_);
+      const Passage passage = {x, y, greater(greater(at_x - time_x, zero()), at_y - time_y),
+                               lesser(lesser(at_x + time_x, all(1.0F)), at_y + time_y)};
+      squares |=
+          bits_of(floats, both(passage.entry <= passage.exit, may_hit(bounds, first, passage)))
+          << first;
     }
     return in_ray_order(squares, flips_);
+  }
+
+  /// Only a ray beneath the surface gains from the lowest bounds, and they are another cache line.
+  struct NodeOfLeaves {
+    const BoundsNode& node;
+  };
+
+  HWY_INLINE Flags may_hit(const NodeOfLeaves& bounds, int first, const Passage& passage) const {
+    return all(lowest_start_) + lesser(passage.entry * all(run_.z), passage.exit * all(run_.z)) <=
+           highest_of(bounds.node, first);
+  }
+
+  HWY_INLINE Flags may_hit(const BoundsNode& node, int first, const Passage& passage) const {
+    return both(
+        may_hit(NodeOfLeaves{node}, first, passage),
+        all(highest_start_) + greater(passage.entry * all(run_.z), passage.exit * all(run_.z)) >=
+            lowest_of(node, first));
+  }
+
+  /// Tests against a lid on each cell: the plane that best fits its corners, raised to clear all
+  /// four. It covers either diagonal, and fits so closely that most cells which pass are hit.
+  HWY_INLINE Flags may_hit(const Window& window, int first, const Passage& passage) const {
+    const Floats near_left = heights_from(window, first % 4, first / 4);
+    const Floats near_right = heights_from(window, first % 4 + 1, first / 4);
+    const Floats far_left = heights_from(window, first % 4, first / 4 + 1);
+    const Floats far_right = heights_from(window, first % 4 + 1, first / 4 + 1);
+    // Everything is doubled.
+    const Floats along_main = far_right - near_left;
+    const Floats along_anti = near_right - far_left;
+    const Floats rise_x = along_main + along_anti;
+    const Floats rise_y = along_main - along_anti;
+    const Floats middle = greater(near_left + far_right, near_right + far_left);
+    const Floats slack = (hn::Abs(along_main) + hn::Abs(along_anti)) * all(4 * margin_ + 0x1p-14F);
+    const Floats start_gap =
+        (all(2 * lowest_start_) - middle) + (passage.x * rise_x + passage.y * rise_y);
+    const Floats gain = all(2 * run_.z) - (all(run_.x) * rise_x + all(run_.y) * rise_y);
+    // A cell with a void has no lid, and passes unless both diagonals have lost an end.
+    return hn::Not(either(start_gap + lesser(passage.entry * gain, passage.exit * gain) > slack,
+                          both(hn::IsNaN(along_main), hn::IsNaN(along_anti))));
   }
 
   /// Each of these returns true once the walk is over.
@@ -120,8 +161,8 @@ class Walk {
     }
     const int shift = child_shift(level);
     for (std::uint32_t rest =
-             squares_met<true>(grid_.node(level, column, row), column << node_shift(level),
-                               row << node_shift(level), shift);
+             squares_met(grid_.node(level, column, row), column << node_shift(level),
+                         row << node_shift(level), shift);
          rest != 0; rest &= rest - 1) {
       const int square = std::countr_zero(rest) ^ flips_;
       const std::int32_t child_column = 4 * column + (square & 3);
@@ -135,11 +176,10 @@ class Walk {
     return false;
   }
 
-  /// Only a ray beneath the surface gains from the lowest bounds, and they are another cache line.
   HWY_NOINLINE bool walk_leaves(std::int32_t column, std::int32_t row) {
     for (std::uint32_t rest =
-             squares_met<false>(grid_.node(0, column, row), column << node_shift(0),
-                                row << node_shift(0), child_shift(0));
+             squares_met(NodeOfLeaves{grid_.node(0, column, row)}, column << node_shift(0),
+                         row << node_shift(0), child_shift(0));
          rest != 0; rest &= rest - 1) {
       const int square = std::countr_zero(rest) ^ flips_;
       const GridRect cells =
@@ -157,7 +197,7 @@ class Walk {
       status_ = status_ == Status::ok ? status_ : Status::not_loaded;
       return true;
     }
-    for (std::uint32_t rest = squares_met<false>(window, cells.column, cells.row, 0); rest != 0;
+    for (std::uint32_t rest = squares_met(window, cells.column, cells.row, 0); rest != 0;
          rest &= rest - 1) {
       const int square = std::countr_zero(rest) ^ flips_;
       RayHit hit;
@@ -177,6 +217,7 @@ class Walk {
   RayCellTest exact_;
   Point<double> start_;
   Point<double> travel_;
+  Point<float> run_;  ///< `travel_`, as floats.
   int flips_;
   float per_x_;
   float per_y_;

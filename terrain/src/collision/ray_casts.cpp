@@ -18,6 +18,17 @@ struct End {
 
 /// Whether a point is clearly above the ground or has none, which is all that most rays need.
 bool is_free(const Grid& grid, const Point<double>& point, Precision precision) {
+  // A point high in the air is known by the coarse bounds, which are likely to be in the cache.
+  const Point<double> place = in_cells(grid, point);
+  if (grid.root_level > 0 && is_below(place.x, grid.x.length) && is_below(place.y, grid.y.length)) {
+    const std::int32_t column = static_cast<std::int32_t>(place.x) >> child_shift(1);
+    const std::int32_t row = static_cast<std::int32_t>(place.y) >> child_shift(1);
+    const double highest =
+        grid.node(1, column >> 2, row >> 2).highest[(row & 3) * 4 + (column & 3)];
+    if (point.z - highest > 2 * skin_at(grid, point.z, 0) + 8 * grid.cell_shape.diagonal) {
+      return true;
+    }
+  }
   const Answer<float> height = height_under(grid, point.x, point.y, precision);
   return height ? point.z - *height > 2 * skin_at(grid, *height, 0)
                 : height.status() != Status::not_loaded;

@@ -38,11 +38,6 @@ class RayCellTest {
         {far[0], double{far[1]} - far[0], double{far[anti]} - near[anti], 1}};
     const double entry_gaps[2] = {planes[0].gap(entry), planes[1].gap(entry)};
     const double exit_gaps[2] = {planes[0].gap(exit), planes[1].gap(exit)};
-    if (std::min(exit_gaps[0], exit_gaps[1]) > ray_.end_reach &&
-        std::min(entry_gaps[0], entry_gaps[1]) > ray_.end_reach &&
-        !is_nan(exit_gaps[0] + exit_gaps[1])) {
-      return false;
-    }
     if (inside.empty()) {
       return false;
     }

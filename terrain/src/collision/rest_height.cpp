@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "collision/rest_height.cpp"
 #include <hwy/foreach_target.h>
 
+#include "collision/face_scan-inl.hpp"
 #include "collision/nearest-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,8 +24,6 @@ class RestQuery {
         grid_(grid),
         radius_(static_cast<float>(sphere.radius)),
         rounding_(static_cast<float>(arithmetic_skin(grid, sphere.radius) / 4)),
-        diagonal_(static_cast<float>(
-            std::sqrt(grid.x.spacing * grid.x.spacing + grid.y.spacing * grid.y.spacing))),
         best_(best) {}
 
   HWY_INLINE double limit() const { return best_.key; }
@@ -42,21 +41,17 @@ class RestQuery {
     const Triangles triangles = triangles_of(grid_, window, turn, origin);
     const Vectors& corner = triangles.corner;
     const Floats one = all(1.0F);
-    const Floats radius = all(radius_);
 
-    // On a face of gradient g, with k = √(1 + |g|²), the contact is r·g/k uphill of the centre,
-    // which is r·k over the plane.
     const Planes planes(triangles);
-    const Floats k = hn::Sqrt(planes.normal_squared);
-    const Floats drop = radius / k;
-    const Vectors offset = {zero() - planes.slope_x * drop, zero() - planes.slope_y * drop, drop};
+    const PlaneContact face = on_plane(zero() - planes.clearance(corner), planes.normal_squared);
+    const Vectors offset = {zero() - planes.slope_x * face.drop,
+                            zero() - planes.slope_y * face.drop, face.drop};
     const Floats alpha = (zero() - offset.x - corner.x) * triangles.per_leg_x;
     const Floats beta = (zero() - offset.y - corner.y) * triangles.per_leg_y;
     const Flags off_face = Sides(alpha, beta).beyond_any();
-    Rest rest = {pick(off_face, all(-infinity), planes.clearance(corner) + radius * (k - one)),
-                 {alpha, beta, offset, zero()}};
+    Rest rest = {pick(off_face, all(-infinity), zero() - face.key), {alpha, beta, offset, zero()}};
 
-    const Floats per_diagonal = all(1 / diagonal_);
+    const Floats per_diagonal = all(1 / grid_.cell_shape.diagonal);
     const Floats sign_x = hn::CopySignToAbs(one, triangles.leg_x);
     const Floats sign_y = hn::CopySignToAbs(one, triangles.leg_y);
     Rest edge =
@@ -68,7 +63,7 @@ class RestQuery {
         {corner.x + triangles.leg_x, corner.y, corner.z + triangles.rise_x},
         Vectors{zero() - triangles.leg_x, triangles.leg_y, triangles.rise_y - triangles.rise_x} *
             per_diagonal,
-        all(diagonal_));
+        all(grid_.cell_shape.diagonal));
     keep_higher(off_face, edge, one - edge.touches.alpha, edge.touches.alpha, rest);
 
     const Floats key =
@@ -76,6 +71,30 @@ class RestQuery {
         rest.height;
     offer_least(grid_, window, turn, both(triangles.present, rest.height > all(-infinity)), key,
                 rest.height, rest.touches, best_);
+  }
+
+  HWY_INLINE void search(const Window& window, bool /*is_leaf*/) {
+    scan_window(grid_, window, *this);
+  }
+
+  /// On a plane of gradient g, with k = √(1 + |g|²), the contact is r·g/k uphill of the centre,
+  /// which is r·k over the plane.
+  HWY_INLINE PlaneContact on_plane(Floats clearance, Floats normal_squared) const {
+    const Floats k = hn::Sqrt(normal_squared);
+    return {clearance - all(radius_) * (k - all(1.0F)), all(radius_) / k};
+  }
+
+  /// A sphere rises from its tangent plane at least as fast as a parabola.
+  HWY_INLINE Floats bound(Floats key, Floats excess_squared) const {
+    return key + excess_squared * all(0.5F / radius_);
+  }
+
+  HWY_INLINE void offer_face(Candidate face, float key) {
+    face.key = key;
+    face.measure = 0 - key;
+    if (face.beats(best_)) {
+      best_ = face;
+    }
   }
 
   const Origin origin;
@@ -116,7 +135,6 @@ class RestQuery {
   const Grid& grid_;
   float radius_;
   float rounding_;
-  float diagonal_;
   Candidate& best_;
 };
 

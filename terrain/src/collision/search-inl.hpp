@@ -5,7 +5,8 @@
 //   origin            the point that its lanes are relative to;
 //   limit()           the key beyond which it has no more interest;
 //   keys(boxes)       a lower bound on the key in each box, or infinity;
-//   test(window, turn) which offers the triangles of one turn to its best candidate.
+//   test(window, turn) which offers the triangles of one turn to its best candidate;
+//   search(window, is_leaf)  which tests the turns of a window that could hold a better one.
 #if defined(TERRAIN_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRAIN_SEARCH_INL
 #undef TERRAIN_SEARCH_INL
@@ -83,9 +84,7 @@ HWY_INLINE void offer(const Grid& grid, const Window& window, const Turn& turn, 
                                  lane[4][index] == 0,
                                  {lane[5][index], lane[6][index], lane[7][index]},
                                  base + lane[1][index]};
-    if ((candidate.key < best.key ||
-         (candidate.key == best.key && candidate.triangle < best.triangle)) &&
-        accepts(candidate)) {
+    if (candidate.beats(best) && accepts(candidate)) {
       best = candidate;
     }
   }
@@ -143,11 +142,69 @@ class SquareQueue {
     }
   }
 
+  /// Removes the 2×2 squares around an entry's, and returns the number of the first of them.
+  HWY_INLINE int take_quarter(std::int32_t entry) {
+    constexpr int quarter_bits = 0b1010;
+    remove(entry, quarter_bits);
+    return entry & quarter_bits;
+  }
+
  private:
   static constexpr std::int32_t gone = 0x7FFFFFFF;
 
   Ints entries_[16 / lanes];
 };
+
+/// Boxes are rounded outwards, and keys downwards, so that no answer is lost to rounding.
+template <class Query, class Bounds>
+HWY_INLINE SquareQueue rank_squares(const Grid& grid, const Query& query, const Bounds& bounds,
+                                    std::int32_t column, std::int32_t row, int shift) {
+  const double left = column - query.origin.x;
+  const double near = row - query.origin.y;
+  const double width = 1 << shift;
+  const double margin = arithmetic_rounding * (std::abs(left) + std::abs(near) + 4 * width);
+  const Floats widened = all(width + 2 * margin);
+  SquareQueue queue;
+  for (int first = 0; first < 16; first += lanes) {
+    const Floats x = all(left - margin) + hn::Load(floats, column_of_square + first) * all(width);
+    const Floats y = all(near - margin) + hn::Load(floats, row_of_square + first) * all(width);
+    const Floats lowest = lowest_of(bounds, first);
+    const Floats highest = highest_of(bounds, first);
+    const Boxes boxes = {
+        {x * all(grid.cell_shape.spacing_x), y * all(grid.cell_shape.spacing_y),
+         above(lowest, query.origin.z)},
+        {(x + widened) * all(grid.cell_shape.spacing_x),
+         (y + widened) * all(grid.cell_shape.spacing_y), above(highest, query.origin.z)}};
+    queue.set(first, lowest <= highest, query.keys(boxes));
+  }
+  return queue;
+}
+
+template <class Query>
+HWY_INLINE void test_quarter(const Window& window, int square, Query& query) {
+  for (int first = 0; first < 8; first += lanes) {
+    query.test(window, {square & 3, square >> 2, first});
+  }
+}
+
+/// Searches a window for a query that has no better way. A small one that was cut to fit the
+/// query is tested throughout, and a leaf in the order of its cells' boxes.
+template <class Query>
+HWY_INLINE void test_window(const Grid& grid, const Window& window, bool is_leaf, Query& query) {
+  if (!is_leaf) {
+    const unsigned across = window.cells.columns > 2 ? 0b101U : 1U;
+    for (unsigned rest = across * (window.cells.rows > 2 ? 0x101U : 1U); rest != 0;
+         rest &= rest - 1) {
+      test_quarter(window, std::countr_zero(rest), query);
+    }
+    return;
+  }
+  SquareQueue queue = rank_squares(grid, query, window, window.cells.column, window.cells.row, 0);
+  for (std::int32_t next = queue.front(); SquareQueue::key_of(next) <= query.limit();
+       next = queue.front()) {
+    test_quarter(window, queue.take_quarter(next), query);
+  }
+}
 
 template <class Query>
 class Search {
@@ -164,12 +221,7 @@ class Search {
       if (!load(grid_, cells, window)) {
         return false;
       }
-      // A bit for each quarter of the window that has cells.
-      const unsigned across = cells.columns > 2 ? 3U : 1U;
-      for (unsigned rest = across * (cells.rows > 2 ? 5U : 1U); rest != 0; rest &= rest - 1) {
-        const int quarter = std::countr_zero(rest);
-        test(window, quarter % 2 * 2, quarter / 2 * 2);
-      }
+      query_.search(window, false);
       return true;
     }
     const int level = common_level(cells);
@@ -178,44 +230,14 @@ class Search {
   }
 
  private:
-  HWY_INLINE void test(const Window& window, int column, int row) {
-    for (int first = 0; first < 8; first += lanes) {
-      query_.test(window, {column, row, first});
-    }
-  }
-
-  /// Boxes are rounded outwards, and keys downwards, so that no answer is lost to rounding.
-  template <class Bounds>
-  HWY_INLINE SquareQueue rank(const Bounds& bounds, std::int32_t column, std::int32_t row,
-                              int shift) const {
-    const double left = column - query_.origin.x;
-    const double near = row - query_.origin.y;
-    const double width = 1 << shift;
-    const double margin = arithmetic_rounding * (std::abs(left) + std::abs(near) + 4 * width);
-    const Floats widened = all(width + 2 * margin);
-    SquareQueue queue;
-    for (int first = 0; first < 16; first += lanes) {
-      const Floats x = all(left - margin) + hn::Load(floats, column_of_square + first) * all(width);
-      const Floats y = all(near - margin) + hn::Load(floats, row_of_square + first) * all(width);
-      const Floats lowest = lowest_of(bounds, first);
-      const Floats highest = highest_of(bounds, first);
-      const Boxes boxes = {
-          {x * all(grid_.x.spacing), y * all(grid_.y.spacing), above(lowest, query_.origin.z)},
-          {(x + widened) * all(grid_.x.spacing), (y + widened) * all(grid_.y.spacing),
-           above(highest, query_.origin.z)}};
-      queue.set(first, lowest <= highest, query_.keys(boxes));
-    }
-    return queue;
-  }
-
   HWY_INLINE bool is_promising(float key) const {
     return key <= query_.limit() && key < missing_key_;
   }
 
   HWY_NOINLINE void descend(int level, std::int32_t column, std::int32_t row) {
     const int shift = child_shift(level);
-    SquareQueue queue = rank(grid_.node(level, column, row), column << node_shift(level),
-                             row << node_shift(level), shift);
+    SquareQueue queue = rank_squares(grid_, query_, grid_.node(level, column, row),
+                                     column << node_shift(level), row << node_shift(level), shift);
     for (std::int32_t next = queue.front(); is_promising(SquareQueue::key_of(next));
          next = queue.front()) {
       const int square = SquareQueue::square_of(next);
@@ -239,14 +261,7 @@ class Search {
       missing_key_ = key;
       return;
     }
-    constexpr int quarter_bits = 0b1010;
-    SquareQueue queue = rank(window, window.cells.column, window.cells.row, 0);
-    for (std::int32_t next = queue.front(); is_promising(SquareQueue::key_of(next));
-         next = queue.front()) {
-      const int quarter = SquareQueue::square_of(next) & quarter_bits;
-      queue.remove(quarter, quarter_bits);
-      test(window, quarter % 4, quarter / 4);
-    }
+    query_.search(window, true);
   }
 
   const Grid& grid_;

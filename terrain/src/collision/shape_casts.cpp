@@ -101,10 +101,9 @@ Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<dou
   const double scale = shortening_for(travel);
   Sweep sweep = {{shape.centre, shape.axis, std::max(shape.radius, smallest_radius(grid))},
                  travel * scale};
-  const bool buried = has_buried_end(grid, shape, precision);
-  Answer<Candidate> touch = buried ? Status::clear : first_touch(grid, sweep);
-
-  if (buried || (touch && touch->key < 0)) {
+  Answer<Candidate> touch = first_touch(grid, sweep);
+  // Asked second, when the sweep has brought the samples into the cache.
+  if (has_buried_end(grid, shape, precision) || (touch && touch->key < 0)) {
     const Answer<Contact> start = overlap(grid, shape, precision);
     if (start.status() == Status::not_loaded) {
       return start;

@@ -23,10 +23,13 @@ constexpr int most_steps = 40;
 /// Stands in for dividing by a speed of 0, and keeps 0 times it finite.
 constexpr float never = 1e25F;
 
-struct IsFromAbove {
-  bool operator()(const Candidate& candidate) const { return is_from_above(grid, candidate); }
+struct Accepts {
+  bool operator()(const Candidate& candidate) const {
+    return !sweep.from_above_only || is_from_above(grid, candidate);
+  }
 
   const Grid& grid;
+  const Sweep& sweep;
 };
 
 struct Times {
@@ -134,10 +137,6 @@ class SweepQuery {
       // A step too small for a float to take has arrived as well.
       arrived = either(arrived, both(moving, next == time));
       moving = unless(moving, arrived);
-      if (!none(moving)) {
-        time = pick(moving, next, time);
-        continue;
-      }
 
       Floats keys = time + greater(gap + touches.rank * skin, zero()) * time_per_gap;
       const Flags from_start = time == beginning;
@@ -148,9 +147,23 @@ class SweepQuery {
       } else {
         keys = pick(from_start, all(-1.0F) - all(base), keys);
       }
-      offer_arrivals(window, turn, arrived, keys, lesser(touch, all(1 - base)), base, touches);
-      return;
+      // Keys that differ as floats may tie once the base is added.
+      const Floats least =
+          sweep_.from_above_only
+              ? all(infinity)
+              : hn::MinOfLanes(floats, pick(arrived, keys, all(infinity))) + all(base * 0x1p-50);
+      moving = both(moving, next <= least);
+      if (none(moving)) {
+        offer(grid_, window, turn, both(arrived, keys <= least), keys, lesser(touch, all(1 - base)),
+              base, touches, Accepts{grid_, sweep_}, best_);
+        return;
+      }
+      time = pick(moving, next, time);
     }
+  }
+
+  HWY_INLINE void search(const Window& window, bool is_leaf) {
+    test_window(grid_, window, is_leaf, *this);
   }
 
   const Origin origin;
@@ -184,22 +197,6 @@ class SweepQuery {
         (window.cells.row + turn.row + 1 - origin.y) * grid_.y.spacing, height - origin.z};
     const double time = dot(to_middle, sweep_.travel) / dot(sweep_.travel, sweep_.travel);
     return time > 0 ? std::min(time, 1.0) : 0;
-  }
-
-  HWY_INLINE void offer_arrivals(const Window& window, const Turn& turn, Flags arrived, Floats keys,
-                                 Floats touch, double base, const Touches& touches) {
-    if (none(arrived)) {
-      return;
-    }
-    if (sweep_.from_above_only) {
-      offer(grid_, window, turn, arrived, keys, touch, base, touches, IsFromAbove{grid_}, best_);
-      return;
-    }
-    // Keys that differ as floats may tie once the base is added.
-    const Floats least =
-        hn::MinOfLanes(floats, pick(arrived, keys, all(infinity))) + all(base * 0x1p-50);
-    offer(grid_, window, turn, both(arrived, keys <= least), keys, touch, base, touches,
-          AcceptsAll(), best_);
   }
 
   const Grid& grid_;

@@ -179,6 +179,14 @@ HWY_INLINE Floats above(Floats heights, double z) {
   return (heights - all(rounded)) - all(z - rounded);
 }
 
+/// `DiagonalPattern::anti_bit` for cells that are counted from any even cell of a window.
+HWY_INLINE Ints anti_bits(const Grid& grid, const Window& window, Ints column, Ints row) {
+  const DiagonalPattern& pattern = grid.diagonals;
+  return hn::Xor(hn::Xor(hn::And(column, hn::Set(ints, pattern.columns)),
+                         hn::And(row, hn::Set(ints, pattern.rows))),
+                 hn::Set(ints, pattern.anti_bit(window.cells.column, window.cells.row)));
+}
+
 /// The height at one corner of each lane's cell.
 HWY_INLINE Floats corner_heights(const Window& window, const Turn& turn, int right, int far) {
   const Floats heights = heights_from(window, turn.column + turn.first % 4 / 2 + right,
@@ -201,10 +209,7 @@ HWY_INLINE Triangles triangles_of(const Grid& grid, const Window& window, const 
   const Ints column = hn::Load(ints, columns + turn.first);
   const Ints row = hn::Load(ints, rows + turn.first);
 
-  const DiagonalPattern& pattern = grid.diagonals;
-  const Ints anti = hn::Xor(hn::Xor(hn::And(column, hn::Set(ints, pattern.columns)),
-                                    hn::And(row, hn::Set(ints, pattern.rows))),
-                            hn::Set(ints, pattern.anti_bit(window.cells.column, window.cells.row)));
+  const Ints anti = anti_bits(grid, window, column, row);
   const Flags is_far = hn::RebindMask(floats, half == hn::Set(ints, 1));
   const Flags is_right = hn::RebindMask(floats, half == anti);
 
@@ -219,8 +224,8 @@ HWY_INLINE Triangles triangles_of(const Grid& grid, const Window& window, const 
   const Floats along_x =
       pick(is_right, pick(is_far, far_left, near_left), pick(is_far, far_right, near_right));
 
-  const Floats spacing_x = all(grid.x.spacing);
-  const Floats spacing_y = all(grid.y.spacing);
+  const Floats spacing_x = all(grid.cell_shape.spacing_x);
+  const Floats spacing_y = all(grid.cell_shape.spacing_y);
   const Floats one = all(1.0F);
   const Floats flip_x = hn::IfThenElseZero(is_right, all(-0.0F));
   const Floats flip_y = hn::IfThenElseZero(is_far, all(-0.0F));
@@ -233,8 +238,8 @@ HWY_INLINE Triangles triangles_of(const Grid& grid, const Window& window, const 
                       above(at_corner, origin.z)};
   triangles.leg_x = hn::Xor(spacing_x, flip_x);
   triangles.leg_y = hn::Xor(spacing_y, flip_y);
-  triangles.per_leg_x = hn::Xor(all(grid.x.per_unit), flip_x);
-  triangles.per_leg_y = hn::Xor(all(grid.y.per_unit), flip_y);
+  triangles.per_leg_x = hn::Xor(all(grid.cell_shape.per_unit_x), flip_x);
+  triangles.per_leg_y = hn::Xor(all(grid.cell_shape.per_unit_y), flip_y);
   triangles.rise_x = along_x - at_corner;
   triangles.rise_y = along_y - at_corner;
   const auto uncut =

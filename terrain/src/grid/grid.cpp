@@ -14,6 +14,7 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   y = Axis(layout.origin_y, layout.spacing_y, layout.rows);
   origins = {x.origin, y.origin};
   per_units = {x.per_unit, y.per_unit};
+  cell_shape = CellShape(x, y);
   coding = SampleCoding(layout, type);
   uniform_scale = {static_cast<float>(layout.height_scale / layout.spacing_x),
                    static_cast<float>(layout.height_scale / layout.spacing_y)};

@@ -149,6 +149,7 @@ class Grid {
   alignas(16)
       std::array<double, 2> origins = {};  ///< The axes' fields side by side, to load as a pair.
   alignas(16) std::array<double, 2> per_units = {};
+  CellShape cell_shape;
   SampleCoding coding;
   SlopeScale uniform_scale;
   DiagonalPattern diagonals;

@@ -92,6 +92,14 @@ bool Axis::is_finer_than_floats() const {
   return 0x1p-23 * std::max(std::abs(origin), std::abs(to_world(length))) > spacing;
 }
 
+CellShape::CellShape(const Axis& x, const Axis& y)
+    : spacing_x(static_cast<float>(x.spacing)),
+      spacing_y(static_cast<float>(y.spacing)),
+      per_unit_x(static_cast<float>(x.per_unit)),
+      per_unit_y(static_cast<float>(y.per_unit)),
+      diagonal(static_cast<float>(std::sqrt(x.spacing * x.spacing + y.spacing * y.spacing))),
+      altitude(spacing_x * (spacing_y / diagonal)) {}
+
 std::vector<SlopeScale> slope_scales_by_latitude(const Layout& layout) {
   // The WGS 84 ellipsoid.
   constexpr double equator_metres_per_degree = 6378137 * std::numbers::pi / 180;

@@ -42,6 +42,19 @@ struct Axis {
   std::int32_t cells = 0;
 };
 
+/// The shape of a cell, as floats that SIMD code can load directly.
+struct CellShape {
+  CellShape() = default;
+  CellShape(const Axis& x, const Axis& y);
+
+  float spacing_x = 1;
+  float spacing_y = 1;
+  float per_unit_x = 1;
+  float per_unit_y = 1;
+  float diagonal = 1;  ///< Its length.
+  float altitude = 1;  ///< From the diagonal to either of the other corners.
+};
+
 /// What turns a difference of sample values along each axis into a slope.
 struct SlopeScale {
   float x = 1;
