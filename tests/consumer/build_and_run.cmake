@@ -39,7 +39,8 @@ else()
   run(${git} init --initial-branch=main)
   run(${git} add --all)
   run(${git} commit --no-verify --message=Snapshot)
-  set(options -DTERRAIN_GIT_URL=file://${work}/origin -DTERRAIN_WITH_TIFF=OFF -DTERRAIN_WITH_OPENEXR=OFF)
+  set(options -DTERRAIN_GIT_URL=file://${work}/origin
+    -DTERRAIN_PRECOMPILE_HEADERS=ON -DTERRAIN_WITH_TIFF=OFF -DTERRAIN_WITH_OPENEXR=OFF)
 endif()
 
 # A fetched library is compiled with these flags too, and has to undo them.
