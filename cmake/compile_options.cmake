@@ -1,4 +1,4 @@
-option(TERRAIN_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+option(TERRAIN_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 # Gives one of our targets our warnings, and arithmetic that does not depend on the host's flags.
 function(terrain_compile_options target)
