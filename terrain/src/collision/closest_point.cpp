@@ -34,7 +34,7 @@ class NearestQuery {
   }
 
   HWY_INLINE void test(const Window& window, const Turn& turn) {
-    const Triangles triangles = triangles_of(grid_, window, turn, origin);
+    const Triangles triangles = triangles_of(grid_, window, turn, Frame(origin, window));
     const Touches touches =
         core_.nearest(triangles, Planes(triangles),
                       Vectors{zero(), zero(), zero()} - triangles.corner, all(rounding_));
@@ -45,7 +45,9 @@ class NearestQuery {
 
   HWY_INLINE void search(const Window& window, bool is_leaf) {
     if constexpr (std::is_same_v<Core, PointCore>) {
-      scan_window(grid_, window, *this);
+      if (!is_leaf || !best_.found() || !is_out_of_reach(window)) {
+        scan_window(grid_, window, *this);
+      }
     } else {
       test_window(grid_, window, is_leaf, *this);
     }
@@ -58,17 +60,38 @@ class NearestQuery {
 
   static HWY_INLINE Floats bound(Floats key, Floats excess_squared) { return key + excess_squared; }
 
-  HWY_INLINE void offer_face(Candidate face, float key) {
-    face.key = key;
-    face.measure = std::sqrt(key);
-    if (face.beats(best_)) {
-      best_ = face;
-    }
-  }
+  static HWY_INLINE double measure_of(float key) { return std::sqrt(key); }
+  HWY_INLINE Candidate& best() { return best_; }
 
   const Origin origin;
 
  private:
+  /// No ground in a leaf is nearer than its nearest sample is along any one direction. From afar,
+  /// and towards the leaf's middle, that is a much closer bound than the leaf's box.
+  HWY_INLINE bool is_out_of_reach(const Window& window) const {
+    alignas(32) static constexpr float columns[8] = {0, 1,         2,         3,
+                                                     4, no_height, no_height, no_height};
+    const Frame frame(origin, window);
+    const CellShape& cell = grid_.cell_shape;
+    const Point<float> towards = {(2 - frame.x) * cell.spacing_x, (2 - frame.y) * cell.spacing_y,
+                                  window.heights[2][2] - frame.z};
+    Floats least = all(infinity);
+    for (int column = 0; column <= leaf_cells; column += lanes) {
+      const Floats across =
+          (hn::Load(floats, columns + column) - all(frame.x)) * all(cell.spacing_x * towards.x);
+      for (int row = 0; row <= leaf_cells; ++row) {
+        const Floats along =
+            across + all((static_cast<float>(row) - frame.y) * (cell.spacing_y * towards.y));
+        least = lesser(
+            along + frame.above(hn::Load(floats, window.heights[row] + column)) * all(towards.z),
+            least);
+      }
+    }
+    const double nearest = hn::GetLane(hn::MinOfLanes(floats, least));
+    return nearest > 0 &&
+           nearest * nearest > best_.key * dot(towards, towards) * (1 + 4 * arithmetic_rounding);
+  }
+
   const Grid& grid_;
   Core core_;
   double reach_;

@@ -15,8 +15,9 @@ namespace terrain::detail {
 struct Candidate {
   bool found() const { return key != std::numeric_limits<double>::infinity(); }
 
-  bool beats(const Candidate& other) const {
-    return key < other.key || (key == other.key && triangle < other.triangle);
+  /// Ties go to the lowest triangle id.
+  bool loses_to(double other_key, TriangleId other) const {
+    return other_key < key || (other_key == key && other < triangle);
   }
 
   double key = std::numeric_limits<double>::infinity();  ///< What the search minimises.
@@ -35,20 +36,21 @@ struct Candidate {
 struct Contact {
   Point<double> point;
   Point<float> normal;
-  double measure = 0;  ///< A distance, a height or a fraction, as the query says.
-  TriangleId triangle = 0;
   MaterialId material = 0;
   bool started_inside = false;
+  double measure = 0;  ///< A distance, a height or a fraction, as the query says.
+  TriangleId triangle = 0;
 };
 
 /// The contact at a location, with its triangle's normal and the height that `height_at` gives.
 inline Contact contact_at(const Grid& grid, const Location& at, double x, double y) {
   const SurfacePoint surface = surface_of(grid, at);
   return {{x, y, surface.height},
-          surface.normal,
+          {surface.normal.x, surface.normal.y, surface.normal.z},
+          grid.material(at.column, at.row),
+          false,
           0,
-          grid.triangle_id(at.column, at.row, at.half),
-          grid.material(at.column, at.row)};
+          grid.triangle_id(at.column, at.row, at.half)};
 }
 
 /// Off the face, the normal is the direction of the candidate's offset times `side`, provided that
@@ -76,7 +78,7 @@ inline Contact contact_of(const Grid& grid, const Candidate& candidate, float si
 
 /// A sphere around `centre`, drawn out along `axis` into a capsule. With z up.
 struct Shape {
-  bool is_sphere() const { return axis == Point<double>{}; }
+  bool is_sphere() const { return magnitude(axis) == 0; }
 
   Point<double> centre;
   Point<double> axis;
@@ -86,16 +88,15 @@ struct Shape {
 /// The shape that touches the ground as the capsule from `a` to `b` does.
 inline Shape capsule_between(const Point<double>& a, const Point<double>& b, double radius) {
   if (a.x == b.x && a.y == b.y && is_finite(a.z - b.z)) {
-    return {a.z < b.z ? a : b, {}, radius};
+    return {{a.x, a.y, std::min(a.z, b.z)}, {}, radius};
   }
-  return {a, b - a, radius};
+  return {{a.x, a.y, a.z}, b - a, radius};
 }
 
 /// Whether shape queries apply to this map, and to a shape of this size.
 inline bool is_valid(const Grid& grid, const Shape& shape) {
   return grid.layout.units == Units::uniform && is_finite(shape.centre) && shape.radius >= 0 &&
-         shape.radius <= greatest_length &&
-         dot(shape.axis, shape.axis) <= greatest_length * greatest_length;
+         shape.radius + magnitude(shape.axis) <= greatest_length;
 }
 
 /// A world point with its x and y in cells.

@@ -24,16 +24,18 @@ struct PlaneContact {
 /// A scanning query also has:
 ///   on_plane(clearance, normal_squared)  for planes that are this far below its origin;
 ///   bound(key, excess_squared)           a lower bound, for a contact this far off its triangle;
-///   offer_face(candidate, key)           for a contact on a face, with no key or measure yet.
+///   measure_of(key), best()              to record a contact on a face.
 class FaceScan {
  public:
   template <class Query>
   HWY_INLINE FaceScan(const Grid& grid, const Window& window, const Query& query) {
+    const Frame frame(query.origin, window);
+    HWY_UNROLL(2)
     for (int first = 0; first < 16; first += lanes) {
       if (first >= 8 && window.cells.rows <= 2) {
         queue.set(first, hn::FirstN(floats, 0), zero());
       } else {
-        scan(grid, window, query, first);
+        scan(grid, window, frame, query, first);
       }
     }
   }
@@ -48,17 +50,20 @@ class FaceScan {
     const int half = static_cast<int>(half_[square]);
     const std::int32_t column = window.cells.column + (square & 3);
     const std::int32_t row = window.cells.row + (square >> 2);
-    // In the mirrored cell, half 0 has its right angle at (1,0), and half 1 at (0,1).
-    query.offer_face({0,
-                      grid.triangle_id(column, row, half),
+    const TriangleId triangle = grid.triangle_id(column, row, half);
+    if (query.best().loses_to(key_[square], triangle)) {
+      // In the mirrored cell, half 0 has its right angle at (1,0), and half 1 at (0,1).
+      query.best() = {key_[square],
+                      triangle,
                       column,
                       row,
                       half,
                       std::abs(1 - half_[square] - x_[square]),
                       std::abs(half_[square] - y_[square]),
                       true,
-                      {}},
-                     key_[square]);
+                      {},
+                      Query::measure_of(key_[square])};
+    }
     return true;
   }
 
@@ -74,11 +79,12 @@ class FaceScan {
   };
 
   template <class Query>
-  HWY_INLINE void scan(const Grid& grid, const Window& window, const Query& query, int first) {
+  HWY_INLINE void scan(const Grid& grid, const Window& window, const Frame& frame,
+                       const Query& query, int first) {
     const Floats column = hn::Load(floats, column_of_square + first);
     const Floats row = hn::Load(floats, row_of_square + first);
-    Floats x = all(query.origin.x - window.cells.column) - column;
-    const Floats y = all(query.origin.y - window.cells.row) - row;
+    Floats x = all(frame.x) - column;
+    const Floats y = all(frame.y) - row;
     Floats near_left = heights_from(window, first % 4, first / 4);
     Floats near_right = heights_from(window, first % 4 + 1, first / 4);
     Floats far_left = heights_from(window, first % 4, first / 4 + 1);
@@ -92,7 +98,7 @@ class FaceScan {
       swap_where(anti, near_left, near_right);
       swap_where(anti, far_left, far_right);
     }
-    const Floats over_corner = zero() - above(near_left, query.origin.z);
+    const Floats over_corner = zero() - frame.above(near_left);
     const Half lower = half_of<0>(grid, query, {x, y, over_corner}, near_right - near_left,
                                   far_right - near_right);
     const Half upper =

@@ -17,7 +17,8 @@ struct Planes {
   HWY_INLINE explicit Planes(const Triangles& triangles)
       : slope_x(triangles.rise_x * triangles.per_leg_x),
         slope_y(triangles.rise_y * triangles.per_leg_y),
-        normal_squared(slope_x * slope_x + slope_y * slope_y + all(1.0F)) {}
+        normal_squared(slope_x * slope_x + slope_y * slope_y + all(1.0F)),
+        per_normal_squared(all(1.0F) / normal_squared) {}
 
   /// A vector's dot product with the normal: how far its tip is over the plane through its tail.
   HWY_INLINE Floats clearance(const Vectors& vector) const {
@@ -27,6 +28,7 @@ struct Planes {
   Floats slope_x;
   Floats slope_y;
   Floats normal_squared;
+  Floats per_normal_squared;
 };
 
 /// Which edges a point of the plane lies beyond. One within rounding of an edge is on the face,
@@ -56,7 +58,7 @@ HWY_INLINE Floats rank_on_edge(Floats along) {
 HWY_INLINE Touches nearest_to_point(const Triangles& triangles, const Planes& planes,
                                     const Vectors& point) {
   const Floats one = all(1.0F);
-  const Floats along_normal = planes.clearance(point) / planes.normal_squared;
+  const Floats along_normal = planes.clearance(point) * planes.per_normal_squared;
   const Vectors to_plane = {planes.slope_x * along_normal, planes.slope_y * along_normal,
                             zero() - along_normal};
   const Floats alpha = (point.x + to_plane.x) * triangles.per_leg_x;

@@ -43,11 +43,17 @@ HWY_INLINE std::uint32_t in_ray_order(std::uint32_t squares, int flips) {
 class Walk {
  public:
   /// `near` is the part of the ray that the walk covers, and its floats count from there.
-  HWY_INLINE Walk(const Grid& grid, const Ray& ray, const Stretch& near)
+  HWY_INLINE Walk(const Grid& grid, const Ray& ray, const Stretch& near, RayHit& hit)
       : grid_(grid),
+        hit_(hit),
         exact_(ray),
         start_(ray.start + ray.travel * near.first),
         travel_(ray.travel * (near.last - near.first)) {
+    // Rounding can leave a ray from very far away well short of the map.
+    first_column_ = static_cast<std::int32_t>(std::min(std::abs(start_.x), grid.x.length));
+    first_row_ = static_cast<std::int32_t>(std::min(std::abs(start_.y), grid.y.length));
+    offset_x_ = static_cast<float>(start_.x - first_column_);
+    offset_y_ = static_cast<float>(start_.y - first_row_);
     run_ = convert<float>(travel_);
     flips_ = (travel_.x < 0 ? 3 : 0) | (travel_.y < 0 ? 12 : 0);
     per_x_ = reciprocal(travel_.x);
@@ -62,7 +68,7 @@ class Walk {
     stops_at_first_ = !exact_.is_on_grid_line();
   }
 
-  HWY_INLINE Answer<RayHit> run() {
+  HWY_INLINE Status run() {
     const double reach_x = std::abs(travel_.x) / 2 + margin_ + arithmetic_rounding;
     const double reach_y = std::abs(travel_.y) / 2 + margin_ + arithmetic_rounding;
     const Point<double> middle = start_ + travel_ * 0.5;
@@ -72,7 +78,7 @@ class Walk {
       const int level = common_level(cells);
       descend(level, cells.column >> node_shift(level), cells.row >> node_shift(level));
     }
-    return status_ == Status::ok ? Answer<RayHit>(hit_) : status_;
+    return status_;
   }
 
  private:
@@ -96,14 +102,16 @@ class Walk {
                                        int shift) const {
     const Floats width = all(static_cast<float>(1 << shift));
     const Floats reach = width * all(0.5 + 8 * arithmetic_rounding) + all(margin_);
-    const Floats left = all(column - start_.x) + width * all(0.5F);
-    const Floats near = all(row - start_.y) + width * all(0.5F);
+    const Floats left =
+        hn::ConvertTo(floats, hn::Set(ints, column - first_column_)) - all(offset_x_);
+    const Floats near = hn::ConvertTo(floats, hn::Set(ints, row - first_row_)) - all(offset_y_);
     const Floats time_x = reach * hn::Abs(all(per_x_));
     const Floats time_y = reach * hn::Abs(all(per_y_));
     std::uint32_t squares = 0;
+    HWY_UNROLL(2)
     for (int first = 0; first < 16; first += lanes) {
-      const Floats x = left + hn::Load(floats, column_of_square + first) * width;
-      const Floats y = near + hn::Load(floats, row_of_square + first) * width;
+      const Floats x = left + (hn::Load(floats, column_of_square + first) + all(0.5F)) * width;
+      const Floats y = near + (hn::Load(floats, row_of_square + first) + all(0.5F)) * width;
       const Floats at_x = x * all(per_x_);
       const Floats at_y = y * all(per_y_);
       const Passage passage = {x, y, greater(greater(at_x - time_x, zero()), at_y - time_y),
@@ -200,10 +208,7 @@ class Walk {
     for (std::uint32_t rest = squares_met(window, cells.column, cells.row, 0); rest != 0;
          rest &= rest - 1) {
       const int square = std::countr_zero(rest) ^ flips_;
-      RayHit hit;
-      if (exact_.hits(grid_, window, square & 3, square >> 2, hit) &&
-          (status_ != Status::ok || hit.fraction < hit_.fraction)) {
-        hit_ = hit;
+      if (exact_.hits(grid_, window, square & 3, square >> 2, hit_)) {
         status_ = Status::ok;
         if (stops_at_first_) {
           return true;
@@ -214,10 +219,15 @@ class Walk {
   }
 
   const Grid& grid_;
+  RayHit& hit_;
   RayCellTest exact_;
   Point<double> start_;
   Point<double> travel_;
-  Point<float> run_;  ///< `travel_`, as floats.
+  Point<float> run_;           ///< `travel_`, as floats.
+  std::int32_t first_column_;  ///< `start_`, as a cell and an offset.
+  std::int32_t first_row_;
+  float offset_x_;
+  float offset_y_;
   int flips_;
   float per_x_;
   float per_y_;
@@ -226,13 +236,12 @@ class Walk {
   float highest_start_;
   bool stops_at_first_;
   Status status_ = Status::clear;
-  RayHit hit_;
 };
 
 }  // namespace
 }  // namespace shapes
 
-Answer<RayHit> walk_ray(const Grid& grid, const Ray& ray) {
+Status walk_ray(const Grid& grid, const Ray& ray, RayHit& hit) {
   Stretch near;
   near.keep_within(ray.start.x, ray.travel.x, -1, grid.x.length + 1);
   near.keep_within(ray.start.y, ray.travel.y, -1, grid.y.length + 1);
@@ -244,7 +253,7 @@ Answer<RayHit> walk_ray(const Grid& grid, const Ray& ray) {
                      std::clamp<double>(range.lowest, -greatest_length, greatest_length) - room,
                      std::clamp<double>(range.highest, -greatest_length, greatest_length) + room);
   }
-  return near.empty() ? Status::clear : shapes::Walk(grid, ray, near).run();
+  return near.empty() ? Status::clear : shapes::Walk(grid, ray, near, hit).run();
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE
@@ -255,8 +264,8 @@ namespace terrain::detail {
 
 TERRAIN_KERNELS(ray_walks, walk_ray);
 
-Answer<RayHit> trace(const Grid& grid, const Ray& ray) {
-  return TERRAIN_DISPATCH(ray_walks)(grid, ray);
+Status trace(const Grid& grid, const Ray& ray, RayHit& hit) {
+  return TERRAIN_DISPATCH(ray_walks)(grid, ray, hit);
 }
 
 }  // namespace terrain::detail

@@ -23,11 +23,11 @@ struct Ray {
 };
 
 struct RayHit {
-  double fraction = 0;
+  double fraction = std::numeric_limits<double>::infinity();
   Location at;
 };
 
 /// For a ray that is not vertical. `clear` or `not_loaded` if there is no hit.
-Answer<RayHit> trace(const Grid& grid, const Ray& ray);
+Status trace(const Grid& grid, const Ray& ray, RayHit& hit);
 
 }  // namespace terrain::detail

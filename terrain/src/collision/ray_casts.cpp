@@ -135,13 +135,13 @@ Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Poin
     ray.end_reach = start.footing == Footing::touching ? 0 : ray.end_reach;
   }
 
-  const Answer<RayHit> hit = trace(grid, ray);
-  if (!hit) {
-    return hit.status();
+  RayHit hit;
+  if (const Status status = trace(grid, ray, hit); status != Status::ok) {
+    return status;
   }
   Contact contact =
-      contact_at(grid, hit->at, from.x + path.x * hit->fraction, from.y + path.y * hit->fraction);
-  contact.measure = hit->fraction * scale;
+      contact_at(grid, hit.at, from.x + path.x * hit.fraction, from.y + path.y * hit.fraction);
+  contact.measure = hit.fraction * scale;
   return contact;
 }
 
@@ -169,7 +169,8 @@ Status obstruction(const Grid& grid, const Point<double>& from, const Point<doub
                ? Status::not_loaded
                : Status::clear;
   }
-  return trace(grid, ray).status();
+  RayHit hit;
+  return trace(grid, ray, hit);
 }
 
 }  // namespace terrain::detail

@@ -1,8 +1,9 @@
 // The exact test of a ray against one cell. `ray.hpp` explains why it is watertight.
 #pragma once
 
+#include <hwy/base.h>
+
 #include <algorithm>
-#include <limits>
 
 #include "collision/path.hpp"
 #include "collision/ray.hpp"
@@ -17,9 +18,9 @@ class RayCellTest {
   /// Whether the ray runs along a grid line, and so through two rows of cells at once.
   bool is_on_grid_line() const { return x_.is_on_grid_line() || y_.is_on_grid_line(); }
 
-  /// The ray's hit in cell (across, down) of a window, if it has one.
-  [[gnu::always_inline]] bool hits(const Grid& grid, const Window& window, int across, int down,
-                                   RayHit& hit) const {
+  /// Records the ray's hit in cell (across, down) of a window, if it has one before `hit`.
+  HWY_INLINE bool hits(const Grid& grid, const Window& window, int across, int down,
+                       RayHit& hit) const {
     const std::int32_t column = window.cells.column + across;
     const std::int32_t row = window.cells.row + down;
     const Stretch in_column = x_.crossing(column);
@@ -64,8 +65,11 @@ class RayCellTest {
           ((window.uncut >> Window::triangle_bit(across, down, half)) & 1U) != 0) {
         const double position = std::min(std::max(entry_gap / drop, part.first), part.last);
         const Point<double> point = entry + (exit - entry) * position;
-        hit = {inside.first + position * (inside.last - inside.first),
-               {column, row, offset_of(point.x), offset_of(point.y), half}};
+        const double fraction = inside.first + position * (inside.last - inside.first);
+        if (fraction >= hit.fraction) {
+          return false;
+        }
+        hit = {fraction, {column, row, offset_of(point.x), offset_of(point.y), half}};
         return true;
       }
     }

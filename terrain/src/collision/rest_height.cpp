@@ -38,7 +38,7 @@ class RestQuery {
   }
 
   HWY_INLINE void test(const Window& window, const Turn& turn) {
-    const Triangles triangles = triangles_of(grid_, window, turn, origin);
+    const Triangles triangles = triangles_of(grid_, window, turn, Frame(origin, window));
     const Vectors& corner = triangles.corner;
     const Floats one = all(1.0F);
 
@@ -89,13 +89,8 @@ class RestQuery {
     return key + excess_squared * all(0.5F / radius_);
   }
 
-  HWY_INLINE void offer_face(Candidate face, float key) {
-    face.key = key;
-    face.measure = 0 - key;
-    if (face.beats(best_)) {
-      best_ = face;
-    }
-  }
+  static HWY_INLINE double measure_of(float key) { return 0 - key; }
+  HWY_INLINE Candidate& best() { return best_; }
 
   const Origin origin;
 

@@ -57,41 +57,48 @@ HWY_INLINE Touches choose(Flags which, const Touches& yes, const Touches& no) {
           pick(which, yes.offset, no.offset), pick(which, yes.rank, no.rank)};
 }
 
-/// Records the lanes that beat `best`, and that `accepts` agrees to. Keys and measures count from
-/// `base`. Ties go to the lowest triangle id.
+/// Records the lanes that beat `best`, and that `accepts(make_candidate)` agrees to. Keys and
+/// measures count from `base`.
 template <class Accepts>
 HWY_INLINE void offer(const Grid& grid, const Window& window, const Turn& turn, Flags contenders,
                       Floats keys, Floats measures, double base, const Touches& touches,
                       Accepts accepts, Candidate& best) {
   alignas(32) float lane[8][lanes];
-  const Floats fields[8] = {keys,         measures,         touches.alpha,    touches.beta,
-                            touches.rank, touches.offset.x, touches.offset.y, touches.offset.z};
-  for (int field = 0; field < 8; ++field) {
-    hn::Store(fields[field], floats, lane[field]);
-  }
+  hn::Store(keys, floats, lane[0]);
+  hn::Store(measures, floats, lane[1]);
+  hn::Store(touches.alpha, floats, lane[2]);
+  hn::Store(touches.beta, floats, lane[3]);
+  hn::Store(touches.rank, floats, lane[4]);
+  hn::Store(touches.offset.x, floats, lane[5]);
+  hn::Store(touches.offset.y, floats, lane[6]);
+  hn::Store(touches.offset.z, floats, lane[7]);
   for (std::uint32_t rest = bits_of(floats, contenders); rest != 0; rest &= rest - 1) {
     const int index = std::countr_zero(rest);
     const int number = turn.first + index;
-    const std::int32_t column = window.cells.column + turn.column + number % 4 / 2;
-    const std::int32_t row = window.cells.row + turn.row + number / 4;
-    const Candidate candidate = {base + lane[0][index],
-                                 grid.triangle_id(column, row, number % 2),
-                                 column,
-                                 row,
-                                 number % 2,
-                                 lane[2][index],
-                                 lane[3][index],
-                                 lane[4][index] == 0,
-                                 {lane[5][index], lane[6][index], lane[7][index]},
-                                 base + lane[1][index]};
-    if (candidate.beats(best) && accepts(candidate)) {
-      best = candidate;
+    const std::int32_t column = window.cells.column + turn.column + ((number >> 1) & 1);
+    const std::int32_t row = window.cells.row + turn.row + (number >> 2);
+    const double key = base + lane[0][index];
+    const TriangleId triangle = grid.triangle_id(column, row, number & 1);
+    const auto candidate = [&]() HWY_ATTR -> Candidate {
+      return {key,
+              triangle,
+              column,
+              row,
+              number & 1,
+              lane[2][index],
+              lane[3][index],
+              lane[4][index] == 0,
+              {lane[5][index], lane[6][index], lane[7][index]},
+              base + lane[1][index]};
+    };
+    if (best.loses_to(key, triangle) && accepts(candidate)) {
+      best = candidate();
     }
   }
 }
 
 struct AcceptsAll {
-  bool operator()(const Candidate& /*candidate*/) const { return true; }
+  bool operator()(const auto& /*make_candidate*/) const { return true; }
 };
 
 /// Offers only the lane with the least key, if it has a chance. Keys count from 0.
@@ -159,22 +166,23 @@ class SquareQueue {
 template <class Query, class Bounds>
 HWY_INLINE SquareQueue rank_squares(const Grid& grid, const Query& query, const Bounds& bounds,
                                     std::int32_t column, std::int32_t row, int shift) {
-  const double left = column - query.origin.x;
-  const double near = row - query.origin.y;
-  const double width = 1 << shift;
-  const double margin = arithmetic_rounding * (std::abs(left) + std::abs(near) + 4 * width);
+  const Frame frame(query.origin, column, row);
+  const auto width = static_cast<float>(1 << shift);
+  const float margin =
+      float{arithmetic_rounding} * (std::abs(frame.x) + std::abs(frame.y) + 4 * width);
   const Floats widened = all(width + 2 * margin);
   SquareQueue queue;
+  HWY_UNROLL(2)
   for (int first = 0; first < 16; first += lanes) {
-    const Floats x = all(left - margin) + hn::Load(floats, column_of_square + first) * all(width);
-    const Floats y = all(near - margin) + hn::Load(floats, row_of_square + first) * all(width);
+    const Floats x =
+        all(-frame.x - margin) + hn::Load(floats, column_of_square + first) * all(width);
+    const Floats y = all(-frame.y - margin) + hn::Load(floats, row_of_square + first) * all(width);
     const Floats lowest = lowest_of(bounds, first);
     const Floats highest = highest_of(bounds, first);
-    const Boxes boxes = {
-        {x * all(grid.cell_shape.spacing_x), y * all(grid.cell_shape.spacing_y),
-         above(lowest, query.origin.z)},
-        {(x + widened) * all(grid.cell_shape.spacing_x),
-         (y + widened) * all(grid.cell_shape.spacing_y), above(highest, query.origin.z)}};
+    const Boxes boxes = {{x * all(grid.cell_shape.spacing_x), y * all(grid.cell_shape.spacing_y),
+                          frame.above(lowest)},
+                         {(x + widened) * all(grid.cell_shape.spacing_x),
+                          (y + widened) * all(grid.cell_shape.spacing_y), frame.above(highest)}};
     queue.set(first, lowest <= highest, query.keys(boxes));
   }
   return queue;

@@ -36,11 +36,11 @@ Answer<Contact> lift_out(const Grid& grid, const Shape& capsule) {
   const double lift = std::max(rest->measure + holder - middle.z, 0.0);
   Sweep fall = {{capsule.centre + Point<double>{0, 0, lift}, capsule.axis, radius},
                 {0, 0, -lift - radius}};
-  const Answer<Candidate> landing = first_touch(grid, fall);
-  if (!landing) {
-    return landing.status();
+  Candidate landing;
+  if (const Status status = first_touch(grid, fall, landing); status != Status::ok) {
+    return status;
   }
-  Contact contact = contact_of(grid, *landing, 1, 0);
+  Contact contact = contact_of(grid, landing, 1, 0);
   contact.normal = {0, 0, 1};
   contact.measure = std::max(lift + fall.travel.z * contact.measure, 0.0);
   return contact;
@@ -101,9 +101,10 @@ Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<dou
   const double scale = shortening_for(travel);
   Sweep sweep = {{shape.centre, shape.axis, std::max(shape.radius, smallest_radius(grid))},
                  travel * scale};
-  Answer<Candidate> touch = first_touch(grid, sweep);
+  Candidate touch;
+  Status status = first_touch(grid, sweep, touch);
   // Asked second, when the sweep has brought the samples into the cache.
-  if (has_buried_end(grid, shape, precision) || (touch && touch->key < 0)) {
+  if (has_buried_end(grid, shape, precision) || (status == Status::ok && touch.key < 0)) {
     const Answer<Contact> start = overlap(grid, shape, precision);
     if (start.status() == Status::not_loaded) {
       return start;
@@ -118,16 +119,16 @@ Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<dou
     sweep.shape.radius =
         std::max(sweep.shape.radius - (start ? start->measure : 0), smallest_radius(grid));
     sweep.forgives_start = true;
-    touch = first_touch(grid, sweep);
+    status = first_touch(grid, sweep, touch);
   }
-  if (touch && !(touch->offset.z > 0)) {
+  if (status == Status::ok && !(touch.offset.z > 0)) {
     sweep.from_above_only = true;
-    touch = first_touch(grid, sweep);
+    status = first_touch(grid, sweep, touch);
   }
-  if (!touch) {
-    return touch.status();
+  if (status != Status::ok) {
+    return status;
   }
-  Contact contact = contact_of(grid, *touch, 1, 0);
+  Contact contact = contact_of(grid, touch, 1, 0);
   contact.measure *= scale;
   return contact;
 }

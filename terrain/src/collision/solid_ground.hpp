@@ -19,23 +19,19 @@ Status obstruction(const Grid& grid, const Point<double>& from, const Point<doub
 /// The measure is the depth.
 Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precision);
 
-/// A cast that starts farther out than this on any axis is `clear`: a double there is coarser
+/// A cast that starts farther out than this is `clear`: a double there is coarser
 /// than a metre.
 constexpr double farthest_start = 1e16;
 
 /// A power of two that brings a movement's square into range, and leaves it longer than any map.
 inline double shortening_for(const Point<double>& travel) {
   double scale = 1;
-  const double longest =
-      std::max(std::max(std::abs(travel.x), std::abs(travel.y)), std::abs(travel.z));
-  while (longest * scale > 0x1p70) {
+  while (magnitude(travel * scale) > 0x1p70) {
     scale *= 0x1p-8;
   }
   return scale;
 }
 
-inline bool starts_too_far(const Point<double>& from) {
-  return std::max(std::max(std::abs(from.x), std::abs(from.y)), std::abs(from.z)) > farthest_start;
-}
+inline bool starts_too_far(const Point<double>& from) { return magnitude(from) > farthest_start; }
 
 }  // namespace terrain::detail

@@ -24,8 +24,8 @@ constexpr int most_steps = 40;
 constexpr float never = 1e25F;
 
 struct Accepts {
-  bool operator()(const Candidate& candidate) const {
-    return !sweep.from_above_only || is_from_above(grid, candidate);
+  bool operator()(const auto& make_candidate) const {
+    return !sweep.from_above_only || is_from_above(grid, make_candidate());
   }
 
   const Grid& grid;
@@ -49,8 +49,7 @@ class SweepQuery {
         travel_(convert<float>(sweep.travel)),
         per_travel_{reciprocal(travel_.x), reciprocal(travel_.y), reciprocal(travel_.z)},
         radius_(static_cast<float>(sweep.shape.radius)),
-        size_(sweep.shape.radius + std::abs(sweep.shape.axis.x) + std::abs(sweep.shape.axis.y) +
-              std::abs(sweep.shape.axis.z)),
+        size_(sweep.shape.radius + magnitude(sweep.shape.axis)),
         best_(best) {
     const double short_travel = 2 * (grid.x.spacing + grid.y.spacing + size_);
     is_long_ = dot(sweep.travel, sweep.travel) > short_travel * short_travel;
@@ -65,6 +64,9 @@ class SweepQuery {
     keep_within(boxes.min.y, boxes.max.y, per_travel_.y, times);
     keep_within(boxes.min.z, boxes.max.z, per_travel_.z, times);
     times.first = times.first * all(1 - arithmetic_rounding);
+    if (radius_ < grid_.cell_shape.altitude) {
+      return pick(times.first <= times.last, times.first, all(infinity));
+    }
 
     // One step towards the box itself rounds off its corners, which matters to a large sphere.
     const Vectors centre = all(travel_) * times.first;
@@ -82,7 +84,7 @@ class SweepQuery {
     // Times count from a moment when the shape is near, so that floats suffice on any path.
     const double base = is_long_ ? time_near(window, turn) : 0;
     const Origin there = is_long_ ? origin + in_cell_units(sweep_.travel) * base : origin;
-    const Triangles triangles = triangles_of(grid_, window, turn, there);
+    const Triangles triangles = triangles_of(grid_, window, turn, Frame(there, window));
     const Planes planes(triangles);
     const Vectors travel = all(travel_);
     const Vectors start = Vectors{zero(), zero(), zero()} - triangles.corner;
@@ -259,9 +261,9 @@ bool is_from_above(const Grid& grid, const Candidate& candidate) {
          dot(offset, along_ground) <= tolerated_sine * length(offset) * length(along_ground);
 }
 
-Answer<Candidate> first_touch(const Grid& grid, const Sweep& sweep) {
+Status first_touch(const Grid& grid, const Sweep& sweep, Candidate& best) {
   const auto search = TERRAIN_DISPATCH(sweep.shape.is_sphere() ? sphere_sweeps : capsule_sweeps);
-  Candidate best;
+  best.key = std::numeric_limits<double>::infinity();
   bool loaded = true;
   const Point<double>& centre = sweep.shape.centre;
   const double cell = grid.x.spacing + grid.y.spacing;
@@ -289,7 +291,7 @@ Answer<Candidate> first_touch(const Grid& grid, const Sweep& sweep) {
     return Status::not_loaded;
   }
   best.measure = std::min(std::max(best.measure, 0.0), 1.0);
-  return best.found() ? Answer<Candidate>(best) : Status::clear;
+  return best.found() ? Status::ok : Status::clear;
 }
 
 }  // namespace terrain::detail

@@ -16,8 +16,9 @@ struct Sweep {
   bool from_above_only = false;
 };
 
-/// The measure is the fraction of `travel`. `clear` or `not_loaded` if there is no contact.
-Answer<Candidate> first_touch(const Grid& grid, const Sweep& sweep);
+/// Fills in `best`, whose measure is the fraction of `travel`. `clear` or `not_loaded` if there is
+/// no contact.
+Status first_touch(const Grid& grid, const Sweep& sweep, Candidate& best);
 
 /// Whether a contact is on the outside of the ground, with no ground beside it cutting into the
 /// shape.

@@ -66,21 +66,24 @@ HWY_INLINE Vectors pick(Flags which, const Vectors& yes, const Vectors& no) {
   return {pick(which, yes.x, no.x), pick(which, yes.y, no.y), pick(which, yes.z, no.z)};
 }
 
-template <class Stored>
-HWY_INLINE void load_from_tile(const Grid& grid, const TileView& view, Window& window) {
-  const Stored* samples =
-      view.at<Stored>(grid.in_tile(window.cells.column), grid.in_tile(window.cells.row));
-  const SampleCoding coding = grid.coding;
-  const int rows = window.cells.rows;
-  // The last row repeats, because a loop of fixed length is cheaper than a mispredicted one.
-  HWY_UNROLL(5)
-  for (int row = 0; row <= leaf_cells; ++row) {
+template <class Stored, bool may_have_voids>
+HWY_INLINE void load_from_tile(const SampleCoding coding, const Stored* samples,
+                               std::ptrdiff_t stride, Window& window) {
+  const auto load_row = [&](int row, int from) HWY_ATTR {
     for (int column = 0; column < (lanes == 1 ? leaf_cells + 1 : 8); column += lanes) {
-      hn::Store(heights_of(floats, coding, load_values(floats, coding, samples + column)), floats,
-                window.heights[row] + column);
+      hn::Store(
+          heights_of(floats, coding,
+                     load_values<may_have_voids>(floats, coding, samples + from * stride + column)),
+          floats, window.heights[row] + column);
     }
-    samples += view.columns & -static_cast<int>(row < rows);
-  }
+  };
+  // The last row repeats, because that is cheaper than a mispredicted loop.
+  const int rows = window.cells.rows;
+  load_row(0, 0);
+  load_row(1, 1);
+  load_row(2, std::min(2, rows));
+  load_row(3, std::min(3, rows));
+  load_row(4, rows);
 }
 
 /// Loads up to 4×4 cells of the map. False if they reach a missing tile.
@@ -101,10 +104,16 @@ HWY_INLINE bool load(const Grid& grid, const GridRect& cells, Window& window) {
       window.uncut &= ~((cut & 0xFFU) << Window::triangle_bit(0, row, 0));
     }
   }
+  const std::int32_t column = grid.in_tile(cells.column);
+  const std::int32_t row = grid.in_tile(cells.row);
   if (grid.coding.is_float()) {
-    load_from_tile<float>(grid, *view, window);
+    load_from_tile<float, true>(grid.coding, view->at<float>(column, row), view->columns, window);
+  } else if (grid.coding.void_code < 0) {
+    load_from_tile<std::uint16_t, false>(grid.coding, view->at<std::uint16_t>(column, row),
+                                         view->columns, window);
   } else {
-    load_from_tile<std::uint16_t>(grid, *view, window);
+    load_from_tile<std::uint16_t, true>(grid.coding, view->at<std::uint16_t>(column, row),
+                                        view->columns, window);
   }
   return true;
 }
@@ -173,15 +182,32 @@ struct Turn {
 /// A point whose x and y are in cells, and whose z is in world units.
 using Origin = Point<double>;
 
-/// Heights relative to a double, without losing the part of it that no float holds.
-HWY_INLINE Floats above(Floats heights, double z) {
-  const auto rounded = static_cast<float>(z);
-  return (heights - all(rounded)) - all(z - rounded);
-}
+/// An origin as floats, counted from a cell near it.
+struct Frame {
+  HWY_INLINE Frame(const Origin& origin, std::int32_t column, std::int32_t row)
+      : x(static_cast<float>(origin.x - column)),
+        y(static_cast<float>(origin.y - row)),
+        z(static_cast<float>(origin.z)),
+        z_remainder(static_cast<float>(origin.z - z)) {}
+
+  HWY_INLINE Frame(const Origin& origin, const Window& window)
+      : Frame(origin, window.cells.column, window.cells.row) {}
+
+  /// Heights over the origin, without losing the part of it that one float cannot hold.
+  HWY_INLINE Floats above(Floats heights) const { return (heights - all(z)) - all(z_remainder); }
+
+  float x;
+  float y;
+  float z;
+  float z_remainder;
+};
 
 /// `DiagonalPattern::anti_bit` for cells that are counted from any even cell of a window.
 HWY_INLINE Ints anti_bits(const Grid& grid, const Window& window, Ints column, Ints row) {
   const DiagonalPattern& pattern = grid.diagonals;
+  if (pattern.rows == 0) {
+    return hn::Set(ints, pattern.all);
+  }
   return hn::Xor(hn::Xor(hn::And(column, hn::Set(ints, pattern.columns)),
                          hn::And(row, hn::Set(ints, pattern.rows))),
                  hn::Set(ints, pattern.anti_bit(window.cells.column, window.cells.row)));
@@ -199,7 +225,7 @@ HWY_INLINE Floats corner_heights(const Window& window, const Turn& turn, int rig
 }
 
 HWY_INLINE Triangles triangles_of(const Grid& grid, const Window& window, const Turn& turn,
-                                  const Origin& origin) {
+                                  const Frame& frame) {
   alignas(32) static constexpr std::int32_t halves[8] = {0, 1, 0, 1, 0, 1, 0, 1};
   alignas(32) static constexpr std::int32_t columns[8] = {0, 0, 1, 1, 0, 0, 1, 1};
   alignas(32) static constexpr std::int32_t rows[8] = {0, 0, 0, 0, 1, 1, 1, 1};
@@ -229,13 +255,13 @@ HWY_INLINE Triangles triangles_of(const Grid& grid, const Window& window, const 
   const Floats one = all(1.0F);
   const Floats flip_x = hn::IfThenElseZero(is_right, all(-0.0F));
   const Floats flip_y = hn::IfThenElseZero(is_far, all(-0.0F));
-  const Floats cells_x = hn::ConvertTo(floats, column) + hn::IfThenElseZero(is_right, one);
-  const Floats cells_y = hn::ConvertTo(floats, row + half);
+  const Floats cells_x = hn::ConvertTo(floats, column + hn::Set(ints, turn.column)) +
+                         hn::IfThenElseZero(is_right, one);
+  const Floats cells_y = hn::ConvertTo(floats, row + half + hn::Set(ints, turn.row));
 
   Triangles triangles;
-  triangles.corner = {(all(window.cells.column + turn.column - origin.x) + cells_x) * spacing_x,
-                      (all(window.cells.row + turn.row - origin.y) + cells_y) * spacing_y,
-                      above(at_corner, origin.z)};
+  triangles.corner = {(cells_x - all(frame.x)) * spacing_x, (cells_y - all(frame.y)) * spacing_y,
+                      frame.above(at_corner)};
   triangles.leg_x = hn::Xor(spacing_x, flip_x);
   triangles.leg_y = hn::Xor(spacing_y, flip_y);
   triangles.per_leg_x = hn::Xor(all(grid.cell_shape.per_unit_x), flip_x);

@@ -2,8 +2,6 @@
 
 #include <hwy/cache_control.h>
 
-#include "surface/cell_locator.hpp"
-
 namespace terrain::detail {
 
 bool load_across_seam(const Grid& grid, Window& window) {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "grid/grid.hpp"
+#include "surface/cell_locator.hpp"
 
 namespace terrain::detail {
 
@@ -40,15 +40,22 @@ inline GridRect cells_of_leaf(const Grid& grid, std::int32_t leaf_column, std::i
 /// none.
 inline GridRect cells_touching(const Grid& grid, double min_x, double min_y, double max_x,
                                double max_y) {
-  if (!(max_x >= 0 && max_y >= 0 && min_x <= grid.x.length && min_y <= grid.y.length)) {
-    return {};
+  // Nearly every rectangle is wholly on the map, and needs no clipping.
+  if (!(is_below(min_x, grid.x.length) && is_below(max_x, grid.x.length) &&
+        is_below(min_y, grid.y.length) && is_below(max_y, grid.y.length))) {
+    if (!(max_x >= 0 && max_y >= 0 && min_x <= grid.x.length && min_y <= grid.y.length &&
+          grid.x.cells > 0)) {
+      return {};
+    }
+    min_x = std::clamp(min_x, 0.0, grid.x.length - 1);
+    max_x = std::clamp(max_x, 0.0, grid.x.length - 1);
+    min_y = std::clamp(min_y, 0.0, grid.y.length - 1);
+    max_y = std::clamp(max_y, 0.0, grid.y.length - 1);
   }
-  const auto cell = [](double position, const Axis& axis) {
-    return static_cast<std::int32_t>(std::min(std::max(position, 0.0), axis.length - 1));
-  };
-  const std::int32_t column = cell(min_x, grid.x);
-  const std::int32_t row = cell(min_y, grid.y);
-  return {column, row, cell(max_x, grid.x) - column + 1, cell(max_y, grid.y) - row + 1};
+  const auto column = static_cast<std::int32_t>(min_x);
+  const auto row = static_cast<std::int32_t>(min_y);
+  return {column, row, static_cast<std::int32_t>(max_x) - column + 1,
+          static_cast<std::int32_t>(max_y) - row + 1};
 }
 
 /// The level of the smallest node that holds all of these cells.

@@ -44,6 +44,12 @@ T length(const Point<T>& a) {
   return std::sqrt(dot(a, a));
 }
 
+/// |x| + |y| + |z|: a quick bound on the length.
+template <class T>
+T magnitude(const Point<T>& a) {
+  return std::abs(a.x) + std::abs(a.y) + std::abs(a.z);
+}
+
 template <class To, class From>
 Point<To> convert(const Point<From>& a) {
   return {static_cast<To>(a.x), static_cast<To>(a.y), static_cast<To>(a.z)};
@@ -58,7 +64,7 @@ bool is_finite(T value) {
 
 template <class T>
 bool is_finite(const Point<T>& a) {
-  return is_finite(a.x) && is_finite(a.y) && is_finite(a.z);
+  return a.x * 0 + a.y * 0 + a.z * 0 == 0;
 }
 
 /// Likewise for `std::isnan`.

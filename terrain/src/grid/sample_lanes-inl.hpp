@@ -15,25 +15,27 @@ namespace terrain::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// The values of stored 16-bit samples, NaN for voids.
-template <class D, class Ints>
+template <bool may_have_voids = true, class D, class Ints>
 HWY_INLINE hn::Vec<D> values_of(D d, const SampleCoding& coding, Ints stored) {
   const hn::RebindToSigned<D> ints;
   const auto values = hn::ConvertTo(d, stored - hn::Set(ints, coding.bias));
-  // All bits set is a NaN.
-  return hn::Or(values,
-                hn::BitCast(d, hn::VecFromMask(ints, stored == hn::Set(ints, coding.void_code))));
+  if constexpr (may_have_voids) {
+    // All bits set is a NaN.
+    return hn::Or(values,
+                  hn::BitCast(d, hn::VecFromMask(ints, stored == hn::Set(ints, coding.void_code))));
+  } else {
+    return values;
+  }
 }
 
-template <class D>
-HWY_INLINE hn::Vec<D> load_values(D d, const SampleCoding& coding, const std::uint16_t* stored) {
-  const hn::RebindToSigned<D> ints;
-  return values_of(d, coding,
-                   hn::PromoteTo(ints, hn::LoadU(hn::Rebind<std::uint16_t, D>(), stored)));
-}
-
-template <class D>
-HWY_INLINE hn::Vec<D> load_values(D d, const SampleCoding& /*coding*/, const float* stored) {
-  return hn::LoadU(d, stored);
+template <bool may_have_voids = true, class D, class Stored>
+HWY_INLINE hn::Vec<D> load_values(D d, const SampleCoding& coding, const Stored* stored) {
+  const auto loaded = hn::LoadU(hn::Rebind<Stored, D>(), stored);
+  if constexpr (std::is_same_v<Stored, float>) {
+    return loaded;
+  } else {
+    return values_of<may_have_voids>(d, coding, hn::PromoteTo(hn::RebindToSigned<D>(), loaded));
+  }
 }
 
 template <class D>

@@ -29,14 +29,14 @@ constexpr std::array<int, 4> leg_corners(int half, int anti) {
 
 template <class Stored>
 HWY_INLINE Facet<float> read_facet(const Grid& grid, const Location& at) {
-  const TileView& view = grid.view(grid.tile_slot(at.column, at.row));
+  const TileView& view =
+      grid.is_plain ? grid.whole_view : grid.view(grid.tile_slot(at.column, at.row));
   const Stored* const first = view.at<Stored>(grid.in_tile(at.column), grid.in_tile(at.row));
-  const std::array<int, 4> corners =
-      leg_corners(at.half, grid.diagonals.anti_bit(at.column, at.row));
-  const auto value = [&](int end) HWY_ATTR {
-    return grid.coding.value_of(first[(corners[end] >> 1) * view.columns + (corners[end] & 1)]);
-  };
-  return {value(0), value(2) - value(0), value(3) - value(1)};
+  const Stored* const leg_x = first + std::ptrdiff_t{at.half} * view.columns;
+  const Stored* const leg_y =
+      first + leg_corners(at.half, grid.diagonals.anti_bit(at.column, at.row))[1];
+  return {grid.coding.value_of(leg_x[0]), static_cast<float>(leg_x[1] - leg_x[0]),
+          static_cast<float>(leg_y[view.columns] - leg_y[0])};
 }
 
 HWY_INLINE Point<float> normal_on(SlopeScale scale, const Facet<float>& facet) {
@@ -53,10 +53,10 @@ HWY_INLINE Surface describe(const Grid& grid, const Location& at, const SurfaceP
 
 }  // namespace
 
-SurfacePoint located_surface(const Grid& grid, const Location& at) {
+void located_surface(const Grid& grid, const Location& at, SurfacePoint& surface) {
   const Facet<float> facet =
       grid.coding.is_float() ? read_facet<float>(grid, at) : read_facet<std::uint16_t>(grid, at);
-  return {
+  surface = {
       facet.height(at.x, at.y - static_cast<float>(at.half), grid.coding.scale, grid.coding.offset),
       normal_on(grid.slope_scale(at.row), facet)};
 }
@@ -70,9 +70,9 @@ HWY_NOINLINE Answer<Value> query_with_care(const Grid& grid, Scalar x, Scalar y)
     return at.status();
   }
   if constexpr (std::is_same_v<Value, float>) {
-    return located_surface(grid, *at).height;
+    return surface_of(grid, *at).height;
   } else {
-    return describe(grid, *at, located_surface(grid, *at), grid.material(at->column, at->row));
+    return describe(grid, *at, surface_of(grid, *at), grid.material(at->column, at->row));
   }
 }
 
@@ -123,7 +123,7 @@ template <class Stored>
 constexpr std::array<DiagonalLanes, 2> diagonal_lanes = {lanes_for<Stored>(0),
                                                          lanes_for<Stored>(1)};
 
-template <class Stored, bool may_have_voids>
+template <class Stored, bool general>
 HWY_INLINE FourFloats load_legs(const SampleCoding& coding, const Stored* near, const Stored* far,
                                 hn::Vec<decltype(bytes)> shuffle) {
   const hn::Full128<std::conditional_t<std::is_same_v<Stored, float>, std::uint64_t, std::uint32_t>>
@@ -138,7 +138,7 @@ HWY_INLINE FourFloats load_legs(const SampleCoding& coding, const Stored* near, 
       hn::BitCast(bytes, hn::InterleaveLower(pairs, load(near), load(far))), shuffle);
   if constexpr (std::is_same_v<Stored, float>) {
     return hn::BitCast(four_floats, legs);
-  } else if constexpr (may_have_voids) {
+  } else if constexpr (general) {
     return values_of(four_floats, coding, hn::BitCast(four_ints, legs));
   } else {
     return hn::ConvertTo(four_floats, hn::BitCast(four_ints, legs));
@@ -148,8 +148,7 @@ HWY_INLINE FourFloats load_legs(const SampleCoding& coding, const Stored* near, 
 template <class Scalar>
 HWY_INLINE hn::Vec<decltype(two_doubles)> pair_of(Scalar x, Scalar y) {
   const hn::FixedTag<Scalar, 2> two;
-  const Scalar coordinates[2] = {x, y};
-  const auto pair = hn::LoadU(two, coordinates);
+  const auto pair = hn::InterleaveLower(two, hn::Set(two, x), hn::Set(two, y));
   if constexpr (std::is_same_v<Scalar, float>) {
     return hn::PromoteTo(two_doubles, pair);
   } else {
@@ -258,8 +257,8 @@ Answer<float> height_under(const Grid& grid, double x, double y, Precision preci
              : (*TERRAIN_DISPATCH(double_heights))[grid.makeup_index](grid, x, y);
 }
 
-SurfacePoint surface_of(const Grid& grid, const Location& at) {
-  return TERRAIN_DISPATCH(located_surfaces)(grid, at);
+void read_surface(const Grid& grid, const Location& at, SurfacePoint& surface) {
+  TERRAIN_DISPATCH(located_surfaces)(grid, at, surface);
 }
 
 }  // namespace detail

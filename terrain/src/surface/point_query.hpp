@@ -13,7 +13,14 @@ struct SurfacePoint {
 /// `height_at`, for coordinates that the caller gave with this precision.
 Answer<float> height_under(const Grid& grid, double x, double y, Precision precision);
 
+/// Returned by value, four floats would be packed through memory, which stalls.
+void read_surface(const Grid& grid, const Location& at, SurfacePoint& surface);
+
 /// The surface at a location that `locate` gave, or in any other triangle that is there.
-SurfacePoint surface_of(const Grid& grid, const Location& at);
+inline SurfacePoint surface_of(const Grid& grid, const Location& at) {
+  SurfacePoint surface;
+  read_surface(grid, at, surface);
+  return surface;
+}
 
 }  // namespace terrain::detail
