@@ -7,7 +7,7 @@
 namespace terrain::cli {
 namespace {
 
-constexpr float sun_rise = 0.7F;  // The tangent of its elevation.
+constexpr float sun_rise = 0.85F;  // The tangent of its elevation.
 constexpr float diagonal_step = std::numbers::sqrt2_v<float>;
 
 /// The change in height from one pixel to the next.
@@ -108,11 +108,14 @@ Raster<Light> light_on(const Raster<float>& heights, const Frame& frame) {
       const float right = gradient.right * scale;
       const float down = gradient.down * scale;
       const float level = 1 / std::sqrt(1 + right * right + down * down);
+      // The sky is brighter on the left, which keeps the shape of ground in shadow.
+      const float turned = level * (right + 0.2F * down);
       const float facing = level * (1 + (right + down) / (diagonal_step * sun_rise));
       const float shadow = (tops(x, y) - heights(x, y)) * scale / neighbourhood;
       const float prominence = (heights(x, y) - surroundings(x, y)) * scale / neighbourhood;
       light(x, y) = {std::max(facing, 0.0F) * (1 - 0.75F * std::min(shadow, 1.0F)),
-                     (0.6F + 0.4F * level) * (1 + 0.5F * prominence / (1 + std::abs(prominence)))};
+                     (0.8F + 0.2F * level + 0.2F * turned) *
+                         (1 + 0.5F * prominence / (1 + std::abs(prominence)))};
     }
   }
   return light;

@@ -36,7 +36,7 @@ constexpr std::array<Stop, 6> slope_colours = {{{0, {240, 244, 232}},
                                                 {45, {212, 72, 72}},
                                                 {60, {122, 42, 110}},
                                                 {90, {40, 20, 66}}}};
-constexpr Colour rock{156, 138, 122};
+constexpr Colour rock{150, 142, 132};
 constexpr Colour sand{226, 212, 166};
 constexpr Colour walkable{160, 204, 144};
 constexpr Colour too_steep{224, 96, 80};
@@ -56,10 +56,16 @@ float share_of(float value, float from, float to) {
 
 /// Sunlight is warm, and the sky's is cool.
 Colour lit(const Colour& colour, const Light& light, float strength) {
-  const Colour full{colour.red * (0.55F * light.sun + 0.45F * light.sky),
-                    colour.green * (0.50F * light.sun + 0.50F * light.sky),
-                    colour.blue * (0.39F * light.sun + 0.61F * light.sky)};
-  return mix(colour, full, strength);
+  const Colour full{colour.red * (0.48F * light.sun + 0.52F * light.sky),
+                    colour.green * (0.43F * light.sun + 0.57F * light.sky),
+                    colour.blue * (0.33F * light.sun + 0.67F * light.sky)};
+  // Bright ground nears white without reaching it, so that sunlit slopes keep their detail.
+  const auto eased = [](float value) {
+    constexpr float knee = 190;
+    const float excess = std::max(value - knee, 0.0F);
+    return value - excess + excess / (1 + excess / 110);
+  };
+  return mix(colour, {eased(full.red), eased(full.green), eased(full.blue)}, strength);
 }
 
 class Painter {
@@ -92,7 +98,7 @@ class Painter {
     if (shore_ > lowest_) {
       land = mix(sand, land, share_of(share, 0.002F, 0.012F));
     }
-    return lit(mix(land, rock, 0.7F * share_of(slope, 30, 55)), light, 0.9F);
+    return lit(mix(land, rock, 0.7F * (1 - share * share) * share_of(slope, 30, 55)), light, 0.9F);
   }
 
  private:
