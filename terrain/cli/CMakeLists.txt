@@ -17,8 +17,8 @@ add_library(terrain_tables STATIC
 terrain_compile_options(terrain_tables)
 target_include_directories(terrain_tables PUBLIC . ../include)
 target_link_libraries(terrain_tables
-  PUBLIC FastFloat::fast_float Threads::Threads
-  PRIVATE fmt::fmt-header-only)
+  PUBLIC Threads::Threads
+  PRIVATE FastFloat::fast_float fmt::fmt-header-only)
 
 add_executable(terrain_tool
   cast.cpp
@@ -50,8 +50,8 @@ target_compile_definitions(terrain_tool PRIVATE TERRAIN_VERSION="${PROJECT_VERSI
 target_link_libraries(terrain_tool PRIVATE terrain::core terrain::io terrain_tables
   CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json stb::headers ZLIB::ZLIB)
 
-# These run once, for microseconds, and optimising their templates would take most of the build.
+# CLI11 runs once, and optimising it would take much of the build. No file that uses fmt may join
+# it, or the linker would pick that file's slow copies of fmt's functions for everyone.
 if(NOT MSVC)
-  set_source_files_properties(command_line.cpp info.cpp shared_options.cpp
-    PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()

@@ -27,7 +27,7 @@ std::string Map::describe(const Extent& extent) const {
 void Map::require_vertical_scale(std::string_view purpose) const {
   if (!info().has_vertical_scale) {
     throw Failure(
-        fmt::format("{}: {} needs true heights, and this file's integers have no vertical "
+        fmt::format("{}: {} needs heights in the unit of the spacing, and the file gives no such "
                     "scale; give --height-range LO,HI or --height-scale S",
                     path_, purpose),
         ExitStatus::bad_usage);

@@ -17,8 +17,8 @@ MapEdge::MapEdge(const Map& map, bool clamp) : wraps_(map.layout().units == Unit
 }
 
 double MapEdge::nearest_turn(double longitude) const {
-  // Beyond this, a longitude is a mistake, such as an easting, and the library calls it outside.
-  constexpr double most_degrees = 720;
+  // As in the library, a larger longitude is taken for a mistake.
+  constexpr double most_degrees = 1e6;
   if ((longitude >= x_.low && longitude <= x_.high) || !(std::abs(longitude) <= most_degrees)) {
     return longitude;
   }

@@ -1,12 +1,14 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <charconv>
 #include <cstdio>
 #include <cstring>
 #include <initializer_list>
 
 #include "cli/table_run.hpp"
 #include "generator/random.hpp"
+#include "table/number_reading.hpp"
 #include "table/number_writing.hpp"
 #include "table/record.hpp"
 
@@ -48,6 +50,12 @@ void expect_errors(std::initializer_list<Example> examples) {
 template <class Value>
 std::string packed(std::initializer_list<Value> values) {
   return {reinterpret_cast<const char*>(values.begin()), values.size() * sizeof(Value)};
+}
+
+std::string written(auto write, double value, auto... options) {
+  FieldText text{};
+  write({&value, 1}, options..., &text);
+  return std::string(text.view());
 }
 
 TEST(Table, NewColumnsUseTheInputsSeparator) {
@@ -200,6 +208,40 @@ TEST(Table, ManyThreadsKeepTheOrderAndCountTheLines) {
   EXPECT_TRUE(outcome.error.starts_with("t.csv:5716: ")) << outcome.error;
 }
 
+TEST(NumberReading, EveryLengthOfNumberHasTheBitsOfStrtod) {
+  generator::Random random(1);
+  const auto digits = [&](int count) {
+    std::string text;
+    while (count-- > 0) {
+      text += static_cast<char>('0' + random.below(10));
+    }
+    return text;
+  };
+  for (int trial = 0; trial < 20000; ++trial) {
+    std::string text = trial % 2 == 0 ? "-" : "";
+    text += digits(1 + random.below(12));
+    text +=
+        trial % 5 == 0 ? digits(random.below(12)) : std::string(".") += digits(random.below(12));
+    text += trial % 7 == 0 ? "E-3\n" : "\n";
+    double value = 0;
+    ASSERT_EQ(read_number_in_line(text.data(), text.data() + text.size(), '.', value),
+              &text.back());
+    ASSERT_EQ(value, std::strtod(text.c_str(), nullptr)) << text;
+  }
+}
+
+TEST(NumberWriting, FloatsGetTheShortestDigitsOfTheStandardLibrary) {
+  generator::Random random(1);
+  for (int trial = 0; trial < 60000; ++trial) {
+    // Every power of two too, below which floats lie closer together than above.
+    const double significand = trial < 1000 ? 1 : random.uniform(1, 2);
+    const auto value = static_cast<float>(std::ldexp(-significand, random.below(37) - 13));
+    std::array<char, 64> text{};
+    char* const end = std::to_chars(text.data(), &text.back(), value, std::chars_format::fixed).ptr;
+    ASSERT_EQ(written(write_floats, value, '.'), std::string(text.data(), end));
+  }
+}
+
 TEST(NumberWriting, FixedDigitsAreThoseOfPrintf) {
   generator::Random random(1);
   for (int trial = 0; trial < 60000; ++trial) {
@@ -214,20 +256,17 @@ TEST(NumberWriting, FixedDigitsAreThoseOfPrintf) {
     std::array<char, 64> expected{};
     std::snprintf(expected.data(), expected.size(), "%.*f", decimals, value);
     const bool negative_zero = expected[0] == '-' && std::strtod(expected.data(), nullptr) == 0;
-    std::array<char, number_room> text{};
-    ASSERT_EQ(std::string(text.data(), write_fixed(text.data(), value, decimals, '.')),
+    ASSERT_EQ(written(write_fixed, value, decimals, '.'),
               expected.data() + (negative_zero ? 1 : 0));
   }
 }
 
 TEST(NumberWriting, ShortestDigitsRoundTrip) {
-  std::array<char, number_room> text{};
-  const auto shortest = [&](auto value) {
-    return std::string(text.data(), write_shortest(text.data(), value, ','));
-  };
-  EXPECT_EQ(shortest(0.1F), "0,1");
-  EXPECT_EQ(shortest(0.1 + 0.2), "0,30000000000000004");
-  EXPECT_EQ(shortest(-0.0), "0");
+  EXPECT_EQ(written(write_floats, 0.1, ','), "0,1");
+  EXPECT_EQ(written(write_floats, -1.5e-7, ','), "-1,5e-07");
+  EXPECT_EQ(written(write_doubles, 0.1 + 0.2, ','), "0,30000000000000004");
+  EXPECT_EQ(written(write_doubles, -0.0, ','), "0");
+  EXPECT_EQ(written(write_floats, -0.0, ','), "0");
 }
 
 }  // namespace

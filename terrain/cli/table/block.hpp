@@ -13,6 +13,9 @@ namespace terrain::cli {
 
 /// Where a text row's new fields go. Comments and empty lines between rows have no such place.
 struct RowEnd {
+  /// Bounds what one short row can add to the output.
+  static constexpr std::size_t most_separators = 256;
+
   std::uint32_t offset;
   /// To put before the first new field so that it lines up with its name: 1 after a full row.
   std::uint32_t separators;

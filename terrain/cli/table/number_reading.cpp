@@ -1,6 +1,13 @@
 #include "table/number_reading.hpp"
 
+#include <fast_float/fast_float.h>
+
 namespace terrain::cli {
+
+const char* read_number(const char* first, const char* last, char decimal_mark, double& value) {
+  const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
+  return fast_float::from_chars_advanced(first, last, value, options).ptr;
+}
 
 std::optional<double> number_in(std::string_view field) {
   if (field.starts_with('+') && !field.starts_with("+-")) {

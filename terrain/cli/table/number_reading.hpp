@@ -1,18 +1,40 @@
 // Numbers as tables spell them, with a decimal point or a decimal comma.
 #pragma once
 
-#include <fast_float/fast_float.h>
-
+#include <cstdint>
 #include <optional>
 #include <string_view>
+
+#include "table/powers_of_ten.hpp"
 
 namespace terrain::cli {
 
 /// Reads the number at `first`. Returns its end, or `first` if there is none.
-inline const char* read_number(const char* first, const char* last, char decimal_mark,
-                               double& value) {
-  const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
-  return fast_float::from_chars_advanced(first, last, value, options).ptr;
+const char* read_number(const char* first, const char* last, char decimal_mark, double& value);
+
+/// The same in text that ends with a line end. A plain number of up to 15 digits is the quotient of
+/// two exact doubles, so one division rounds it correctly.
+inline const char* read_number_in_line(const char* first, const char* last, char decimal_mark,
+                                       double& value) {
+  std::uint64_t digits = 0;
+  const auto past_digits = [&digits](const char* at) {
+    for (unsigned digit = 0; (digit = static_cast<unsigned>(*at - '0')) < 10; ++at) {
+      digits = 10 * digits + digit;
+    }
+    return at;
+  };
+  const bool negative = *first == '-';
+  const char* const start = first + static_cast<int>(negative);
+  const char* const mark = past_digits(start);
+  const bool has_mark = *mark == decimal_mark;
+  const char* const end = has_mark ? past_digits(mark + 1) : mark;
+  if (mark == start || end - start > 15 || *end == 'e' || *end == 'E') {
+    return read_number(first, last, decimal_mark, value);
+  }
+  const std::int64_t unit = powers_of_ten[has_mark ? end - mark - 1 : 0];
+  value = static_cast<double>(static_cast<std::int64_t>(digits)) /
+          static_cast<double>(unit * (1 - 2 * static_cast<int>(negative)));
+  return end;
 }
 
 /// The value of a field that is one number and nothing else, with either decimal mark.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "table/number_reading.hpp"
 
@@ -10,9 +11,6 @@ namespace terrain::cli {
 namespace {
 
 constexpr double empty_field = std::numeric_limits<double>::quiet_NaN();
-
-/// Bounds the separators that one short row can add to the output.
-constexpr std::size_t max_missing_fields = 255;
 
 template <class Value>
 void unpack_rows(const char* bytes, Columns& rows, std::size_t inputs) {
@@ -43,16 +41,43 @@ const char* past_plain_text(const char* at, char separator) {
   return at;
 }
 
+/// Nearly every row is plain: it has no quotes, and its numbers have the
+/// table's own decimal mark. Such a row is parsed in one pass.
+struct PlainRow {
+  std::span<double* const> targets;
+  char separator;
+  char decimal_mark;
+
+  /// Returns the line's end and its number of fields, which is 0 unless it is plain.
+  template <bool Blanks>
+  std::pair<const char*, std::size_t> parse(const char* at, const char* end,
+                                            std::size_t row) const {
+    at = past_padding<Blanks>(at);
+    for (std::size_t column = 0;; ++column) {
+      double* const target = column < targets.size() ? targets[column] : nullptr;
+      const char* const field_end = target == nullptr
+                                        ? past_plain_text(at, separator)
+                                        : read_number_in_line(at, end, decimal_mark, target[row]);
+      if (field_end == at && (Blanks || target != nullptr)) {
+        return {at, 0};
+      }
+      at = past_padding<Blanks>(field_end);
+      if (is_line_end(*at)) {
+        return {at, column + 1};
+      }
+      if (Blanks ? at == field_end : *at != separator) {
+        return {at, 0};
+      }
+      at = Blanks ? at : past_padding<Blanks>(at + 1);
+    }
+  }
+};
+
 }  // namespace
 
 RowParser::RowParser(const TableReader& table) : table_(table) {
-  const Positions& positions = table.heading().positions;
-  for (std::size_t input = 0; input < positions.size(); ++input) {
-    if (const auto column = positions[input]) {
-      input_of_column_.resize(std::max(input_of_column_.size(), *column + 1), no_input);
-      inputs_are_apart_ = inputs_are_apart_ && input_of_column_[*column] == no_input;
-      input_of_column_[*column] = input;
-    }
+  for (const auto column : table.heading().positions) {
+    targets_.resize(std::max(targets_.size(), column.value_or(0) + 1));
   }
 }
 
@@ -86,17 +111,30 @@ void RowParser::parse_binary(Block& block) const {
   }
 }
 
+bool RowParser::aim_at(Columns& rows) {
+  const Positions& positions = table_.heading().positions;
+  bool apart = true;
+  for (std::size_t input = 0; input < positions.size(); ++input) {
+    if (const auto column = positions[input]) {
+      targets_[*column] = rows[input].data();
+      apart = apart && std::count(positions.begin(), positions.end(), column) == 1;
+    }
+  }
+  return apart;
+}
+
 void RowParser::parse_text(Block& block) {
   const std::string_view text = block.input.view();
   const char separator = table_.heading().separator;
   // A row has a byte after each field.
-  const std::size_t most_rows = text.size() / input_of_column_.size() + 1;
+  const std::size_t most_rows = text.size() / targets_.size() + 1;
   block.rows.reshape(table_.schema().names.size(), most_rows);
   block.row_ends.resize(std::max(block.row_ends.size(), most_rows));
+  const bool inputs_are_apart = aim_at(block.rows);
 
   std::size_t row = 0;
   for (std::size_t at = 0; at < text.size(); at += record_.size) {
-    if (inputs_are_apart_) {
+    if (inputs_are_apart) {
       const char* const stop = separator == blanks ? parse_plain_rows<true>(&text[at], block, row)
                                                    : parse_plain_rows<false>(&text[at], block, row);
       at = static_cast<std::size_t>(stop - text.data());
@@ -116,48 +154,31 @@ void RowParser::parse_text(Block& block) {
   block.rows.keep_first(row);
 }
 
-// Nearly every row is plain: it has all its fields, no quotes, and numbers with the table's own
-// decimal mark. Those are parsed in one pass. Returns the start of the first row that is not.
+// Returns the start of the first row that is not plain.
 template <bool Blanks>
-const char* RowParser::parse_plain_rows(const char* at, Block& block, std::size_t& row) const {
+const char* RowParser::parse_plain_rows(const char* at, Block& block, std::size_t& rows) const {
   const char* const begin = block.input.view().data();
   const char* const end = begin + block.input.size();
   const char separator = table_.heading().separator;
-  const char mark = block.decimal_mark == separator ? '.' : block.decimal_mark;
-  const std::span<const std::size_t> inputs = input_of_column_;
+  const PlainRow shape{targets_, separator,
+                       block.decimal_mark == separator ? '.' : block.decimal_mark};
   const std::size_t header_fields = table_.heading().header.size();
-  const std::size_t fewest_fields = std::max(header_fields, inputs.size());
+  const std::size_t fewest_fields = std::max(header_fields, targets_.size());
   const std::size_t most_fields = header_fields > 0 ? header_fields : max_record_bytes;
+  RowEnd* const row_ends = block.row_ends.data();
 
+  std::size_t row = rows;
   while (at != end) {
-    const char* cursor = past_padding<Blanks>(at);
-    std::size_t fields = 0;
-    for (;;) {
-      const std::size_t input = fields < inputs.size() ? inputs[fields] : no_input;
-      const char* const field_end = input == no_input
-                                        ? past_plain_text(cursor, separator)
-                                        : read_number(cursor, end, mark, block.rows[input][row]);
-      if (field_end == cursor && (Blanks || input != no_input)) {
-        return at;
-      }
-      ++fields;
-      cursor = past_padding<Blanks>(field_end);
-      if (is_line_end(*cursor)) {
-        break;
-      }
-      if (Blanks ? cursor == field_end : *cursor != separator) {
-        return at;
-      }
-      cursor = Blanks ? cursor : past_padding<Blanks>(cursor + 1);
-    }
+    const auto [cursor, fields] = shape.parse<Blanks>(at, end, row);
     if (fields < fewest_fields || fields > most_fields ||
         static_cast<std::size_t>(cursor - at) > max_record_bytes) {
-      return at;
+      break;
     }
-    block.row_ends[row++] = {static_cast<std::uint32_t>(cursor - begin), 1};
-    ++block.lines;
+    row_ends[row++] = {static_cast<std::uint32_t>(cursor - begin), 1};
     at = cursor + (cursor[0] == '\r' && cursor + 1 != end && cursor[1] == '\n' ? 2 : 1);
   }
+  block.lines += row - rows;
+  rows = row;
   return at;
 }
 
@@ -206,13 +227,13 @@ std::string RowParser::field_count_fault() const {
   const auto has = [&] {
     return "the row has " + std::to_string(fields) + (fields == 1 ? " field" : " fields");
   };
-  if (fields < input_of_column_.size()) {
-    return has() + ", and needs " + std::to_string(input_of_column_.size());
+  if (fields < targets_.size()) {
+    return has() + ", and needs " + std::to_string(targets_.size());
   }
   if (named == 0 || fields == named) {
     return {};
   }
-  const bool lines_up = fields < named ? named - fields <= max_missing_fields
+  const bool lines_up = fields < named ? named - fields < RowEnd::most_separators
                                        : fields == named + 1 && record_.fields.back().empty();
   if (lines_up && table_.heading().separator != blanks && !is_comment(record_.text)) {
     return {};

@@ -20,21 +20,19 @@ class RowParser {
   void parse(Block& block);
 
  private:
-  static constexpr std::size_t no_input = static_cast<std::size_t>(-1);
-
   void parse_binary(Block& block) const;
   void parse_text(Block& block);
+  /// Sets `targets_`. False if a column holds two inputs, which only `parse_record` allows for.
+  bool aim_at(Columns& rows);
   template <bool Blanks>
-  const char* parse_plain_rows(const char* at, Block& block, std::size_t& row) const;
+  const char* parse_plain_rows(const char* at, Block& block, std::size_t& rows) const;
   /// Parses `record_`, and returns what is wrong with it, if anything.
   std::string parse_record(Block& block, std::size_t row) const;
   std::string field_count_fault() const;
 
   const TableReader& table_;
-  /// For each column up to the last one that we need, the input that it holds.
-  std::vector<std::size_t> input_of_column_;
-  /// Whether no column holds two inputs, which only `parse_record` allows for.
-  bool inputs_are_apart_ = true;
+  /// For each column up to the last one that we need, where its numbers go, or null.
+  std::vector<double*> targets_;
   Record record_;
 };
 

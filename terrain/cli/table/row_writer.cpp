@@ -5,7 +5,6 @@
 #include <cstring>
 #include <utility>
 
-#include "table/number_writing.hpp"
 #include "table/record.hpp"
 
 namespace terrain::cli {
@@ -20,6 +19,55 @@ char* copy_bytes(char* out, const char* from, std::size_t count) {
   }
   return out + count;
 }
+
+/// Few enough for their texts to stay in the fastest cache.
+constexpr std::size_t group_rows = 64;
+
+/// The printed fields of some rows, column after column.
+struct FieldGroup {
+  const FieldText* texts;
+  std::size_t width;
+  std::size_t rows;
+  char separator;
+
+  std::size_t room() const { return rows * width * sizeof(FieldText); }
+
+  char* write_fields(char* out, std::size_t row) const {
+    for (std::size_t column = 0; column < width; ++column) {
+      const FieldText& text = texts[column * group_rows + row];
+      std::memcpy(out, &text, sizeof text);
+      out = text.size == 0 && separator == blanks ? std::copy_n("nan", 3, out) : out + text.size;
+      *out++ = separator;
+    }
+    return out - 1;
+  }
+
+  void write_rows(ByteBuffer& output) const {
+    char* out = output.room_for(room());
+    for (std::size_t row = 0; row < rows; ++row) {
+      out = write_fields(out, row);
+      *out++ = '\n';
+    }
+    output.end_at(out);
+  }
+
+  /// Copies the input from `copied` on, and returns how far it has then been copied.
+  std::size_t append_to_rows(std::string_view input, std::size_t copied, const RowEnd* ends,
+                             ByteBuffer& output) const {
+    char* out =
+        output.room_for(room() + ends[rows - 1].offset - copied + rows * RowEnd::most_separators);
+    for (std::size_t row = 0; row < rows; ++row) {
+      const RowEnd end = ends[row];
+      out = copy_bytes(out, input.data() + copied, end.offset - copied);
+      copied = end.offset;
+      *out = separator;
+      out = end.separators == 1 ? out + 1 : std::fill_n(out, end.separators, separator);
+      out = write_fields(out, row);
+    }
+    output.end_at(out);
+    return copied;
+  }
+};
 
 }  // namespace
 
@@ -55,49 +103,58 @@ void RowWriter::write(Block& block) const {
     write_binary<float>(block);
   } else if (format_ == TableFormat::f64) {
     write_binary<double>(block);
-  } else if (table_.format() == TableFormat::text && !new_only_) {
-    append_to_text(block);
   } else {
-    write_numbers_as_text(block);
+    write_text(block);
   }
 }
 
-void RowWriter::append_to_text(Block& block) const {
-  const std::string_view text = block.input.view();
-  const std::span<const RowEnd> ends = std::span(block.row_ends).first(block.rows.rows());
-  std::size_t room = text.size() + ends.size() * columns_.size() * (number_room + 1);
-  for (const RowEnd& end : ends) {
-    room += end.separators;
-  }
-
-  char* out = block.output.room_for(room);
+// Each column's numbers are printed in a loop of their own, and then the rows are put together.
+void RowWriter::write_text(Block& block) const {
+  const bool appends = table_.format() == TableFormat::text && !new_only_;
+  const std::size_t inputs = appends ? 0 : repeated_inputs_;
+  const std::size_t width = inputs + columns_.size();
+  std::vector<FieldText> texts(width * group_rows);
+  const std::string_view input = block.input.view();
   std::size_t copied = 0;
-  for (std::size_t row = 0; row < ends.size(); ++row) {
-    const RowEnd end = ends[row];
-    out = copy_bytes(out, text.data() + copied, end.offset - copied);
-    copied = end.offset;
-    *out = separator_;
-    out = end.separators == 1 ? out + 1 : std::fill_n(out, end.separators, separator_);
-    out = write_answers(out, block, row);
+  for (std::size_t first = 0; first < block.rows.rows(); first += group_rows) {
+    const std::size_t count = std::min(group_rows, block.rows.rows() - first);
+    for (std::size_t index = 0; index < inputs; ++index) {
+      const auto write = table_.format() == TableFormat::f32 ? write_floats : write_doubles;
+      write(block.rows[index].subspan(first, count), '.', &texts[index * group_rows]);
+    }
+    for (std::size_t index = 0; index < columns_.size(); ++index) {
+      print(columns_[index], block.answers.values[index].subspan(first, count), block.decimal_mark,
+            &texts[(inputs + index) * group_rows]);
+    }
+    const FieldGroup group{texts.data(), width, count, separator_};
+    if (appends) {
+      copied = group.append_to_rows(input, copied, &block.row_ends[first], block.output);
+    } else {
+      group.write_rows(block.output);
+    }
   }
-  block.output.end_at(copy_bytes(out, text.data() + copied, text.size() - copied));
+  if (appends) {
+    block.output.append(input.substr(copied));
+  }
 }
 
-void RowWriter::write_numbers_as_text(Block& block) const {
-  const std::size_t values = block.rows.rows() * (repeated_inputs_ + columns_.size());
-  char* out = block.output.room_for(values * (number_room + 1));
-  for (std::size_t row = 0; row < block.rows.rows(); ++row) {
-    for (std::size_t input = 0; input < repeated_inputs_; ++input) {
-      const double value = block.rows[input][row];
-      out = table_.format() == TableFormat::f32
-                ? write_shortest(out, static_cast<float>(value), '.')
-                : write_shortest(out, value, '.');
-      *out++ = separator_;
+void RowWriter::print(const OutputColumn& column, std::span<const double> values, char decimal_mark,
+                      FieldText* texts) const {
+  const char mark = separator_ == ',' ? '.' : decimal_mark;
+  if (column.kind == ValueKind::word) {
+    for (const double value : values) {
+      const std::string_view word =
+          std::isnan(value) ? "" : column.words[static_cast<std::size_t>(value)];
+      texts->size = static_cast<std::uint8_t>(word.copy(texts->bytes.data(), texts->bytes.size()));
+      ++texts;
     }
-    out = write_answers(out, block, row);
-    *out++ = '\n';
+  } else if (precision_) {
+    write_fixed(values, *precision_, mark, texts);
+  } else if (column.kind == ValueKind::float32) {
+    write_floats(values, mark, texts);
+  } else {
+    write_doubles(values, mark, texts);
   }
-  block.output.end_at(out);
 }
 
 template <class Value>
@@ -115,32 +172,6 @@ void RowWriter::write_binary(Block& block) const {
     }
   }
   block.output.end_at(out + size);
-}
-
-inline char* RowWriter::write_answers(char* out, const Block& block, std::size_t row) const {
-  const char mark = separator_ == ',' ? '.' : block.decimal_mark;
-  std::size_t index = 0;
-  for (const OutputColumn& column : columns_) {
-    out = write_value(out, block.answers.values[index++][row], column, mark);
-    *out++ = separator_;
-  }
-  return out - 1;
-}
-
-inline char* RowWriter::write_value(char* out, double value, const OutputColumn& column,
-                                    char mark) const {
-  if (std::isnan(value)) {
-    return separator_ == blanks ? std::copy_n("nan", 3, out) : out;
-  }
-  if (column.kind == ValueKind::word) {
-    const std::string_view word = column.words[static_cast<std::size_t>(value)];
-    return std::copy(word.begin(), word.end(), out);
-  }
-  if (precision_) {
-    return write_fixed(out, value, *precision_, mark);
-  }
-  return column.kind == ValueKind::float32 ? write_shortest(out, static_cast<float>(value), mark)
-                                           : write_shortest(out, value, mark);
 }
 
 }  // namespace terrain::cli

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "table/block.hpp"
+#include "table/number_writing.hpp"
 #include "table/table_reader.hpp"
 
 namespace terrain::cli {
@@ -21,12 +22,11 @@ class RowWriter {
   void write(Block& block) const;
 
  private:
-  void append_to_text(Block& block) const;
-  void write_numbers_as_text(Block& block) const;
+  void write_text(Block& block) const;
+  void print(const OutputColumn& column, std::span<const double> values, char decimal_mark,
+             FieldText* texts) const;
   template <class Value>
   void write_binary(Block& block) const;
-  char* write_answers(char* out, const Block& block, std::size_t row) const;
-  char* write_value(char* out, double value, const OutputColumn& column, char mark) const;
 
   const TableReader& table_;
   std::vector<OutputColumn> columns_;
