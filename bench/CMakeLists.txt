@@ -33,3 +33,7 @@ if(TERRAIN_PEERS_DIR)
   terrain_compile_options(terrain_bench)
   target_link_libraries(terrain_bench PRIVATE terrain_bench_harness terrain_bench_peers)
 endif()
+
+add_executable(tool_bench_inputs tool/make_inputs.cpp)
+terrain_compile_options(tool_bench_inputs)
+target_link_libraries(tool_bench_inputs PRIVATE terrain_generator)

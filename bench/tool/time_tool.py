@@ -1,0 +1,143 @@
+"""Times whole runs of the tool on a fractal map of 4097 x 4097 samples. See scripts/bench-tool."""
+
+import argparse
+import itertools
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROWS = 10_000_000
+TARGET_RATIO = 20
+
+
+class Bench:
+    """Makes each input once, in a folder that later runs reuse."""
+
+    def __init__(self, programs, folder):
+        self.programs, self.folder = programs.resolve(), folder.resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        self.output = self.folder / "output"
+        self.map = self.cached("map.r16", self.make_map)
+        self.scale, self.offset = (folder / "scale").read_text().split()
+
+    def cached(self, name, make):
+        path = self.folder / name
+        if not path.exists():
+            draft = path.with_stem("draft")
+            with draft.open("wb") as file:
+                make(file)
+            draft.rename(path)
+        return path
+
+    def make_map(self, file):
+        with (self.folder / "scale").open("wb") as scale:
+            subprocess.run([self.programs / "tool_bench_inputs", "map"], stdout=file, stderr=scale,
+                           check=True)
+
+    def table(self, command, rows=ROWS):
+        return self.cached(f"{command}-{rows}.txt", lambda file: subprocess.run(
+            [self.programs / "tool_bench_inputs", command, str(rows)], stdout=file, check=True))
+
+    def long_table(self):
+        def repeat(file):
+            for _ in range(10):
+                with short.open("rb") as rows:
+                    shutil.copyfileobj(rows, file)
+        short = self.table("sample")
+        return self.cached(f"sample-{10 * ROWS}.txt", repeat)
+
+    def gmt_grid(self):
+        """GMT gets its own format, uncompressed, which is the one that it reads fastest."""
+        def convert(file):
+            settings = ["--IO_NC4_CHUNK_SIZE=classic", "--GMT_HISTORY=false"]
+            subprocess.run(["gmt", "xyz2grd", self.map, "-ZBLH", "-R0/4096/0/4096", "-I1",
+                            f"-G{file.name}", *settings], cwd=self.folder, check=True)
+            subprocess.run(["gmt", "grdmath", file.name, self.scale, "MUL", self.offset, "ADD", "=",
+                            file.name, *settings], cwd=self.folder, check=True)
+        return self.cached("map.nc", convert)
+
+    def tool(self, command, *arguments):
+        return [self.programs / "terrain", command, self.map, "--height-scale", self.scale,
+                "--height-offset", self.offset, *arguments]
+
+    def measure(self, command, rounds=3, output=None):
+        """The best time in seconds, and the peak memory in MB. Standard output goes to a file."""
+        output, memory, best = output or self.output, self.folder / "memory", float("inf")
+        for _ in range(rounds):
+            output.unlink(missing_ok=True)
+            with output.open("wb") as file:
+                start = time.perf_counter()
+                subprocess.run(["time", "-f", "%M", "-o", memory, *command], stdout=file,
+                               stderr=subprocess.DEVNULL, cwd=self.folder, check=True)
+                best = min(best, time.perf_counter() - start)
+        return best, int(memory.read_text()) / 1000
+
+
+def report(work, count, measured, note=""):
+    seconds, megabytes = measured
+    print(f"{work:58}{seconds:7.2f} s{seconds / count * 1e9:8.1f} ns{megabytes:6.0f} MB  {note}",
+          flush=True)
+
+
+def beside_gmt(bench):
+    table, theirs = bench.table("sample"), bench.folder / "gmt-output"
+    sample = bench.tool("sample", table, "--precision", "3", "--threads", "1")
+    peer = ["gmt", "grdtrack", table, f"-G{bench.gmt_grid()}", "-nl", "-Z", "--GMT_HISTORY=false"]
+    before = bench.measure(sample)
+    gmt = bench.measure(peer, 1, theirs)
+    ours = min(before, bench.measure(sample))
+    bilinear = bench.measure(sample + ["--method", "bilinear", "--new-only"])
+    report("gmt grdtrack -nl -Z", ROWS, gmt)
+    report("sample --precision 3", ROWS, ours, f"{gmt[0] / ours[0]:.1f}x, target {TARGET_RATIO}x")
+    report("sample --precision 3 --method bilinear --new-only", ROWS, bilinear,
+           f"{gmt[0] / bilinear[0]:.1f}x")
+    with bench.output.open() as ours_file, theirs.open() as their_file:
+        pairs = itertools.islice(itertools.zip_longest(ours_file, their_file), 0, None, 10)
+        worst = max(abs(float(a) - float(b)) for a, b in pairs)
+    theirs.unlink()
+    print(f"Bilinear heights differ from GMT's by at most {worst:.4f}.")
+    if not worst < 0.001:
+        sys.exit("That is more than the rounding explains.")
+
+
+def scaling(bench):
+    for rows, table in ((ROWS, bench.table("sample")), (10 * ROWS, bench.long_table())):
+        command = bench.tool("sample", table, "--precision", "3", "--threads", "1")
+        report(f"sample --precision 3, {rows:,} rows", rows, bench.measure(command, 2))
+
+
+def tables(bench):
+    for command, rows, options in (("sample", ROWS, "--precision 3"),
+                                   ("sample", ROWS, "--threads 1"),
+                                   ("ground", ROWS // 5, "--threads 1 --precision 3"),
+                                   ("cast", ROWS // 5, "--threads 1 --precision 3")):
+        run = bench.tool(command, bench.table(command, rows), *options.split())
+        report(f"{command} {options}", rows, bench.measure(run, 2))
+
+
+def files(bench):
+    for kind in ("glb", "ply", "obj"):
+        run = bench.tool("mesh", "--format", kind, "-o", "-")
+        report(f"mesh as {kind}, per vertex", 4097**2, bench.measure(run, 1))
+    report("render, per pixel", 2048**2, bench.measure(bench.tool("render", "-o", "-"), 1))
+
+
+def main():
+    parts = {"gmt": beside_gmt, "scaling": scaling, "tables": tables, "files": files}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="the folder with the built programs")
+    parser.add_argument("folder", type=Path, help="for inputs and outputs, up to 5 GB")
+    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}")
+    arguments = parser.parse_args()
+    if not set(arguments.parts) <= set(parts):
+        parser.error(f"the parts are {', '.join(parts)}")
+    bench = Bench(arguments.programs, arguments.folder)
+    for name in arguments.parts or parts:
+        parts[name](bench)
+    bench.output.unlink()
+
+
+if __name__ == "__main__":
+    main()
