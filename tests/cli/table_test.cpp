@@ -133,7 +133,8 @@ TEST(Table, NewFieldsLineUpWithTheirNames) {
 }
 
 TEST(Table, AMalformedRowIsReportedWithItsFileLineAndText) {
-  expect_errors({{"x,y\n1,2\n3,4m\n", R"(t.csv:3: y is "4m", which is not a number: "3,4m")"},
+  expect_errors({{"x,y\n1,2\n3,4m\n",
+                  R"(t.csv:3: y is "4m", which is not a plain number such as -1234.5: "3,4m")"},
                  {"T\r\nn,x,y\r\n\"a\nb\",1,2\r\n\r\n#\r\nc,?,2\r\n", "t.csv:7: x is \"?\""},
                  {"1,abc\n3,4\n", "t.csv:1: y is \"abc\""},
                  {"x,y\n#N/A,1\n", "t.csv:2: x is \"#N/A\""},
@@ -147,10 +148,10 @@ TEST(Table, AMalformedRowIsReportedWithItsFileLineAndText) {
 }
 
 TEST(Table, AnAmbiguousTableIsRefusedWithTheCause) {
-  expect_errors({{"a,b\n1,2\n", "t.csv:1: the columns x,y"},
+  expect_errors({{"a,b\n1,2\n", "t.csv:1: found no columns named x,y"},
                  {"name,px,py\nwell,1,2\n", "--columns"},
                  {"well,1,2\n", "--columns"},
-                 {"x,y\n1,2\n", "the columns a,b are not among", {"a", "b"}},
+                 {"x,y\n1,2\n", "no columns named a,b", {"a", "b"}},
                  {"1,2\n", "--columns takes one name or number for each of x,y", {"1"}},
                  {"x,y,lon,lat\n", "both x,y and lon,lat"},
                  {"x,X,y\n", "columns 1 (x) and 2 (x)"},

@@ -148,12 +148,11 @@ Positions ColumnNames::by_position() const {
   return positions;
 }
 
-std::string ColumnNames::description() const {
-  if (!chosen_.empty()) {
-    return joined_names(chosen_);
-  }
-  return joined_names(std::span(schema_.names).first(required())) +
-         (schema_.geographic ? " (x,y may be lon,lat or easting,northing)" : "");
+std::string ColumnNames::not_found() const {
+  const std::span<const std::string> own = std::span(schema_.names).first(required());
+  std::string text = "found no columns named ";
+  text += joined_names(chosen_.empty() ? own : chosen_);
+  return chosen_.empty() && schema_.geographic ? text + " (or lon,lat, or easting,northing)" : text;
 }
 
 std::string plain_name(std::string_view name) {

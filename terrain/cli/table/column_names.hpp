@@ -34,8 +34,8 @@ class ColumnNames {
   std::optional<HeaderMatch> match(std::span<const std::string_view> fields) const;
   /// The positions in a table without a header.
   Positions by_position() const;
-  /// The names that `match` looks for, for a message.
-  std::string description() const;
+  /// Says what `match` looked for in vain.
+  std::string not_found() const;
 
  private:
   std::optional<HeaderMatch> match_chosen(const std::vector<std::string>& header) const;

@@ -185,7 +185,7 @@ class HeadingSearch {
     }
     const bool has_title = title != titles_.rend();
     if (names_.chosen_by_name() || (has_title && !names_.chosen_by_number())) {
-      refuse(has_title ? *title : row, "the columns " + names_.description() + " are not among");
+      refuse(has_title ? *title : row, names_.not_found());
     }
     if (!has_title) {
       return {std::string(lines_.substr(0, start_)), separator, {}, positions_};
@@ -199,7 +199,7 @@ class HeadingSearch {
       return with_header(*title, *title + names.size, {{positions_}, separator, names});
     }
     if (!row_is_sound) {
-      refuse(*title, "the columns " + names_.description() + " are not among");
+      refuse(*title, names_.not_found());
     }
     return {std::string(lines_.substr(0, after(*title))), separator, {}, positions_};
   }

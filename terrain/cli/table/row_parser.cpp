@@ -203,7 +203,7 @@ std::string RowParser::parse_record(Block& block, std::size_t row) const {
     const std::optional<double> number = number_in(field);
     const auto subject = [&] { return table_.schema().names[input] + " is " + excerpt(field); };
     if (!number && !field.empty()) {
-      return subject() + ", which is not a number" +
+      return subject() + ", which is not a plain number such as -1234" + block.decimal_mark + "5" +
              (heading.header.empty() ? " (--columns chooses other columns)" : "");
     }
     if (mark_in(field) != block.decimal_mark && may_group_thousands(field)) {
