@@ -13,7 +13,11 @@ function(terrain_compile_options target)
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
       -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto -fexceptions -frtti
-      -fno-semantic-interposition
+      $<$<PLATFORM_ID:Linux,Android,FreeBSD>:-fno-semantic-interposition>
       $<$<BOOL:${TERRAIN_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+  # On Windows, GCC spills AVX vectors with aligned moves to a stack that it has not aligned.
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
   endif()
 endfunction()

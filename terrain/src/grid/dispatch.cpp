@@ -22,7 +22,7 @@ constexpr std::array<Target, 6> targets = {{{"scalar", HWY_SCALAR},
                                             {"sse4", HWY_SSE4},
                                             {"avx2", HWY_AVX2},
                                             {"avx512", HWY_AVX3},
-                                            {"neon", HWY_NEON},
+                                            {"neon", TERRAIN_ANY_NEON},
                                             {"wasm", HWY_WASM}}};
 constexpr std::size_t last_slot = 3;
 
@@ -49,7 +49,7 @@ std::string_view simd_target() noexcept {
   detail::choose_simd_target();
   const std::size_t slot = detail::simd_slot;
   for (const detail::Target& target : detail::targets) {
-    if (slot == 0 && target.highway_bit == HWY_STATIC_TARGET) {
+    if (slot == 0 && (target.highway_bit & HWY_STATIC_TARGET) != 0) {
       return target.name;
     }
   }

@@ -10,10 +10,22 @@
 // Kernels keep vectors in structs and use operators, which rules out SVE and RVV. The fallback is
 // the one-lane target with every compiler.
 #define HWY_BROKEN_EMU128 1
+// HWY_NEON, and the HWY_NEON_WITHOUT_AES that is the baseline in later versions of Highway.
+#define TERRAIN_ANY_NEON (3LL << 28)
 #if defined(TERRAIN_FEW_SIMD_TARGETS)
-#define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_AVX2 | HWY_NEON | HWY_WASM))
+#define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_AVX2 | TERRAIN_ANY_NEON | HWY_WASM))
 #else
-#define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_NEON | HWY_WASM))
+#define HWY_DISABLED_TARGETS \
+  (~(HWY_SCALAR | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | TERRAIN_ANY_NEON | HWY_WASM))
+#endif
+
+// Every 64-bit ARM has NEON, so there is nothing to choose. Highway's target pragmas would also
+// keep GCC from inlining a vector's constructor into the implicit one of a struct.
+#if defined(__aarch64__)
+#define HWY_COMPILE_ONLY_STATIC 1
+#include <hwy/detect_targets.h>
+#undef HWY_HAVE_RUNTIME_DISPATCH
+#define HWY_HAVE_RUNTIME_DISPATCH 0
 #endif
 
 namespace terrain::detail {

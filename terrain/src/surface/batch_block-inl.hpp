@@ -9,6 +9,7 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include <cmath>
 #include <cstring>
 
 #include "grid/sample_lanes-inl.hpp"
@@ -29,6 +30,7 @@ using Flags = hn::Mask<decltype(floats)>;
 template <class Scalar>
 HWY_INLINE void split_axis(const Axis& axis, const Scalar* coordinates, std::size_t count,
                            std::int32_t* HWY_RESTRICT cells, float* HWY_RESTRICT offsets) {
+#if HWY_HAVE_FLOAT64
   const hn::CappedTag<double, batch_granule> doubles;
   const hn::Rebind<float, decltype(doubles)> few_floats;
   const hn::Rebind<std::int32_t, decltype(doubles)> few_ints;
@@ -47,6 +49,14 @@ HWY_INLINE void split_axis(const Axis& axis, const Scalar* coordinates, std::siz
     hn::Store(hn::DemoteTo(few_ints, whole), few_ints, cells + index);
     hn::Store(hn::DemoteTo(few_floats, in_cells - whole), few_floats, offsets + index);
   }
+#else  // 32-bit ARM, and WebAssembly with Debian 12's Highway.
+  for (std::size_t index = 0; index < count; ++index) {
+    const double in_cells = axis.to_cells(coordinates[index]);
+    const double whole = std::floor(in_cells);
+    cells[index] = whole >= -1 && whole <= axis.length ? static_cast<std::int32_t>(whole) : -2;
+    offsets[index] = static_cast<float>(in_cells - whole);
+  }
+#endif
 }
 
 template <class Stored>
