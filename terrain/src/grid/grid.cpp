@@ -70,7 +70,7 @@ void Grid::refresh(TileIndex index) noexcept {
     has_materials = has_materials || !changed->materials.empty();
   }
   const bool simple = !has_holes && !has_materials && layout.units == Units::uniform &&
-                      diagonals.rows == 0 && coding.bias == 0 && coding.void_code < 0;
+                      layout.diagonal == Diagonal::main && coding.bias == 0 && coding.void_code < 0;
   const Makeup simple_makeup = is_tiled() ? Makeup::simple_tiled : Makeup::simple_whole;
   makeup_index = static_cast<std::uint8_t>(
       2 * static_cast<int>(simple ? simple_makeup : Makeup::general) + (coding.is_float() ? 1 : 0));

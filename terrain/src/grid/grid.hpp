@@ -48,8 +48,8 @@ struct Cell {
   bool loaded = false;
 };
 
-/// How much a single query has to allow for. A simple map is in uniform units and has one
-/// diagonal throughout, no holes or materials, and 16-bit samples only if they are unsigned and
+/// How much a single query has to allow for. A simple map is in uniform units and has the
+/// main diagonal, no holes or materials, and 16-bit samples only if they are unsigned and
 /// never void.
 enum class Makeup : std::uint8_t { general, simple_whole, simple_tiled };
 

@@ -92,6 +92,7 @@ TERRAIN_KERNELS(leaf_kernels, measure_leaves);
 
 void measure_leaves(const Tile& tile, const SampleCoding& coding, const GridRect& leaves,
                     BoundsTree& bounds) {
+  choose_simd_target();
   TERRAIN_DISPATCH(leaf_kernels)(tile, coding, leaves, bounds);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <numbers>
@@ -22,6 +23,8 @@ std::string text_of(double value) {
 }
 
 bool within(double value, double limit) { return value >= -limit && value <= limit; }
+
+bool is_power_of_two(double value) { return std::bit_cast<std::uint64_t>(value) << 12U == 0; }
 
 bool is_float(double value) { return static_cast<float>(value) == value; }
 
@@ -71,7 +74,12 @@ Result<void> check_layout(const Layout& layout) {
 }
 
 Axis::Axis(double first, double step, std::int32_t samples)
-    : origin(first), per_unit(1 / step), length(samples - 1), spacing(step), cells(samples - 1) {}
+    : origin(first),
+      per_unit(1 / step),
+      length(samples - 1),
+      spacing(step),
+      cells(samples - 1),
+      is_exact_in_floats(first == 0 && step <= 1 && is_power_of_two(step)) {}
 
 bool Axis::contains(double coordinate, Precision precision) const {
   double first = origin;

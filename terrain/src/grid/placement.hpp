@@ -40,6 +40,8 @@ struct Axis {
   double length = 0;  ///< `cells`, as a double.
   double spacing = 1;
   std::int32_t cells = 0;
+  /// Whether `to_cells` of a float is itself a float, as it is with the default placement.
+  bool is_exact_in_floats = false;
 };
 
 /// The shape of a cell, as floats that SIMD code can load directly.

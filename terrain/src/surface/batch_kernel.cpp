@@ -1,6 +1,6 @@
-// A block of points goes through three passes: locate them in SIMD, fetch their samples with
-// scalar loads (which beat hardware gathers), and evaluate them in SIMD. The next block is located
-// early, so that its samples can be on their way from memory while this one is evaluated.
+// A pipeline. Each vector of points is located in SIMD; has its samples fetched with scalar loads,
+// which beat hardware gathers; and is evaluated in SIMD. The stages work on different vectors at
+// once, so that none waits for the one before.
 #include "surface/batch_kernel.hpp"
 
 #include <algorithm>
@@ -14,55 +14,67 @@
 #define HWY_TARGET_INCLUDE "surface/batch_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "surface/batch_block-inl.hpp"
+#include "surface/batch_points-inl.hpp"
 #include "surface/facet-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
 namespace {
 
-/// Below this size a map stays in the cache, and prefetching only costs time.
-constexpr std::size_t cached_bytes = std::size_t{3} << 20U;
+/// Up to this size a map stays in the nearer caches.
+constexpr std::size_t cached_bytes = std::size_t{1} << 20U;
 
-template <class Scalar, class Stored>
+constexpr std::size_t pipeline_length = 32;
+/// How many vectors the evaluation runs behind the fetch: a wide load stalls on recent narrow
+/// stores.
+constexpr std::size_t store_lag = 3;
+/// How many vectors are fetched at a go from a large map. Cache misses overlap only when their
+/// loads are back to back. Prefetches gain nothing over that, and lose when they are spread out.
+constexpr std::size_t longest_burst = pipeline_length - store_lag - 1;
+
+template <class Scalar, class Stored, bool plain>
 class Batch {
+  using Points = BatchPoints<Stored, plain>;
+
  public:
   HWY_INLINE Batch(const Grid& grid, const BatchJob<Scalar>& job)
       : grid_(grid), job_(job), coding_(grid.coding) {}
 
   HWY_INLINE std::size_t run() {
-    const bool prefetches =
+    const bool is_large =
         std::uint64_t{sizeof(Stored)} * grid_.x.cells * grid_.y.cells > cached_bytes;
-    LocatedBlock<Stored> blocks[2];
-    FetchedBlock<Stored> fetched;
-    blocks[0].locate(grid_, job_.xs, job_.ys, std::min(batch_block, job_.count));
-    for (std::size_t start = 0, turn = 0; start < job_.count; start += batch_block, turn ^= 1U) {
-      const LocatedBlock<Stored>& block = blocks[turn];
-      LocatedBlock<Stored>& next = blocks[turn ^ 1U];
-      const std::size_t end = std::min(start + batch_block, job_.count);
-      next.locate(grid_, job_.xs + end, job_.ys + end, std::min(batch_block, job_.count - end));
-      fetched.fetch(grid_, block);
-      for (std::size_t lane = 0; lane < block.count; lane += lanes) {
-        if (prefetches && lane < next.count) {
-          next.prefetch(grid_, lane);
+    const std::size_t vectors = (job_.count + lanes - 1) / lanes;
+    const std::size_t burst = std::min(is_large ? longest_burst : 1, vectors - 1);
+    const std::size_t lag = std::min(burst + store_lag, vectors - 1);
+    Points pipeline[pipeline_length];
+    for (std::size_t step = 0, fetched = 0; step < vectors + lag; ++step) {
+      if (step < vectors) {
+        pipeline[step % pipeline_length].locate(grid_, job_.xs + step * lanes,
+                                                job_.ys + step * lanes);
+      }
+      if (step == fetched + burst) {
+        const std::size_t end = std::min(fetched + std::max<std::size_t>(burst, 1), vectors);
+        for (; fetched < end; ++fetched) {
+          pipeline[fetched % pipeline_length].fetch(grid_);
         }
-        evaluate(block, fetched, lane, start + lane);
+      }
+      if (step >= lag) {
+        evaluate(pipeline[(step - lag) % pipeline_length], (step - lag) * lanes);
       }
     }
     return misses_;
   }
 
  private:
-  HWY_INLINE void evaluate(const LocatedBlock<Stored>& block, const FetchedBlock<Stored>& fetched,
-                           std::size_t lane, std::size_t index) {
+  HWY_INLINE void evaluate(const Points& points, std::size_t index) {
     const Floats one = hn::Set(floats, 1);
-    const Floats x = hn::Load(floats, block.x + lane);
-    const Floats y = hn::Load(floats, block.y + lane);
-    const Flags anti = block.anti(grid_, lane);
+    const Floats x = points.x;
+    const Floats y = points.y;
+    const Flags anti = points.anti(grid_.diagonals);
     const Floats diagonal_y = hn::Abs(x - hn::IfThenElseZero(anti, one));
     const Flags half = y > diagonal_y;
 
-    const Corners at = fetched.corners(coding_, lane);
+    const Corners at = points.corners(coding_);
     const Facet<Floats> facet = {
         hn::IfThenElse(half, at.far_left, at.near_left),
         hn::IfThenElse(half, at.far_right - at.far_left, at.near_right - at.near_left),
@@ -70,12 +82,14 @@ class Batch {
                        at.far_right - at.near_right)};
     Floats height = facet.height(x, y - hn::IfThenElseZero(half, one),
                                  hn::Set(floats, coding_.scale), hn::Set(floats, coding_.offset));
-    if (fetched.any_cut) {
-      height = hn::IfThenElse(fetched.is_cut(lane, half), hn::NaN(floats), height);
+    if constexpr (!plain) {
+      if (points.may_be_cut()) {
+        height = hn::IfThenElse(points.is_cut(half), hn::NaN(floats), height);
+      }
     }
     Normal<Floats> normal = {one, one, one};
     if (job_.normals != nullptr) {
-      normal = normal_of(facet, block, lane);
+      normal = normal_of(facet, points);
     }
 
     // The locator leaves NaN in the offsets of a point that is not within the borders.
@@ -94,8 +108,9 @@ class Batch {
     const std::uint32_t missing = bits_of(floats, missed) & wanted;
     // A point on a border or a rim may have ground after all, and one in a tile needs its reason.
     const std::uint32_t unsure =
-        missing & ((outside & block.near_border(grid_, lane)) |
-                   (~outside & (grid_.is_tiled() ? wanted : bits_of(floats, on_edge))));
+        missing & ((outside & points.near_border(grid_)) |
+                   (~outside &
+                    (grid_.is_tiled() && points.may_be_cut() ? wanted : bits_of(floats, on_edge))));
     // Copied first, because a caller may write heights over its coordinates.
     Scalar xs[lanes];
     Scalar ys[lanes];
@@ -107,15 +122,14 @@ class Batch {
     settle_misses(index, xs, ys, missing, outside, unsure);
   }
 
-  HWY_INLINE Normal<Floats> normal_of(const Facet<Floats>& facet, const LocatedBlock<Stored>& block,
-                                      std::size_t lane) const {
+  HWY_INLINE Normal<Floats> normal_of(const Facet<Floats>& facet, const Points& points) const {
     Floats scale_x = hn::Set(floats, grid_.uniform_scale.x);
     Floats scale_y = hn::Set(floats, grid_.uniform_scale.y);
     if (grid_.layout.units == Units::degrees) {
       HWY_ALIGN float along_x[lanes];
       HWY_ALIGN float along_y[lanes];
       for (std::size_t each = 0; each < lanes; ++each) {
-        const SlopeScale scale = grid_.slope_scale(block.row[lane + each]);
+        const SlopeScale scale = grid_.slope_scale(points.rows[each]);
         along_x[each] = scale.x;
         along_y[each] = scale.y;
       }
@@ -179,10 +193,20 @@ class Batch {
   std::size_t misses_ = 0;
 };
 
+template <class Scalar, class Stored, bool plain>
+HWY_NOINLINE std::size_t run_pipeline(const Grid& grid, const BatchJob<Scalar>& job) {
+  return Batch<Scalar, Stored, plain>(grid, job).run();
+}
+
 template <class Scalar>
 std::size_t run_any(const Grid& grid, const BatchJob<Scalar>& job) {
-  return grid.coding.is_float() ? Batch<Scalar, float>(grid, job).run()
-                                : Batch<Scalar, std::uint16_t>(grid, job).run();
+  // A terrain with no ground has no tiles to look in either.
+  if (grid.is_plain || !grid.has_cell(0, 0)) {
+    return (grid.coding.is_float() ? run_pipeline<Scalar, float, true>
+                                   : run_pipeline<Scalar, std::uint16_t, true>)(grid, job);
+  }
+  return (grid.coding.is_float() ? run_pipeline<Scalar, float, false>
+                                 : run_pipeline<Scalar, std::uint16_t, false>)(grid, job);
 }
 
 }  // namespace

@@ -7,9 +7,8 @@
 
 namespace terrain::detail {
 
-/// The kernel works through blocks of this many points, and reads and writes whole vectors: the
-/// count of a job is a multiple of `batch_granule`, unless its arrays have room up to the next.
-constexpr std::size_t batch_block = 64;
+/// The kernel reads and writes whole vectors: the count of a job is a multiple of this, unless its
+/// arrays have room up to the next. It is never 0.
 constexpr std::size_t batch_granule = 16;
 
 template <class Scalar>

@@ -13,7 +13,7 @@ namespace {
 using detail::batch_granule;
 
 /// Long enough for prefetching to get ahead, and short enough for a small stack.
-constexpr std::size_t staged_points = 8 * detail::batch_block;
+constexpr std::size_t staged_points = 512;
 
 /// A run of a view's elements as a plain array of `Element`.
 template <class T, class Element = std::remove_const_t<T>>

@@ -184,9 +184,10 @@ Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
   const FourFloats offsets = widened(four_floats, hn::DemoteTo(two_floats, in_cells - floors));
   const FourFloats offset_y = hn::Broadcast<1>(offsets);
   const DiagonalLanes& diagonal =
-      diagonal_lanes<Stored>[general ? grid.diagonals.anti_bit(column, row) : grid.diagonals.all];
+      diagonal_lanes<Stored>[general ? grid.diagonals.anti_bit(column, row) : 0];
+  const FourFloats offset_x = hn::Broadcast<0>(offsets);
   const auto in_half_1 =
-      offset_y > hn::Abs(hn::Broadcast<0>(offsets) - hn::Load(four_floats, diagonal.anti));
+      offset_y > (general ? hn::Abs(offset_x - hn::Load(four_floats, diagonal.anti)) : offset_x);
   const FourFloats shuffle =
       hn::IfThenElse(in_half_1, hn::BitCast(four_floats, hn::Load(bytes, diagonal.shuffles[1])),
                      hn::BitCast(four_floats, hn::Load(bytes, diagonal.shuffles[0])));
