@@ -16,19 +16,23 @@ add_library(terrain_core STATIC
   src/geometry/plane.cpp
   src/geometry/triangle.cpp
   src/geometry/trigonometry.cpp
+  src/grid/attribute_edits.cpp
   src/grid/bounds_tree.cpp
   src/grid/buffer.cpp
   src/grid/dispatch.cpp
   src/grid/grid.cpp
+  src/grid/height_edits.cpp
   src/grid/leaf_bounds.cpp
   src/grid/placement.cpp
   src/grid/status.cpp
   src/grid/terrain.cpp
   src/grid/tile.cpp
+  src/grid/tile_parts.cpp
   src/grid/tiling.cpp
   src/surface/batch_kernel.cpp
   src/surface/batches.cpp
   src/surface/cell_locator.cpp
+  src/surface/layers.cpp
   src/surface/mesh.cpp
   src/surface/point_query.cpp
   src/surface/resampling.cpp
@@ -43,9 +47,11 @@ target_include_directories(terrain_core
   PRIVATE src)
 target_link_libraries(terrain_core PUBLIC Eigen3::Eigen PRIVATE hwy::hwy)
 
+add_subdirectory(src/streaming)
+
 add_library(terrain_terrain INTERFACE)
 add_library(terrain::terrain ALIAS terrain_terrain)
-target_link_libraries(terrain_terrain INTERFACE terrain::core)
+target_link_libraries(terrain_terrain INTERFACE terrain::core terrain::streaming)
 
 if(TERRAIN_BUILD_IO)
   add_subdirectory(src/io)

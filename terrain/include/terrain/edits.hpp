@@ -1,4 +1,4 @@
-// Changing the ground: heights, holes and materials.
+// Changing the ground: heights, holes, materials and layers.
 //
 // An edit costs in proportion to its rectangle, which may cross seams, and leaves the terrain as if
 // it had been built that way. After an error nothing has changed. Values run row by row, one for
@@ -51,7 +51,13 @@ Result<DirtyRegion> set_materials(Terrain& terrain, const GridRect& cells,
 Result<DirtyRegion> set_materials(Terrain& terrain, const GridRect& cells,
                                   MaterialId everywhere) noexcept;
 
-// Reading back what those set. A void is NaN, or among 16-bit samples the nodata value.
+/// Sets a layer over a rectangle of samples, from one to four finite values for each; any further
+/// channels become 0 there. The tiles that it touches take four bytes a sample for each channel.
+Result<DirtyRegion> set_layer(Terrain& terrain, std::int32_t layer, const GridRect& samples,
+                              std::span<const float> values, std::int32_t channels = 1) noexcept;
+
+// Reading back what those set, for which one side of a seam is enough. A void is NaN, or among
+// 16-bit samples the nodata value.
 
 Result<void> read_heights(const Terrain& terrain, const GridRect& samples,
                           std::span<float> heights) noexcept;
@@ -65,5 +71,7 @@ Result<void> read_holes(const Terrain& terrain, const GridRect& cells,
                         std::span<Hole> holes) noexcept;
 Result<void> read_materials(const Terrain& terrain, const GridRect& cells,
                             std::span<MaterialId> materials) noexcept;
+Result<void> read_layer(const Terrain& terrain, std::int32_t layer, const GridRect& samples,
+                        std::span<float> values, std::int32_t channels = 1) noexcept;
 
 }  // namespace terrain

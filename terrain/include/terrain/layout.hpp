@@ -85,4 +85,7 @@ using TriangleId = std::uint64_t;
 /// What a cell is made of. The meaning is the game's; cells start as 0.
 using MaterialId = std::uint8_t;
 
+/// Layers hold the game's own values for each sample, and are numbered from 0.
+inline constexpr std::int32_t layer_count = 8;
+
 }  // namespace terrain

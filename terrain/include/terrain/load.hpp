@@ -67,6 +67,10 @@ struct LoadOptions {
   /// The value that marks a void, as the file stores it.
   std::optional<double> nodata = std::nullopt;
   std::optional<Preset> preset = std::nullopt;
+  /// Masks that lie the same way up as the map's own picture. masks.hpp describes them.
+  std::filesystem::path holes = {};
+  std::filesystem::path materials = {};
+  std::optional<Channel> mask_channel = std::nullopt;
 
   /// A file that would decode to more samples is refused before memory is set aside for them.
   std::uint64_t max_samples = std::uint64_t{1} << 30;
@@ -74,7 +78,8 @@ struct LoadOptions {
   Allocator allocator = {};
 };
 
-/// Reads PNG, JPEG, BMP, TGA, HDR, OpenEXR, TIFF, GeoTIFF, PGM, SRTM, ESRI ASCII or RAW.
+/// Reads PNG, JPEG, BMP, TGA, HDR, OpenEXR, TIFF, GeoTIFF, PGM, SRTM, ESRI ASCII or RAW, or
+/// the whole of a .terrain file as one untiled terrain.
 Result<Terrain> load(const std::filesystem::path& path, const LoadOptions& options = {}) noexcept;
 
 /// The same from memory. `name` stands in messages, and is how RAW and SRTM files are known.
@@ -86,7 +91,20 @@ inline Result<Terrain> load(std::span<const unsigned char> bytes, const LoadOpti
   return load(std::as_bytes(bytes), options, name);
 }
 
-enum class MapFormat : std::uint8_t { png, jpeg, bmp, tga, hdr, exr, tiff, pgm, hgt, asc, raw };
+enum class MapFormat : std::uint8_t {
+  png,
+  jpeg,
+  bmp,
+  tga,
+  hdr,
+  exr,
+  tiff,
+  pgm,
+  hgt,
+  asc,
+  raw,
+  terrain
+};
 
 /// "PNG", "ESRI ASCII grid" and so on.
 std::string_view format_name(MapFormat format) noexcept;

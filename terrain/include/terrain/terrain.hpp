@@ -2,6 +2,7 @@
 #pragma once
 
 #include "terrain/alignment.hpp"
+#include "terrain/bake.hpp"
 #include "terrain/casts.hpp"
 #include "terrain/character.hpp"
 #include "terrain/edits.hpp"
@@ -14,8 +15,8 @@
 #include "terrain/masks.hpp"
 #include "terrain/mesh.hpp"
 #include "terrain/mesh_writer.hpp"
-#include "terrain/presets.hpp"
 #include "terrain/posing.hpp"
+#include "terrain/presets.hpp"
 #include "terrain/proximity.hpp"
 #include "terrain/resampling.hpp"
 #include "terrain/simd.hpp"

@@ -56,6 +56,7 @@ class TerrainFile {
 
 /// Whether this is a regular file that starts like a .terrain file, or is named like one.
 bool is_terrain_file(const std::filesystem::path& path) noexcept;
+bool is_terrain_file(std::span<const std::byte> bytes, std::string_view name = {}) noexcept;
 
 struct SaveOptions {
   /// For an untiled terrain: a power of two from 16 to 16384. A tiled one keeps its own tiles.

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "grid/buffer.hpp"
+#include "grid/rectangles.hpp"
 #include "grid/sample_coding.hpp"
 
 namespace terrain::detail {
@@ -77,13 +78,5 @@ class BoundsTree {
   int first_level_ = 0;
   int last_level_ = -1;
 };
-
-/// The squares, `1 << shift` cells wide, that hold any of these cells.
-inline GridRect squares_over(const GridRect& cells, int shift) {
-  const std::int32_t column = cells.column >> shift;
-  const std::int32_t row = cells.row >> shift;
-  return {column, row, ((cells.column + cells.columns - 1) >> shift) - column + 1,
-          ((cells.row + cells.rows - 1) >> shift) - row + 1};
-}
 
 }  // namespace terrain::detail

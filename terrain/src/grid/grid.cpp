@@ -26,10 +26,11 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   diagonals = DiagonalPattern(layout.diagonal);
   tile_shift = shift;
   tile_mask = (1 << shift) - 1;
-  const GridRect all = squares_over({0, 0, x.cells, y.cells}, shift);
+  const GridRect all = squares_over(all_cells(), shift);
   tile_counts = {all.columns, all.rows};
   views_.resize(static_cast<std::size_t>(all.columns) * static_cast<std::size_t>(all.rows));
   tiles_.resize(views_.size());
+  tile_bytes_.resize(views_.size());
   root_level = root_level_for(x.cells, y.cells);
 }
 
@@ -45,7 +46,7 @@ Grid::Grid(const Layout& placed, SampleType type, int shift, const Allocator& al
   for (int level = first_world_level_; level < level_limit; ++level) {
     world_levels_[level] = world_bounds_.level(level);
   }
-  gather_tile_bounds({0, 0, x.cells, y.cells});
+  gather_tile_bounds(all_cells());
 }
 
 GridRect Grid::cells_of(TileIndex index) const {
@@ -63,11 +64,13 @@ std::unique_ptr<Tile> Grid::exchange(TileIndex index, std::unique_ptr<Tile> repl
 
 void Grid::refresh(TileIndex index) noexcept {
   const std::size_t slot = slot_of(index);
+  const std::size_t bytes = tiles_[slot] ? tiles_[slot]->memory_bytes() : 0;
+  all_tile_bytes_ += bytes - std::exchange(tile_bytes_[slot], bytes);
   views_[slot] = {};
   if (const Tile* const changed = tile(slot)) {
     views_[slot] = {changed->samples(), changed->columns(), !changed->holes.unused()};
     has_holes = has_holes || views_[slot].has_holes;
-    has_materials = has_materials || !changed->materials.empty();
+    has_materials = has_materials || !changed->materials.unused();
   }
   const bool simple = !has_holes && !has_materials && layout.units == Units::uniform &&
                       layout.diagonal == Diagonal::main && coding.bias == 0 && coding.void_code < 0;
@@ -97,12 +100,8 @@ void Grid::gather_tile_bounds(const GridRect& cells) noexcept {
 }
 
 std::size_t Grid::memory_bytes() const {
-  std::size_t bytes = sizeof(Grid) + bytes_of(views_) + bytes_of(tiles_) +
-                      bytes_of(latitude_scales_) + world_bounds_.memory_bytes();
-  for (const std::unique_ptr<Tile>& held : tiles_) {
-    bytes += held ? held->memory_bytes() : 0;
-  }
-  return bytes;
+  return sizeof(Grid) + bytes_of(views_) + bytes_of(tiles_) + bytes_of(tile_bytes_) +
+         all_tile_bytes_ + bytes_of(latitude_scales_) + world_bounds_.memory_bytes();
 }
 
 }  // namespace terrain::detail

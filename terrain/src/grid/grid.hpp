@@ -63,6 +63,11 @@ class Grid {
   Grid(const Layout& placed, SampleType type, int shift, const Allocator& allocator);
 
   bool is_tiled() const { return tile_shift != whole_map_shift; }
+  GridRect all_cells() const { return {0, 0, x.cells, y.cells}; }
+  GridRect all_tiles() const { return {0, 0, tile_counts.column, tile_counts.row}; }
+  bool has_tile(TileIndex index) const {
+    return contains(all_tiles(), {index.column, index.row, 1, 1});
+  }
   bool has_cell(std::int32_t column, std::int32_t row) const {
     return column >= 0 && row >= 0 && column < x.cells && row < y.cells;
   }
@@ -103,9 +108,7 @@ class Grid {
       return 0;
     }
     const Tile& owner = *tiles_[tile_slot(column, row)];
-    return owner.materials.empty()
-               ? 0
-               : owner.materials[owner.cell_index(in_tile(column), in_tile(row))];
+    return owner.materials.unused() ? 0 : *owner.materials.at(in_tile(column), in_tile(row));
   }
 
   TriangleId triangle_id(std::int32_t column, std::int32_t row, int half) const {
@@ -185,6 +188,8 @@ class Grid {
 
   std::vector<TileView> views_;
   std::vector<std::unique_ptr<Tile>> tiles_;
+  std::vector<std::size_t> tile_bytes_;  ///< Summed as they change, since a streamer asks often.
+  std::size_t all_tile_bytes_ = 0;
   std::vector<SlopeScale> latitude_scales_;
 
   // Nodes wider than a tile are held here, and the rest in the tiles.
@@ -192,5 +197,14 @@ class Grid {
   std::array<BoundsLevel, level_limit> world_levels_{};
   BoundsTree world_bounds_;
 };
+
+/// Refuses a layout that one tile cannot hold.
+Result<void> check_untiled(const Layout& layout);
+/// The terrain of one tile that has been filled. Refuses heights that no terrain can have.
+Result<Terrain> untiled_terrain(const Layout& layout, SampleType type, std::unique_ptr<Tile> tile);
+/// The tiles along each axis of such a world, or why there can be no such world.
+Result<TileIndex> count_tiles(const Layout& layout, SampleType type, std::int32_t tile_cells);
+/// Refuses a terrain that was not built for this place in the world.
+Result<void> check_fit(const Grid& world, TileIndex index, const Grid& tile);
 
 }  // namespace terrain::detail

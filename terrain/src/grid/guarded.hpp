@@ -1,6 +1,9 @@
 // Turns failures inside the library into the errors that its interface returns.
 #pragma once
 
+#include <array>
+#include <charconv>
+#include <concepts>
 #include <new>
 #include <string>
 #include <utility>
@@ -11,6 +14,13 @@ namespace terrain::detail {
 
 inline Error invalid_argument(std::string message) {
   return {ErrorCode::invalid_argument, std::move(message)};
+}
+
+/// The shortest text that reads back as the same number.
+template <std::floating_point Number>
+std::string text_of(Number value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
 /// Runs `work`, which returns a `Result` and may run out of memory.

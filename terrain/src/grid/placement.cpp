@@ -1,9 +1,7 @@
 #include "grid/placement.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <numbers>
 #include <string>
@@ -16,11 +14,6 @@ namespace {
 
 constexpr std::int32_t most_cells_a_side = 1 << 30;
 constexpr double greatest_origin = 1e15;
-
-std::string text_of(double value) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
-}
 
 bool within(double value, double limit) { return value >= -limit && value <= limit; }
 
@@ -71,6 +64,15 @@ Result<void> check_layout(const Layout& layout) {
     }
   }
   return {};
+}
+
+Layout layout_of(const Layout& world, const GridRect& samples) {
+  Layout part = world;
+  part.columns = samples.columns;
+  part.rows = samples.rows;
+  part.origin_x += samples.column * world.spacing_x;
+  part.origin_y += samples.row * world.spacing_y;
+  return part;
 }
 
 Axis::Axis(double first, double step, std::int32_t samples)

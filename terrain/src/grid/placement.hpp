@@ -13,6 +13,9 @@ namespace terrain::detail {
 /// Says what is wrong with a layout, if anything is.
 Result<void> check_layout(const Layout& layout);
 
+/// The layout of a rectangle of a world's samples, as a terrain of its own.
+Layout layout_of(const Layout& world, const GridRect& samples);
+
 /// The scalar type that a caller gave its coordinates in, which decides how they were rounded.
 enum class Precision : std::uint8_t { single, full };
 

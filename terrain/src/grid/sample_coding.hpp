@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 #include "terrain/layout.hpp"
 
@@ -14,6 +15,20 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// Keeps squared distances and squared slopes within a float's range.
 constexpr double greatest_length = 1e9;
+
+template <class Sample>
+constexpr SampleType sample_type_of = std::is_same_v<Sample, float> ? SampleType::f32
+                                      : std::is_signed_v<Sample>    ? SampleType::i16
+                                                                    : SampleType::u16;
+
+/// Calls `work` with a value of the C++ type that `type` names.
+template <class Work>
+auto with_sample_type(SampleType type, Work&& work) {
+  if (type == SampleType::f32) {
+    return work(float{});
+  }
+  return type == SampleType::i16 ? work(std::int16_t{}) : work(std::uint16_t{});
+}
 
 /// There are two stored types. A float is stored as it is, with NaN for a void. A 16-bit sample is
 /// stored unsigned, which for a signed one means `bias` higher.

@@ -20,60 +20,55 @@ Grid* no_ground() {
   return &grid;
 }
 
-template <class Sample>
-Result<std::unique_ptr<Grid>> make_grid(const Layout& layout, SampleType type,
-                                        std::span<const Sample> samples,
-                                        const Allocator& allocator) {
-  if (auto checked = detail::check_layout(layout); !checked) {
-    return checked.error();
-  }
-  const auto columns = static_cast<std::size_t>(layout.columns);
-  const std::uint64_t count = std::uint64_t{columns} * static_cast<std::uint64_t>(layout.rows);
-  const std::string size = std::to_string(layout.columns) + "x" + std::to_string(layout.rows);
-  if (count > most_samples) {
-    return Error{ErrorCode::too_large, "a map of " + size + " is over 2^31 samples; use tiles"};
-  }
-  if (samples.size() != count) {
-    return detail::invalid_argument("a map of " + size + " needs " + std::to_string(count) +
-                                    " samples, but " + std::to_string(samples.size()) +
-                                    " were given");
-  }
-
-  auto tile = std::make_unique<detail::Tile>(layout.columns, layout.rows,
-                                             detail::SampleCoding(layout, type), allocator);
-  // In bands, so that each is measured while it is still in the cache.
-  constexpr std::int32_t band = 1 << detail::node_shift(0);
-  for (std::int32_t row = 0; row < layout.rows - 1; row += band) {
-    const std::int32_t rows = std::min(band, layout.rows - 1 - row);
-    tile->write_samples({0, row, layout.columns, rows + 1}, samples.data() + row * columns,
-                        columns);
-    tile->refresh_bounds({0, row, layout.columns - 1, rows});
-  }
-
-  auto grid = std::make_unique<Grid>(layout, type);
-  grid->exchange({0, 0}, std::move(tile));
-  const HeightRange range = grid->node(grid->root_level, 0, 0).range();
-  if (range.lowest < -detail::greatest_length || range.highest > detail::greatest_length) {
-    return Error{ErrorCode::bad_data,
-                 "a height is infinite or more than 1e9 from zero; if that sample marks a void, "
-                 "give it as the nodata value"};
-  }
-  return grid;
+std::string map_text(const Layout& layout) {
+  return "a map of " + std::to_string(layout.columns) + "x" + std::to_string(layout.rows);
 }
 
 template <class Sample>
-Result<Terrain> make_terrain(const Layout& layout, SampleType type, std::span<const Sample> samples,
+Result<Terrain> make_terrain(const Layout& layout, std::span<const Sample> samples,
                              const Allocator& allocator) noexcept {
   return detail::guarded([&]() -> Result<Terrain> {
-    auto grid = make_grid(layout, type, samples, allocator);
-    if (!grid) {
-      return grid.error();
+    if (auto checked = detail::check_untiled(layout); !checked) {
+      return checked.error();
     }
-    return Terrain(std::move(*grid));
+    const GridRect whole = detail::all_samples(layout);
+    if (samples.size() != detail::area_of(whole)) {
+      return detail::invalid_argument(map_text(layout) + " needs " +
+                                      std::to_string(detail::area_of(whole)) + " samples, but " +
+                                      std::to_string(samples.size()) + " were given");
+    }
+    constexpr SampleType type = detail::sample_type_of<Sample>;
+    auto tile = std::make_unique<detail::Tile>(layout.columns, layout.rows,
+                                               detail::SampleCoding(layout, type), allocator);
+    tile->fill(whole, detail::rows_of(samples.data(), whole));
+    return untiled_terrain(layout, type, std::move(tile));
   });
 }
 
 }  // namespace
+
+Result<void> detail::check_untiled(const Layout& layout) {
+  if (auto checked = check_layout(layout); !checked) {
+    return checked;
+  }
+  if (area_of(all_samples(layout)) > most_samples) {
+    return Error{ErrorCode::too_large, map_text(layout) + " is over 2^31 samples; use tiles"};
+  }
+  return {};
+}
+
+Result<Terrain> detail::untiled_terrain(const Layout& layout, SampleType type,
+                                        std::unique_ptr<Tile> tile) {
+  auto grid = std::make_unique<Grid>(layout, type);
+  grid->exchange({0, 0}, std::move(tile));
+  const HeightRange range = grid->node(grid->root_level, 0, 0).range();
+  if (range.lowest < -greatest_length || range.highest > greatest_length) {
+    return Error{ErrorCode::bad_data,
+                 "a height is infinite or more than 1e9 from zero; if that sample marks a void, "
+                 "give it as the nodata value"};
+  }
+  return Terrain(std::move(grid));
+}
 
 Terrain::Terrain() noexcept : grid_(no_ground()) {}
 
@@ -95,17 +90,17 @@ Terrain::~Terrain() {
 
 Result<Terrain> Terrain::from_samples(const Layout& layout, std::span<const std::uint16_t> samples,
                                       const Allocator& allocator) noexcept {
-  return make_terrain(layout, SampleType::u16, samples, allocator);
+  return make_terrain(layout, samples, allocator);
 }
 
 Result<Terrain> Terrain::from_samples(const Layout& layout, std::span<const std::int16_t> samples,
                                       const Allocator& allocator) noexcept {
-  return make_terrain(layout, SampleType::i16, samples, allocator);
+  return make_terrain(layout, samples, allocator);
 }
 
 Result<Terrain> Terrain::from_samples(const Layout& layout, std::span<const float> samples,
                                       const Allocator& allocator) noexcept {
-  return make_terrain(layout, SampleType::f32, samples, allocator);
+  return make_terrain(layout, samples, allocator);
 }
 
 const Layout& Terrain::layout() const noexcept { return grid_->layout; }

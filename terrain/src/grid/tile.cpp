@@ -6,53 +6,141 @@
 #include "grid/leaf_bounds.hpp"
 
 namespace terrain::detail {
+namespace {
+
+template <class Sample>
+using StoredAs = std::conditional_t<std::is_same_v<Sample, float>, float, std::uint16_t>;
+
+std::size_t bytes_for_samples(std::int32_t columns, std::int32_t rows, const SampleCoding& coding) {
+  const std::uint64_t bytes = area_of({0, 0, columns, rows}) * coding.sample_bytes();
+  if (bytes > std::numeric_limits<std::ptrdiff_t>::max() - sample_padding) {
+    throw std::bad_alloc();
+  }
+  return static_cast<std::size_t>(bytes) + sample_padding;
+}
+
+int last_level_for(std::int32_t columns, std::int32_t rows) {
+  return std::max(largest_tile_level, root_level_for(columns - 1, rows - 1));
+}
+
+template <class From, class To, class Convert>
+void convert_rows(const GridRect& rect, Rows<From> from, Rows<To> to, Convert convert) {
+  for (std::int32_t row = 0; row < rect.rows; ++row) {
+    std::transform(from[row], from[row] + rect.columns, to[row], convert);
+  }
+}
+
+}  // namespace
 
 Tile::Tile(std::int32_t columns, std::int32_t rows, const SampleCoding& coding,
            const Allocator& allocator)
     : holes(columns - 1, rows - 1, allocator),
-      materials(allocator),
+      materials(columns - 1, rows - 1, allocator),
       columns_(columns),
       rows_(rows),
       coding_(coding),
-      samples_(static_cast<std::size_t>(columns) * static_cast<std::size_t>(rows) *
-                       coding.sample_bytes() +
-                   sample_padding,
-               allocator),
-      bounds_(columns - 1, rows - 1, 0,
-              std::max(largest_tile_level, root_level_for(columns - 1, rows - 1)), allocator) {
+      samples_(bytes_for_samples(columns, rows, coding), allocator),
+      bounds_(columns - 1, rows - 1, 0, last_level_for(columns, rows), allocator) {
   std::fill(samples_.end() - sample_padding, samples_.end(), std::byte{0});
-}
-
-template <class Sample>
-void Tile::write_samples(const GridRect& samples, const Sample* values, std::size_t stride) {
-  using Stored = std::conditional_t<std::is_same_v<Sample, float>, float, std::uint16_t>;
-  const auto width = static_cast<std::size_t>(columns_);
-  Stored* stored = reinterpret_cast<Stored*>(samples_.data()) +
-                   static_cast<std::size_t>(samples.row) * width + samples.column;
-  const float void_value = coding_.void_value;
-  for (std::int32_t row = 0; row < samples.rows; ++row, values += stride, stored += width) {
-    std::transform(values, values + samples.columns, stored, [&](Sample value) {
-      if constexpr (std::is_same_v<Sample, float>) {
-        return value == void_value ? no_height : value;
-      } else {
-        return static_cast<std::uint16_t>(value - std::numeric_limits<Sample>::min());
-      }
-    });
+  for (Attribute<float>& layer : layers) {
+    layer = {columns, rows, allocator};
   }
 }
 
-template void Tile::write_samples(const GridRect&, const std::uint16_t*, std::size_t);
-template void Tile::write_samples(const GridRect&, const std::int16_t*, std::size_t);
-template void Tile::write_samples(const GridRect&, const float*, std::size_t);
+std::size_t Tile::bare_bytes(std::int32_t columns, std::int32_t rows, const SampleCoding& coding) {
+  std::size_t bytes = sizeof(Tile) + bytes_for_samples(columns, rows, coding);
+  for (int level = 0; level <= last_level_for(columns, rows); ++level) {
+    const GridRect nodes = squares_over({0, 0, columns - 1, rows - 1}, node_shift(level));
+    bytes += static_cast<std::size_t>(area_of(nodes)) * sizeof(BoundsNode);
+  }
+  return bytes;
+}
 
-void Tile::refresh_bounds(const GridRect& cells) {
+template <class Stored>
+Rows<const Stored> Tile::stored(const GridRect& samples) const {
+  return rows_of(reinterpret_cast<const Stored*>(samples_.data()), all_samples()).from(samples);
+}
+
+template <class Sample>
+void Tile::store(const GridRect& samples, Rows<const Sample> values) {
+  const auto all = rows_of(reinterpret_cast<StoredAs<Sample>*>(samples_.data()), all_samples());
+  convert_rows(samples, values, all.from(samples), [void_value = coding_.void_value](Sample value) {
+    if constexpr (std::is_same_v<Sample, float>) {
+      return value == void_value ? no_height : value;
+    } else {
+      static_cast<void>(void_value);
+      return static_cast<std::uint16_t>(value - std::numeric_limits<Sample>::min());
+    }
+  });
+}
+
+void Tile::measure(const GridRect& cells) {
   measure_leaves(*this, coding_, squares_over(cells, child_shift(0)), bounds_);
+}
+
+template <class Sample>
+void Tile::fill(const GridRect& samples, Rows<const Sample> values) noexcept {
+  // In bands, so that each is measured while it is still in the cache.
+  constexpr std::int32_t band_cells = 1 << node_shift(0);
+  for (std::int32_t row = 0; row < samples.rows - 1; row += band_cells) {
+    const GridRect band = {samples.column, samples.row + row, samples.columns,
+                           std::min(band_cells + 1, samples.rows - row)};
+    store(band, values.from({0, row}));
+    measure(cells_within(band));
+  }
+  bounds_.propagate(cells_within(samples));
+}
+
+template <class Sample>
+void Tile::rewrite(const GridRect& samples, Rows<const Sample> values) noexcept {
+  const GridRect cells = intersection(cells_touching(samples), cells_within(all_samples()));
+  store(samples, values);
+  measure(cells);
   bounds_.propagate(cells);
 }
 
+template <class Sample>
+void Tile::read(const GridRect& samples, Rows<Sample> values) const noexcept {
+  convert_rows(samples, stored<StoredAs<Sample>>(samples), values, [](StoredAs<Sample> value) {
+    if constexpr (std::is_same_v<Sample, float>) {
+      return value;
+    } else {
+      return static_cast<Sample>(value + std::numeric_limits<Sample>::min());
+    }
+  });
+}
+
+template void Tile::fill(const GridRect&, Rows<const std::uint16_t>) noexcept;
+template void Tile::fill(const GridRect&, Rows<const std::int16_t>) noexcept;
+template void Tile::fill(const GridRect&, Rows<const float>) noexcept;
+template void Tile::rewrite(const GridRect&, Rows<const std::uint16_t>) noexcept;
+template void Tile::rewrite(const GridRect&, Rows<const std::int16_t>) noexcept;
+template void Tile::rewrite(const GridRect&, Rows<const float>) noexcept;
+template void Tile::read(const GridRect&, Rows<std::uint16_t>) const noexcept;
+template void Tile::read(const GridRect&, Rows<std::int16_t>) const noexcept;
+template void Tile::read(const GridRect&, Rows<float>) const noexcept;
+
+void Tile::read_heights(const GridRect& samples, Rows<float> heights) const noexcept {
+  const auto height_of = [coding = coding_](auto value) { return coding.height_of(value); };
+  if (coding_.is_float()) {
+    convert_rows(samples, stored<float>(samples), heights, height_of);
+  } else {
+    convert_rows(samples, stored<std::uint16_t>(samples), heights, height_of);
+  }
+}
+
+float Tile::value_at(std::int32_t column, std::int32_t row) const {
+  return coding_.is_float() ? *stored<float>({column, row}).first
+                            : coding_.value_of(*stored<std::uint16_t>({column, row}).first);
+}
+
 std::size_t Tile::memory_bytes() const {
-  return sizeof(Tile) + bytes_of(samples_) + bounds_.memory_bytes() + holes.memory_bytes() +
-         bytes_of(materials);
+  std::size_t bytes = sizeof(Tile) + bytes_of(samples_) + bounds_.memory_bytes() +
+                      holes.memory_bytes() + materials.memory_bytes();
+  for (const Attribute<float>& layer : layers) {
+    bytes += layer.memory_bytes();
+  }
+  return bytes;
 }
 
 }  // namespace terrain::detail

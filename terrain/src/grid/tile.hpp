@@ -1,9 +1,11 @@
 // One rectangle of stored ground. Its coordinates are its own: it does not know where it stands.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
+#include "grid/attribute.hpp"
 #include "grid/bounds_tree.hpp"
 #include "grid/buffer.hpp"
 #include "grid/hole_mask.hpp"
@@ -20,34 +22,52 @@ constexpr std::size_t sample_padding = 64;
 
 class Tile {
  public:
-  /// Its samples are unset until they are written.
+  /// Its samples are unset until they are filled in.
   Tile(std::int32_t columns, std::int32_t rows, const SampleCoding& coding,
        const Allocator& allocator);
 
+  /// What `memory_bytes` will be while such a tile has no holes, materials or layers.
+  static std::size_t bare_bytes(std::int32_t columns, std::int32_t rows,
+                                const SampleCoding& coding);
+
   std::int32_t columns() const { return columns_; }
   std::int32_t rows() const { return rows_; }
+  GridRect all_samples() const { return {0, 0, columns_, rows_}; }
 
   /// Row 0 first, as `SampleCoding` stores them.
   const std::byte* samples() const { return samples_.data(); }
   const BoundsTree& bounds() const { return bounds_; }
 
-  /// Stores a rectangle of samples of the tile's own type, whose rows start `stride` samples
-  /// apart. The bounds are stale until `refresh_bounds` has covered the cells around them.
-  template <class Sample>
-  void write_samples(const GridRect& samples, const Sample* values, std::size_t stride);
-  void refresh_bounds(const GridRect& cells);
+  // These three take samples of the tile's own type.
 
-  std::size_t cell_index(std::int32_t column, std::int32_t row) const {
-    return static_cast<std::size_t>(row) * static_cast<std::size_t>(columns_ - 1) +
-           static_cast<std::size_t>(column);
-  }
+  /// Stores samples for the first time, with the bounds of the cells within them.
+  template <class Sample>
+  void fill(const GridRect& samples, Rows<const Sample> values) noexcept;
+  /// Changes samples, with the bounds of every cell that touches them.
+  template <class Sample>
+  void rewrite(const GridRect& samples, Rows<const Sample> values) noexcept;
+  template <class Sample>
+  void read(const GridRect& samples, Rows<Sample> values) const noexcept;
+
+  void read_heights(const GridRect& samples, Rows<float> heights) const noexcept;
+  /// A sample's own value, or NaN for a void.
+  float value_at(std::int32_t column, std::int32_t row) const;
 
   std::size_t memory_bytes() const;
 
   HoleMask holes;
-  Buffer<MaterialId> materials;  ///< One for each cell, or none while all are 0.
+  Attribute<MaterialId> materials;                   ///< For each cell.
+  std::array<Attribute<float>, layer_count> layers;  ///< For each sample.
+  /// Set by the streamer and cleared by any edit: its source can give this tile again.
+  bool is_replaceable = false;
 
  private:
+  template <class Stored>
+  Rows<const Stored> stored(const GridRect& samples) const;
+  template <class Sample>
+  void store(const GridRect& samples, Rows<const Sample> values);
+  void measure(const GridRect& cells);
+
   std::int32_t columns_;
   std::int32_t rows_;
   SampleCoding coding_;

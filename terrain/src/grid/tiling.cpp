@@ -1,5 +1,7 @@
 // Worlds of tiles that come and go.
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -11,54 +13,110 @@ namespace {
 
 using detail::Grid;
 using detail::invalid_argument;
+using detail::text_of;
 
 constexpr std::int32_t smallest_tile = 1 << detail::node_shift(0);
 constexpr std::int32_t largest_tile = 1 << detail::node_shift(detail::largest_tile_level);
-/// The table of tiles is dense, at 24 bytes a tile.
+/// The table of tiles is dense, at 32 bytes a tile.
 constexpr std::int64_t most_tiles = std::int64_t{1} << 22;
-
-bool has_tile(const Grid& grid, TileIndex index) {
-  return index.column >= 0 && index.row >= 0 && index.column < grid.tile_counts.column &&
-         index.row < grid.tile_counts.row;
-}
-
-std::string name_of(TileIndex index) {
-  return "tile (" + std::to_string(index.column) + "," + std::to_string(index.row) + ")";
-}
 
 Result<void> check_place(const Grid& grid, TileIndex index) {
   if (!grid.is_tiled()) {
     return invalid_argument("the terrain is not tiled; make it with Terrain::tiled");
   }
-  if (!has_tile(grid, index)) {
-    return invalid_argument(name_of(index) + " is outside a world of " +
+  if (!grid.has_tile(index)) {
+    return invalid_argument(text_of(index) + " is outside a world of " +
                             std::to_string(grid.tile_counts.column) + "x" +
                             std::to_string(grid.tile_counts.row) + " tiles");
   }
   return {};
 }
 
+/// Refuses a tile that would leave a crack between itself and an attached neighbour.
+Result<void> check_seams(const Grid& grid, TileIndex index, const detail::Tile& tile) {
+  const GridRect own = detail::samples_of(grid.cells_of(index));
+  Result<void> checked;
+  detail::for_each_in({index.column - 1, index.row - 1, 3, 3}, [&](int across, int down) {
+    const TileIndex beside = {across, down};
+    if (beside == index || !grid.has_tile(beside) || grid.tile(grid.slot_of(beside)) == nullptr) {
+      return;
+    }
+    const detail::Tile& neighbour = *grid.tile(grid.slot_of(beside));
+    const GridRect other = detail::samples_of(grid.cells_of(beside));
+    detail::for_each_in(detail::intersection(own, other), [&](int column, int row) {
+      const float ours = tile.value_at(column - own.column, row - own.row);
+      const float theirs = neighbour.value_at(column - other.column, row - other.row);
+      if (ours != theirs && !(detail::is_nan(ours) && detail::is_nan(theirs)) && checked) {
+        checked = Error{ErrorCode::bad_data, text_of(index) + " has " + text_of(ours) +
+                                                 " at sample " + text_of(column, row) + " and " +
+                                                 text_of(beside) + " has " + text_of(theirs) +
+                                                 "; tiles must agree on their seams"};
+      }
+    });
+  });
+  return checked;
+}
+
+/// The cells along one axis that an interval touches: the first, and how many.
+std::pair<std::int32_t, std::int32_t> cells_between(const detail::Axis& axis, double low,
+                                                    double high) {
+  // A whole cell of slack is kept for whatever a border may round to.
+  const double first = axis.to_cells(low);
+  const double last = axis.to_cells(high);
+  if (!(low <= high && last >= -1 && first <= axis.length + 1)) {
+    return {0, 0};
+  }
+  const auto cell_at = [&](double place) {
+    return static_cast<std::int32_t>(std::clamp(place, 0.0, axis.length - 1));
+  };
+  const std::int32_t first_cell = cell_at(std::ceil(first) - 1);
+  return {first_cell, cell_at(last) - first_cell + 1};
+}
+
 }  // namespace
+
+Result<TileIndex> detail::count_tiles(const Layout& layout, SampleType type,
+                                      std::int32_t tile_cells) {
+  if (auto checked = check_layout(layout); !checked) {
+    return checked.error();
+  }
+  if (type > SampleType::f32) {
+    return invalid_argument("the sample type is none of the named values");
+  }
+  const auto width = static_cast<std::uint32_t>(tile_cells);
+  if (tile_cells < smallest_tile || tile_cells > largest_tile || !std::has_single_bit(width)) {
+    return invalid_argument("a tile of " + std::to_string(tile_cells) +
+                            " cells a side is not a power of two from 16 to 16384");
+  }
+  const int shift = std::countr_zero(width);
+  const GridRect tiles = squares_over({0, 0, layout.columns - 1, layout.rows - 1}, shift);
+  if (std::int64_t{tiles.columns} * tiles.rows > most_tiles) {
+    return Error{ErrorCode::too_large, "the world has more than 2^22 tiles; use larger ones"};
+  }
+  return TileIndex{tiles.columns, tiles.rows};
+}
+
+Result<void> detail::check_fit(const Grid& world, TileIndex index, const Grid& tile) {
+  Layout given = tile.layout;
+  Layout needed = layout_of(world.layout, samples_of(world.cells_of(index)));
+  if (is_nan(tile.coding.void_value) && is_nan(world.coding.void_value)) {
+    given.nodata = needed.nodata = std::nullopt;  // A NaN would be unequal to itself.
+  }
+  if (tile.is_tiled() || tile.coding.type != world.coding.type || given != needed) {
+    return invalid_argument(text_of(index) +
+                            " does not fit its place; build it from samples of "
+                            "the world's type, with the layout that tile_layout gives");
+  }
+  return {};
+}
 
 Result<Terrain> Terrain::tiled(const Layout& layout, SampleType type, std::int32_t tile_cells,
                                const Allocator& allocator) noexcept {
   return detail::guarded([&]() -> Result<Terrain> {
-    if (auto checked = detail::check_layout(layout); !checked) {
-      return checked.error();
+    if (auto counts = detail::count_tiles(layout, type, tile_cells); !counts) {
+      return counts.error();
     }
-    if (type > SampleType::f32) {
-      return invalid_argument("the sample type is none of the named values");
-    }
-    const auto width = static_cast<std::uint32_t>(tile_cells);
-    if (tile_cells < smallest_tile || tile_cells > largest_tile || !std::has_single_bit(width)) {
-      return invalid_argument("a tile of " + std::to_string(tile_cells) +
-                              " cells a side is not a power of two from 16 to 16384");
-    }
-    const int shift = std::countr_zero(width);
-    const GridRect tiles = detail::squares_over({0, 0, layout.columns - 1, layout.rows - 1}, shift);
-    if (std::int64_t{tiles.columns} * tiles.rows > most_tiles) {
-      return Error{ErrorCode::too_large, "the world has more than 2^22 tiles; use larger ones"};
-    }
+    const int shift = std::countr_zero(static_cast<std::uint32_t>(tile_cells));
     return Terrain(std::make_unique<Grid>(layout, type, shift, allocator));
   });
 }
@@ -66,25 +124,25 @@ Result<Terrain> Terrain::tiled(const Layout& layout, SampleType type, std::int32
 TileIndex Terrain::tile_counts() const noexcept { return grid_->tile_counts; }
 
 GridRect Terrain::tile_samples(TileIndex index) const noexcept {
-  if (!has_tile(*grid_, index)) {
-    return {};
-  }
-  const GridRect cells = grid_->cells_of(index);
-  return {cells.column, cells.row, cells.columns + 1, cells.rows + 1};
+  return grid_->has_tile(index) ? detail::samples_of(grid_->cells_of(index)) : GridRect{};
 }
 
 Layout Terrain::tile_layout(TileIndex index) const noexcept {
-  const GridRect samples = tile_samples(index);
-  Layout layout = grid_->layout;
-  layout.columns = samples.columns;
-  layout.rows = samples.rows;
-  layout.origin_x = grid_->x.to_world(samples.column);
-  layout.origin_y = grid_->y.to_world(samples.row);
-  return layout;
+  return detail::layout_of(layout(), tile_samples(index));
+}
+
+GridRect Terrain::tiles_in(const Extent& area) const noexcept {
+  if (!grid_->has_cell(0, 0)) {
+    return {};
+  }
+  const auto [column, columns] = cells_between(grid_->x, area.min_x, area.max_x);
+  const auto [row, rows] = cells_between(grid_->y, area.min_y, area.max_y);
+  const GridRect cells = {column, row, columns, rows};
+  return detail::is_empty(cells) ? GridRect{} : detail::squares_over(cells, grid_->tile_shift);
 }
 
 bool Terrain::is_attached(TileIndex index) const noexcept {
-  return has_tile(*grid_, index) && grid_->tile(grid_->slot_of(index)) != nullptr;
+  return grid_->has_tile(index) && grid_->tile(grid_->slot_of(index)) != nullptr;
 }
 
 Result<void> Terrain::attach(TileIndex index, Terrain&& tile) noexcept {
@@ -92,11 +150,11 @@ Result<void> Terrain::attach(TileIndex index, Terrain&& tile) noexcept {
     if (auto checked = check_place(*grid_, index); !checked) {
       return checked;
     }
-    if (tile.grid_->is_tiled() || tile.sample_type() != sample_type() ||
-        tile.layout() != tile_layout(index)) {
-      return invalid_argument(name_of(index) +
-                              " does not fit its place; build it from samples of "
-                              "the world's type, with the layout that tile_layout gives");
+    if (auto checked = check_fit(*grid_, index, *tile.grid_); !checked) {
+      return checked;
+    }
+    if (auto checked = check_seams(*grid_, index, *tile.grid_->tile(0)); !checked) {
+      return checked;
     }
     // The husk is destroyed before anything can query it.
     const Terrain husk(std::move(tile));
@@ -111,11 +169,12 @@ Result<Terrain> Terrain::detach(TileIndex index) noexcept {
       return checked.error();
     }
     if (!is_attached(index)) {
-      return invalid_argument(name_of(index) + " is not attached");
+      return invalid_argument(text_of(index) + " is not attached");
     }
     // All that can fail comes before the tile leaves the world.
     auto alone = std::make_unique<Grid>(tile_layout(index), sample_type());
     alone->exchange({0, 0}, grid_->exchange(index, nullptr));
+    alone->tile(0)->is_replaceable = false;
     return Terrain(std::move(alone));
   });
 }

@@ -1,7 +1,7 @@
 option(TERRAIN_WITH_TIFF "Read TIFF and GeoTIFF, through libtiff" ON)
 option(TERRAIN_WITH_OPENEXR "Read OpenEXR" ON)
 
-terrain_require(stb zlib fast_float fmt)
+terrain_require(stb zlib fast_float fmt xxhash)
 
 add_library(terrain_io STATIC
   byte_source.cpp
@@ -9,8 +9,18 @@ add_library(terrain_io STATIC
   load.cpp
   map_file.cpp
   map_plan.cpp
+  mask_reader.cpp
   presets.cpp
   sample_writer.cpp
+  baked/atomic_file.cpp
+  baked/bake.cpp
+  baked/file_writer.cpp
+  baked/format.cpp
+  baked/mosaic.cpp
+  baked/stitcher.cpp
+  baked/terrain_file.cpp
+  baked/tile_names.cpp
+  baked/tile_record.cpp
   mesh_writers/glb_writer.cpp
   mesh_writers/mesh_strips.cpp
   mesh_writers/mesh_writer.cpp
@@ -33,7 +43,7 @@ target_include_directories(terrain_io PRIVATE ..)
 target_link_libraries(terrain_io
   PUBLIC terrain::core
   PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:stb::headers> $<BUILD_INTERFACE:FastFloat::fast_float>
-    $<BUILD_INTERFACE:fmt::fmt-header-only>)
+    $<BUILD_INTERFACE:fmt::fmt-header-only> $<BUILD_INTERFACE:xxhash::headers>)
 
 if(TERRAIN_WITH_TIFF)
   terrain_require(tiff)

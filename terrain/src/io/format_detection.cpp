@@ -1,5 +1,6 @@
 #include "io/format_detection.hpp"
 
+#include "io/baked/format.hpp"
 #include "io/readers/readers.hpp"
 
 namespace terrain {
@@ -16,6 +17,7 @@ struct Signature {
 constexpr auto signatures = std::to_array<Signature>({
     {"\x89PNG\r\n\x1a\n", MapFormat::png},
     {"\xff\xd8\xff", MapFormat::jpeg},
+    {terrain_signature, MapFormat::terrain},
     {"BM", MapFormat::bmp},
     {"#?RADIANCE", MapFormat::hdr},
     {"#?RGBE", MapFormat::hdr},
@@ -120,6 +122,8 @@ std::unique_ptr<RasterReader> open_raster(ByteSource& source, const LoadOptions&
       return open_hgt(source, options);
     case MapFormat::asc:
       return open_esri_ascii(source);
+    case MapFormat::terrain:
+      refuse_data("a .terrain file must be given alone, as the map, and not through a pipe");
     case MapFormat::raw:
       break;
   }
@@ -129,9 +133,9 @@ std::unique_ptr<RasterReader> open_raster(ByteSource& source, const LoadOptions&
 }  // namespace detail
 
 std::string_view format_name(MapFormat format) noexcept {
-  constexpr std::array<std::string_view, 11> names = {
-      "PNG", "JPEG", "BMP", "TGA", "HDR", "OpenEXR", "TIFF", "PGM", "SRTM", "ESRI ASCII grid",
-      "RAW"};
+  constexpr std::array<std::string_view, 12> names = {
+      "PNG", "JPEG",    "BMP", "TGA", "HDR", "OpenEXR", "TIFF", "PGM", "SRTM", "ESRI ASCII grid",
+      "RAW", ".terrain"};
   const auto index = static_cast<std::size_t>(format);
   return index < names.size() ? names[index] : "unknown";
 }

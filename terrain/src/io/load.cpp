@@ -4,8 +4,10 @@
 #include <cmath>
 #include <type_traits>
 
+#include "io/mask_reader.hpp"
 #include "io/refusal.hpp"
 #include "terrain/map_file.hpp"
+#include "terrain/terrain_file.hpp"
 
 namespace terrain {
 namespace {
@@ -59,8 +61,24 @@ Result<LoadedMap> load_opened(Result<MapFile> file, const LoadOptions& options) 
           std::visit([&](auto values) { return build_map(values, samples->layout, options); },
                      samples->values);
       map.info = file->info();
+      for (detail::MaskReader& mask : detail::open_masks(options, samples->layout, map.info)) {
+        mask.apply(map.terrain, 0, 0);
+      }
       return map;
     });
+  });
+}
+
+Result<LoadedMap> load_baked(Result<TerrainFile> file) noexcept {
+  return detail::guarded([&]() -> Result<LoadedMap> {
+    if (!file) {
+      return file.error();
+    }
+    Result<Terrain> whole = file->read({0, 0, file->layout().columns, file->layout().rows});
+    if (!whole) {
+      return whole.error();
+    }
+    return LoadedMap{std::move(*whole), file->info(), file->voids()};
   });
 }
 
@@ -76,12 +94,14 @@ Result<Terrain> terrain_alone(Result<LoadedMap> map) noexcept {
 }  // namespace
 
 Result<LoadedMap> load_map(const std::filesystem::path& path, const LoadOptions& options) noexcept {
-  return load_opened(MapFile::open(path, options), options);
+  return is_terrain_file(path) ? load_baked(TerrainFile::open(path, options))
+                               : load_opened(MapFile::open(path, options), options);
 }
 
 Result<LoadedMap> load_map(std::span<const std::byte> bytes, const LoadOptions& options,
                            std::string_view name) noexcept {
-  return load_opened(MapFile::open(bytes, options, name), options);
+  return is_terrain_file(bytes, name) ? load_baked(TerrainFile::open(bytes, options, name))
+                                      : load_opened(MapFile::open(bytes, options, name), options);
 }
 
 Result<Terrain> load(const std::filesystem::path& path, const LoadOptions& options) noexcept {

@@ -78,12 +78,9 @@ struct MapFile::State {
 
 Result<MapFile> MapFile::open(const std::filesystem::path& path,
                               const LoadOptions& options) noexcept {
-  return detail::reporting("path", [&] {
-    const std::string name = path.empty() ? "\"\"" : detail::path_text(path);
-    return detail::reporting(name, [&]() -> Result<MapFile> {
-      detail::check_options(options);
-      return MapFile(std::make_unique<State>(name, options, path, longest_pipe(options)));
-    });
+  return detail::reporting_path(path, [&](const std::string& name) -> Result<MapFile> {
+    detail::check_options(options);
+    return MapFile(std::make_unique<State>(name, options, path, longest_pipe(options)));
   });
 }
 

@@ -6,8 +6,10 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "grid/guarded.hpp"
+#include "io/byte_source.hpp"
 #include "terrain/result.hpp"
 
 namespace terrain::detail {
@@ -23,14 +25,46 @@ class Refusal : public std::exception {
   Error error_;
 };
 
-/// The message is the parts, joined. It leaves out the file's name.
+/// One whose message names its own file, which may not be the file in hand.
+class NamedRefusal : public Refusal {
+ public:
+  using Refusal::Refusal;
+};
+
 template <class... Parts>
-[[noreturn]] void refuse(ErrorCode code, const Parts&... parts) {
+std::string joined(const Parts&... parts) {
   std::ostringstream message;
   message.imbue(std::locale::classic());
   message.precision(12);
   (message << ... << parts);
-  throw Refusal({code, message.str()});
+  return message.str();
+}
+
+/// The message is the parts, joined. It leaves out the file's name.
+template <class... Parts>
+[[noreturn]] void refuse(ErrorCode code, const Parts&... parts) {
+  throw Refusal({code, joined(parts...)});
+}
+
+template <class... Parts>
+[[noreturn]] void refuse_in(std::string_view name, ErrorCode code, const Parts&... parts) {
+  throw NamedRefusal({code, joined(name, ": ", parts...)});
+}
+
+template <class Thrown = Refusal, class T>
+T value_or_refuse(Result<T> result) {
+  if (!result) {
+    throw Thrown(result.error());
+  }
+  if constexpr (!std::is_void_v<T>) {
+    return std::move(*result);
+  }
+}
+
+/// For a result whose error names its file already.
+template <class T>
+T value_or_pass_on(Result<T> result) {
+  return value_or_refuse<NamedRefusal>(std::move(result));
 }
 
 template <class... Parts>
@@ -69,6 +103,8 @@ auto reporting(std::string_view name, Work&& work) noexcept -> decltype(work()) 
     };
     try {
       return work();
+    } catch (const NamedRefusal& refusal) {
+      return Error{refusal.code(), refusal.what()};
     } catch (const Refusal& refusal) {
       return named(refusal.code(), refusal.what());
     } catch (const std::bad_alloc&) {
@@ -76,6 +112,15 @@ auto reporting(std::string_view name, Work&& work) noexcept -> decltype(work()) 
     } catch (const std::exception& failure) {
       return named(ErrorCode::bad_data, failure.what());
     }
+  });
+}
+
+/// Likewise with a path's text for the name, which `work` is given.
+template <class Work>
+auto reporting_path(const std::filesystem::path& path, Work&& work) noexcept {
+  return reporting("path", [&] {
+    const std::string name = path.empty() ? "\"\"" : path_text(path);
+    return reporting(name, [&] { return work(name); });
   });
 }
 

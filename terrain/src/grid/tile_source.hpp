@@ -1,0 +1,25 @@
+// Calling the host's source of tiles.
+#pragma once
+
+#include <exception>
+#include <new>
+
+#include "grid/rectangles.hpp"
+#include "terrain/grid.hpp"
+
+namespace terrain::detail {
+
+/// Whatever the source throws comes back as an error, unless it is a lack of memory.
+inline Result<Terrain> take_tile(const TileSource& source, TileIndex index) {
+  try {
+    return source(index);
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& failure) {
+    return Error{ErrorCode::io, "the source of " + text_of(index) + " threw: " + failure.what()};
+  } catch (...) {
+    return Error{ErrorCode::io, "the source of " + text_of(index) + " threw an exception"};
+  }
+}
+
+}  // namespace terrain::detail

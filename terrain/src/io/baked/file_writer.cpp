@@ -1,0 +1,167 @@
+#include "io/baked/file_writer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "grid/tile_source.hpp"
+#include "io/byte_source.hpp"
+#include "io/refusal.hpp"
+#include "terrain/terrain_file.hpp"
+
+namespace terrain {
+namespace detail {
+namespace {
+
+std::uint64_t seam_checksum(const Tile& tile, const GridRect& seam) {
+  std::vector<float> values;
+  values.reserve(static_cast<std::size_t>(area_of(seam)));
+  for_each_in(seam, [&](std::int32_t column, std::int32_t row) {
+    // One NaN and one zero stand for all.
+    const float value = tile.value_at(column, row);
+    values.push_back(is_nan(value) ? no_height : value + 0);
+  });
+  return checksum_of(std::as_bytes(std::span(values)));
+}
+
+template <class Sample>
+std::uint64_t voids_among(Rows<const Sample> samples, const GridRect& rect, float void_value) {
+  std::uint64_t count = 0;
+  for (std::int32_t row = 0; row < rect.rows; ++row) {
+    count += std::count_if(samples[row], samples[row] + rect.columns,
+                           [&](float value) { return is_nan(value) || value == void_value; });
+  }
+  return count;
+}
+
+}  // namespace
+
+FileWriter::FileWriter(const std::filesystem::path& path, const Grid& world, const MapInfo& info)
+    : world_(world),
+      file_(path),
+      header_(header_for(world.layout, world.coding.type, 1 << world.tile_shift, info)),
+      open_rows_(static_cast<std::size_t>(world.tile_counts.column)) {
+  // Room for the header and the index, which are known only at the end.
+  index_.resize(open_rows_.size() * static_cast<std::size_t>(world.tile_counts.row));
+  file_.write(std::as_bytes(std::span(&header_, 1)));
+  file_.write(std::as_bytes(std::span(index_)));
+  header_.file_bytes = sizeof header_ + index_.size() * sizeof(IndexEntry);
+  index_.clear();
+}
+
+TileIndex FileWriter::next() const {
+  const auto count = static_cast<std::int32_t>(index_.size());
+  return {count % world_.tile_counts.column, count / world_.tile_counts.column};
+}
+
+GridRect FileWriter::own_samples() const {
+  GridRect own = world_.cells_of(next());
+  own.columns += next().column + 1 == world_.tile_counts.column ? 1 : 0;
+  own.rows += next().row + 1 == world_.tile_counts.row ? 1 : 0;
+  return own;
+}
+
+void FileWriter::check_seams(const Tile& tile, const GridRect& samples) {
+  const auto [column, row, columns, rows] = samples;
+  const TileIndex index = next();
+  const auto beside =
+      std::exchange(open_column_, seam_checksum(tile, {column + columns - 1, row, 1, rows}));
+  const auto before = std::exchange(open_rows_[index.column],
+                                    seam_checksum(tile, {column, row + rows - 1, columns, 1}));
+  const auto refuse_seam = [&](TileIndex other) {
+    refuse_data(text_of(index), " and ", text_of(other), " disagree on their seam");
+  };
+  if (index.column > 0 && beside && beside != seam_checksum(tile, {column, row, 1, rows})) {
+    refuse_seam({index.column - 1, index.row});
+  }
+  if (before && before != seam_checksum(tile, {column, row, columns, 1})) {
+    refuse_seam({index.column, index.row - 1});
+  }
+}
+
+void FileWriter::add(const Tile& tile, const GridRect& samples) {
+  check_seams(tile, samples);
+  const SampleCoding& coding = world_.coding;
+  encode_record(tile, samples, coding, record_);
+  if ((record_.entry.parts & IndexEntry::has_samples) == 0) {
+    header_.voids += area_of(own_samples());
+  } else if (coding.is_float() || coding.void_code >= 0) {
+    header_.voids += with_sample_type(coding.type, [&]<class Sample>(Sample) {
+      const auto* const values = reinterpret_cast<const Sample*>(record_.bytes.data());
+      return voids_among(rows_of(values, samples), own_samples(), coding.void_value);
+    });
+  }
+  append_record();
+}
+
+void FileWriter::add_void() {
+  open_column_ = open_rows_[next().column] = std::nullopt;
+  record_.bytes.clear();
+  record_.entry = {};
+  record_.entry.checksum = checksum_of({});
+  record_.entry.range = {infinity, -infinity};
+  header_.voids += area_of(own_samples());
+  append_record();
+}
+
+void FileWriter::append_record() {
+  record_.entry.offset = header_.file_bytes;
+  file_.write(record_.bytes);
+  header_.file_bytes += record_.bytes.size();
+  index_.push_back(record_.entry);
+}
+
+std::uint64_t FileWriter::commit() {
+  const Bytes header = std::as_bytes(std::span(&header_, 1));
+  const Bytes index = std::as_bytes(std::span(index_));
+  header_.index_checksum = checksum_of(index);
+  header_.header_checksum = checksum_of(header.first(offsetof(FileHeader, header_checksum)));
+  file_.rewind();
+  file_.write(header);
+  file_.write(index);
+  file_.commit();
+  return header_.file_bytes;
+}
+
+namespace {
+
+void add_tile_of(const Grid& grid, TileIndex index, const TileSource& missing_tiles,
+                 FileWriter& writer) {
+  if (const Tile* const tile = grid.tile(grid.slot_of(index))) {
+    writer.add(*tile, tile->all_samples());
+    return;
+  }
+  if (!missing_tiles) {
+    refuse_option(text_of(index), " is not attached; give SaveOptions::missing_tiles");
+  }
+  const Terrain fetched = value_or_refuse(take_tile(missing_tiles, index));
+  value_or_refuse(check_fit(grid, index, fetched.grid()));
+  writer.add(*fetched.grid().tile(0), all_samples(fetched.layout()));
+}
+
+void write_terrain(const Grid& grid, const std::filesystem::path& path,
+                   const SaveOptions& options) {
+  const std::int32_t tile_cells = grid.is_tiled() ? 1 << grid.tile_shift : options.tile_cells;
+  const Terrain tiling = value_or_refuse(Terrain::tiled(grid.layout, grid.coding.type, tile_cells));
+  FileWriter writer(path, tiling.grid(), options.info);
+  for_each_in(tiling.grid().all_tiles(), [&](std::int32_t column, std::int32_t row) {
+    if (grid.is_tiled()) {
+      add_tile_of(grid, {column, row}, options.missing_tiles, writer);
+    } else {
+      writer.add(*grid.tile(0), tiling.tile_samples({column, row}));
+    }
+  });
+  writer.commit();
+}
+
+}  // namespace
+}  // namespace detail
+
+Result<void> save(const Terrain& terrain, const std::filesystem::path& path,
+                  const SaveOptions& options) noexcept {
+  return detail::reporting_path(path, [&](const std::string& /*name*/) -> Result<void> {
+    detail::write_terrain(terrain.grid(), path, options);
+    return {};
+  });
+}
+
+}  // namespace terrain

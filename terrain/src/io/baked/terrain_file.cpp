@@ -1,0 +1,318 @@
+// Reading a .terrain file. Nothing in it is believed until it has been checked.
+#include "terrain/terrain_file.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "grid/grid.hpp"
+#include "io/baked/tile_record.hpp"
+#include "io/byte_source.hpp"
+#include "io/refusal.hpp"
+
+namespace terrain {
+namespace detail {
+namespace {
+
+void refuse_map_options(const LoadOptions& options) {
+  const std::pair<bool, std::string_view> given[] = {
+      {options.spacing.has_value(), "--spacing"},
+      {options.origin.has_value(), "--origin"},
+      {options.height_scale.has_value(), "--height-scale"},
+      {options.height_offset.has_value(), "--height-offset"},
+      {options.height_range.has_value(), "--height-range"},
+      {options.diagonal.has_value(), "--diagonal"},
+      {options.up.has_value(), "--up"},
+      {options.flip_rows, "--flip-rows"},
+      {options.raw_size.has_value(), "--raw-size"},
+      {options.raw_type.has_value(), "--raw-type"},
+      {options.encoding.has_value(), "--encoding"},
+      {options.channel.has_value(), "--channel"},
+      {options.nodata.has_value(), "--nodata"},
+      {options.preset.has_value(), "--preset"},
+      {!options.holes.empty(), "--holes"},
+      {!options.materials.empty(), "--materials"},
+  };
+  for (const auto& [is_given, option] : given) {
+    if (is_given) {
+      refuse_option("a .terrain file keeps the map options that it was baked with; leave out ",
+                    option, ", or bake the map again with it");
+    }
+  }
+}
+
+template <class... Parts>
+[[noreturn]] void refuse_damaged(const Parts&... parts) {
+  refuse_data("the file is damaged: ", parts...);
+}
+
+FileHeader read_header(ByteSource& source) {
+  const std::string start = source.head(terrain_signature.size());
+  if (start.empty()) {
+    refuse_data("the file is empty");
+  }
+  if (!terrain_signature.starts_with(start)) {
+    refuse_data("it starts with ", excerpt(start), ", so it is damaged, or is not a file that ",
+                "terrain bake wrote (Cesium's quantized meshes have the same extension)");
+  }
+  const auto prefix = unaligned<FilePrefix>(source.read<sizeof(FilePrefix)>(0).data());
+  constexpr std::uint32_t longest_header = 1 << 16;
+  if (prefix.header_bytes < sizeof(FilePrefix) + 8 || prefix.header_bytes > longest_header) {
+    refuse_damaged("its header claims to be ", prefix.header_bytes, " bytes long");
+  }
+  std::vector<std::byte> bytes(prefix.header_bytes);
+  source.read(0, bytes);
+  const Bytes covered = Bytes(bytes).first(bytes.size() - 8);
+  if (checksum_of(covered) != little_endian<std::uint64_t>(bytes, covered.size())) {
+    refuse_damaged("its header does not match its checksum");
+  }
+  if (prefix.version > terrain_version) {
+    refuse_data("the file is version ", prefix.version, " of the .terrain format, which is newer ",
+                "than version ", terrain_version, " that this build reads; update terrain");
+  }
+  if (prefix.version != terrain_version || bytes.size() != sizeof(FileHeader)) {
+    refuse_damaged("its header is not that of version ", terrain_version);
+  }
+
+  const auto header = unaligned<FileHeader>(bytes.data());
+  source.require(header.file_bytes);
+  if (source.size() > header.file_bytes) {
+    refuse_damaged("it has ", source.size(), " bytes, and its header says ", header.file_bytes);
+  }
+  if ((header.flags & ~FileHeader::every_flag) != 0) {
+    refuse_damaged("its header has unknown flags");
+  }
+  return header;
+}
+
+bool is_sound(const IndexEntry& entry, const SampleCoding& coding) {
+  for (std::int32_t layer = 0; layer < layer_count; ++layer) {
+    if (entry.channels_of(layer) > 4) {
+      return false;
+    }
+  }
+  const auto [lowest, highest] = entry.range;
+  const bool ground_is_sound =
+      (entry.parts & IndexEntry::has_samples) != 0
+          ? lowest >= -greatest_length && lowest <= highest && highest <= greatest_length
+          : lowest == infinity && highest == -infinity &&
+                (coding.is_float() || coding.void_code >= 0);
+  return ground_is_sound && (entry.parts & ~IndexEntry::every_part) == 0;
+}
+
+Answer<HeightRange> range_or_hole(HeightRange range) {
+  return range.lowest <= range.highest ? Answer<HeightRange>(range) : Status::hole;
+}
+
+}  // namespace
+}  // namespace detail
+
+struct TerrainFile::State {
+  template <class... SourceArguments>
+  State(std::string_view shown_name, const LoadOptions& options, const SourceArguments&... where)
+      : name(shown_name),
+        allocator(options.allocator),
+        max_samples(options.max_samples),
+        source(where...),
+        header(detail::read_header(source)),
+        layout(detail::layout_in(header)),
+        info(detail::info_in(header)) {
+    detail::refuse_map_options(options);
+    const Result<TileIndex> counts =
+        detail::count_tiles(layout, header.sample_type, header.tile_cells);
+    if (!counts) {
+      detail::refuse_damaged(counts.error().message);
+    }
+    tiles = {0, 0, counts->column, counts->row};
+    coding = detail::SampleCoding(layout, header.sample_type);
+    read_index();
+  }
+
+  GridRect samples_in(std::int32_t column, std::int32_t row) const {
+    const std::int32_t width = header.tile_cells;
+    return detail::intersection({column * width, row * width, width + 1, width + 1},
+                                detail::all_samples(layout));
+  }
+
+  const detail::IndexEntry& entry_of(std::int32_t column, std::int32_t row) const {
+    return detail::rows_of(index.data(), tiles)[row][column];
+  }
+
+  void read_index() {
+    const std::uint64_t start = sizeof header + detail::area_of(tiles) * sizeof(detail::IndexEntry);
+    source.require(start);
+    index.resize(static_cast<std::size_t>(detail::area_of(tiles)));
+    source.read(sizeof header, std::as_writable_bytes(std::span(index)));
+    if (detail::checksum_of(std::as_bytes(std::span(index))) != header.index_checksum) {
+      detail::refuse_damaged("its index does not match its checksum");
+    }
+
+    std::uint64_t total = start;
+    detail::for_each_in(tiles, [&](std::int32_t column, std::int32_t row) {
+      const detail::IndexEntry& entry = entry_of(column, row);
+      const detail::RecordPlan plan(entry, samples_in(column, row), coding.type);
+      if (!detail::is_sound(entry, coding) || entry.offset < start ||
+          entry.offset > header.file_bytes || plan.bytes > header.file_bytes - entry.offset) {
+        detail::refuse_damaged("the index entry of tile ", detail::text_of(column, row),
+                               " makes no sense");
+      }
+      total += plan.bytes;
+      range = {std::min(range.lowest, entry.range.lowest),
+               std::max(range.highest, entry.range.highest)};
+    });
+    if (total != header.file_bytes) {
+      detail::refuse_damaged("its tiles do not add up to its size");
+    }
+  }
+
+  /// Puts a checked record in `record`.
+  void fetch(std::int32_t column, std::int32_t row) {
+    const detail::IndexEntry& entry = entry_of(column, row);
+    if (std::exchange(fetched, nullptr) != &entry) {
+      const detail::RecordPlan plan(entry, samples_in(column, row), coding.type);
+      if (plan.bytes > record.bytes.max_size()) {
+        throw std::bad_alloc();
+      }
+      record.entry = entry;
+      record.bytes.resize(static_cast<std::size_t>(plan.bytes));
+      source.read(entry.offset, record.bytes);
+      if (detail::checksum_of(record.bytes) != entry.checksum) {
+        detail::refuse_damaged("tile ", detail::text_of(column, row),
+                               " does not match its checksum");
+      }
+    }
+    fetched = &entry;
+  }
+
+  void check_rectangle(const GridRect& samples) const {
+    if (!detail::contains(detail::all_samples(layout), samples) || samples.columns < 2 ||
+        samples.rows < 2) {
+      detail::refuse_option("cannot read ", samples.columns, "x", samples.rows, " samples from ",
+                            detail::text_of(samples.column, samples.row), " of ", layout.columns,
+                            "x", layout.rows, "; it takes at least 2x2, all within the world");
+    }
+    const detail::DiagonalPattern diagonals(layout.diagonal);
+    if (diagonals.anti_bit(samples.column, samples.row) != diagonals.all) {
+      detail::refuse_option("its diagonals alternate, so start reading at an even column and row");
+    }
+    if (detail::area_of(samples) > max_samples) {
+      detail::refuse(ErrorCode::too_large, samples.columns, "x", samples.rows,
+                     " samples are too many to read at once: the limit is ", max_samples,
+                     "; stream the tiles, or raise it with --max-samples");
+    }
+  }
+
+  Terrain read(const GridRect& samples) {
+    check_rectangle(samples);
+    const Layout part = detail::layout_of(layout, samples);
+    detail::value_or_refuse(detail::check_untiled(part));
+    auto tile = std::make_unique<detail::Tile>(part.columns, part.rows, coding, allocator);
+
+    const int shift = std::countr_zero(static_cast<std::uint32_t>(header.tile_cells));
+    const std::lock_guard lock(mutex);
+    detail::for_each_in(detail::squares_over(detail::cells_within(samples), shift),
+                        [&](std::int32_t column, std::int32_t row) {
+                          fetch(column, row);
+                          decode_record(record, samples_in(column, row), coding, *tile, samples);
+                        });
+    Result<Terrain> terrain = untiled_terrain(part, coding.type, std::move(tile));
+    if (!terrain) {
+      detail::refuse_damaged("it has a height that is infinite or more than 1e9 from zero");
+    }
+    return std::move(*terrain);
+  }
+
+  std::string name;
+  Allocator allocator;
+  std::uint64_t max_samples;
+  detail::ByteSource source;
+  detail::FileHeader header;
+  Layout layout;
+  MapInfo info;
+  detail::SampleCoding coding;
+  GridRect tiles;
+  std::vector<detail::IndexEntry> index;
+  HeightRange range = {detail::infinity, -detail::infinity};
+
+  std::mutex mutex;  ///< Guards `source` and what follows.
+  detail::TileRecord record;
+  const detail::IndexEntry* fetched = nullptr;
+};
+
+Result<TerrainFile> TerrainFile::open(const std::filesystem::path& path,
+                                      const LoadOptions& options) noexcept {
+  return detail::reporting_path(path, [&](const std::string& name) -> Result<TerrainFile> {
+    constexpr std::uint64_t longest_pipe = std::uint64_t{1} << 30;
+    return TerrainFile(std::make_shared<State>(name, options, path, longest_pipe));
+  });
+}
+
+Result<TerrainFile> TerrainFile::open(std::span<const std::byte> bytes, const LoadOptions& options,
+                                      std::string_view name) noexcept {
+  return detail::reporting(name, [&]() -> Result<TerrainFile> {
+    return TerrainFile(std::make_shared<State>(name, options, bytes, name));
+  });
+}
+
+TerrainFile::TerrainFile(std::shared_ptr<State> state) noexcept : state_(std::move(state)) {}
+
+const Layout& TerrainFile::layout() const noexcept { return state_->layout; }
+SampleType TerrainFile::sample_type() const noexcept { return state_->header.sample_type; }
+std::int32_t TerrainFile::tile_cells() const noexcept { return state_->header.tile_cells; }
+const MapInfo& TerrainFile::info() const noexcept { return state_->info; }
+std::uint64_t TerrainFile::voids() const noexcept { return state_->header.voids; }
+
+Answer<HeightRange> TerrainFile::height_range() const noexcept {
+  return detail::range_or_hole(state_->range);
+}
+
+Answer<HeightRange> TerrainFile::height_range(TileIndex index) const noexcept {
+  if (!detail::contains(state_->tiles, {index.column, index.row, 1, 1})) {
+    return Status::outside;
+  }
+  return detail::range_or_hole(state_->entry_of(index.column, index.row).range);
+}
+
+Result<Terrain> TerrainFile::empty_world() const noexcept {
+  return Terrain::tiled(layout(), sample_type(), tile_cells(), state_->allocator);
+}
+
+Result<Terrain> TerrainFile::read_tile(TileIndex index) const noexcept {
+  return detail::reporting(state_->name, [&]() -> Result<Terrain> {
+    if (!detail::contains(state_->tiles, {index.column, index.row, 1, 1})) {
+      detail::refuse_option("it has no ", detail::text_of(index));
+    }
+    return state_->read(state_->samples_in(index.column, index.row));
+  });
+}
+
+TileSource TerrainFile::tile_source() const {
+  return [file = *this](TileIndex index) { return file.read_tile(index); };
+}
+
+Result<Terrain> TerrainFile::read(const GridRect& samples) const noexcept {
+  return detail::reporting(state_->name,
+                           [&]() -> Result<Terrain> { return state_->read(samples); });
+}
+
+bool is_terrain_file(std::span<const std::byte> bytes, std::string_view name) noexcept {
+  constexpr std::string_view extension = ".terrain";
+  const std::string_view start(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  const std::string_view end = name.substr(name.size() - std::min(name.size(), extension.size()));
+  return start.starts_with(detail::terrain_signature) || detail::lower_case(end) == extension;
+}
+
+bool is_terrain_file(const std::filesystem::path& path) noexcept {
+  try {
+    // Looking into a pipe would use up its first bytes.
+    const std::string start =
+        is_regular_file(path) ? detail::ByteSource(path, 0).head(detail::terrain_signature.size())
+                              : "";
+    return is_terrain_file(std::as_bytes(std::span(start)), detail::path_text(path));
+  } catch (const std::exception&) {
+    return false;  // Whoever opens it next will say why it cannot be read.
+  }
+}
+
+}  // namespace terrain

@@ -1,0 +1,169 @@
+#include "io/mask_reader.hpp"
+
+#include <string>
+
+#include "grid/grid.hpp"
+#include "io/refusal.hpp"
+
+namespace terrain {
+namespace detail {
+namespace {
+
+/// The reader's messages are worded for a heightmap, whose --channel is not a mask's.
+template <class T>
+T mask_or_refuse(Result<T> result) {
+  if (result) {
+    return std::move(*result);
+  }
+  Error error = result.error();
+  if (const std::size_t advice = error.message.find("--encoding"); advice != std::string::npos) {
+    error.message = error.message.substr(0, error.message.find(": ")) +
+                    ": a mask must be grey; for a coloured one give --mask-channel r|g|b|a";
+  } else if (const std::size_t option = error.message.find("--channel");
+             option != std::string::npos) {
+    error.message.insert(option + 2, "mask-");
+  }
+  throw NamedRefusal(error);
+}
+
+template <class... Parts>
+[[noreturn]] void refuse_mask(const MapFile& file, const Parts&... parts) {
+  refuse_in(file.name().empty() ? "mask in memory" : file.name(), ErrorCode::bad_data, parts...);
+}
+
+}  // namespace
+
+MaskReader::MaskReader(Result<MapFile> file, MaskKind kind, const Layout& world,
+                       bool row_zero_on_top)
+    : file_(mask_or_refuse(std::move(file))),
+      kind_(kind),
+      diagonal_(world.diagonal),
+      reversed_(file_.info().row_zero_on_top != row_zero_on_top) {
+  if (file_.info().format == MapFormat::jpeg) {
+    refuse_mask(file_, "JPEG compression blurs the values of a mask; save it as a PNG");
+  }
+  const GridRect size = all_samples(file_.layout());
+  const GridRect cells = cells_within(all_samples(world));
+  if (size == all_samples(world)) {
+    pixels_ = Pixels::per_sample;
+  } else if (kind == MaskKind::holes && size.columns == std::int64_t{2} * cells.columns &&
+             size.rows == cells.rows) {
+    pixels_ = Pixels::per_triangle;
+  } else if (size != cells) {
+    refuse_mask(file_, "the mask is ", size.columns, "x", size.rows,
+                " pixels; it needs one for each cell (", cells.columns, "x", cells.rows,
+                ") or each sample (", world.columns, "x", world.rows, ") of the map");
+  }
+}
+
+std::vector<std::uint8_t> MaskReader::read(const GridRect& pixels) {
+  const Layout& whole = file_.layout();
+  const std::int32_t first = reversed_ ? whole.rows - pixels.row - pixels.rows : pixels.row;
+  if (!band_ || first < band_row_ || first + pixels.rows > band_row_ + band_->layout.rows) {
+    band_.reset();
+    band_row_ = file_.reads_rows_alone() ? first : 0;
+    band_ = mask_or_refuse(
+        file_.read_rows(band_row_, file_.reads_rows_alone() ? pixels.rows : whole.rows));
+  }
+
+  std::vector<std::uint8_t> bytes(static_cast<std::size_t>(area_of(pixels)));
+  const auto convert = [&](auto values) {
+    const auto rows = rows_of(values.data(), all_samples(whole));
+    auto next = bytes.begin();
+    for_each_in(pixels, [&](std::int32_t column, std::int32_t row) {
+      const float pixel = rows[(reversed_ ? whole.rows - 1 - row : row) - band_row_][column];
+      const float value = is_nan(pixel) || pixel == whole.nodata ? 0 : pixel;
+      if (kind_ == MaskKind::holes) {
+        *next++ = value == 0 ? 1 : 0;
+      } else if (value >= 0 && value <= 255 && value == static_cast<std::uint8_t>(value)) {
+        *next++ = static_cast<std::uint8_t>(value);
+      } else {
+        refuse_mask(file_, "the pixel of cell ", text_of(column, row), " is ", value,
+                    ", and materials are whole numbers from 0 to 255; save it with 8 bits");
+      }
+    });
+  };
+  std::visit(convert, band_->values);
+  return bytes;
+}
+
+std::vector<Hole> MaskReader::holes_of(const GridRect& cells) {
+  const GridRect halves = {2 * cells.column, cells.row, 2 * cells.columns, cells.rows};
+  GridRect area = pixels_ == Pixels::per_triangle ? halves : cells;
+  area = pixels_ == Pixels::per_sample ? samples_of(cells) : area;
+  const std::vector<std::uint8_t> bytes = read(area);
+  const Rows<const std::uint8_t> black = rows_of(bytes.data(), area);
+
+  const DiagonalPattern diagonals(diagonal_);
+  const auto is_cut = [&](std::int32_t column, std::int32_t row, int half) -> unsigned {
+    if (pixels_ != Pixels::per_sample) {
+      return black[row][pixels_ == Pixels::per_cell ? column : 2 * column + half];
+    }
+    // A half has both corners on its own row, and one on the other.
+    const int anti = diagonals.anti_bit(cells.column + column, cells.row + row);
+    return black[row + half][column] | black[row + half][column + 1] |
+           black[row + 1 - half][column + (half ^ anti ^ 1)];
+  };
+  std::vector<Hole> holes;
+  holes.reserve(static_cast<std::size_t>(area_of(cells)));
+  for_each_in(relative_to(cells, cells), [&](std::int32_t column, std::int32_t row) {
+    holes.push_back(static_cast<Hole>(is_cut(column, row, 0) | is_cut(column, row, 1) << 1U));
+  });
+  return holes;
+}
+
+void MaskReader::apply(Terrain& part, std::int32_t column, std::int32_t row) {
+  const GridRect own = part.grid().all_cells();
+  const GridRect cells = {column, row, own.columns, own.rows};
+  value_or_refuse(kind_ == MaskKind::holes ? set_holes(part, own, holes_of(cells))
+                                           : set_materials(part, own, read(cells)));
+}
+
+std::vector<MaskReader> open_masks(const LoadOptions& options, const Layout& world,
+                                   const MapInfo& info) {
+  const MaskOptions how = {info.row_zero_on_top, options.mask_channel};
+  std::vector<MaskReader> masks;
+  if (!options.holes.empty()) {
+    masks.emplace_back(options.holes, MaskKind::holes, world, how);
+  }
+  if (!options.materials.empty()) {
+    masks.emplace_back(options.materials, MaskKind::materials, world, how);
+  }
+  return masks;
+}
+
+namespace {
+
+template <class Where>
+Result<void> load_mask(Terrain& terrain, const Where& mask, MaskKind kind,
+                       const MaskOptions& options) noexcept {
+  return reporting("mask", [&]() -> Result<void> {
+    MaskReader(mask, kind, terrain.layout(), options).apply(terrain, 0, 0);
+    return {};
+  });
+}
+
+}  // namespace
+}  // namespace detail
+
+Result<void> load_holes(Terrain& terrain, const std::filesystem::path& mask,
+                        const MaskOptions& options) noexcept {
+  return detail::load_mask(terrain, mask, detail::MaskKind::holes, options);
+}
+
+Result<void> load_holes(Terrain& terrain, std::span<const std::byte> mask,
+                        const MaskOptions& options) noexcept {
+  return detail::load_mask(terrain, mask, detail::MaskKind::holes, options);
+}
+
+Result<void> load_materials(Terrain& terrain, const std::filesystem::path& mask,
+                            const MaskOptions& options) noexcept {
+  return detail::load_mask(terrain, mask, detail::MaskKind::materials, options);
+}
+
+Result<void> load_materials(Terrain& terrain, std::span<const std::byte> mask,
+                            const MaskOptions& options) noexcept {
+  return detail::load_mask(terrain, mask, detail::MaskKind::materials, options);
+}
+
+}  // namespace terrain

@@ -1,0 +1,301 @@
+// Which tiles to hold. Each call stamps the wanted tiles from a clock, the nearest last, so one
+// number orders every tile by need: first those wanted now, and then by how lately they were.
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <system_error>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "grid/grid.hpp"
+#include "grid/guarded.hpp"
+#include "streaming/tile_worker.hpp"
+#include "terrain/streaming.hpp"
+
+namespace terrain {
+namespace {
+
+using detail::Grid;
+
+/// How far a coordinate is from a run of cells.
+double gap_to(const detail::Axis& axis, double coordinate, std::int32_t first, std::int32_t count) {
+  return std::max(
+      {axis.to_world(first) - coordinate, coordinate - axis.to_world(first + count), 0.0});
+}
+
+/// The tiles within `radius` of any position, the nearest first.
+std::vector<TileIndex> tiles_around(const Terrain& world, Strided<const Vec3d> positions,
+                                    double radius) {
+  const Grid& grid = world.grid();
+  std::unordered_map<std::size_t, std::pair<double, TileIndex>> nearest;
+  for (std::size_t index = 0; index < positions.size(); ++index) {
+    const auto* const position = reinterpret_cast<const double*>(&positions[index]);
+    const double x = position[0];
+    const double y = position[grid.layout.up == UpAxis::z ? 1 : 2];
+    const GridRect tiles = world.tiles_in({x - radius, y - radius, x + radius, y + radius});
+    detail::for_each_in(tiles, [&](std::int32_t column, std::int32_t row) {
+      const GridRect cells = grid.cells_of({column, row});
+      const double across = gap_to(grid.x, x, cells.column, cells.columns);
+      const double down = gap_to(grid.y, y, cells.row, cells.rows);
+      const double square = across * across + down * down;
+      if (square <= radius * radius) {
+        auto& [least, tile] =
+            nearest.try_emplace(grid.slot_of({column, row}), square, TileIndex{column, row})
+                .first->second;
+        least = std::min(least, square);
+      }
+    });
+  }
+
+  std::vector<TileIndex> tiles;
+  tiles.reserve(nearest.size());
+  for (const auto& entry : nearest) {
+    tiles.push_back(entry.second.second);
+  }
+  std::ranges::sort(tiles, {}, [&](TileIndex tile) {
+    return std::pair(nearest[grid.slot_of(tile)].first, grid.slot_of(tile));
+  });
+  return tiles;
+}
+
+/// Notes a change in `list`, unless it only undoes one in `opposite`.
+void note_change(TileIndex index, std::vector<TileIndex>& list, std::vector<TileIndex>& opposite) {
+  if (std::erase(opposite, index) == 0) {
+    list.push_back(index);
+  }
+}
+
+}  // namespace
+
+class TileStreamer::State {
+ public:
+  State(TileSource source, const StreamingOptions& options)
+      : options_(options), worker_(std::move(source), options.use_thread) {}
+
+  double radius() const { return options_.radius; }
+
+  Result<StreamingStatus> serve(Terrain& world, std::span<const TileIndex> tiles, bool waits) {
+    if (auto checked = check_call(world.grid(), tiles); !checked) {
+      return checked.error();
+    }
+    if (std::exchange(changes_told_, false)) {
+      attached_.clear();
+      detached_.clear();
+    }
+    want(tiles);
+    StreamingStatus status = step(world);
+    if (!waits && !worker_.has_thread() && status.pending > 0) {
+      worker_.work_once();
+      status = step(world);
+    }
+    while (waits && status.pending > 0) {
+      worker_.finish();
+      status = step(world);
+    }
+
+    if (!failures_.empty()) {
+      Error failure = std::move(failures_.front());
+      failures_.pop_front();
+      return failure;
+    }
+    status.attached = attached_;
+    status.detached = detached_;
+    changes_told_ = true;
+    return status;
+  }
+
+ private:
+  struct Record {
+    std::uint64_t need = 0;
+    std::size_t bytes = 0;  ///< 0 until the tile has been seen.
+    bool failed = false;
+    std::optional<Terrain> ready;  ///< Only during a step.
+  };
+
+  Record& record_of(TileIndex index) { return records_[grid_->slot_of(index)]; }
+
+  Result<void> check_call(const Grid& grid, std::span<const TileIndex> tiles) {
+    if (grid_ != nullptr && grid_ != &grid) {
+      return detail::invalid_argument("a streamer serves one world; start another for this one");
+    }
+    grid_ = &grid;
+    for (const TileIndex index : tiles) {
+      if (!grid.has_tile(index)) {
+        return detail::invalid_argument("the world has no " + detail::text_of(index));
+      }
+    }
+    return {};
+  }
+
+  void want(std::span<const TileIndex> tiles) {
+    const std::uint64_t last_call = std::exchange(call_, clock_);
+    clock_ += tiles.size();
+    wanted_.clear();
+    for (const TileIndex index : tiles) {
+      Record& record = record_of(index);
+      if (record.need > call_) {
+        continue;  // Named twice.
+      }
+      record.failed = record.failed && record.need > last_call;
+      auto held = held_.extract(record.need);
+      record.need = clock_ - wanted_.size();
+      if (held) {
+        held.key() = record.need;
+        held_.insert(std::move(held));
+      }
+      wanted_.push_back(index);
+    }
+  }
+
+  std::size_t bare_bytes(TileIndex index) const {
+    const GridRect samples = detail::samples_of(grid_->cells_of(index));
+    return detail::Tile::bare_bytes(samples.columns, samples.rows, grid_->coding);
+  }
+
+  void fail(Record& record, const Error& error) {
+    record.failed = true;
+    failures_.push_back(error);
+  }
+
+  void receive(detail::Delivery& delivery) {
+    Record& record = record_of(delivery.index);
+    const Result<void> fits = delivery.tile
+                                  ? check_fit(*grid_, delivery.index, delivery.tile->grid())
+                                  : delivery.tile.error();
+    if (!fits) {
+      fail(record, fits.error());
+      return;
+    }
+    record.bytes = delivery.tile->grid().tile(0)->memory_bytes();
+    record.ready = std::move(*delivery.tile);
+  }
+
+  /// Detaches tiles that are needed less than `need`, until `bytes` more would fit.
+  bool make_room(Terrain& world, std::size_t bytes, std::uint64_t need) {
+    const auto fits = [&] { return world.memory_bytes() + bytes <= options_.memory_budget; };
+    while (!fits() && !held_.empty() && held_.begin()->first < need) {
+      const TileIndex index = held_.begin()->second;
+      if (world.is_attached(index) && grid_->tile(grid_->slot_of(index))->is_replaceable) {
+        Result<Terrain> tile = world.detach(index);
+        if (!tile) {
+          throw std::bad_alloc();
+        }
+        note_change(index, detached_, attached_);
+        worker_.discard(std::move(*tile));
+      }
+      held_.erase(held_.begin());
+    }
+    return fits();
+  }
+
+  void attach(Terrain& world, TileIndex index, Record& record) {
+    if (const Result<void> done = world.attach(index, std::move(*record.ready)); !done) {
+      fail(record, done.error());
+      return;
+    }
+    record.ready.reset();
+    world.grid().tile(grid_->slot_of(index))->is_replaceable = true;
+    held_[record.need] = index;
+    note_change(index, attached_, detached_);
+  }
+
+  StreamingStatus step(Terrain& world) {
+    std::vector<detail::Delivery> deliveries = worker_.collect();
+    for (detail::Delivery& delivery : deliveries) {
+      receive(delivery);
+    }
+    make_room(world, 0, clock_ + 1);  // Edits may have made tiles larger.
+
+    StreamingStatus status;
+    std::vector<TileIndex> orders;
+    std::size_t promised = 0;
+    for (const TileIndex index : wanted_) {
+      if (world.is_attached(index)) {
+        continue;
+      }
+      Record& record = record_of(index);
+      const std::size_t bytes = record.bytes != 0 ? record.bytes : bare_bytes(index);
+      if (record.failed) {
+        // Counted below.
+      } else if (status.over_budget > 0 || !make_room(world, promised + bytes, record.need)) {
+        ++status.over_budget;
+      } else if (record.ready) {
+        attach(world, index, record);
+      } else {
+        orders.push_back(index);
+        promised += bytes;
+      }
+      status.failed += record.failed ? 1 : 0;
+    }
+
+    for (const detail::Delivery& delivery : deliveries) {
+      if (auto unwanted = std::exchange(record_of(delivery.index).ready, std::nullopt)) {
+        worker_.discard(std::move(*unwanted));
+      }
+    }
+    worker_.order(orders, promised);
+    status.pending = orders.size();
+    return status;
+  }
+
+  StreamingOptions options_;
+  const Grid* grid_ = nullptr;
+  std::unordered_map<std::size_t, Record> records_;  ///< By slot, of every tile ever wanted.
+  std::map<std::uint64_t, TileIndex> held_;          ///< The tiles that we attached, by need.
+  std::vector<TileIndex> wanted_;
+  std::uint64_t clock_ = 0;
+  std::uint64_t call_ = 0;  ///< The clock when this call began.
+
+  // What the caller has yet to hear.
+  std::deque<Error> failures_;
+  std::vector<TileIndex> attached_;
+  std::vector<TileIndex> detached_;
+  bool changes_told_ = false;
+
+  detail::TileWorker worker_;
+};
+
+Result<TileStreamer> TileStreamer::start(TileSource source,
+                                         const StreamingOptions& options) noexcept {
+  return detail::guarded([&]() -> Result<TileStreamer> {
+    if (!source) {
+      return detail::invalid_argument("a streamer needs a source of tiles");
+    }
+    if (!(options.radius >= 0)) {
+      return detail::invalid_argument("the streaming radius is " + detail::text_of(options.radius) +
+                                      "; it must be 0 or more");
+    }
+    try {
+      return TileStreamer(std::make_unique<State>(std::move(source), options));
+    } catch (const std::system_error& failure) {
+      return Error{ErrorCode::io, "cannot start the worker thread: " + failure.code().message() +
+                                      "; set use_thread to false to do without"};
+    }
+  });
+}
+
+TileStreamer::TileStreamer(std::unique_ptr<State> state) noexcept : state_(std::move(state)) {}
+TileStreamer::TileStreamer(TileStreamer&& other) noexcept = default;
+TileStreamer& TileStreamer::operator=(TileStreamer&& other) noexcept = default;
+TileStreamer::~TileStreamer() = default;
+
+Result<StreamingStatus> TileStreamer::update(Terrain& world,
+                                             Strided<const Vec3d> positions) noexcept {
+  return detail::guarded([&] {
+    return state_->serve(world, tiles_around(world, positions, state_->radius()), false);
+  });
+}
+
+Result<StreamingStatus> TileStreamer::wait(Terrain& world,
+                                           Strided<const Vec3d> positions) noexcept {
+  return detail::guarded(
+      [&] { return state_->serve(world, tiles_around(world, positions, state_->radius()), true); });
+}
+
+Result<StreamingStatus> TileStreamer::wait_for_tiles(Terrain& world,
+                                                     std::span<const TileIndex> tiles) noexcept {
+  return detail::guarded([&] { return state_->serve(world, tiles, true); });
+}
+
+}  // namespace terrain
