@@ -17,11 +17,16 @@ const char* read_number(const char* first, const char* last, char decimal_mark, 
 inline const char* read_number_in_line(const char* first, const char* last, char decimal_mark,
                                        double& value) {
   std::uint64_t digits = 0;
+  // With a fixed count the loop is unrolled, which saves a jump for each digit.
   const auto past_digits = [&digits](const char* at) {
-    for (unsigned digit = 0; (digit = static_cast<unsigned>(*at - '0')) < 10; ++at) {
+    for (int count = 0; count < 16; ++count) {
+      const auto digit = static_cast<std::uint64_t>(static_cast<unsigned char>(at[count])) - '0';
+      if (digit > 9) {
+        return at + count;
+      }
       digits = 10 * digits + digit;
     }
-    return at;
+    return at + 16;
   };
   const bool negative = *first == '-';
   const char* const start = first + static_cast<int>(negative);
