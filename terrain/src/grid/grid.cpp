@@ -72,11 +72,12 @@ void Grid::refresh(TileIndex index) noexcept {
     has_holes = has_holes || views_[slot].has_holes;
     has_materials = has_materials || !changed->materials.unused();
   }
-  const bool simple = !has_holes && !has_materials && layout.units == Units::uniform &&
-                      layout.diagonal == Diagonal::main && coding.bias == 0 && coding.void_code < 0;
-  const Makeup simple_makeup = is_tiled() ? Makeup::simple_tiled : Makeup::simple_whole;
-  makeup_index = static_cast<std::uint8_t>(
-      2 * static_cast<int>(simple ? simple_makeup : Makeup::general) + (coding.is_float() ? 1 : 0));
+  const bool has_extras = has_holes || has_materials || layout.units != Units::uniform ||
+                          layout.diagonal != Diagonal::main || coding.bias != 0 ||
+                          coding.void_code >= 0;
+  makeup_bits = static_cast<std::uint8_t>((coding.is_float() ? makeup::floats : 0) |
+                                          (is_tiled() || has_holes ? makeup::pieces : 0) |
+                                          (has_extras ? makeup::extras : 0));
   if (is_tiled()) {
     gather_tile_bounds(cells_of(index));
   } else if (const Tile* const whole = tile(slot)) {

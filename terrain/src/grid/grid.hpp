@@ -48,10 +48,15 @@ struct Cell {
   bool loaded = false;
 };
 
-/// How much a single query has to allow for. A simple map is in uniform units and has the
-/// main diagonal, no holes or materials, and 16-bit samples only if they are unsigned and
-/// never void.
-enum class Makeup : std::uint8_t { general, simple_whole, simple_tiled };
+/// What a single query has to allow for, as bits.
+namespace makeup {
+constexpr unsigned floats = 1;
+/// Tiles or holes.
+constexpr unsigned pieces = 2;
+/// Degrees, any diagonal but the main one, holes, materials, or 16-bit samples that are signed or
+/// may be void.
+constexpr unsigned extras = 4;
+}  // namespace makeup
 
 class Grid {
  public:
@@ -158,8 +163,8 @@ class Grid {
   DiagonalPattern diagonals;
   /// The view of an untiled map's one tile, to save a step. Always safe to read at (0,0).
   TileView whole_view = {blank_samples.data()};
-  std::uint8_t makeup_index = 0;  ///< Twice the `Makeup`, plus 1 for float samples.
-  bool is_plain = false;          ///< Untiled, and with no holes cut.
+  std::uint8_t makeup_bits = makeup::pieces | makeup::extras;
+  bool is_plain = false;  ///< Untiled, and with no holes cut.
   /// Whether a point more than a cell beyond a border could still be on the map.
   bool borders_need_care = false;
   bool has_holes = false;      ///< Whether any tile has had holes.

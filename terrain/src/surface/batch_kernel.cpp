@@ -21,8 +21,8 @@ HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
 namespace {
 
-/// Up to this size a map stays in the nearer caches.
-constexpr std::size_t cached_bytes = std::size_t{1} << 20U;
+/// Up to this size a map stays in the caches.
+constexpr std::size_t cached_bytes = std::size_t{8} << 20U;
 
 constexpr std::size_t pipeline_length = 32;
 /// How many vectors the evaluation runs behind the fetch: a wide load stalls on recent narrow
@@ -98,8 +98,8 @@ class Batch {
       store(index, height, normal);
       return;
     }
-    const Floats level = hn::Set(floats, is_nan(job_.fallback) ? no_height : 0);
-    const Floats upright = hn::Set(floats, is_nan(job_.fallback) ? no_height : 1);
+    const Floats level = hn::Set(floats, normal_of_miss(job_.fallback).x);
+    const Floats upright = hn::Set(floats, normal_of_miss(job_.fallback).z);
     const Flags on_edge =
         hn::Or(hn::Or(hn::Min(x, y) <= hn::Set(floats, edge_rounding), hn::Max(x, y) == one),
                y == diagonal_y);

@@ -22,6 +22,10 @@ struct BatchJob {
   float fallback = no_height;
 };
 
+inline Point<float> normal_of_miss(float fallback) {
+  return is_nan(fallback) ? Point<float>{no_height, no_height, no_height} : Point<float>{0, 0, 1};
+}
+
 /// Returns the number of misses.
 std::size_t run_batch(const Grid& grid, const BatchJob<float>& job);
 std::size_t run_batch(const Grid& grid, const BatchJob<double>& job);

@@ -111,19 +111,22 @@ class BatchPoints {
     hn::Store(column, ints, columns);
     hn::Store(row, ints, rows);
     if constexpr (plain) {
-      hn::Store(row * hn::Set(ints, grid.whole_view.columns) + column, ints, indices_);
+      hn::Store(row * hn::Set(ints, grid.whole_view.columns) + column, ints, near_indices_);
     } else {
       find_tiles(grid, column, row);
     }
   }
 
   HWY_INLINE void fetch(const Grid& grid) {
-    const Stored* const near = grid.whole_view.at<Stored>(0, 0);
-    const Stored* const far = grid.whole_view.at<Stored>(0, 1);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const std::ptrdiff_t index = indices_[lane];
-      std::memcpy(near_pairs_ + lane, plain ? near + index : near_[lane], sizeof(Pair));
-      std::memcpy(far_pairs_ + lane, plain ? far + index : far_[lane], sizeof(Pair));
+    if constexpr (plain) {
+      const Stored* const near = grid.whole_view.at<Stored>(0, 0);
+      const Stored* const far = grid.whole_view.at<Stored>(0, 1);
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const std::ptrdiff_t index = near_indices_[lane];
+        copy_pairs(lane, near + index, far + index);
+      }
+    } else {
+      fetch_from_tiles(grid);
     }
   }
 
@@ -171,34 +174,47 @@ class BatchPoints {
       std::conditional_t<std::is_same_v<Stored, float>, std::array<float, 2>, std::uint32_t>;
 
   HWY_INLINE void find_tiles(const Grid& grid, Ints column, Ints row) {
-    HWY_ALIGN std::int32_t slots[lanes];
-    HWY_ALIGN std::int32_t rows_in_tile[lanes];
-    const Ints mask = hn::Set(ints, grid.tile_mask);
+    const Ints tile_column = hn::ShiftRightSame(column, grid.tile_shift);
     hn::Store(hn::ShiftRightSame(row, grid.tile_shift) * hn::Set(ints, grid.tile_counts.column) +
-                  hn::ShiftRightSame(column, grid.tile_shift),
-              ints, slots);
-    hn::Store(hn::And(column, mask), ints, indices_);
-    hn::Store(hn::And(row, mask), ints, rows_in_tile);
+                  tile_column,
+              ints, slots_);
+    // The last tile in a row may be narrower than the others.
+    const Ints mask = hn::Set(ints, grid.tile_mask);
+    const Ints stride =
+        hn::Min(hn::Set(ints, grid.x.cells) - hn::AndNot(mask, column), mask + hn::Set(ints, 1)) +
+        hn::Set(ints, 1);
+    const Ints index = hn::And(row, mask) * stride + hn::And(column, mask);
+    hn::Store(index, ints, near_indices_);
+    hn::Store(index + stride, ints, far_indices_);
+  }
+
+  HWY_INLINE void fetch_from_tiles(const Grid& grid) {
     const TileView* const views = &grid.view(0);
-    bool any_missing = false;
+    bool may_be_cut = grid.has_holes;
+    HWY_UNROLL(16)
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const TileView& view = views[slots[lane]];
-      if (HWY_LIKELY(view.samples != nullptr)) {
-        near_[lane] = view.at<Stored>(indices_[lane], rows_in_tile[lane]);
+      if (const Stored* const first = views[slots_[lane]].template at<Stored>(0, 0);
+          HWY_LIKELY(first != nullptr)) {
+        copy_pairs(lane, first + near_indices_[lane], first + far_indices_[lane]);
       } else {
-        near_[lane] = grid.whole_view.at<Stored>(0, 0);
-        any_missing = true;
+        near_pairs_[lane] = far_pairs_[lane] = {};
+        may_be_cut = true;
       }
-      far_[lane] = near_[lane] + view.columns;
     }
-    may_be_cut_ = any_missing || grid.has_holes;
-    for (std::size_t lane = 0; may_be_cut_ && lane < lanes; ++lane) {
-      const TileView& view = views[slots[lane]];
+    may_be_cut_ = may_be_cut;
+    for (std::size_t lane = 0; may_be_cut && lane < lanes; ++lane) {
+      const TileView& view = views[slots_[lane]];
       const unsigned without_holes = view.samples == nullptr ? 3 : 0;
       cut_[lane] = static_cast<std::int32_t>(
-          view.has_holes ? grid.tile(slots[lane])->holes.halves(indices_[lane], rows_in_tile[lane])
+          view.has_holes ? grid.tile(slots_[lane])
+                               ->holes.halves(grid.in_tile(columns[lane]), grid.in_tile(rows[lane]))
                          : without_holes);
     }
+  }
+
+  HWY_INLINE void copy_pairs(std::size_t lane, const Stored* near, const Stored* far) {
+    std::memcpy(near_pairs_ + lane, near, sizeof(Pair));
+    std::memcpy(far_pairs_ + lane, far, sizeof(Pair));
   }
 
   static HWY_INLINE void unpack(const SampleCoding& coding, const Pair* pairs, Floats& left,
@@ -218,13 +234,14 @@ class BatchPoints {
 
   Ints unclipped_column_;
   Ints unclipped_row_;
-  HWY_ALIGN std::int32_t
-      indices_[lanes];  ///< Of the first sample: in a plain map, or in its row of a tile.
+  HWY_ALIGN std::int32_t near_indices_[lanes];  ///< Of the first sample, in its tile.
   HWY_ALIGN Pair near_pairs_[lanes];
   HWY_ALIGN Pair far_pairs_[lanes];
-  HWY_ALIGN std::int32_t cut_[plain ? 1 : lanes];  ///< As `Grid::cut_halves`, if `may_be_cut_`.
-  const Stored* near_[plain ? 1 : lanes];
-  const Stored* far_[plain ? 1 : lanes];
+
+  // Unused on a plain map.
+  HWY_ALIGN std::int32_t slots_[lanes];
+  HWY_ALIGN std::int32_t far_indices_[lanes];
+  HWY_ALIGN std::int32_t cut_[lanes];  ///< As `Grid::cut_halves`, if `may_be_cut_`.
   bool may_be_cut_;
 };
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "surface/batch_kernel.hpp"
+#include "surface/up_axis.hpp"
 #include "terrain/surface.hpp"
 
 namespace terrain {
@@ -12,7 +13,7 @@ namespace {
 
 using detail::batch_granule;
 
-/// Long enough for prefetching to get ahead, and short enough for a small stack.
+/// Long enough for the kernel's bursts, and short enough for a small stack.
 constexpr std::size_t staged_points = 512;
 
 /// A run of a view's elements as a plain array of `Element`.
@@ -59,6 +60,30 @@ class Staged {
   std::array<Element, (staged_points + batch_granule) * width> buffer_;
 };
 
+/// Below this, filling the kernel's pipeline takes longer than single calls do.
+constexpr std::size_t fewest_for_kernel = 6;
+
+template <class Scalar>
+std::size_t sample_singly(const Terrain& terrain, Strided<const Scalar> xs,
+                          Strided<const Scalar> ys, Strided<float> heights, Strided<Vec3> normals,
+                          const BatchOptions& options) {
+  std::size_t misses = 0;
+  for (std::size_t index = 0; index < xs.size(); ++index) {
+    const Answer<Surface> surface = surface_at(terrain, xs[index], ys[index]);
+    heights[index] = surface ? surface->height : options.fallback;
+    if (!normals.empty()) {
+      normals[index] = surface ? surface->normal
+                               : detail::to_world<float>(detail::normal_of_miss(options.fallback),
+                                                         terrain.grid().layout.up);
+    }
+    if (!options.statuses.empty()) {
+      options.statuses[index] = surface.status();
+    }
+    misses += surface ? 0 : 1;
+  }
+  return misses;
+}
+
 template <class Scalar>
 BatchResult sample_points(const Terrain& terrain, Strided<const Scalar> xs,
                           Strided<const Scalar> ys, Strided<float> heights, Strided<Vec3> normals,
@@ -72,6 +97,9 @@ BatchResult sample_points(const Terrain& terrain, Strided<const Scalar> xs,
   }
   if (!options.statuses.empty() && options.statuses.size() != total) {
     return BatchError{"statuses and the coordinates have unequal lengths"};
+  }
+  if (total < fewest_for_kernel) {
+    return sample_singly(terrain, xs, ys, heights, normals, options);
   }
 
   Staged<const Scalar> x_run(xs);

@@ -157,11 +157,12 @@ HWY_INLINE hn::Vec<decltype(two_doubles)> pair_of(Scalar x, Scalar y) {
 }
 
 /// Independent queries overlap in the processor only as far as their instructions fit, so each
-/// `Makeup` has a copy of this without the steps that it does not need.
-template <class Value, class Scalar, class Stored, Makeup makeup>
+/// makeup has a copy of this without the steps that it does not need.
+template <class Value, class Scalar, unsigned bits>
 Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
-  constexpr bool whole = makeup == Makeup::simple_whole;
-  constexpr bool general = makeup == Makeup::general;
+  using Stored = std::conditional_t<(bits & makeup::floats) != 0, float, std::uint16_t>;
+  constexpr bool whole = (bits & makeup::pieces) == 0;
+  constexpr bool general = (bits & makeup::extras) != 0;
   const auto in_cells = (pair_of(x, y) - hn::Load(two_doubles, grid.origins.data())) *
                         hn::Load(two_doubles, grid.per_units.data());
   const auto floors = hn::Floor(in_cells);
@@ -202,7 +203,7 @@ Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
       facet.height(hn::GetLane(offsets), from_anchor, grid.coding.scale, grid.coding.offset);
 
   const Location at = {column, row, 0, 0, static_cast<int>(bits_of(four_floats, in_half_1) & 1U)};
-  if (HWY_UNLIKELY(is_nan(height) || (general && view.has_holes &&
+  if (HWY_UNLIKELY(is_nan(height) || (general && !whole && view.has_holes &&
                                       ((grid.cut_halves(column, row) >> at.half) & 1U) != 0))) {
     return query_with_care<Value>(grid, x, y);
   }
@@ -217,20 +218,17 @@ Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
 
 #else
 
-template <class Value, class Scalar, class Stored, Makeup makeup>
+template <class Value, class Scalar, unsigned bits>
 constexpr auto query = query_with_care<Value, Scalar>;
 
 #endif
 
-/// Indexed by `Grid::makeup_index`.
+/// Indexed by `Grid::makeup_bits`.
 template <class Value, class Scalar>
-constexpr std::array<Answer<Value> (*)(const Grid&, Scalar, Scalar) noexcept, 6> queries = {
-    query<Value, Scalar, std::uint16_t, Makeup::general>,
-    query<Value, Scalar, float, Makeup::general>,
-    query<Value, Scalar, std::uint16_t, Makeup::simple_whole>,
-    query<Value, Scalar, float, Makeup::simple_whole>,
-    query<Value, Scalar, std::uint16_t, Makeup::simple_tiled>,
-    query<Value, Scalar, float, Makeup::simple_tiled>};
+constexpr std::array<Answer<Value> (*)(const Grid&, Scalar, Scalar) noexcept, 8> queries = {
+    query<Value, Scalar, 0>, query<Value, Scalar, 1>, query<Value, Scalar, 2>,
+    query<Value, Scalar, 3>, query<Value, Scalar, 4>, query<Value, Scalar, 5>,
+    query<Value, Scalar, 6>, query<Value, Scalar, 7>};
 
 constexpr auto height_at_floats = queries<float, float>;
 constexpr auto height_at_doubles = queries<float, double>;
@@ -253,9 +251,9 @@ TERRAIN_KERNELS(located_surfaces, located_surface);
 
 Answer<float> height_under(const Grid& grid, double x, double y, Precision precision) {
   return precision == Precision::single
-             ? (*TERRAIN_DISPATCH(float_heights))[grid.makeup_index](grid, static_cast<float>(x),
-                                                                     static_cast<float>(y))
-             : (*TERRAIN_DISPATCH(double_heights))[grid.makeup_index](grid, x, y);
+             ? (*TERRAIN_DISPATCH(float_heights))[grid.makeup_bits](grid, static_cast<float>(x),
+                                                                    static_cast<float>(y))
+             : (*TERRAIN_DISPATCH(double_heights))[grid.makeup_bits](grid, x, y);
 }
 
 void read_surface(const Grid& grid, const Location& at, SurfacePoint& surface) {
@@ -265,23 +263,23 @@ void read_surface(const Grid& grid, const Location& at, SurfacePoint& surface) {
 }  // namespace detail
 
 Answer<float> height_at(const Terrain& terrain, float x, float y) noexcept {
-  return (*TERRAIN_DISPATCH(detail::float_heights))[terrain.grid().makeup_index](terrain.grid(), x,
-                                                                                 y);
+  return (*TERRAIN_DISPATCH(detail::float_heights))[terrain.grid().makeup_bits](terrain.grid(), x,
+                                                                                y);
 }
 
 Answer<float> height_at(const Terrain& terrain, double x, double y) noexcept {
-  return (*TERRAIN_DISPATCH(detail::double_heights))[terrain.grid().makeup_index](terrain.grid(), x,
-                                                                                  y);
+  return (*TERRAIN_DISPATCH(detail::double_heights))[terrain.grid().makeup_bits](terrain.grid(), x,
+                                                                                 y);
 }
 
 Answer<Surface> surface_at(const Terrain& terrain, float x, float y) noexcept {
-  return (*TERRAIN_DISPATCH(detail::float_surfaces))[terrain.grid().makeup_index](terrain.grid(), x,
-                                                                                  y);
+  return (*TERRAIN_DISPATCH(detail::float_surfaces))[terrain.grid().makeup_bits](terrain.grid(), x,
+                                                                                 y);
 }
 
 Answer<Surface> surface_at(const Terrain& terrain, double x, double y) noexcept {
-  return (*TERRAIN_DISPATCH(detail::double_surfaces))[terrain.grid().makeup_index](terrain.grid(),
-                                                                                   x, y);
+  return (*TERRAIN_DISPATCH(detail::double_surfaces))[terrain.grid().makeup_bits](terrain.grid(), x,
+                                                                                  y);
 }
 
 }  // namespace terrain
