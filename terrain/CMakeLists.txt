@@ -2,7 +2,19 @@ terrain_require(eigen highway)
 
 add_library(terrain_core STATIC
   src/character/alignment.cpp
+  src/character/arguments.cpp
+  src/character/character.cpp
+  src/character/crease.cpp
+  src/character/flight.cpp
+  src/character/footing.cpp
   src/character/grounding.cpp
+  src/character/plane_solver.cpp
+  src/character/posing.cpp
+  src/character/settling.cpp
+  src/character/sliding.cpp
+  src/character/stride.cpp
+  src/character/surroundings.cpp
+  src/character/walking.cpp
   src/collision/casts.cpp
   src/collision/closest_point.cpp
   src/collision/proximity.cpp

@@ -93,7 +93,7 @@ struct CharacterState {
   float landing_speed = 0;  ///< Into the ground, along its normal.
 };
 
-/// A character at rest on the ground at (x, y). A miss is as for `rest_at`.
+/// A character at rest on the ground at (x, y). A miss is as for `height_at`, or `invalid`.
 Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSettings& settings,
                                        double x, double y) noexcept;
 
@@ -104,7 +104,8 @@ Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSe
                                             const CharacterInput& input, double dt) noexcept;
 
 /// Steps a crowd in place, with the bits of single calls, and counts the states whose status is
-/// not `ok`. Threads may step disjoint ranges at once. Views of unequal length are refused.
+/// not `ok`. Threads may step disjoint ranges at once. Invalid settings, an invalid
+/// `dt` and views of unequal length are refused.
 BatchResult move_characters(const Terrain& terrain, const CharacterSettings& settings,
                             Strided<CharacterState> states, Strided<const CharacterInput> inputs,
                             double dt) noexcept;

@@ -1,0 +1,54 @@
+// The controller shrinks the capsule to its lowest point, and grows everything else to match. The
+// terrain becomes the surface of rest heights, whose ridges are rounded and whose valleys are
+// sharp, and each contact becomes a plane that the point must stay in front of. Here z is up.
+#pragma once
+
+#include <cstdint>
+
+#include "character/short_list.hpp"
+#include "geometry/vector3.hpp"
+#include "terrain/layout.hpp"
+
+namespace terrain::detail {
+
+using Vector = Point<double>;
+
+constexpr Vector upwards = {0, 0, 1};
+
+inline Vector horizontal(const Vector& vector) { return {vector.x, vector.y, 0}; }
+
+/// Zero stays zero.
+inline Vector unit(const Vector& vector) {
+  const double size = length(vector);
+  return size > 0 ? vector / size : Vector{};
+}
+
+struct Barrier {
+  /// Negative behind it.
+  double clearance(const Vector& position) const { return dot(normal, position - point); }
+
+  // These three are for a barrier that faces upwards.
+
+  Vector gradient() const { return horizontal(normal) / -normal.z; }
+  /// The movement along it that looks like `move` from above.
+  Vector along(const Vector& move) const {
+    return {move.x, move.y, -(normal.x * move.x + normal.y * move.y) / normal.z};
+  }
+  /// Its point straight above or below a position.
+  Vector under(const Vector& position) const {
+    return {position.x, position.y, point.z + along(position - point).z};
+  }
+
+  Vector point;
+  Vector normal = upwards;
+  TriangleId triangle = 0;
+  std::int32_t plane = -1;  ///< Which of the caller's contact planes it is, if any.
+  MaterialId material = 0;
+};
+
+/// Room for the caller's planes, the borders, and the terrain's contacts in one move.
+constexpr std::size_t most_barriers = 32;
+
+using Barriers = ShortList<Barrier, most_barriers>;
+
+}  // namespace terrain::detail

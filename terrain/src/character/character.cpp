@@ -1,0 +1,200 @@
+// One step of the controller: settle, take the input's jump and impulse, then walk and fly in
+// turns until the time is used up.
+#include "terrain/character.hpp"
+
+#include "character/arguments.hpp"
+#include "character/motion.hpp"
+#include "collision/rest_height.hpp"
+#include "surface/up_axis.hpp"
+
+namespace terrain {
+namespace detail {
+namespace {
+
+Motion motion_of(const Body& body, const CharacterState& state, const CharacterInput& input,
+                 UpAxis axis) {
+  Motion motion;
+  motion.position = to_z_up(state.position, axis);
+  motion.velocity = to_z_up(state.velocity, axis);
+  motion.drift = horizontal(to_z_up(state.drift, axis));
+  motion.wanted = horizontal(to_z_up(input.velocity, axis));
+  motion.ground.point = motion.position;
+
+  const Vector normal = to_z_up(state.ground_normal, axis);
+  const bool is_sound = std::abs(dot(normal, normal) - 1) < 1e-3 && normal.z > 0;
+  if (state.stance == Stance::sliding && is_sound) {
+    motion.stance = Stance::sliding;
+    motion.ground.normal = normal;
+  } else if (state.stance == Stance::grounded) {
+    motion.stance = Stance::grounded;
+    motion.ground.normal = is_sound && body.can_stand_on(normal) ? normal : upwards;
+    // A step leaves the velocity along the terrain, so any that leads off it is the caller's.
+    const double lifting = dot(motion.velocity, motion.ground.normal);
+    if (state.plane < 0 && motion.velocity.z > 0 && lifting > 0 &&
+        lifting * lifting > 1e-4 * dot(motion.velocity, motion.velocity)) {
+      motion.stance = Stance::airborne;
+    }
+  }
+  return motion;
+}
+
+CharacterState state_of(const Motion& motion, bool underground, UpAxis axis) {
+  const Footing ground = motion.stance == Stance::airborne ? Footing{} : motion.ground;
+  return {.position = to_world<double>(motion.position, axis),
+          .velocity = to_world<float>(motion.velocity, axis),
+          .drift = to_world<float>(motion.drift, axis),
+          .ground_normal = to_world<float>(ground.normal, axis),
+          .plane = ground.plane,
+          .triangle = ground.triangle,
+          .material = ground.material,
+          .stance = motion.stance,
+          .underground = underground,
+          .status = Status::ok,
+          .blocked = motion.blocked,
+          .landed = motion.landed,
+          .landing_speed = static_cast<float>(motion.landing_speed)};
+}
+
+void jump_and_knock(const Surroundings& world, Motion& motion, bool jump, const Vector& impulse) {
+  const double jump_speed = jump ? world.body().settings.jump_speed : 0;
+  if (motion.stance == Stance::grounded && (jump_speed > 0 || impulse.z > 0)) {
+    // Running uphill adds to a jump, or the slope would swallow it. Downhill takes nothing away.
+    Vector velocity = walking_velocity(motion, motion.ground);
+    velocity.z = std::max(velocity.z, 0.0) + jump_speed;
+    take_off(world, motion, velocity);
+  }
+  motion.velocity = motion.velocity + impulse;
+  motion.drift = motion.drift + horizontal(impulse);
+}
+
+void pass_time(Surroundings& world, Motion& motion, double start, double end) {
+  for (double now = start; now < end && motion.moves_left-- > 0 && !world.met_missing_tile();) {
+    now = motion.stance == Stance::grounded ? walk(world, motion, now, end)
+                                            : fly(world, motion, now, end);
+  }
+}
+
+CharacterState step(const Grid& grid, const Body& body, const CharacterState& state,
+                    const CharacterInput& input, double dt) {
+  if (!fault_in(body, state, input, dt).empty()) {
+    CharacterState refused = state;
+    refused.status = Status::invalid;
+    return refused;
+  }
+  const UpAxis axis = grid.layout.up;
+  Motion motion = motion_of(body, state, input, axis);
+  Surroundings world(grid, body, input.planes, motion.position, state.underground);
+  const Vector impulse = to_z_up(input.impulse, axis);
+
+  // For one that only walks on, finding the ground ahead proves the ground behind.
+  const bool walks_on = motion.stance == Stance::grounded && state.plane < 0 && !input.jump &&
+                        impulse == Vector{} && input.planes.empty() && !state.underground &&
+                        motion.wanted != Vector{} && dt > 0;
+  if (!walks_on) {
+    settle(world, motion);
+    jump_and_knock(world, motion, input.jump, impulse);
+  }
+
+  // No plane moves more than a stride at a time.
+  const int parts =
+      world.has_planes() ? 1 + static_cast<int>(world.fastest_plane() * dt / body.stride) : 1;
+  for (int part = 0; part < parts; ++part) {
+    pass_time(world, motion, part == 0 ? 0 : dt * part / parts,
+              part + 1 == parts ? dt : dt * (part + 1) / parts);
+  }
+  if (!motion.is_confirmed) {
+    settle(world, motion);
+  }
+
+  if (world.met_missing_tile()) {
+    CharacterState waiting = state;
+    waiting.status = Status::not_loaded;
+    waiting.blocked = false;
+    waiting.landed = false;
+    waiting.landing_speed = 0;
+    return waiting;
+  }
+  return state_of(motion, world.is_underground(), axis);
+}
+
+}  // namespace
+}  // namespace detail
+
+std::string_view name_of(Stance stance) noexcept {
+  switch (stance) {
+    case Stance::grounded:
+      return "grounded";
+    case Stance::sliding:
+      return "sliding";
+    case Stance::airborne:
+      break;
+  }
+  return "airborne";
+}
+
+Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSettings& settings,
+                                       double x, double y) noexcept {
+  const detail::Grid& grid = terrain.grid();
+  if (!detail::fault_in(grid, settings, 0).empty()) {
+    return Status::invalid;
+  }
+  if (const Answer<float> height = detail::height_under(grid, x, y, detail::Precision::full);
+      !height) {
+    return height.status();
+  }
+  const Answer<detail::Contact> rest =
+      detail::rest_on_ground(grid, {{x, y, 0}, {}, settings.radius}, detail::Precision::full);
+  if (!rest) {
+    return rest.status();
+  }
+  CharacterState state;
+  state.position = detail::to_world<double>(detail::Vector{x, y, rest->measure}, grid.layout.up);
+  state = move_character(terrain, settings, state, {}, 0);
+  return state.status == Status::ok ? Answer<CharacterState>(state) : state.status;
+}
+
+CharacterState move_character(const Terrain& terrain, const CharacterSettings& settings,
+                              const CharacterState& state, const CharacterInput& input,
+                              double dt) noexcept {
+  const detail::Grid& grid = terrain.grid();
+  if (!detail::fault_in(grid, settings, dt).empty()) {
+    CharacterState refused = state;
+    refused.status = Status::invalid;
+    return refused;
+  }
+  return detail::step(grid, {grid, settings}, state, input, dt);
+}
+
+BatchResult move_characters(const Terrain& terrain, const CharacterSettings& settings,
+                            Strided<CharacterState> states, Strided<const CharacterInput> inputs,
+                            double dt) noexcept {
+  const detail::Grid& grid = terrain.grid();
+  if (states.size() != inputs.size()) {
+    return BatchError{"the views of a batch have unequal lengths"};
+  }
+  if (const std::string_view fault = detail::fault_in(grid, settings, dt); !fault.empty()) {
+    return BatchError{fault};
+  }
+  const detail::Body body(grid, settings);
+  constexpr std::size_t turns_ahead = 4;
+  std::size_t misses = 0;
+  for (std::size_t index = 0; index < states.size(); ++index) {
+    if (index + turns_ahead < states.size()) {
+      const detail::Vector ahead =
+          detail::to_z_up(states[index + turns_ahead].position, grid.layout.up);
+      detail::prefetch_ground(grid, ahead.x, ahead.y);
+    }
+    states[index] = detail::step(grid, body, states[index], inputs[index], dt);
+    misses += states[index].status == Status::ok ? 0 : 1;
+  }
+  return misses;
+}
+
+std::string_view why_invalid(const Terrain& terrain, const CharacterSettings& settings,
+                             const CharacterState& state, const CharacterInput& input,
+                             double dt) noexcept {
+  const std::string_view fault = detail::fault_in(terrain.grid(), settings, dt);
+  return fault.empty() ? detail::fault_in({terrain.grid(), settings}, state, input, dt) : fault;
+}
+
+}  // namespace terrain

@@ -1,0 +1,80 @@
+// Reconciles a character's state with the world as it is now.
+#include "character/motion.hpp"
+#include "character/sliding.hpp"
+
+namespace terrain::detail {
+namespace {
+
+/// Lifts the character onto the ground if it is in it, and returns that ground.
+std::optional<Barrier> lift_out(Surroundings& world, Vector& position) {
+  // A query's error grows with the depth, so from far down it takes more than one.
+  constexpr int most_lifts = 4;
+  std::optional<Barrier> ground = world.ground_at(position);
+  for (int lift = 0;
+       lift < most_lifts && ground && ground->clearance(position) < -2 * world.body().touch; ++lift) {
+    position = ground->point;
+    ground = world.ground_at(position);
+  }
+  return ground;
+}
+
+bool is_in_a_plane(const Surroundings& world, const Vector& position) {
+  Barriers entered;
+  world.add_fixtures(position, -2 * world.body().touch, entered);
+  return !entered.empty();
+}
+
+std::optional<Footing> find_footing(Surroundings& world, const Motion& motion,
+                                    const std::optional<Barrier>& ground) {
+  const Body& body = world.body();
+  const bool stood = motion.stance == Stance::grounded;
+  const float snap = stood ? body.settings.snap_distance : 0;
+  // A caller who spawns it at a height that a query gave has rounded that to a float.
+  const double reach = snap + 2 * body.touch + float_rounding * std::abs(motion.position.z);
+  const bool is_near = ground && motion.position.z - ground->point.z <= reach;
+  if (is_near) {
+    std::optional<Footing> footing =
+        footing_on(world, *ground, std::max(body.settings.step_height, snap));
+    if (footing) {
+      // Standing still changes no bit.
+      if (std::abs(footing->point.z - motion.position.z) <= body.touch) {
+        footing->point = motion.position;
+      }
+      return footing;
+    }
+  }
+  if (!is_near && !world.has_planes() && !stood) {
+    return std::nullopt;
+  }
+  return sink(world, motion.position, stood ? motion.ground.normal : upwards, 0);
+}
+
+}  // namespace
+
+void settle(Surroundings& world, Motion& motion) {
+  const Body& body = world.body();
+  const bool stood = motion.stance == Stance::grounded;
+  motion.is_confirmed = true;
+  motion.position = world.within_borders(motion.position);
+  // From a cave's floor, the terrain at its mouth is a step up like any other.
+  const double step = std::min<double>(body.settings.step_height, 0.9 * body.radius);
+  world.surface_if_due(motion.position, stood ? std::max(step, body.touch) : body.touch);
+
+  std::optional<Barrier> ground = lift_out(world, motion.position);
+  if (world.has_planes() && is_in_a_plane(world, motion.position)) {
+    motion.position = slide(world, motion.position, {}, Lift::allowed).end;
+    motion.blocked = true;
+    ground = world.ground_at(motion.position);
+  }
+
+  // One that is in flight finds the ground by landing on it.
+  if (stood || motion.velocity == Vector{}) {
+    if (const std::optional<Footing> footing = find_footing(world, motion, ground)) {
+      motion.stand_on(*footing);
+    } else if (stood) {
+      motion.stance = Stance::airborne;
+    }
+  }
+}
+
+}  // namespace terrain::detail

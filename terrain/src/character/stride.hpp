@@ -1,0 +1,30 @@
+// One short move on foot.
+#pragma once
+
+#include "character/footing.hpp"
+
+namespace terrain::detail {
+
+/// By what fraction a stride may be longer or shorter than was asked for. A tighter fit would
+/// cost a second query at nearly every change of slope.
+constexpr double stride_tolerance = 0.01;
+
+struct Stride {
+  enum class Outcome : std::uint8_t {
+    stood,    ///< It is on its new footing.
+    left,     ///< The ground fell away, and it is in the air at the footing's point.
+    stopped,  ///< It could not move.
+  };
+
+  Outcome outcome = Outcome::stopped;
+  Footing footing;
+  double spent = 0;  ///< How much of the distance is used up, by moving or by pushing on a wall.
+  bool deflected = false;
+};
+
+/// Walks up to `distance` along the ground, which is at most the body's stride. `heading` is a
+/// horizontal unit vector.
+Stride take_stride(Surroundings& world, const Footing& from, const Vector& heading,
+                   double distance);
+
+}  // namespace terrain::detail

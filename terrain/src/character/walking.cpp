@@ -1,0 +1,117 @@
+// Movement on the ground: at the input's speed plus the drift, stride by stride.
+#include "character/motion.hpp"
+#include "character/sliding.hpp"
+#include "character/stride.hpp"
+
+namespace terrain::detail {
+namespace {
+
+/// The velocity along a floor that has the heading and the speed of a horizontal one.
+Vector on_floor(const Barrier& floor, const Vector& velocity) {
+  const Vector along = floor.along(velocity);
+  const double squared = dot(along, along);
+  return squared > 0 ? along * std::sqrt(dot(velocity, velocity) / squared) : Vector{};
+}
+
+/// Slows the drift down for a while, and returns its mean over that time.
+Vector skid(const Body& body, Vector& drift, double time) {
+  if (drift == Vector{}) {
+    return {};
+  }
+  const double speed = length(drift);
+  const double loss = body.settings.skid_deceleration * time;
+  const Vector mean = drift * (loss < speed ? 1 - loss / (2 * speed) : speed / (2 * loss));
+  drift = loss < speed ? drift * (1 - loss / speed) : Vector{};
+  return mean;
+}
+
+/// Lets a moving floor carry the character, and moving walls push it.
+void ride(Surroundings& world, Motion& motion, double time) {
+  const Vector carried = world.velocity_of(motion.ground) * time;
+  motion.position = slide(world, motion.position, carried, Lift::allowed).end;
+  settle(world, motion);
+}
+
+/// Rolling over an edge tips the sphere's normal, but a runner leaves the way that the ground ran.
+Barrier runway(const Surroundings& world, const Footing& last) {
+  const std::optional<Vector> face =
+      last.plane < 0 && !last.in_crease ? world.face_beside(last, -1) : std::nullopt;
+  return {last.point, face && world.body().can_stand_on(*face) ? *face : last.normal};
+}
+
+}  // namespace
+
+Vector walking_velocity(const Motion& motion, const Barrier& floor) {
+  return on_floor(floor, motion.wanted + motion.drift);
+}
+
+void take_off(const Surroundings& world, Motion& motion, const Vector& velocity_over_floor) {
+  const Vector floor_velocity = world.velocity_of(motion.ground);
+  motion.velocity = velocity_over_floor + floor_velocity;
+  motion.drift = motion.drift + horizontal(floor_velocity);
+  motion.stance = Stance::airborne;
+}
+
+double walk(Surroundings& world, Motion& motion, double start, double end) {
+  const Body& body = world.body();
+  const double time = end - start;
+  world.set_time(end);
+  if (world.has_planes() && world.fastest_plane() > 0) {
+    ride(world, motion, time);
+    if (motion.stance != Stance::grounded) {
+      return end;
+    }
+  }
+
+  const Vector first_drift = motion.drift;
+  const Vector velocity = motion.wanted + skid(body, motion.drift, time);
+  const double speed = length(velocity);
+  const double distance = speed * time;
+  const double negligible = stride_tolerance * std::min(distance, body.stride);
+  Vector headway;  // Its horizontal velocity, if the last stride was deflected.
+  bool deflected = false;
+
+  for (double left = distance; left > negligible && motion.moves_left-- > 0;) {
+    const Stride stride =
+        take_stride(world, motion.ground, velocity / speed, std::min(left, body.stride));
+    if (stride.outcome != Stride::Outcome::stood && !motion.is_confirmed) {
+      motion.drift = first_drift;
+      settle(world, motion);
+      return start;
+    }
+    motion.is_confirmed = true;
+    left -= stride.spent;
+    deflected = stride.deflected;
+    if (deflected) {
+      motion.blocked = true;
+      headway = horizontal(stride.footing.point - motion.position) * (speed / stride.spent);
+    }
+
+    if (stride.outcome == Stride::Outcome::left) {
+      const double leaving = end - std::max(left, 0.0) / speed;
+      motion.drift = first_drift;
+      skid(body, motion.drift, leaving - start);
+      const Barrier floor = runway(world, motion.ground);
+      take_off(world, motion, deflected ? floor.along(headway) : walking_velocity(motion, floor));
+      motion.position = stride.footing.point;
+      return leaving;
+    }
+    motion.stand_on(stride.footing);
+    if (stride.outcome == Stride::Outcome::stopped || stride.spent == 0) {
+      break;
+    }
+    if (world.is_underground()) {
+      settle(world, motion);
+    }
+  }
+
+  if (deflected) {
+    motion.limit_drift_to(headway);
+  }
+  motion.velocity =
+      world.velocity_of(motion.ground) +
+      (deflected ? motion.ground.along(headway) : walking_velocity(motion, motion.ground));
+  return end;
+}
+
+}  // namespace terrain::detail
