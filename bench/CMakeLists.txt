@@ -1,4 +1,4 @@
-terrain_require(benchmark fmt)
+terrain_require(benchmark fmt zlib)
 
 add_library(terrain_bench_harness OBJECT harness/heat.cpp harness/main.cpp harness/table.cpp)
 terrain_compile_options(terrain_bench_harness)
@@ -28,12 +28,18 @@ if(TERRAIN_PEERS_DIR)
     comparison/height_rows.cpp
     comparison/collision_rows.cpp
     comparison/build_rows.cpp
+    comparison/world_rows.cpp
     comparison/scenes.cpp
   )
   terrain_compile_options(terrain_bench)
-  target_link_libraries(terrain_bench PRIVATE terrain_bench_harness terrain_bench_peers)
+  target_link_libraries(terrain_bench PRIVATE terrain_bench_harness terrain_bench_peers
+    terrain::io ZLIB::ZLIB)
 endif()
 
 add_executable(tool_bench_inputs tool/make_inputs.cpp)
 terrain_compile_options(tool_bench_inputs)
 target_link_libraries(tool_bench_inputs PRIVATE terrain_generator)
+
+add_executable(large_world_inputs tool/make_large_world.cpp)
+terrain_compile_options(large_world_inputs)
+target_link_libraries(large_world_inputs PRIVATE terrain_generator)

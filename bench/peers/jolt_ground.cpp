@@ -3,6 +3,7 @@
 #include <Jolt/Jolt.h>
 // Jolt.h must come first.
 #include <Jolt/Core/Factory.h>
+#include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
@@ -87,6 +88,26 @@ JoltGround::JoltGround(const SquareMap& map) : size_(map.size) {
   const JPH::Ref<JPH::Shape>& owner = result.Get();
   shape_ = {std::make_shared<JPH::Ref<JPH::Shape>>(owner),
             static_cast<JPH::HeightFieldShape*>(owner.GetPtr())};
+}
+
+Runner JoltGround::edit_runner(const std::vector<Patch>& patches) const {
+  const auto scratch = std::make_shared<JPH::TempAllocatorImpl>(1 << 20);
+  const auto apply = [ground = shape_, scratch, &patches](std::size_t index) {
+    const auto [column, row, columns, rows] = patches[index].samples;
+    ground->SetHeights(column, row, columns, rows, patches[index].heights.data(), columns,
+                       *scratch);
+  };
+  const auto last = std::make_shared<GridRect>();
+  return {.pool = patches.size(),
+          .run =
+              [apply, last, &patches](std::size_t index) {
+                apply(index);
+                *last = patches[index].samples;
+              },
+          .outcome =
+              [ground = shape_, last](std::size_t) {
+                return Outcome{ground->GetPosition(last->column + 9, last->row + 9).GetY()};
+              }};
 }
 
 Runner JoltGround::surface_runner(const Points<float>& points) const {

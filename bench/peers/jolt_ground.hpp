@@ -12,6 +12,12 @@ class HeightFieldShape;
 
 namespace terrain::bench {
 
+/// New heights for a rectangle of samples. Jolt needs it to start and end on its blocks.
+struct Patch {
+  GridRect samples;
+  std::vector<float> heights;
+};
+
 class JoltGround {
  public:
   /// Also starts Jolt up, the first time.
@@ -19,6 +25,9 @@ class JoltGround {
 
   Runner surface_runner(const Points<float>& points) const;
   Runner probe_runner(const Probing& probing, const std::vector<Probe<float>>& probes) const;
+
+  /// Applies each patch in turn. It changes this ground.
+  Runner edit_runner(const std::vector<Patch>& patches) const;
 
   std::size_t memory_bytes() const;
   /// The ground after Jolt's lossy compression.

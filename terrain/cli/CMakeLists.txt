@@ -21,6 +21,7 @@ target_link_libraries(terrain_tables
   PRIVATE FastFloat::fast_float fmt::fmt-header-only)
 
 add_executable(terrain_tool
+  bake.cpp
   cast.cpp
   command_line.cpp
   ground.cpp
@@ -39,15 +40,17 @@ add_executable(terrain_tool
   render.cpp
   sample.cpp
   shared_options.cpp
+  streamed_world.cpp
   system/file.cpp
   system/output_file.cpp
   system/progress_bar.cpp
   table_command.cpp
+  waiting_blocks.cpp
 )
 terrain_compile_options(terrain_tool)
 set_target_properties(terrain_tool PROPERTIES OUTPUT_NAME terrain)
 target_compile_definitions(terrain_tool PRIVATE TERRAIN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(terrain_tool PRIVATE terrain::core terrain::io terrain_tables
+target_link_libraries(terrain_tool PRIVATE terrain::terrain terrain_tables
   CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json stb::headers ZLIB::ZLIB)
 
 # CLI11 runs once, and optimising it would take much of the build. No file that uses fmt may join

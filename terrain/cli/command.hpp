@@ -20,6 +20,7 @@ struct Option {
   std::function<void(const OptionValue&)> set;
   bool required = false;
   std::string group = "Options";
+  bool repeats = false;  ///< Takes any number of values, and `set` is called for each.
 };
 
 using Options = std::vector<Option>;
@@ -40,6 +41,7 @@ Command ground_command();
 Command cast_command();
 Command mesh_command();
 Command render_command();
+Command bake_command();
 
 /// The options that commands share, positional arguments included.
 void add_map_options(Options& options, MapArguments& map);

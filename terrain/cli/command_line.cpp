@@ -22,6 +22,9 @@ void declare(CLI::App& app, const Command& command) {
                             : parser->add_option(option.name, CLI::callback_t(), option.help)
                                   ->type_name(option.form);
     declared->required(option.required)->group(option.group);
+    if (option.repeats) {
+      declared->expected(-1)->allow_extra_args()->take_all();
+    }
   }
 }
 
@@ -29,8 +32,10 @@ void run_parsed(const CLI::App& parser, const Command& command) {
   for (const Option& option : command.options) {
     const std::string name = option.name.substr(option.name.find(',') + 1);
     const std::vector<std::string>& given = parser.get_option(name)->results();
-    if (!given.empty()) {
-      option.set({name, option.form, given.back()});
+    for (std::size_t index = 0; index < given.size(); ++index) {
+      if (option.repeats || index + 1 == given.size()) {
+        option.set({name, option.form, given[index]});
+      }
     }
   }
   command.run();
@@ -40,7 +45,8 @@ void run_parsed(const CLI::App& parser, const Command& command) {
 
 void run_command_line(int argument_count, const char* const* arguments) {
   const std::vector<Command> commands = {info_command(), sample_command(), ground_command(),
-                                         cast_command(), mesh_command(),   render_command()};
+                                         cast_command(), mesh_command(),   render_command(),
+                                         bake_command()};
 
   CLI::App app("Exact, fast answers about the ground in a heightmap.", "terrain");
   app.set_version_flag("--version", "terrain " TERRAIN_VERSION);

@@ -38,7 +38,7 @@ std::string_view placement_of(const MapInfo& info) {
 }
 
 std::string heights_of(const Map& map) {
-  const Answer<HeightRange> range = map.terrain().height_range();
+  const Answer<HeightRange> range = map.height_range();
   if (!range) {
     return "none";
   }
@@ -69,8 +69,14 @@ std::string info_as_text(const Map& map) {
   line("voids", fmt::to_string(map.voids()));
   line("diagonal", diagonal_name(layout));
   line("up", up_name(layout));
-  line("memory", fmt::format("{:.2f} MB, {:.2f} bytes a sample", bytes / 1e6,
-                             bytes / layout.columns / layout.rows));
+  if (const auto cells = map.tile_cells()) {
+    const TileIndex tiles = map.terrain().tile_counts();
+    line("tiles", fmt::format("{} x {}, of {} cells a side", tiles.column, tiles.row, *cells));
+    line("memory", fmt::format("{:.2f} MB, and tiles as they are needed", bytes / 1e6));
+  } else {
+    line("memory", fmt::format("{:.2f} MB, {:.2f} bytes a sample", bytes / 1e6,
+                               bytes / layout.columns / layout.rows));
+  }
   line("simd", simd_target());
   return text;
 }
@@ -80,7 +86,7 @@ std::string info_as_json(const Map& map) {
   const Layout& layout = map.layout();
   const MapInfo& info = map.info();
   const Extent extent = map.terrain().extent();
-  const Answer<HeightRange> range = map.terrain().height_range();
+  const Answer<HeightRange> range = map.height_range();
   Json json;
   json["file"] = map.path();
   json["format"] = format_name(info.format);
@@ -101,6 +107,10 @@ std::string info_as_json(const Map& map) {
   json["voids"] = map.voids();
   json["diagonal"] = diagonal_name(layout);
   json["up"] = up_name(layout);
+  if (const auto cells = map.tile_cells()) {
+    const TileIndex tiles = map.terrain().tile_counts();
+    json["tiles"] = {{"columns", tiles.column}, {"rows", tiles.row}, {"cells", *cells}};
+  }
   json["memory_bytes"] = map.terrain().memory_bytes();
   json["simd"] = simd_target();
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

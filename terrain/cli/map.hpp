@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <memory>
+#include <shared_mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "streamed_world.hpp"
 #include "table/schema.hpp"
 #include "terrain/load.hpp"
 
@@ -15,20 +17,22 @@ namespace terrain::cli {
 struct MapArguments {
   std::string path;
   LoadOptions options;
+  std::size_t memory = std::size_t{1} << 30;
 };
 
-/// Answers a block of rows. Any number of threads may run one at once.
-using Query = std::function<void(const Terrain& terrain, const Columns& rows, Answers& answers)>;
-
+/// A .terrain file starts with no tile loaded, and any other map is loaded whole.
 class Map {
  public:
   explicit Map(const MapArguments& arguments);
 
   const std::string& path() const { return path_; }
-  const Terrain& terrain() const { return loaded_.terrain; }
-  const Layout& layout() const { return loaded_.terrain.layout(); }
+  const Terrain& terrain() const { return streamed_ ? streamed_->terrain() : loaded_.terrain; }
+  const Layout& layout() const { return terrain().layout(); }
   const MapInfo& info() const { return loaded_.info; }
   std::uint64_t voids() const { return loaded_.voids; }
+  Answer<HeightRange> height_range() const;
+  /// Only a .terrain file has tiles.
+  std::optional<std::int32_t> tile_cells() const;
 
   /// The names of the two horizontal axes: x,y, or x,z with y up.
   std::vector<std::string> horizontal_axes() const;
@@ -43,12 +47,26 @@ class Map {
   /// Refuses an output that would replace the map.
   void require_other_file(const std::string& output) const;
 
-  /// Every row of a table and every pixel of a picture reaches the terrain through here.
-  void answer(const Query& query, const Columns& rows, std::size_t outputs, Answers& answers) const;
+  /// Answers with the tiles that are loaded, and tells whether those were enough.
+  bool answer(const Query& query, const Columns& rows, std::size_t outputs, Answers& answers) const;
+  /// Loads tiles for the rows that `answer` left `not_loaded`, and answers those too.
+  void complete(const Query& query, const TrackOf& track_of,
+                std::span<const AskedRows> blocks) const;
+  /// How many bytes of such rows are worth gathering first.
+  std::size_t room_for_rows() const { return streamed_ ? streamed_->room_for_rows() : 0; }
+  /// The tracks of rows that start with x,y (x,z with y up), with x,y,z, or with x,y,z,dx,dy,dz.
+  TrackOf tracks(std::size_t inputs) const;
+
+  /// Loads the tiles of an area, for a command that uses `terrain` on one thread. If they do not
+  /// fit, `purpose` and any `advice` stand in the message.
+  void load_area(const Extent& area, const std::string& purpose,
+                 const std::string& advice = "") const;
 
  private:
   std::string path_;
   LoadedMap loaded_;
+  std::unique_ptr<StreamedWorld> streamed_;
+  mutable std::shared_mutex tiles_mutex_;  ///< Tiles come and go only while nothing is answered.
 };
 
 }  // namespace terrain::cli

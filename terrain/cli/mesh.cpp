@@ -38,6 +38,14 @@ GridRect cells_in(const OptionValue& value) {
   return {part(0, 0), part(1, 0), part(2, 1), part(3, 1)};
 }
 
+/// The normals of a rectangle's vertices depend on the ring of cells around it.
+Extent area_for_normals(const Layout& layout, const GridRect& cells) {
+  return {layout.origin_x + (cells.column - 0.5) * layout.spacing_x,
+          layout.origin_y + (cells.row - 0.5) * layout.spacing_y,
+          layout.origin_x + (cells.column + cells.columns + 0.5) * layout.spacing_x,
+          layout.origin_y + (cells.row + cells.rows + 0.5) * layout.spacing_y};
+}
+
 void run_mesh(const MeshArguments& arguments) {
   const MeshFormat format = format_of_mesh(arguments);
   const Map map(arguments.map);
@@ -46,20 +54,23 @@ void run_mesh(const MeshArguments& arguments) {
   OutputFile output(arguments.output);
   ProgressBar progress("terrain", !output.file().is_terminal());
 
-  // No exception may pass through the library, so a failed write waits here.
+  // No exception may pass through the library, so a failure waits here.
   std::exception_ptr failure;
-  const auto write = [&](std::string_view bytes) -> Result<void> {
+  const auto attempt = [&](auto&& step) -> Result<void> {
     try {
-      output.write(bytes);
+      step();
       return {};
     } catch (...) {
       failure = std::current_exception();
       return Error{ErrorCode::io, {}};
     }
   };
-  const auto before_strip = [&](const GridRect& /*cells*/, double done) -> Result<void> {
+  const auto write = [&](std::string_view bytes) { return attempt([&] { output.write(bytes); }); };
+  const auto before_strip = [&](const GridRect& cells, double done) {
     progress.show_fraction(done);
-    return {};
+    return attempt([&] {
+      map.load_area(area_for_normals(map.layout(), cells), "a mesh this wide", "fewer --cells");
+    });
   };
   const Result<void> written = write_mesh(map.terrain(), format, write,
                                           {.cells = arguments.cells, .before_strip = before_strip});

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <limits>
 
 #include "failure.hpp"
 #include "table/column_names.hpp"
@@ -54,6 +55,22 @@ std::int64_t OptionValue::whole_number(std::int64_t lowest, std::int64_t highest
     refuse(fmt::format("a whole number from {} to {}", lowest, highest));
   }
   return static_cast<std::int64_t>(value);
+}
+
+std::size_t OptionValue::bytes() const {
+  const std::string plain = plain_name(text);
+  const std::size_t unit = std::min(plain.find_first_of("kmgtb"), plain.size());
+  const std::size_t power = std::string_view("bkmgt").find(unit < plain.size() ? plain[unit] : 'b');
+  const std::string_view rest = std::string_view(plain).substr(std::min(unit + 1, plain.size()));
+  const std::optional<double> count = number_in(without_blanks(plain.substr(0, unit)));
+  const double size = std::ldexp(count.value_or(0), 10 * static_cast<int>(power));
+  // A bare 512 is more likely to lack its unit than to mean bytes.
+  if (!(size >= 1 << 14) || mark_in(text) == ',' ||
+      (!rest.empty() && rest != "b" && rest != "ib")) {
+    refuse("a size of 16K or more, such as 512M or 2G");
+  }
+  constexpr auto most = static_cast<double>(std::numeric_limits<std::size_t>::max() / 2 + 1);
+  return static_cast<std::size_t>(std::min(size, most));
 }
 
 std::vector<double> OptionValue::finite_numbers(std::size_t fewest, std::size_t most) const {

@@ -27,6 +27,8 @@ struct OptionValue {
   /// A radius or a distance.
   float length() const { return static_cast<float>(number(0, 1e9)); }
   std::int64_t whole_number(std::int64_t lowest, std::int64_t highest) const;
+  /// Such as 512M or 1.5GB, counted in powers of 1024.
+  std::size_t bytes() const;
   std::vector<double> finite_numbers(std::size_t fewest, std::size_t most) const;
 
   /// The place of the text among the words of `form`, in either case.

@@ -44,18 +44,24 @@ Relief survey_relief(const Map& map, const Frame& frame) {
   ProgressBar progress("terrain");
   Columns points;
   Answers answers;
-  points.reshape(2, frame.width());
-  for (int y = 0; y < frame.height(); ++y) {
-    for (int x = 0; x < frame.width(); ++x) {
-      points[0][x] = frame.x_of(x);
-      points[1][x] = frame.y_of(y);
+  // In bands, so that one reading of a tile serves many rows of pixels.
+  constexpr int band_rows = 32;
+  const int width = frame.width();
+  const auto as_float = [](double value) { return static_cast<float>(value); };
+  for (int top = 0; top < frame.height(); top += band_rows) {
+    const int pixels = width * std::min(band_rows, frame.height() - top);
+    points.reshape(2, pixels);
+    for (int pixel = 0; pixel < pixels; ++pixel) {
+      points[0][pixel] = frame.x_of(pixel % width);
+      points[1][pixel] = frame.y_of(top + pixel / width);
     }
-    map.answer(height_and_slope, points, 2, answers);
-    for (int x = 0; x < frame.width(); ++x) {
-      relief.heights(x, y) = static_cast<float>(answers.values[0][x]);
-      relief.slopes(x, y) = static_cast<float>(answers.values[1][x]);
+    if (!map.answer(height_and_slope, points, 2, answers)) {
+      const AskedRows band = {&points, &answers};
+      map.complete(height_and_slope, map.tracks(2), {&band, 1});
     }
-    progress.show_fraction(static_cast<double>(y) / frame.height());
+    std::ranges::transform(answers.values[0], &relief.heights(0, top), as_float);
+    std::ranges::transform(answers.values[1], &relief.slopes(0, top), as_float);
+    progress.show_fraction(static_cast<double>(top) / frame.height());
   }
   return relief;
 }

@@ -5,6 +5,7 @@
 
 #include "command.hpp"
 #include "failure.hpp"
+#include "system/file.hpp"
 #include "table/number_writing.hpp"
 
 namespace terrain::cli {
@@ -100,13 +101,35 @@ Options preset_options(LoadOptions& load) {
   };
 }
 
+Options mask_options(LoadOptions& load) {
+  const auto path_in = [](Value value) {
+    if (value.text.empty()) {
+      value.refuse("a file");
+    }
+    return path_of(value.text);
+  };
+  return {
+      {"--holes", "FILE", "An image that is black where the ground has a hole",
+       [&load, path_in](Value value) { load.holes = path_in(value); }},
+      {"--materials", "FILE", "An image whose values are the cells' materials",
+       [&load, path_in](Value value) { load.materials = path_in(value); }},
+      {"--mask-channel", "r|g|b|a", "The channel to read in those images",
+       [&](Value value) { load.mask_channel = value.word<Channel>(); }},
+  };
+}
+
 }  // namespace
 
 void add_map_options(Options& options, MapArguments& map) {
-  options.insert(options.begin(), {"MAP", "FILE", "A heightmap or an elevation model",
-                                   [&](Value value) { map.path = value.text; }, true});
+  options.insert(options.begin(),
+                 {"MAP", "FILE", "A heightmap, an elevation model or a .terrain file",
+                  [&](Value value) { map.path = value.text; }, true});
   add_group(options, "Placing the map", placement_options(map.options));
   add_group(options, "Reading the map", decoding_options(map.options));
+  add_group(options, "Reading the map",
+            {{"--memory", "SIZE", "For baking or reading a .terrain file (default: 1G)",
+              [&](Value value) { map.memory = value.bytes(); }}});
+  add_group(options, "Holes and materials", mask_options(map.options));
   add_group(options, "Matching an engine", preset_options(map.options));
 }
 

@@ -9,6 +9,7 @@
 #include "system/progress_bar.hpp"
 #include "table/pipeline.hpp"
 #include "table/row_writer.hpp"
+#include "waiting_blocks.hpp"
 
 namespace terrain::cli {
 namespace {
@@ -39,11 +40,7 @@ void run_table_command(const Map& map, const TableArguments& arguments,
   {
     ProgressBar progress("terrain", !input.is_terminal() && !output.file().is_terminal());
     const auto input_size = static_cast<double>(input.size().value_or(0));
-    const auto work = [&](Block& block) {
-      map.answer(command.query, block.rows, command.outputs.size(), block.answers);
-      writer.write(block);
-    };
-    const auto deliver = [&](Block& block) {
+    const auto send = [&](Block& block) {
       output.write(block.output.view());
       misses.add(block.rows, block.answers.statuses);
       if (input_size > 0) {
@@ -52,7 +49,28 @@ void run_table_command(const Map& map, const TableArguments& arguments,
         progress.show_rows(misses.rows());
       }
     };
+    const TrackOf tracks = map.tracks(command.inputs.required());
+    WaitingBlocks waiting(map, command.query, tracks, [&](Block& block) {
+      writer.write(block);
+      send(block);
+    });
+    const auto work = [&](Block& block) {
+      if (map.answer(command.query, block.rows, command.outputs.size(), block.answers)) {
+        writer.write(block);
+      } else {
+        block.output.keep_first(0);
+      }
+    };
+    const auto deliver = [&](Block& block) {
+      const bool is_written = block.output.size() > 0 || block.rows.rows() == 0;
+      if (is_written && waiting.empty()) {
+        send(block);
+      } else {
+        waiting.add(block, input);
+      }
+    };
     for_each_block(table, thread_count(arguments, command), work, deliver);
+    waiting.flush();
   }
   output.commit();
   misses.print(table.name());

@@ -21,7 +21,8 @@ struct TableCommand {
   InputSchema inputs;
   std::vector<OutputColumn> outputs;
   Query query;
-  /// For a query that carries state from row to row: it sees every block in order.
+  /// For a query that carries state from row to row: it sees every block once and in order, and
+  /// loads its own tiles with `Map::load_area`.
   bool sequential = false;
 };
 

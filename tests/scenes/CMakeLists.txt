@@ -1,5 +1,6 @@
 # No Google Test here, so that the scenes can be replayed wherever the library builds.
 add_library(terrain_scenes STATIC
+  edit_scene.cpp
   query_scenes.cpp
   scenes.cpp
 )

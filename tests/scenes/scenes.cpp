@@ -16,6 +16,7 @@ std::span<const Scene> every_scene() {
       Scene{"regions", play_regions, 0xe9f7e627c4075fd3},
       Scene{"rays", play_rays, 0xf2f7508fbc0b04ff},
       Scene{"sweeps", play_sweeps, 0x66473d2031c72a47},
+      Scene{"edits", play_edits, 0x62ef979eae67111c},
   };
   return scenes;
 }

@@ -29,5 +29,6 @@ void play_closest_points(Digest& digest);
 void play_regions(Digest& digest);
 void play_rays(Digest& digest);
 void play_sweeps(Digest& digest);
+void play_edits(Digest& digest);
 
 }  // namespace terrain::test

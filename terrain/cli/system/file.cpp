@@ -165,12 +165,12 @@ std::size_t File::read_some(std::span<char> bytes) {
   }
 }
 
-bool File::is_ready() const {
+bool File::is_ready_within([[maybe_unused]] std::chrono::milliseconds patience) const {
 #ifdef _WIN32
   return size().has_value();
 #else
   pollfd request{descriptor_, POLLIN, 0};
-  return ::poll(&request, 1, 0) > 0;
+  return ::poll(&request, 1, static_cast<int>(patience.count())) > 0;
 #endif
 }
 

@@ -1,6 +1,7 @@
 // An open file, pipe or device. It has no buffer, so that a typed line can be answered at once.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -36,7 +37,8 @@ class File final : public Source {
   bool is_same_regular_file(const File& other) const;
 
   std::size_t read_some(std::span<char> bytes) override;
-  bool is_ready() const override;
+  bool is_ready() const override { return is_ready_within({}); }
+  bool is_ready_within(std::chrono::milliseconds patience) const;
   /// Writes all of it, or throws. `ClosedPipe` means that the reader has gone.
   void write(std::string_view bytes);
   /// Some file systems report a full disk only here.

@@ -1,18 +1,64 @@
 #include "grid/buffer.hpp"
 
+#include <cstdint>
+
 #if defined(__linux__)
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 namespace terrain::detail {
 namespace {
 
 constexpr std::size_t cache_line = 64;
+
+#if defined(MADV_HUGEPAGE)
+
+// Scattered queries on a large map spend much of their time on page-table walks, so large arrays
+// start on a huge page. Aligning them on the heap would set aside up to twice their size, which a
+// budget of tiles cannot afford.
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 
-std::align_val_t system_alignment(std::size_t bytes) {
-  return std::align_val_t{bytes >= huge_page ? huge_page : cache_line};
+void* system_allocate(std::size_t bytes) {
+  if (bytes < huge_page) {
+    return ::operator new (bytes, std::align_val_t{cache_line});
+  }
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const std::size_t kept = (bytes + page - 1) / page * page;
+  void* const mapped =
+      mmap(nullptr, kept + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) {
+    throw std::bad_alloc();
+  }
+  const std::size_t before = huge_page - reinterpret_cast<std::uintptr_t>(mapped) % huge_page;
+  std::byte* const memory = static_cast<std::byte*>(mapped) + before;
+  munmap(mapped, before);
+  if (before < huge_page) {
+    munmap(memory + kept, huge_page - before);
+  }
+  madvise(memory, kept, MADV_HUGEPAGE);
+  return memory;
 }
+
+void system_release(void* memory, std::size_t bytes) {
+  if (bytes < huge_page) {
+    ::operator delete (memory, std::align_val_t{cache_line});
+  } else {
+    munmap(memory, bytes);
+  }
+}
+
+#else
+
+void* system_allocate(std::size_t bytes) {
+  return ::operator new (bytes, std::align_val_t{cache_line});
+}
+
+void system_release(void* memory, std::size_t /*bytes*/) {
+  ::operator delete (memory, std::align_val_t{cache_line});
+}
+
+#endif
 
 }  // namespace
 
@@ -24,19 +70,12 @@ void* allocate(const Allocator& allocator, std::size_t bytes) {
     }
     return memory;
   }
-  void* const memory = ::operator new(bytes, system_alignment(bytes));
-#if defined(MADV_HUGEPAGE)
-  // Scattered queries on a large map spend much of their time on page-table walks.
-  if (bytes >= huge_page) {
-    madvise(memory, bytes, MADV_HUGEPAGE);
-  }
-#endif
-  return memory;
+  return system_allocate(bytes);
 }
 
 void release(const Allocator& allocator, void* memory, std::size_t bytes) noexcept {
   if (allocator.allocate == nullptr) {
-    ::operator delete(memory, system_alignment(bytes));
+    system_release(memory, bytes);
   } else if (allocator.release != nullptr) {
     allocator.release(allocator.context, memory, bytes, cache_line);
   }

@@ -1,0 +1,27 @@
+terrain_add_tests(worlds
+  SOURCES edit_test.cpp streaming_test.cpp
+  LIBRARIES terrain_test_support terrain::streaming)
+
+if(NOT TARGET terrain_io)
+  return()
+endif()
+terrain_require(xxhash)
+target_sources(worlds_tests PRIVATE mask_test.cpp terrain_file_test.cpp)
+target_link_libraries(worlds_tests PRIVATE terrain::io xxhash::headers)
+
+# Keeps the fuzz target compiling. scripts/check-worlds builds it for fuzzing.
+add_library(terrain_file_fuzzer OBJECT terrain_file_fuzzer.cpp)
+terrain_test_options(terrain_file_fuzzer)
+target_link_libraries(terrain_file_fuzzer PRIVATE terrain::io xxhash::headers)
+if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+  add_executable(fuzz_terrain_file)
+  target_link_libraries(fuzz_terrain_file PRIVATE terrain_file_fuzzer terrain::io -fsanitize=fuzzer)
+endif()
+
+find_package(Python3 3.9 COMPONENTS Interpreter)
+if(TARGET terrain_tool AND Python3_FOUND AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME tool_worlds
+    COMMAND Python3::Interpreter -B -m unittest discover -v -s ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(tool_worlds PROPERTIES ENVIRONMENT
+    "TERRAIN_TOOL=$<TARGET_FILE:terrain_tool>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endif()

@@ -1,0 +1,216 @@
+#include "terrain/terrain_file.hpp"
+
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <string>
+
+#include "terrain/bake.hpp"
+#include "terrain/streaming.hpp"
+#include "worlds/file_bytes.hpp"
+#include "worlds/worlds.hpp"
+
+namespace terrain::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Never to be written again: it stands for every file that users have.
+const fs::path version_1_path = TERRAIN_SOURCE_DIR "/tests/worlds/version_1.terrain";
+
+FileBytes content_of(const fs::path& path) {
+  FileBytes bytes(static_cast<std::size_t>(fs::file_size(path)));
+  std::ifstream(path, std::ios::binary)
+      .read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+  return bytes;
+}
+
+Result<Terrain> load_named(const FileBytes& bytes) { return load(bytes, {}, "w.terrain"); }
+
+class TerrainFiles : public testing::Test {
+ protected:
+  TerrainFiles() { fs::create_directory(folder); }
+  ~TerrainFiles() override { fs::remove_all(folder); }
+
+  const fs::path folder =
+      fs::temp_directory_path() / ("terrain-test-" + std::to_string(std::random_device()()));
+  const fs::path path = folder / "world.terrain";
+};
+
+Terrain every_tile_of(const TerrainFile& file) {
+  Terrain world = must(file.empty_world());
+  TileStreamer streamer = must(TileStreamer::start(file.tile_source(), {.radius = infinity}));
+  must(streamer.wait(world, std::array{Vec3d(0, 0, 0)}));
+  return world;
+}
+
+TEST(TerrainFormat, Version1AlwaysOpens) {
+  const LoadedMap map = must(load_map(version_1_path));
+  const Terrain& terrain = map.terrain;
+  EXPECT_EQ(terrain.layout(), (Layout{20, 18, 2, 0.5, 1e6, -40, 0.25, 100, Diagonal::checker,
+                                      UpAxis::y, Units::uniform, -32768}));
+  EXPECT_EQ(terrain.sample_type(), SampleType::i16);
+  EXPECT_TRUE(map.info.georeferenced && map.info.pixel_is_area && !map.info.row_zero_on_top);
+  // The last tile is all void, and one more sample is.
+  EXPECT_EQ(map.voids, 4U * 2U + 1U);
+  for (std::int32_t row = 0; row < 18; ++row) {
+    for (std::int32_t column = 0; column < 20; ++column) {
+      const bool is_void = (column >= 16 && row >= 16) || (column == 3 && row == 9);
+      EXPECT_EQ(terrain.sample_height(column, row).value_or(-1),
+                is_void ? -1 : 100 + 0.25 * (column - 20 * row));
+    }
+  }
+  std::array<Hole, 4> holes{};
+  must(read_holes(terrain, {14, 2, 4, 1}, holes));
+  EXPECT_EQ(holes, (std::array{Hole::half_0, Hole::half_1, Hole::both, Hole::none}));
+  std::array<MaterialId, 3> materials{};
+  must(read_materials(terrain, {16, 5, 3, 1}, materials));
+  EXPECT_EQ(materials, (std::array<MaterialId, 3>{0, 7, 255}));
+  EXPECT_EQ(*layer_at(terrain, 2, 1e6 + 2 * 18, -40 + 0.5 * 4), (LayerValue{0.5F, -1, 3, 0}));
+
+  const TerrainFile file = must(TerrainFile::open(version_1_path));
+  EXPECT_EQ(file.tile_cells(), 16);
+  EXPECT_EQ(digest(file.height_range()), digest(Answer(HeightRange{15, 104.75F})));
+  EXPECT_EQ(file.height_range({1, 1}).status(), Status::hole);
+}
+
+TEST(TerrainFormat, ItsChecksumsAreThoseThatTheFormatsPageDescribes) {
+  FileBytes bytes = content_of(version_1_path);
+  reseal(bytes);
+  EXPECT_EQ(bytes, content_of(version_1_path));
+}
+
+TEST(TerrainFormat, AFileCutAnywhereIsRefusedByName) {
+  for (FileBytes bytes = content_of(version_1_path); !bytes.empty();) {
+    bytes.pop_back();
+    ASSERT_TRUE(is_refused(
+        TerrainFile::open(bytes, {}, "w.terrain"),
+        bytes.empty() ? "w.terrain: the file is empty" : "w.terrain: the file is truncated"));
+  }
+}
+
+TEST(TerrainFormat, AFlippedBitAnywhereIsRefusedByName) {
+  FileBytes bytes = content_of(version_1_path);
+  for (std::size_t place = 0; place < bytes.size(); ++place) {
+    const auto bit = static_cast<std::byte>(1 << place % 8);
+    bytes[place] ^= bit;
+    const Result<Terrain> loaded = load_named(bytes);
+    ASSERT_TRUE(is_refused(loaded, "w.terrain: ")) << place;
+    ASSERT_TRUE(is_refused(loaded, "damaged") || is_refused(loaded, "truncated")) << place;
+    bytes[place] ^= bit;
+  }
+  bytes.push_back({});
+  EXPECT_TRUE(is_refused(load_named(bytes), "damaged"));
+}
+
+TEST(TerrainFormat, OpeningReadsTheIndexAloneSoOneDamagedTileSparesTheRest) {
+  FileBytes bytes = content_of(version_1_path);
+  bytes[static_cast<std::size_t>(peek<std::uint64_t>(bytes, header_bytes + entry_bytes))] ^=
+      std::byte{1};
+  const TerrainFile file = must(TerrainFile::open(bytes));
+  EXPECT_TRUE(is_refused(file.read_tile({1, 0}), "tile (1,0) does not match its checksum"));
+  EXPECT_TRUE(is_refused(file.read_tile({1, 0}), "tile (1,0) does not match its checksum"));
+  EXPECT_TRUE(file.read_tile({0, 0}));
+}
+
+TEST(TerrainFormat, SoundChecksumsDoNotExcuseANewerVersionOrNonsense) {
+  const auto load_with = [](std::size_t offset, auto value) {
+    FileBytes bytes = content_of(version_1_path);
+    poke(bytes, offset, value);
+    reseal(bytes);
+    return load_named(bytes);
+  };
+  EXPECT_TRUE(is_refused(load_with(8, 2), "version 2 of the .terrain format, which is newer"));
+  EXPECT_TRUE(is_refused(load_with(24, 1 << 30), "damaged"));
+  EXPECT_TRUE(is_refused(load_with(24, 1 << 20), "truncated"));
+  EXPECT_TRUE(is_refused(load_with(32, -1.0), "spacing"));
+  EXPECT_TRUE(is_refused(load_with(64, 1e9), "more than 1e9"));
+  EXPECT_TRUE(is_refused(load_with(80, std::uint8_t{3}), "sample type"));
+  EXPECT_TRUE(is_refused(load_with(84, 1 << 9), "unknown flags"));
+  EXPECT_TRUE(is_refused(load_with(84, 0), "tile (1,1) makes no sense"));
+  EXPECT_TRUE(is_refused(load_with(92, 24), "power of two"));
+  EXPECT_TRUE(is_refused(load_with(header_bytes + entry_bytes, ~std::uint64_t{0}), "no sense"));
+  EXPECT_TRUE(is_refused(load_with(header_bytes + 24, 1), "do not add up"));
+  EXPECT_TRUE(is_refused(load_with(header_bytes + 28, 5), "no sense"));
+}
+
+TEST(TerrainFormat, OptionsThatWouldBeIgnoredAndReadsThatCannotBeMetAreRefused) {
+  EXPECT_TRUE(is_refused(load(version_1_path, {.spacing = 2}), "leave out --spacing"));
+  EXPECT_TRUE(is_refused(load(version_1_path, {.max_samples = 359}), "stream the tiles"));
+  const TerrainFile file = must(TerrainFile::open(version_1_path));
+  EXPECT_TRUE(is_refused(file.read_tile({2, 0}), "no tile (2,0)"));
+  EXPECT_TRUE(is_refused(file.read({18, 0, 3, 2}), "within the world"));
+  EXPECT_TRUE(is_refused(file.read({1, 0, 3, 2}), "even column"));
+}
+
+TEST_F(TerrainFiles, EverythingComesBackWholeOrByTileOrTiledAnew) {
+  for (const TestMap& map : maps_of_nine_tiles()) {
+    Terrain original = map.build();
+    decorate(original);
+    must(save(original, path, {.tile_cells = 16}));
+    EXPECT_TRUE(answer_alike(must(load(path)), original, map));
+
+    const Terrain tiled = every_tile_of(must(TerrainFile::open(path)));
+    EXPECT_TRUE(answer_alike(tiled, original, map));
+    must(save(tiled, folder / "again.terrain"));
+    EXPECT_EQ(content_of(folder / "again.terrain"), content_of(path));
+
+    must(bake(std::array{path}, folder / "wider.terrain", {.tile_cells = 32}));
+    EXPECT_TRUE(answer_alike(must(load(folder / "wider.terrain")), original, map));
+  }
+}
+
+TEST_F(TerrainFiles, AnyRectangleStandsWhereItDidInTheWorld) {
+  const TestMap map = maps_of_nine_tiles().front();
+  Terrain original = map.build();
+  decorate(original);
+  must(save(original, path, {.tile_cells = 16}));
+  const Terrain part = must(must(TerrainFile::open(path)).read({7, 13, 30, 21}));
+  Random random(4);
+  for (int round = 0; round < cases(500); ++round) {
+    const Vec3d at = map.at(7.25 + random.below(29), 13.125 + 0.5 * random.below(40));
+    const Answer<Surface> ours = surface_at(part, at.x(), at.y());
+    const Answer<Surface> theirs = surface_at(original, at.x(), at.y());
+    ASSERT_EQ(digest(ours.status(), ours->height, ours->material),
+              digest(theirs.status(), theirs->height, theirs->material));
+    const Extent box = {at.x(), at.y(), at.x() + 0.5, at.y() + 0.125};
+    ASSERT_EQ(digest(height_range_in(part, box)), digest(height_range_in(original, box)));
+  }
+}
+
+TEST_F(TerrainFiles, AStreamedWorldIsSavedWithItsEditsAndItsMissingTiles) {
+  TestMap map = maps_of_nine_tiles().back();
+  must(save(map.build(), path, {.tile_cells = 16}));
+  const TerrainFile file = must(TerrainFile::open(path));
+  Terrain world = must(file.empty_world());
+  must(world.attach({1, 1}, must(file.read_tile({1, 1}))));
+  must(set_samples(world, {20, 20, 1, 1}, std::array{map.sample(20, 20) = 55}));
+
+  const fs::path edited = folder / "edited.terrain";
+  EXPECT_TRUE(is_refused(save(world, edited), "tile (0,0) is not attached"));
+  must(save(world, edited, {.missing_tiles = file.tile_source()}));
+  EXPECT_TRUE(answer_alike(must(load(edited)), map.build(), map));
+}
+
+TEST_F(TerrainFiles, ASaveThatFailsLeavesTheEarlierFileAndNothingElse) {
+  TestMap map = maps_of_nine_tiles().back();
+  must(save(map.build(), path));
+  const FileBytes earlier = content_of(path);
+  const Terrain world = must(Terrain::tiled(map.layout, map.type, 16));
+  for (const GridRect& seam : {GridRect{32, 20}, GridRect{20, 32}}) {
+    float height = 0;
+    const auto cracked = [&](TileIndex index) -> Result<Terrain> {
+      TestMap changed = map;
+      changed.sample(seam.column, seam.row) = ++height;
+      return changed.build_tile(world, index);
+    };
+    EXPECT_TRUE(is_refused(save(world, path, {.missing_tiles = cracked}), "(1,1) disagree"));
+  }
+  EXPECT_TRUE(is_refused(save(map.build(), folder), "not a regular file"));
+  EXPECT_TRUE(is_refused(save(map.build(), folder / "no" / "w.terrain"), "cannot write"));
+  EXPECT_EQ(content_of(path), earlier);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
+}
+
+}  // namespace
+}  // namespace terrain::test
