@@ -16,6 +16,17 @@ endforeach()
 if(TARGET terrain_tool)
   install(TARGETS terrain_tool)
 endif()
+if(TARGET terrain_c)
+  set_target_properties(terrain_c PROPERTIES EXPORT_NAME c)
+  install(TARGETS terrain_c EXPORT terrain_c INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT terrain_c NAMESPACE terrain:: FILE terrain-c-targets.cmake DESTINATION ${package_directory})
+
+  # Paths are relative to the file itself, so that an installed copy can be moved.
+  set(pkgconfig_directory ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+  file(RELATIVE_PATH pkgconfig_to_headers ${pkgconfig_directory} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(cmake/terrain.pc.in terrain.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/terrain.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
 install(DIRECTORY terrain/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 

@@ -1,0 +1,116 @@
+// Closest points, grounding, rays, sweeps and overlaps. A question that makes no sense, as any of
+// them does on a map in degrees, is TERRAIN_ERROR_INVALID.
+//
+// Batches read vectors. On TERRAIN_F32 their answers are those of the float forms in C++, widened.
+#pragma once
+
+#include "terrain/c/surface.h"
+
+typedef struct TerrainGroundPoint {
+  TerrainVec3d point;
+  double distance;  ///< From the point that was asked about. Negative below the ground.
+  uint64_t triangle;
+  TerrainVec3 normal;  ///< Unit length, pointing up.
+  uint8_t material;
+  int8_t status;
+  uint8_t reserved[10];
+} TerrainGroundPoint;
+
+enum { TERRAIN_GROUND_CLOSEST, TERRAIN_GROUND_VERTICAL };
+
+typedef struct TerrainGroundOptions {
+  uint32_t size;
+  int32_t mode;        ///< TERRAIN_GROUND_...
+  float radius;        ///< Vertical only: grounds the lowest point of a sphere this large.
+  float max_distance;  ///< A point that is farther from the ground is TERRAIN_TOO_FAR.
+} TerrainGroundOptions;
+
+TERRAIN_API TerrainStatus terrain_init_ground_options(TerrainGroundOptions* options, size_t size);
+
+TERRAIN_API TerrainStatus terrain_closest_point(const TerrainMap* map, TerrainVec3d point,
+                                                TerrainGroundPoint* closest);
+
+/// `options` may be null, for the closest point.
+TERRAIN_API TerrainStatus terrain_ground(const TerrainMap* map, TerrainVec3d point,
+                                         const TerrainGroundOptions* options,
+                                         TerrainGroundPoint* grounded);
+TERRAIN_API TerrainMisses terrain_ground_points(const TerrainMap* map, size_t count,
+                                                TerrainInput points,
+                                                const TerrainGroundOptions* options,
+                                                TerrainGroundPoint* grounded);
+
+/// The lowest point of a sphere or an upright capsule that is lowered onto the ground at (x, y).
+TERRAIN_API TerrainStatus terrain_rest_at(const TerrainMap* map, double x, double y, float radius,
+                                          TerrainSurface* rest);
+
+/// A unit quaternion.
+typedef struct TerrainRotation {
+  float x, y, z, w;
+} TerrainRotation;
+
+/// The tilt that turns the up axis into `normal` and keeps `heading`, which may be null.
+TERRAIN_API TerrainStatus terrain_align_to_ground(const TerrainMap* map, TerrainVec3d normal,
+                                                  const TerrainVec3d* heading,
+                                                  TerrainRotation* rotation);
+
+typedef struct TerrainHit {
+  TerrainVec3d point;  ///< The contact, on the ground.
+  double fraction;     ///< Of `delta`, from 0 to 1.
+  uint64_t triangle;
+  TerrainVec3 normal;  ///< Unit length, out of the ground.
+  uint8_t material;
+  int8_t status;
+  bool started_inside;  ///< Then `point` and `normal` show a way out.
+  uint8_t reserved[9];
+} TerrainHit;
+
+/// TERRAIN_OK is a hit, and TERRAIN_CLEAR a free path. A capsule has the end centres `a` and `b`.
+TERRAIN_API TerrainStatus terrain_raycast(const TerrainMap* map, TerrainVec3d from,
+                                          TerrainVec3d delta, TerrainHit* hit);
+TERRAIN_API TerrainStatus terrain_cast_sphere(const TerrainMap* map, TerrainVec3d centre,
+                                              float radius, TerrainVec3d delta, TerrainHit* hit);
+TERRAIN_API TerrainStatus terrain_cast_capsule(const TerrainMap* map, TerrainVec3d a,
+                                               TerrainVec3d b, float radius, TerrainVec3d delta,
+                                               TerrainHit* hit);
+/// TERRAIN_CLEAR if the points see each other, and TERRAIN_OK if the ground is in the way.
+TERRAIN_API TerrainStatus terrain_line_of_sight(const TerrainMap* map, TerrainVec3d from,
+                                                TerrainVec3d to);
+
+TERRAIN_API TerrainMisses terrain_raycasts(const TerrainMap* map, size_t count, TerrainInput froms,
+                                           TerrainInput deltas, TerrainHit* hits);
+TERRAIN_API TerrainMisses terrain_cast_spheres(const TerrainMap* map, size_t count,
+                                               TerrainInput centres, float radius,
+                                               TerrainInput deltas, TerrainHit* hits);
+TERRAIN_API TerrainMisses terrain_cast_capsules(const TerrainMap* map, size_t count,
+                                                TerrainInput as, TerrainInput bs, float radius,
+                                                TerrainInput deltas, TerrainHit* hits);
+TERRAIN_API TerrainMisses terrain_lines_of_sight(const TerrainMap* map, size_t count,
+                                                 TerrainInput froms, TerrainInput tos,
+                                                 int8_t* statuses);
+
+typedef struct TerrainOverlap {
+  TerrainVec3d point;  ///< On the ground.
+  double depth;        ///< How far along the normal the shape must move to leave this contact.
+  uint64_t triangle;
+  TerrainVec3 normal;
+  uint8_t material;
+  int8_t status;
+  uint8_t reserved[10];
+} TerrainOverlap;
+
+/// The deepest contact with the solid ground, or TERRAIN_CLEAR.
+TERRAIN_API TerrainStatus terrain_overlap_sphere(const TerrainMap* map, TerrainVec3d centre,
+                                                 float radius, TerrainOverlap* overlap);
+TERRAIN_API TerrainStatus terrain_overlap_capsule(const TerrainMap* map, TerrainVec3d a,
+                                                  TerrainVec3d b, float radius,
+                                                  TerrainOverlap* overlap);
+
+/// The lowest and highest ground in a rectangle, or NaN after a miss.
+TERRAIN_API TerrainStatus terrain_height_range_in(const TerrainMap* map, TerrainExtent rectangle,
+                                                  TerrainHeightRange* range);
+
+/// Counts the triangles whose bounds meet the box, and writes the first `capacity` of them.
+/// `triangles` may be null if that is 0.
+TERRAIN_API TerrainStatus terrain_triangles_in_box(const TerrainMap* map, TerrainVec3d min,
+                                                   TerrainVec3d max, TerrainTriangle* triangles,
+                                                   size_t capacity, size_t* count);

@@ -1,0 +1,42 @@
+add_library(terrain_c SHARED
+  casts.cpp
+  character.cpp
+  edits.cpp
+  errors.cpp
+  geometry.cpp
+  load.cpp
+  map.cpp
+  mesh.cpp
+  posing.cpp
+  proximity.cpp
+  streaming.cpp
+  surface.cpp
+  tiles.cpp
+)
+add_library(terrain::c ALIAS terrain_c)
+terrain_compile_options(terrain_c)
+set_target_properties(terrain_c PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION 0
+  CXX_VISIBILITY_PRESET hidden
+  INTERFACE_COMPILE_FEATURES "")  # Its users need no C++20.
+target_compile_definitions(terrain_c
+  PRIVATE TERRAIN_BUILDING_C_LIBRARY TERRAIN_VERSION="${PROJECT_VERSION}")
+target_include_directories(terrain_c
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/terrain/include>
+  PRIVATE ..)
+target_link_libraries(terrain_c PRIVATE terrain::terrain)
+
+# Hidden visibility does not reach the static libraries, or the standard library's templates.
+if(APPLE)
+  target_link_options(terrain_c PRIVATE LINKER:-exported_symbol,_terrain_*)
+elseif(NOT WIN32)
+  target_link_options(terrain_c PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+    $<$<NOT:$<BOOL:${TERRAIN_SANITIZED}>>:LINKER:--no-undefined>)
+endif()
+
+# A wide load of fields that a query has just stored one by one stalls for longer than it took.
+if(NOT MSVC)
+  target_compile_options(terrain_c PRIVATE -fno-tree-slp-vectorize)
+endif()

@@ -1,0 +1,183 @@
+#include "terrain/character.hpp"
+
+#include <new>
+
+#include "c_api/arrays.hpp"
+#include "c_api/errors.hpp"
+
+using namespace terrain;
+using namespace terrain::detail;
+
+namespace {
+
+// Contact planes are read in place.
+static_assert(sizeof(TerrainContactPlane) == sizeof(ContactPlane) &&
+              offsetof(TerrainContactPlane, normal) == offsetof(ContactPlane, normal) &&
+              offsetof(TerrainContactPlane, velocity) == offsetof(ContactPlane, velocity) &&
+              offsetof(TerrainContactPlane, material) == offsetof(ContactPlane, material));
+
+/// Copies the settings, which have the same names in both languages.
+template <class To, class From>
+constexpr To settings_as(const From& from) {
+  To to = {};
+  to.radius = from.radius;
+  to.height = from.height;
+  to.max_slope = from.max_slope;
+  to.step_height = from.step_height;
+  to.snap_distance = from.snap_distance;
+  to.gravity = from.gravity;
+  to.jump_speed = from.jump_speed;
+  to.air_acceleration = from.air_acceleration;
+  to.skid_deceleration = from.skid_deceleration;
+  to.border_is_wall = from.border_is_wall != 0;
+  return to;
+}
+
+constexpr auto default_character_settings =
+    settings_as<TerrainCharacterSettings>(CharacterSettings{});
+
+std::optional<CharacterSettings> read_settings(const TerrainCharacterSettings* given) {
+  TerrainCharacterSettings settings = default_character_settings;
+  return read_sized(given, settings) ? std::optional(settings_as<CharacterSettings>(settings))
+                                     : std::nullopt;
+}
+
+bool lacks_planes(const TerrainCharacterInput& input) {
+  return input.plane_count != 0 && input.planes == nullptr;
+}
+
+CharacterInput input_from_c(const TerrainCharacterInput& input) {
+  return {.velocity = from_c(input.velocity),
+          .jump = input.jump,
+          .impulse = from_c(input.impulse),
+          .planes = {reinterpret_cast<const ContactPlane*>(input.planes), input.plane_count}};
+}
+
+// In C, airborne comes first, so that a state of zeros is a new one.
+Stance stance_from_c(std::uint8_t stance) {
+  return stance == TERRAIN_GROUNDED  ? Stance::grounded
+         : stance == TERRAIN_SLIDING ? Stance::sliding
+                                     : Stance::airborne;
+}
+
+std::uint8_t stance_to_c(Stance stance) {
+  return stance == Stance::grounded  ? TERRAIN_GROUNDED
+         : stance == Stance::sliding ? TERRAIN_SLIDING
+                                     : TERRAIN_AIRBORNE;
+}
+
+CharacterState state_from_c(const TerrainCharacterState& state) {
+  return {.position = from_c(state.position),
+          .velocity = from_c(state.velocity),
+          .drift = from_c(state.drift),
+          .ground_normal = from_c(state.ground_normal),
+          .plane = state.on_plane ? state.plane : -1,
+          .triangle = state.triangle,
+          .material = state.material,
+          .stance = stance_from_c(state.stance),
+          .underground = state.underground,
+          .blocked = state.blocked,
+          .landed = state.landed,
+          .landing_speed = state.landing_speed};
+}
+
+TerrainCharacterState state_to_c(const CharacterState& state) {
+  return {.position = to_c(state.position),
+          .velocity = to_c(state.velocity),
+          .drift = to_c(state.drift),
+          .triangle = state.triangle,
+          .ground_normal = to_c(state.ground_normal),
+          .on_plane = state.plane >= 0,
+          .plane = static_cast<std::uint8_t>(std::max(state.plane, 0)),
+          .material = state.material,
+          .stance = stance_to_c(state.stance),
+          .underground = state.underground,
+          .status = to_c(state.status),
+          .blocked = state.blocked,
+          .landed = state.landed,
+          .landing_speed = state.landing_speed,
+          .reserved = {}};
+}
+
+}  // namespace
+
+TerrainStatus terrain_init_character_settings(TerrainCharacterSettings* settings, size_t size) {
+  return write_sized(default_character_settings, settings, size);
+}
+
+TerrainStatus terrain_place_character(const TerrainMap* map,
+                                      const TerrainCharacterSettings* settings, double x, double y,
+                                      TerrainCharacterState* state) {
+  if (any_null(map, state)) {
+    return TERRAIN_ERROR_NULL;
+  }
+  const auto body = read_settings(settings);
+  if (!body) {
+    return TERRAIN_ERROR_STRUCT_SIZE;
+  }
+  const Answer<CharacterState> placed = place_character(map->terrain, *body, x, y);
+  *state = state_to_c(*placed);
+  return state->status = to_c(placed.status());
+}
+
+TerrainStatus terrain_move_character(const TerrainMap* map,
+                                     const TerrainCharacterSettings* settings,
+                                     TerrainCharacterState* state,
+                                     const TerrainCharacterInput* input, double dt) {
+  if (any_null(map, state, input) || lacks_planes(*input)) {
+    return TERRAIN_ERROR_NULL;
+  }
+  const auto body = read_settings(settings);
+  if (!body) {
+    return TERRAIN_ERROR_STRUCT_SIZE;
+  }
+  *state = state_to_c(
+      move_character(map->terrain, *body, state_from_c(*state), input_from_c(*input), dt));
+  return state->status;
+}
+
+TerrainMisses terrain_move_characters(const TerrainMap* map,
+                                      const TerrainCharacterSettings* settings, size_t count,
+                                      TerrainCharacterState* states,
+                                      const TerrainCharacterInput* inputs, double dt) {
+  if (map == nullptr || (count != 0 && inputs == nullptr) ||
+      std::any_of(inputs, inputs + count, lacks_planes)) {
+    return TERRAIN_ERROR_NULL;
+  }
+  const auto body = read_settings(settings);
+  if (!body) {
+    return TERRAIN_ERROR_STRUCT_SIZE;
+  }
+  ChunkBuffer<CharacterInput> input_buffer;
+  const auto step = [&](Chunk chunk, Strided<CharacterState> crowd) {
+    const Strided<CharacterInput> wishes = input_buffer.view(chunk.count);
+    for (std::size_t index = 0; index < chunk.count; ++index) {
+      new (&crowd[index]) CharacterState(state_from_c(states[chunk.first + index]));
+      new (&wishes[index]) CharacterInput(input_from_c(inputs[chunk.first + index]));
+    }
+    return move_characters(map->terrain, *body, crowd, wishes, dt);
+  };
+  BatchArrays arrays(map, count, TERRAIN_F64);
+  return answer_in_chunks<CharacterState>(
+      arrays, states, step,
+      [](const CharacterState& next, TerrainCharacterState& state) { state = state_to_c(next); });
+}
+
+TerrainStatus terrain_check_character(const TerrainMap* map,
+                                      const TerrainCharacterSettings* settings,
+                                      const TerrainCharacterState* state,
+                                      const TerrainCharacterInput* input, double dt,
+                                      TerrainError* error) {
+  return report(error, [&] {
+    if (required(input, "input")->plane_count != 0) {
+      required(input->planes, "planes");
+    }
+    const auto body =
+        settings_as<CharacterSettings>(sized(settings, default_character_settings, "settings"));
+    const std::string_view cause = why_invalid(
+        terrain_of(map), body, state_from_c(*required(state, "state")), input_from_c(*input), dt);
+    if (!cause.empty()) {
+      throw CallError{TERRAIN_ERROR_INVALID, std::string(cause)};
+    }
+  });
+}
