@@ -1,0 +1,165 @@
+"""Heights, normals and rays on NumPy arrays, through the C interface and ctypes.
+
+Copy this file, and bind more of terrain.h in the same way. It loads the library that
+TERRAIN_LIBRARY names, or else the installed one.
+"""
+
+import ctypes as c
+import ctypes.util
+import os
+
+import numpy as np
+
+OK, OUTSIDE, HOLE, NOT_LOADED, CLEAR = range(5)
+
+#: TerrainHit.
+HIT = np.dtype([("point", "f8", 3), ("fraction", "f8"), ("triangle", "u8"), ("normal", "f4", 3),
+                ("material", "u1"), ("status", "i1"), ("started_inside", "?"), ("reserved", "V9")],
+               align=True)
+
+_TYPES = {np.dtype(name): code for code, name in enumerate(["u2", "i2", "f4", "f8"])}
+
+
+class TerrainError(Exception):
+    pass
+
+
+def _fields(ctype, names):
+    return [(name, ctype) for name in names.split()]
+
+
+class _Input(c.Structure):
+    _fields_ = [("data", c.c_void_p), ("type", c.c_int32), ("stride", c.c_size_t)]
+
+
+class _Output(c.Structure):
+    _fields_ = [("data", c.c_void_p), ("stride", c.c_size_t)]
+
+
+# These two stop short of the C structs. Their `size` tells the library to default the rest.
+class _Layout(c.Structure):
+    _fields_ = (_fields(c.c_int32, "size columns rows diagonal") + _fields(
+        c.c_double, "spacing_x spacing_y origin_x origin_y height_scale height_offset"))
+
+
+class _LoadOptions(c.Structure):
+    _fields_ = (_fields(c.c_int32, "size diagonal up raw_type encoding channel flip_rows")
+                + _fields(c.c_uint64, "max_samples")
+                + _fields(c.POINTER(c.c_double),
+                          "spacing origin height_scale height_offset height_range"))
+
+
+_path = os.environ.get("TERRAIN_LIBRARY") or ctypes.util.find_library("terrain_c")
+if _path is None:
+    raise ImportError("the terrain_c library is not installed; set TERRAIN_LIBRARY to its path")
+_library = c.CDLL(_path)
+
+
+def _bind(name, result, *arguments):
+    function = getattr(_library, "terrain_" + name)
+    function.restype, function.argtypes = result, arguments
+    return function
+
+
+_pointer, _size, _status, _misses = c.c_void_p, c.c_size_t, c.c_int32, c.c_int64
+_status_message = _bind("status_message", c.c_char_p, _status)
+_init_layout = _bind("init_layout", _status, _pointer, _size)
+_init_load_options = _bind("init_load_options", _status, _pointer, _size)
+_load = _bind("load", _status, c.c_char_p, _pointer, _pointer, _pointer)
+_from_samples = _bind("from_samples", _status, _pointer, c.c_int32, _pointer, _size, _pointer,
+                      _pointer, _pointer)
+_destroy = _bind("destroy", None, _pointer)
+_heights_at = _bind("heights_at", _misses, _pointer, _size, _Input, _Input, _Output, _pointer)
+_surfaces_at = _bind("surfaces_at", _misses, _pointer, _size, _Input, _Input, _Output, _Output,
+                     _pointer)
+_raycasts = _bind("raycasts", _misses, _pointer, _size, _Input, _Input, _pointer)
+
+
+def _initialised(kind, init):
+    struct = kind()
+    init(c.byref(struct), c.sizeof(struct))
+    return struct
+
+
+def _check(status):
+    if status < 0:
+        raise TerrainError(_status_message(status).decode())
+
+
+def _coordinates(*arrays):
+    """Arrays of one shape and type, which is float32 only if all of them are."""
+    arrays = np.broadcast_arrays(*arrays)
+    dtype = np.float32 if all(array.dtype == np.float32 for array in arrays) else np.float64
+    return [np.require(array, dtype, ["C", "A"]) for array in arrays]
+
+
+def _input(array):
+    return _Input(array.ctypes.data, _TYPES[array.dtype], 0)
+
+
+def _output(array):
+    return _Output(array.ctypes.data, 0)
+
+
+class Terrain:
+    """Made by `load` or `from_samples`. Queries release the GIL, so threads can share one."""
+
+    def __init__(self, make, *arguments):
+        self._handle = c.c_void_p()
+        error = c.create_string_buffer(1024)
+        if make(*arguments, c.byref(self._handle), error) != OK:
+            raise TerrainError(error.value.decode(errors="replace"))
+
+    def __del__(self, destroy=_destroy):
+        destroy(self._handle)
+
+    def __reduce__(self):
+        raise TypeError("a Terrain owns its handle, so it cannot be copied or pickled")
+
+    @classmethod
+    def load(cls, path, *, height_range=None, spacing=None, origin=None):
+        """Each option is a pair."""
+        options = _initialised(_LoadOptions, _init_load_options)
+        for name, pair in dict(height_range=height_range, spacing=spacing, origin=origin).items():
+            if pair is not None:
+                first, second = pair
+                setattr(options, name, (c.c_double * 2)(first, second))
+        return cls(_load, os.fsencode(path), c.byref(options))
+
+    @classmethod
+    def from_samples(cls, samples, *, spacing=(1, 1), origin=(0, 0), height_scale=1):
+        """`samples[row, column]`. Types other than uint16 and int16 are stored as float32."""
+        samples = np.asarray(samples)
+        dtype = samples.dtype if samples.dtype in (np.uint16, np.int16) else np.float32
+        samples = np.require(samples, dtype, ["C", "A"])
+        layout = _initialised(_Layout, _init_layout)
+        layout.rows, layout.columns = samples.shape
+        layout.spacing_x, layout.spacing_y = spacing
+        layout.origin_x, layout.origin_y = origin
+        layout.height_scale = height_scale
+        return cls(_from_samples, c.byref(layout), _TYPES[samples.dtype], samples.ctypes.data,
+                   samples.size, None)
+
+    def heights_at(self, xs, ys):
+        """The height of each point, or NaN for a miss."""
+        xs, ys = _coordinates(xs, ys)
+        heights = np.empty(xs.shape, np.float32)
+        _check(_heights_at(self._handle, xs.size, _input(xs), _input(ys), _output(heights), None))
+        return heights
+
+    def surfaces_at(self, xs, ys):
+        """The same heights, and normals with one more axis."""
+        xs, ys = _coordinates(xs, ys)
+        heights, normals = np.empty(xs.shape, np.float32), np.empty((*xs.shape, 3), np.float32)
+        _check(_surfaces_at(self._handle, xs.size, _input(xs), _input(ys), _output(heights),
+                            _output(normals), None))
+        return heights, normals
+
+    def raycasts(self, origins, deltas):
+        """A HIT for each pair of vectors. Its status is OK where the ray met the ground."""
+        origins, deltas = _coordinates(origins, deltas)
+        if origins.shape[-1:] != (3,):
+            raise ValueError(f"the last axis must hold x, y and z, but the shape is {origins.shape}")
+        hits = np.empty(origins.shape[:-1], HIT)
+        _check(_raycasts(self._handle, hits.size, _input(origins), _input(deltas), hits.ctypes.data))
+        return hits

@@ -1,0 +1,38 @@
+if(NOT TARGET terrain_c)
+  return()
+endif()
+
+terrain_add_tests(c_api
+  SOURCES arguments_test.cpp queries_test.cpp worlds_test.cpp
+  LIBRARIES terrain::c terrain::terrain terrain_test_support)
+
+set(island ${PROJECT_SOURCE_DIR}/heightmap_data/island.png)
+add_test(NAME c_example COMMAND hike ${island})
+set_tests_properties(c_example PROPERTIES PASS_REGULAR_EXPRESSION
+  "1 of 3 trees missed.*at 215, 3[23][0-9] after 1 landing.*redraw 3 by 3 cells"
+  FAIL_REGULAR_EXPRESSION Sanitizer)
+
+if(TERRAIN_SANITIZED OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_test(NAME c_exports COMMAND ${CMAKE_COMMAND}
+    -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:terrain_c>
+    -DHEADERS=${PROJECT_SOURCE_DIR}/terrain/include/terrain/c
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.cmake)
+endif()
+
+# The system's Python comes first, because that is the one for which NumPy is packaged.
+find_program(TERRAIN_PYTHON NAMES python3 python HINTS /usr/bin DOC "A Python 3 that has NumPy")
+add_test(NAME python COMMAND ${TERRAIN_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/python_test.py)
+add_test(NAME python_example
+  COMMAND ${TERRAIN_PYTHON} -B ${PROJECT_SOURCE_DIR}/examples/python/survey.py ${island})
+set_tests_properties(python_example PROPERTIES PASS_REGULAR_EXPRESSION
+  "[3-7][0-9]% of the map is land.*[1-9][0-9]% of the land sees")
+set_tests_properties(python python_example PROPERTIES
+  ENVIRONMENT "TERRAIN_LIBRARY=$<TARGET_FILE:terrain_c>;PYTHONPATH=${PROJECT_SOURCE_DIR}/examples/python"
+  SKIP_REGULAR_EXPRESSION "No module named 'numpy'")
+if(NOT TERRAIN_PYTHON)
+  set_tests_properties(python python_example PROPERTIES DISABLED ON)
+endif()

@@ -1,0 +1,63 @@
+"""The C interface from ctypes, on the plane z = 2x + 3y, where every answer is known."""
+
+import unittest
+from pathlib import Path
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+
+import terrain
+from terrain import Terrain, TerrainError
+
+ROWS, COLUMNS = np.mgrid[:20, :30]
+SAMPLES = 2 * COLUMNS + 3 * ROWS
+ISLAND = Path(__file__).resolve().parents[2] / "heightmap_data" / "island.png"
+
+
+class PythonTest(unittest.TestCase):
+    def setUp(self):
+        self.plane = Terrain.from_samples(SAMPLES)
+        self.points = np.random.default_rng(1).uniform(0, (29, 19), (1000, 2))
+
+    def test_heights_follow_the_layout_for_every_sample_type(self):
+        xs, ys = self.points.T
+        for dtype in ("u2", "i2", "f4", "f8", ">u2"):
+            ground = Terrain.from_samples(np.asfortranarray(SAMPLES, dtype), spacing=(2, 4),
+                                          origin=(100, -50), height_scale=0.5)
+            heights = ground.heights_at(100 + 2 * xs, 4 * ys - 50)
+            assert_allclose(heights, xs + 1.5 * ys, atol=1e-4)
+
+    def test_coordinates_may_have_any_type_shape_and_order(self):
+        for points in (self.points, self.points[::-3], self.points.astype("f4"),
+                       self.points.astype(int), self.points.reshape(10, 100, 2), self.points[:0]):
+            heights = self.plane.heights_at(points[..., 0], points[..., 1])
+            assert_allclose(heights, points @ (2, 3), atol=1e-4)
+        assert_array_equal(self.plane.heights_at([1, 2], 5), [17, 19])
+
+    def test_a_miss_is_nan(self):
+        assert_array_equal(self.plane.heights_at([-1, 1, np.nan], [0, 1, 0]), [np.nan, 5, np.nan])
+
+    def test_normals_are_those_of_the_plane(self):
+        _, normals = self.plane.surfaces_at(*self.points.T)
+        assert_allclose(normals, np.tile([-2, -3, 1] / np.sqrt(14), (1000, 1)), atol=1e-6)
+
+    def test_rays_hit_or_stay_clear(self):
+        hits = self.plane.raycasts((10, 10, 100), [(0, 0, -200), (0, 0, -10), (np.nan, 0, 0)])
+        assert_array_equal(hits["status"], [terrain.OK, terrain.CLEAR, -1])
+        assert_allclose(hits["point"][0], (10, 10, 50))
+        assert_allclose(hits["fraction"][0], 0.25)
+
+    def test_load_options_apply(self):
+        values = Terrain.load(ISLAND).heights_at(215, 310)
+        metres = Terrain.load(ISLAND, height_range=(0, 120), spacing=(2, 2)).heights_at(430, 620)
+        assert_allclose(metres, values / 65535 * 120, rtol=1e-6)
+
+    def test_errors_name_their_cause(self):
+        with self.assertRaisesRegex(TerrainError, "nöwhere.png"):
+            Terrain.load("nöwhere.png")
+        with self.assertRaisesRegex(TerrainError, "spacing"):
+            Terrain.from_samples(SAMPLES, spacing=(0, 1))
+
+
+if __name__ == "__main__":
+    unittest.main()

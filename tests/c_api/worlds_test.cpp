@@ -1,0 +1,274 @@
+// Loading, allocators, edits, tiles and streaming through the C interface.
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+
+#include "c_api/c_map.hpp"
+
+namespace terrain::test {
+namespace {
+
+constexpr std::string_view three_by_two = "P2 3 2 255  0 10 20  30 40 255\n";
+
+CMap load_text(std::string_view text, const TerrainLoadOptions& options) {
+  TerrainMap* map = nullptr;
+  TerrainError error;
+  EXPECT_EQ(terrain_load_bytes(text.data(), text.size(), nullptr, &options, &map, &error),
+            TERRAIN_OK)
+      << error.message;
+  return CMap(map);
+}
+
+TEST(CLoading, EachOptionReachesTheMap) {
+  const std::array<double, 7> numbers = {2, 4, 100, 200, 0.5, 7, 255};
+  TerrainLoadOptions options = initialised(terrain_init_load_options);
+  options.spacing = &numbers[0];
+  options.origin = &numbers[2];
+  options.height_scale = &numbers[4];
+  options.height_offset = &numbers[5];
+  options.nodata = &numbers[6];
+  options.diagonal = TERRAIN_DIAGONAL_ROWS;
+  options.up = TERRAIN_UP_Y;
+  options.flip_rows = 1;
+  const CMap map = load_text(three_by_two, options);
+
+  TerrainLayout layout = initialised(terrain_init_layout);
+  TerrainExtent extent;
+  TerrainHeightRange range;
+  float height = 0;
+  ASSERT_EQ(terrain_layout(map.get(), &layout), TERRAIN_OK);
+  ASSERT_EQ(terrain_extent(map.get(), &extent), TERRAIN_OK);
+  ASSERT_EQ(terrain_height_range(map.get(), &range), TERRAIN_OK);
+  EXPECT_EQ(std::tie(layout.columns, layout.rows, layout.diagonal, layout.up),
+            std::tuple(3, 2, TERRAIN_DIAGONAL_ROWS, TERRAIN_UP_Y));
+  EXPECT_EQ(std::tie(extent.min_x, extent.min_y, extent.max_x, extent.max_y),
+            std::tuple(100, 200, 104, 204));
+  EXPECT_EQ(std::tie(range.lowest, range.highest), std::tuple(7, 27));
+  EXPECT_EQ(c_height(map, 100, 200), 22);
+  EXPECT_EQ(terrain_sample_height(map.get(), 2, 0, &height), TERRAIN_HOLE);
+}
+
+TEST(CLoading, RawFilesAndPresetsAreRead) {
+  const std::array<std::int32_t, 2> size = {3, 2};
+  const std::array<double, 3> scale = {2, 3, 4};
+  TerrainLoadOptions options = initialised(terrain_init_load_options);
+  options.raw_size = size.data();
+  options.raw_type = TERRAIN_RAW_U8;
+  options.preset_scale = scale.data();
+  TerrainMap* map = nullptr;
+  TerrainError error;
+  EXPECT_EQ(terrain_load_bytes("ABCDEF", 6, nullptr, &options, &map, &error),
+            TERRAIN_ERROR_INVALID);
+  options.preset = "quake";
+  EXPECT_EQ(terrain_load_bytes("ABCDEF", 6, nullptr, &options, &map, &error),
+            TERRAIN_ERROR_INVALID);
+  EXPECT_NE(std::strstr(error.message, "godot"), nullptr) << error.message;
+  options.preset = "jolt";
+  EXPECT_EQ(c_height(load_text("ABCDEF", options), 4, 4), 3 * 'F');
+  options.max_samples = 5;
+  EXPECT_EQ(terrain_load_bytes("ABCDEF", 6, nullptr, &options, &map, &error),
+            TERRAIN_ERROR_TOO_LARGE);
+}
+
+TEST(CAllocator, SuppliesTheStorageAndGetsItAllBack) {
+  std::size_t held = 0;
+  TerrainAllocator allocator = {
+      [](void* context, std::size_t bytes, std::size_t alignment) {
+        *static_cast<std::size_t*>(context) += bytes;
+        return operator new (bytes, std::align_val_t{alignment});
+      },
+      [](void* context, void* memory, std::size_t bytes, std::size_t alignment) {
+        *static_cast<std::size_t*>(context) -= bytes;
+        operator delete (memory, std::align_val_t{alignment});
+      },
+      &held};
+  TerrainMap* map = nullptr;
+  std::size_t bytes = 0;
+  ASSERT_EQ(make_c_plane(c_layout(100, 100), &map, &allocator), TERRAIN_OK);
+  ASSERT_EQ(terrain_memory_bytes(map, &bytes), TERRAIN_OK);
+  EXPECT_GE(held, 40000U);
+  EXPECT_GE(bytes, held);
+  terrain_destroy(map);
+  EXPECT_EQ(held, 0U);
+
+  TerrainLoadOptions options = initialised(terrain_init_load_options);
+  options.allocator = &allocator;
+  allocator.allocate = [](auto...) -> void* { return nullptr; };
+  EXPECT_EQ(terrain_load_bytes(three_by_two.data(), three_by_two.size(), nullptr, &options, &map,
+                               nullptr),
+            TERRAIN_ERROR_OUT_OF_MEMORY);
+}
+
+TEST(CEdits, HeightsChangeAndReadBack) {
+  const CMap map = c_plane();
+  const std::array<float, 2> heights = {100, 200};
+  TerrainDirtyRegion dirty;
+  TerrainError error;
+  ASSERT_EQ(terrain_set_heights(map.get(), {4, 6, 2, 1}, heights.data(), 2, &dirty, &error),
+            TERRAIN_OK);
+  EXPECT_STREQ(error.message, "");
+  EXPECT_EQ(c_height(map, 4.5, 6), 150);
+  EXPECT_EQ(std::tie(dirty.cells.column, dirty.cells.row, dirty.cells.columns, dirty.cells.rows),
+            std::tuple(3, 5, 3, 2));
+  EXPECT_EQ(dirty.shaded_cells.columns, 5);
+  EXPECT_EQ(terrain_set_heights(map.get(), {4, 6, 2, 2}, heights.data(), 2, &dirty, &error),
+            TERRAIN_ERROR_INVALID);
+  EXPECT_EQ(dirty.cells.columns, 0);
+
+  std::array<float, 2> read = {};
+  ASSERT_EQ(terrain_set_samples(map.get(), {5, 6, 1, 1}, TERRAIN_F32, heights.data(), 1, nullptr,
+                                nullptr),
+            TERRAIN_OK);
+  ASSERT_EQ(terrain_read_samples(map.get(), {5, 6, 2, 1}, TERRAIN_F32, read.data(), 2, nullptr),
+            TERRAIN_OK);
+  EXPECT_EQ(read, (std::array<float, 2>{100, 30}));
+  ASSERT_EQ(terrain_read_heights(map.get(), {4, 5, 1, 2}, read.data(), 2, nullptr), TERRAIN_OK);
+  EXPECT_EQ(read, (std::array<float, 2>{23, 100}));
+}
+
+TEST(CEdits, HolesMaterialsAndLayersChangeAndReadBack) {
+  const CMap map = c_plane();
+  std::array<std::uint8_t, 2> cuts = {TERRAIN_CUT_HALF_0, TERRAIN_CUT_NONE};
+  ASSERT_EQ(terrain_set_holes(map.get(), {0, 0, 2, 1}, cuts.data(), 2, nullptr, nullptr),
+            TERRAIN_OK);
+  ASSERT_EQ(terrain_set_hole(map.get(), 3, true, nullptr, nullptr), TERRAIN_OK);
+  ASSERT_EQ(terrain_read_holes(map.get(), {0, 0, 2, 1}, cuts.data(), 2, nullptr), TERRAIN_OK);
+  EXPECT_EQ(cuts[1], TERRAIN_CUT_HALF_1);
+  EXPECT_TRUE(std::isnan(c_height(map, 0.75, 0.25)));
+
+  std::array<float, 4> values = {1, 10, 3, 30};
+  ASSERT_EQ(terrain_set_layer(map.get(), 2, 2, {5, 5, 2, 1}, values.data(), 4, nullptr, nullptr),
+            TERRAIN_OK);
+  ASSERT_EQ(terrain_layer_at(map.get(), 2, 5.5, 5, values.data()), TERRAIN_OK);
+  EXPECT_EQ(values, (std::array<float, 4>{2, 20, 0, 0}));
+  ASSERT_EQ(terrain_read_layer(map.get(), 2, 2, {6, 5, 1, 1}, values.data(), 2, nullptr),
+            TERRAIN_OK);
+  EXPECT_EQ(values[1], 30);
+}
+
+TEST(CEdits, MasksAreTheSameWayUpAsTheirMap) {
+  const std::string path = testing::TempDir() + "c_api_mask.pgm";
+  std::ofstream(path) << "P2 2 2 255  0 4  5 6\n";
+  TerrainLoadOptions options = initialised(terrain_init_load_options);
+  for (const int flipped : {0, 1}) {
+    options.flip_rows = flipped;
+    const CMap map = load_text("P2 3 3 255  1 1 1  1 1 1  1 1 1\n", options);
+    ASSERT_EQ(terrain_load_holes(map.get(), path.c_str(), TERRAIN_UNSET, nullptr), TERRAIN_OK);
+    ASSERT_EQ(terrain_load_materials(map.get(), path.c_str(), TERRAIN_UNSET, nullptr), TERRAIN_OK);
+    std::uint8_t material = 0;
+    ASSERT_EQ(terrain_read_materials(map.get(), {1, flipped, 1, 1}, &material, 1, nullptr),
+              TERRAIN_OK);
+    EXPECT_EQ(material, 4);
+    EXPECT_TRUE(std::isnan(c_height(map, 0.5, 0.5 + flipped)));
+  }
+  std::remove(path.c_str());
+}
+
+/// 3×2 tiles, none attached.
+CMap c_world() {
+  const TerrainLayout layout = c_layout(49, 33);
+  TerrainMap* world = nullptr;
+  EXPECT_EQ(terrain_tiled(&layout, TERRAIN_F32, 16, nullptr, &world, nullptr), TERRAIN_OK);
+  return CMap(world);
+}
+
+/// A tile source whose context is a world of that layout.
+TerrainStatus plane_tile(void* world, TerrainTileIndex index, TerrainMap** tile,
+                         TerrainError* error) {
+  if (index.column == 2) {
+    std::snprintf(error->message, sizeof error->message, "the server is away");
+    return TERRAIN_ERROR_IO;
+  }
+  TerrainLayout layout = initialised(terrain_init_layout);
+  terrain_tile_layout(static_cast<const TerrainMap*>(world), index, &layout);
+  return make_c_plane(layout, tile);
+}
+
+TEST(CTiles, AttachAndDetach) {
+  const CMap world = c_world();
+  TerrainTileIndex counts;
+  TerrainRect samples;
+  ASSERT_EQ(terrain_tile_counts(world.get(), &counts), TERRAIN_OK);
+  EXPECT_EQ(std::tie(counts.column, counts.row), std::tuple(3, 2));
+  EXPECT_EQ(terrain_tile_samples(world.get(), {3, 0}, &samples), TERRAIN_OUTSIDE);
+  ASSERT_EQ(terrain_tile_samples(world.get(), {1, 0}, &samples), TERRAIN_OK);
+  EXPECT_EQ(std::tie(samples.column, samples.row, samples.columns), std::tuple(16, 0, 17));
+
+  TerrainMap* tile = nullptr;
+  ASSERT_EQ(plane_tile(world.get(), {1, 0}, &tile, nullptr), TERRAIN_OK);
+  EXPECT_EQ(terrain_attach(world.get(), {0, 0}, tile, nullptr), TERRAIN_ERROR_INVALID);
+  EXPECT_EQ(terrain_attach(world.get(), {1, 0}, world.get(), nullptr), TERRAIN_ERROR_INVALID);
+  EXPECT_EQ(terrain_attach(world.get(), {1, 0}, tile, nullptr), TERRAIN_OK);
+  terrain_destroy(tile);
+  bool is_attached = false;
+  ASSERT_EQ(terrain_is_attached(world.get(), {1, 0}, &is_attached), TERRAIN_OK);
+  EXPECT_TRUE(is_attached);
+  EXPECT_EQ(c_height(world, 20, 10), 70);
+
+  float height = 0;
+  ASSERT_EQ(terrain_detach(world.get(), {1, 0}, &tile, nullptr), TERRAIN_OK);
+  EXPECT_EQ(c_height(CMap(tile), 20, 10), 70);
+  EXPECT_EQ(terrain_height_at(world.get(), 20, 10, &height), TERRAIN_NOT_LOADED);
+}
+
+TEST(CStreaming, ACallbackMakesTilesAndItsErrorReachesTheGame) {
+  const CMap pattern = c_world();
+  const CMap world = c_world();
+  TerrainStreamingOptions options = initialised(terrain_init_streaming_options);
+  options.radius = 2;
+  TerrainStreamer* streamer = nullptr;
+  ASSERT_EQ(terrain_start_streamer(plane_tile, pattern.get(), &options, &streamer, nullptr),
+            TERRAIN_OK);
+  TerrainVec3d player = {24, 8, 0};
+  TerrainStreamingStatus status;
+  TerrainError error;
+  EXPECT_EQ(terrain_update_streamer(streamer, world.get(), &player, 1, true, &status, &error),
+            TERRAIN_OK);
+  ASSERT_EQ(status.attached_count, 1U);
+  EXPECT_EQ(std::tie(status.attached->column, status.attached->row), std::tuple(1, 0));
+  EXPECT_EQ(c_height(world, 24, 8), 72);
+  player.x = 40;
+  EXPECT_EQ(terrain_update_streamer(streamer, world.get(), &player, 1, true, &status, &error),
+            TERRAIN_ERROR_IO);
+  EXPECT_NE(std::strstr(error.message, "the server is away"), nullptr) << error.message;
+  terrain_destroy_streamer(streamer);
+}
+
+TEST(CStreaming, ASavedWorldStreamsBackAndSavesAgainWithItsEdits) {
+  const std::string path = testing::TempDir() + "c_api_world.terrain";
+  const std::string edited = testing::TempDir() + "c_api_edited.terrain";
+  ASSERT_EQ(terrain_save(c_plane().get(), path.c_str(), 16, nullptr, nullptr), TERRAIN_OK);
+  TerrainBakedFile* file = nullptr;
+  TerrainMap* map = nullptr;
+  ASSERT_EQ(terrain_open_file(path.c_str(), nullptr, &file, nullptr), TERRAIN_OK);
+  ASSERT_EQ(terrain_read_tile(file, {1, 1}, &map, nullptr), TERRAIN_OK);
+  EXPECT_EQ(c_height(CMap(map), 20, 20), 100);
+  ASSERT_EQ(terrain_empty_world(file, &map, nullptr), TERRAIN_OK);
+  const CMap world(map);
+
+  TerrainStreamingOptions options = initialised(terrain_init_streaming_options);
+  options.radius = 2;
+  options.use_thread = 0;
+  TerrainStreamer* streamer = nullptr;
+  const TerrainVec3d player = {8, 8, 0};
+  const float peak = 500;
+  ASSERT_EQ(terrain_stream_file(file, &options, &streamer, nullptr), TERRAIN_OK);
+  EXPECT_EQ(terrain_update_streamer(streamer, world.get(), &player, 1, false, nullptr, nullptr),
+            TERRAIN_OK);
+  EXPECT_EQ(terrain_set_heights(world.get(), {8, 8, 1, 1}, &peak, 1, nullptr, nullptr), TERRAIN_OK);
+  EXPECT_EQ(terrain_save(world.get(), edited.c_str(), 0, file, nullptr), TERRAIN_OK);
+  terrain_destroy_streamer(streamer);
+  terrain_destroy_file(file);
+
+  ASSERT_EQ(terrain_load(edited.c_str(), nullptr, &map, nullptr), TERRAIN_OK);
+  const CMap whole(map);
+  EXPECT_EQ(c_height(whole, 8, 8), 500);
+  EXPECT_EQ(c_height(whole, 20, 20), 100);
+  std::remove(path.c_str());
+  std::remove(edited.c_str());
+}
+
+}  // namespace
+}  // namespace terrain::test
