@@ -7,6 +7,7 @@
 
 #include "generator/random.hpp"
 #include "terrain/casts.hpp"
+#include "terrain/character.hpp"
 #include "terrain/proximity.hpp"
 
 namespace terrain::test {
@@ -70,6 +71,12 @@ inline void add_to(Digest& digest, const Surface& surface) {
 inline void add_to(Digest& digest, const Triangle& triangle) {
   digest.add(triangle.corners[0], triangle.corners[1], triangle.corners[2], triangle.id,
              triangle.material);
+}
+
+inline void add_to(Digest& digest, const CharacterState& state) {
+  digest.add(state.position, state.velocity, state.drift, state.ground_normal, state.plane,
+             state.triangle, state.material, state.stance, state.underground, state.status,
+             state.blocked, state.landed, state.landing_speed);
 }
 
 template <class Scalar>

@@ -23,6 +23,13 @@ inline Vector unit(const Vector& vector) {
   return size > 0 ? vector / size : Vector{};
 }
 
+/// A float normal's length is 1 only to seven digits, and the plane solver needs twelve. One step
+/// of Newton's method gives them.
+inline Vector refined(const Point<float>& normal) {
+  const Vector rough = convert<double>(normal);
+  return rough * (1.5 - dot(rough, rough) / 2);
+}
+
 struct Barrier {
   /// Negative behind it.
   double clearance(const Vector& position) const { return dot(normal, position - point); }

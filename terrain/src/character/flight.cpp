@@ -65,10 +65,10 @@ void land(const Surroundings& world, Motion& motion, const Footing& footing,
   }
 }
 
-/// What it can stand on at a position that is at most `depth` over the ground.
-std::optional<Footing> footing_at(Surroundings& world, const Vector& position, double depth) {
+/// What it can stand on at a position that is at most `gap` from the ground.
+std::optional<Footing> footing_at(Surroundings& world, const Vector& position, double gap) {
   const std::optional<Barrier> ground = world.ground_at(position);
-  return ground && std::abs(position.z - ground->point.z) <= depth
+  return ground && std::abs(ground->clearance(position)) <= gap
              ? footing_on(world, *ground, world.body().settings.step_height)
              : std::nullopt;
 }
@@ -76,32 +76,33 @@ std::optional<Footing> footing_at(Surroundings& world, const Vector& position, d
 /// Lands the character if a piece ended on something that holds it, and returns the fraction of
 /// the piece at which that happened.
 std::optional<double> try_landing(Surroundings& world, Motion& motion, const Arc& arc,
-                                  const Slide& slid) {
+                                  const Slide& slid, const Footing& push) {
   const Body& body = world.body();
-  const double depth = std::min(length(arc.move), body.stride) + 2 * body.touch;
-  const std::optional<Footing> support = support_from(body, slid.touching);
-  if (support && speed_into(world, *support, arc.velocity) < 0) {
+  const bool holds = body.can_stand_on(push.normal);
+  if (holds ? speed_into(world, push, arc.velocity) < 0 : arc.velocity.z > 0) {
     return std::nullopt;
   }
-  if (support && !support->in_crease) {
+  const double piece = length(arc.move);
+  if (holds && !push.in_crease) {
     // It stops where it first touches, not where the rest of the piece would have slid to.
-    const double before = std::max(support->clearance(motion.position), 0.0);
-    const double after = support->clearance(motion.position + arc.move);
-    const double fraction = after < 0 ? before / (before - after) : 1;
-    const Vector there = slide(world, motion.position, arc.move * fraction, Lift::denied).end;
-    if (const std::optional<Footing> footing = footing_at(world, there, depth)) {
+    const double before = std::max(push.clearance(motion.position), 0.0);
+    const double after = push.clearance(motion.position + arc.move);
+    const double crossing = after < 0 ? before / (before - after) : 1;
+    const Vector there = slide(world, motion.position, arc.move * crossing, Lift::denied).end;
+    const std::optional<Footing> footing = footing_at(world, there, body.stride);
+    // Rounded ground is lower there than its tangent plane, and the way down takes time too.
+    const double way = footing ? length(footing->point - motion.position) - body.touch : 0;
+    if (footing && way <= piece) {
+      const double fraction = way > crossing * piece ? way / piece : crossing;
       land(world, motion, *footing, motion.velocity + (arc.velocity - motion.velocity) * fraction);
       return fraction;
     }
   }
-  if (!support && arc.velocity.z > 0) {
-    return std::nullopt;
+  std::optional<Footing> footing = footing_at(world, slid.end, 2 * body.touch);
+  if (!footing && holds) {
+    footing = sink(world, slid.end, push.normal, 0);
   }
-  std::optional<Footing> footing = footing_at(world, slid.end, depth);
-  if (!footing && support) {
-    footing = sink(world, slid.end, support->normal, depth);
-  }
-  if (!footing) {
+  if (!footing || length(footing->point - motion.position) > piece + 2 * body.touch) {
     return std::nullopt;
   }
   land(world, motion, *footing, arc.velocity);
@@ -109,33 +110,36 @@ std::optional<double> try_landing(Surroundings& world, Motion& motion, const Arc
 }
 
 /// Goes on past contacts that do not hold it.
-void glance_off(const Surroundings& world, Motion& motion, const Arc& arc, const Slide& slid) {
+void glance_off(const Surroundings& world, Motion& motion, const Arc& arc, const Slide& slid,
+                const Footing& push) {
   const Body& body = world.body();
   motion.position = slid.end;
   motion.velocity = velocity_after(world, slid.touching, arc.velocity);
   if (motion.velocity != arc.velocity) {
     motion.limit_drift_to(motion.velocity);
   }
+  if (push.normal.z < Body::sheer_normal_z || arc.velocity.z > 0) {
+    motion.stance = Stance::airborne;
+    return;
+  }
+  const double speed = speed_into(world, push, arc.velocity);
+  if (motion.stance == Stance::airborne && speed > 0 &&
+      speed * speed > 2 * body.settings.gravity * least_fall * body.radius) {
+    note_landing(motion, speed);
+  }
+  motion.ground = push;
+  motion.stance = Stance::sliding;
+}
 
-  const Barrier* slope = nullptr;
-  for (const Barrier& contact : slid.touching) {
-    const bool faces_up = contact.normal.z >= Body::sheer_normal_z;
-    if (faces_up && arc.velocity.z <= 0 && (slope == nullptr || contact.normal.z > slope->normal.z)) {
-      slope = &contact;
-    }
-    const bool slides_on_it = faces_up && arc.velocity.z <= 0;
-    motion.blocked |= slides_on_it ? dot(contact.normal, motion.wanted) < 0
-                                   : speed_into(world, contact, arc.velocity) > 0;
-  }
-  if (slope != nullptr) {
-    const double speed = speed_into(world, *slope, arc.velocity);
-    if (motion.stance == Stance::airborne && speed > 0 &&
-        speed * speed > 2 * body.settings.gravity * least_fall * body.radius) {
-      note_landing(motion, speed);
-    }
-    motion.ground = {*slope};
-  }
-  motion.stance = slope != nullptr ? Stance::sliding : Stance::airborne;
+/// Ground that it comes down on is in its way only if that is too steep, and it wants to go up.
+bool is_blocked(const Surroundings& world, const Motion& motion, const Arc& arc,
+                const Barriers& contacts) {
+  return std::any_of(contacts.begin(), contacts.end(), [&](const Barrier& contact) {
+    const bool comes_down = contact.normal.z >= Body::sheer_normal_z && arc.velocity.z <= 0;
+    return !world.body().can_stand_on(contact.normal) &&
+           (comes_down ? dot(contact.normal, motion.wanted) < 0
+                       : speed_into(world, contact, arc.velocity) > 0);
+  });
 }
 
 /// How long a piece may last: until it has gone a stride, or used up the room around it.
@@ -173,10 +177,13 @@ double fly(Surroundings& world, Motion& motion, double start, double end) {
       motion.position = slid.end;
       motion.velocity = arc.velocity;
       motion.stance = Stance::airborne;
-    } else if (const std::optional<double> fraction = try_landing(world, motion, arc, slid)) {
-      return now + time * *fraction;
     } else {
-      glance_off(world, motion, arc, slid);
+      motion.blocked |= is_blocked(world, motion, arc, slid.touching);
+      const Footing push = joint_push(body, slid.touching);
+      if (const std::optional<double> fraction = try_landing(world, motion, arc, slid, push)) {
+        return now + time * *fraction;
+      }
+      glance_off(world, motion, arc, slid, push);
     }
     world.surface_if_due(motion.position, body.touch);
     now = time == rest ? end : now + time;

@@ -74,41 +74,48 @@ std::optional<Footing> footing_on(Surroundings& world, const Barrier& ground, do
   return footing_on_lip(world, ground, highest_lip);
 }
 
+Footing joint_push(const Body& body, const Barriers& contacts) {
+  Footing push = {*std::max_element(
+      contacts.begin(), contacts.end(),
+      [](const Barrier& one, const Barrier& other) { return one.normal.z < other.normal.z; })};
+  if (contacts.size() > 1 && !body.can_stand_on(push.normal)) {
+    Limits limits;
+    for (const Barrier& contact : contacts) {
+      limits.add({contact.normal});
+    }
+    // The part of gravity that the contacts take away is the push that they give together.
+    push.normal = unit(nearest_allowed(limits, -upwards).value_or(Vector{}) + upwards);
+    push.in_crease = true;
+  }
+  return push;
+}
+
 std::optional<Footing> support_from(const Body& body, const Barriers& contacts) {
   if (contacts.empty()) {
     return std::nullopt;
   }
-  Limits limits;
-  Footing footing = {contacts[0]};
-  for (const Barrier& contact : contacts) {
-    limits.add({contact.normal});
-    if (contact.normal.z > footing.normal.z) {
-      footing = {contact};
-    }
-  }
-  if (!body.can_stand_on(footing.normal)) {
-    // The part of gravity that the contacts take away is the push that they give together.
-    footing.normal = unit(nearest_allowed(limits, -upwards).value_or(Vector{}) + upwards);
-    footing.in_crease = true;
-  }
-  return body.can_stand_on(footing.normal) ? std::optional(footing) : std::nullopt;
+  const Footing push = joint_push(body, contacts);
+  return body.can_stand_on(push.normal) ? std::optional(push) : std::nullopt;
 }
 
 std::optional<Footing> sink(Surroundings& world, Vector position, Vector normal, double depth) {
   const Body& body = world.body();
   // Tangent planes leave a gap over rounded ground, which ever lighter presses close.
-  constexpr int most_presses = 6;
-  for (int press = 0; press < most_presses; ++press, depth /= 4) {
+  constexpr int most_presses = 8;
+  for (int press = 0; press < most_presses; ++press) {
+    const bool is_light = depth <= light_press(body);
     const Slide pressed =
-        slide(world, position, normal * -std::max(depth, light_press(body)), Lift::allowed);
+        slide(world, position, normal * -(is_light ? light_press(body) : depth), Lift::allowed);
     std::optional<Footing> footing = support_from(body, pressed.touching);
     if (!footing) {
       break;
     }
-    if (length(pressed.end - position) <= 2 * body.touch) {
+    const bool is_held = length(pressed.end - position) <= 2 * body.touch;
+    if (is_held && is_light) {
       footing->point = position;
       return footing;
     }
+    depth = is_held ? 0 : depth / 4;
     position = pressed.end;
     normal = footing->normal;
   }

@@ -19,7 +19,10 @@ struct Footing : Barrier {
 /// than `highest_lip`, between walkable ground above and below.
 std::optional<Footing> footing_on(Surroundings& world, const Barrier& ground, double highest_lip);
 
-/// The plane that these contacts make together, if it is walkable.
+/// The plane that one or more contacts make together against gravity, however steep it is.
+Footing joint_push(const Body& body, const Barriers& contacts);
+
+/// The same, if there is one and it is walkable.
 std::optional<Footing> support_from(const Body& body, const Barriers& contacts);
 
 /// How far to press a character into its surroundings, to feel what holds it.

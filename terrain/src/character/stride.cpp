@@ -5,6 +5,7 @@
 
 #include "character/crease.hpp"
 #include "character/plane_solver.hpp"
+#include "character/sliding.hpp"
 
 namespace terrain::detail {
 namespace {
@@ -200,8 +201,11 @@ class StrideSearch {
 
   std::optional<Stride> leave_at(const Vector& position) const {
     Footing air = from_;
-    air.point = position;
-    return Stride{Stride::Outcome::left, air, distance_ * share_, deflected_};
+    const Vector move = position - from_.point;
+    const Vector within_reach = move * std::min(distance_ / length(move), 1.0);
+    air.point = slide(world_, from_.point, within_reach, Lift::allowed).end;
+    const double spent = std::max(distance_ * share_, length(air.point - from_.point));
+    return Stride{Stride::Outcome::left, air, spent, deflected_};
   }
 
   Surroundings& world_;

@@ -12,7 +12,7 @@ namespace terrain::detail {
 namespace {
 
 Barrier terrain_barrier(const Vector& point, const Contact& contact) {
-  return {point, convert<double>(contact.normal), contact.triangle, -1, contact.material};
+  return {point, refined(contact.normal), contact.triangle, -1, contact.material};
 }
 
 /// A step from a contact that is sure to leave its edge, and to stay in the next triangle.
@@ -112,22 +112,19 @@ std::optional<Barrier> Surroundings::nearest_terrain(const Vector& position, dou
 double Surroundings::room_around(const Vector& position, double reach) {
   const Answer<Candidate> nearest =
       nearest_within(grid_, {centre_at(position), {}, body_.radius + reach});
-  if (nearest.status() == Status::not_loaded) {
-    return 0;  // It may be going the other way. Short moves will tell.
-  }
-  return nearest ? nearest->measure * (1 - arithmetic_rounding) - body_.radius : reach;
+  return is_there(nearest) ? nearest->measure * (1 - arithmetic_rounding) - body_.radius : reach;
 }
 
 std::optional<Vector> Surroundings::face_beside(const Barrier& ground, double side) const {
   const Vector beside =
       body_.contact_with(ground) + unit(horizontal(ground.normal)) * (side * hair_of(grid_));
   const Answer<Location> at = locate(grid_, beside.x, beside.y, Precision::full);
-  return at ? std::optional(convert<double>(surface_of(grid_, *at).normal)) : std::nullopt;
+  return is_there(at) ? std::optional(convert<double>(surface_of(grid_, *at).normal)) : std::nullopt;
 }
 
 std::optional<double> Surroundings::terrain_height(const Vector& position) const {
   const Answer<float> height = height_under(grid_, position.x, position.y, Precision::full);
-  return height ? std::optional<double>(*height) : std::nullopt;
+  return is_there(height) ? std::optional<double>(*height) : std::nullopt;
 }
 
 bool Surroundings::is_buried(const Vector& position) const {

@@ -57,7 +57,7 @@ class Surroundings {
   std::optional<Barrier> terrain_below_overhang(const Barrier& rest, Vector position);
 
   template <class T>
-  bool is_there(const Answer<T>& answer) {
+  bool is_there(const Answer<T>& answer) const {
     met_missing_tile_ |= answer.status() == Status::not_loaded;
     return answer.has_value();
   }
@@ -68,7 +68,7 @@ class Surroundings {
   std::uint32_t planes_in_effect_ = 0;  ///< A bit for each.
   double time_ = 0;
   bool underground_;
-  bool met_missing_tile_ = false;
+  mutable bool met_missing_tile_ = false;
 };
 
 }  // namespace terrain::detail

@@ -13,6 +13,13 @@ Vector on_floor(const Barrier& floor, const Vector& velocity) {
   return squared > 0 ? along * std::sqrt(dot(velocity, velocity) / squared) : Vector{};
 }
 
+/// The same for one that a wall has turned aside, and slowed down to a horizontal `headway`.
+Vector along_wall(const Barrier& floor, const Vector& headway, double full_speed) {
+  const Vector along = floor.along(headway);
+  const double speed = length(along);
+  return speed > full_speed ? along * (full_speed / speed) : along;
+}
+
 /// Slows the drift down for a while, and returns its mean over that time.
 Vector skid(const Body& body, Vector& drift, double time) {
   if (drift == Vector{}) {
@@ -92,7 +99,7 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
       motion.drift = first_drift;
       skid(body, motion.drift, leaving - start);
       const Barrier floor = runway(world, motion.ground);
-      take_off(world, motion, deflected ? floor.along(headway) : walking_velocity(motion, floor));
+      take_off(world, motion, deflected ? along_wall(floor, headway, speed) : walking_velocity(motion, floor));
       motion.position = stride.footing.point;
       return leaving;
     }
@@ -110,7 +117,7 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
   }
   motion.velocity =
       world.velocity_of(motion.ground) +
-      (deflected ? motion.ground.along(headway) : walking_velocity(motion, motion.ground));
+      (deflected ? along_wall(motion.ground, headway, speed) : walking_velocity(motion, motion.ground));
   return end;
 }
 

@@ -1,0 +1,218 @@
+// How a character treats the caller's planes, together with the ground.
+#include <cmath>
+
+#include "character/conditions.hpp"
+
+namespace terrain::test {
+namespace {
+
+Intent among(std::vector<ContactPlane> planes, Intent intent = {}) {
+  intent.planes = std::move(planes);
+  return intent;
+}
+
+ContactPlane floor_at(double height) { return {{0, 0, height}, {0, 0, 1}}; }
+ContactPlane ceiling_at(double height) { return {{0, 0, height}, {0, 0, -1}}; }
+ContactPlane wall_at(double x) { return {{x, 0, 0}, {-1, 0, 0}}; }
+
+/// Ticks for a time, and moves a plane on after each tick as a game would.
+void play_with(Course& course, ContactPlane& plane, double seconds, const Intent& intent = {}) {
+  for (auto ticks = std::lround(seconds / course.dt()); ticks > 0; --ticks) {
+    course.tick(among({plane}, intent));
+    plane.point += plane.velocity.cast<double>() * course.dt();
+  }
+}
+
+TEST(Walls, StopItARadiusAwayAndLetItSlideAlong) {
+  under(on_planes, [](const Conditions& conditions) {
+    Course course(conditions, 5, incline(20));
+    course.stand_at(0, -2);
+    course.play(1, among({wall_at(1)}, going(4, 30)));
+    course.play(0.5, among({wall_at(1)}, going(4, 30)), [&] {
+      EXPECT_NEAR(course.position().x(), 0.7, 1e-3);
+      EXPECT_GT(course.velocity().y(), 1.8);
+      EXPECT_TRUE(course.is(Stance::grounded) && course.state().blocked);
+      EXPECT_EQ(course.state().plane, -1);
+    });
+  });
+}
+
+TEST(Walls, StopAChargeAndAJump) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    for (const bool jump : {false, true}) {
+      Course course(conditions, 5, incline(0));
+      course.stand_at(-3, 0);
+      course.play(1, among({wall_at(1)}, {.velocity = {80, 0, 0}, .jump = jump}),
+                  [&] { EXPECT_LT(course.position().x(), 0.701); });
+      EXPECT_GT(course.position().x(), 0.699);
+    }
+  });
+}
+
+TEST(Walls, HoldItStillInACorner) {
+  under(on_planes, [](const Conditions& conditions) {
+    Course course(conditions, 3, incline(10));
+    course.stand_at(0, 0);
+    const Intent intent = among({wall_at(1), {{0, 1, 0}, {0, -2, 0}}}, going(3, 40));
+    course.play(1.5, intent);
+    course.play(0.5, intent, [&] { EXPECT_LT(course.moved().norm(), 1e-6); });
+    EXPECT_LT((course.position().head<2>().array() - 0.7).matrix().norm(), 1e-3);
+  });
+}
+
+TEST(Walls, PushItOutAndAhead) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 5, incline(-15));
+    course.stand_at(0, 0);
+    ContactPlane wall = wall_at(0.1);
+    play_with(course, wall, 0.1);
+    EXPECT_NEAR(course.position().x(), -0.2, 1e-3);
+    wall.velocity = {-2, 0, 0};
+    play_with(course, wall, 1);
+    EXPECT_NEAR(course.position().x(), -2.2, 1e-3);
+    EXPECT_NEAR(course.position().z(), 2.2 * tan_degrees(15) + 0.0106, 1e-3);
+    EXPECT_TRUE(course.is(Stance::grounded));
+  });
+}
+
+TEST(Walls, BehindTheWholeCapsuleHaveNoEffect) {
+  Course course({}, 5, incline(0));
+  course.stand_at(0, 0);
+  course.play(1, among({wall_at(-1), floor_at(2), ceiling_at(-1)}, going(2)));
+  EXPECT_TRUE(is_near(course.position(), {2, 0, 0}, 1e-6));
+}
+
+TEST(Floors, BridgeAChasmAndReportTheirIndexAndMaterial) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 6, [](double x, double) { return std::abs(x) < 2.5 ? -9 : -0.1; });
+    ContactPlane bridge = floor_at(0);
+    bridge.material = 7;
+    course.stand_at(-5, 0);
+    while (course.position().x() < 5 && !testing::Test::HasFailure()) {
+      const bool is_near_bridge = std::abs(course.position().x()) < 4;
+      course.tick(is_near_bridge ? among({wall_at(50), bridge}, going(3)) : going(3));
+      EXPECT_TRUE(course.is(Stance::grounded));
+      EXPECT_GT(course.moved().x(), 0);
+      EXPECT_NEAR(course.position().z(), is_near_bridge ? 0 : -0.1, 1e-3);
+      EXPECT_EQ(course.state().plane, is_near_bridge ? 1 : -1);
+      EXPECT_EQ(course.state().material, is_near_bridge ? 7 : 0);
+    }
+  });
+}
+
+TEST(Floors, GiveWayToGroundThatRisesThroughThem) {
+  under(on_planes, [](const Conditions& conditions) {
+    Course course(conditions, 4, incline(20));
+    course.spawn({-2, 0, 1});
+    course.play(1, among({floor_at(0)}));
+    EXPECT_TRUE(is_near(course.position(), {-2, 0, 0}, 1e-3));
+    course.play(2, among({floor_at(0)}, going(2)),
+                [&] { EXPECT_TRUE(course.is(Stance::grounded)); });
+    EXPECT_EQ(course.state().plane, -1);
+    EXPECT_NEAR(course.position().z(), course.position().x() * tan_degrees(20) + 0.0193, 1e-3);
+    EXPECT_GT(course.position().x(), 1.8);
+  });
+}
+
+TEST(Floors, ThatAreTooSteepAreSlidDown) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 4, incline(0));
+    const Intent ramp = among({{{0, 0, 0}, {-2, 0, 1}}});
+    course.spawn({1, 0, 2.4});
+    course.play(0.3, ramp);
+    EXPECT_TRUE(course.is(Stance::sliding));
+    EXPECT_EQ(course.state().plane, 0);
+    course.play(1, ramp);
+    course.play(2, among(ramp.planes, going(3)));
+    EXPECT_TRUE(is_near(course.position(), {-0.3 * (std::sqrt(5) - 1) / 2, 0, 0}, 1e-3));
+  });
+}
+
+TEST(Platforms, CarryItEveryWayAndCatchItAfterAJump) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    for (const float climb : {1.5F, -1.5F}) {
+      Course course(conditions, 9, incline(0));
+      ContactPlane platform = floor_at(10);
+      course.spawn({-4, 0, 10});
+      play_with(course, platform, 0.1);
+      platform.velocity = {2, 1, climb};
+      play_with(course, platform, 1);
+      EXPECT_TRUE(is_near(course.position(), {-2, 1, 10 + climb}, 1e-3));
+      EXPECT_TRUE(is_near(course.velocity(), {2, 1, climb}, 1e-4));
+
+      play_with(course, platform, course.dt(), {.jump = true});
+      EXPECT_TRUE(course.is(Stance::airborne));
+      play_with(course, platform, 2 - course.dt());
+      EXPECT_TRUE(course.is(Stance::grounded));
+      EXPECT_TRUE(is_near(course.position(), {2, 3, 10 + 3 * climb}, 0.08));
+    }
+  });
+}
+
+TEST(Platforms, SetItDownWhenTheySinkIntoTheGround) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 3, incline(0));
+    ContactPlane lift = floor_at(1);
+    course.spawn({0, 0, 1});
+    lift.velocity = {0, 0, -1};
+    play_with(course, lift, 2);
+    EXPECT_TRUE(is_near(course.position(), {0, 0, 0}, 1e-3));
+    EXPECT_EQ(course.state().plane, -1);
+  });
+}
+
+TEST(Ceilings, CutAJumpShort) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 3, incline(0));
+    course.stand_at(0, 0);
+    course.tick(among({ceiling_at(2.2)}, {.jump = true}));
+    bool was_blocked = false;
+    course.play(0.5, among({ceiling_at(2.2)}), [&] {
+      EXPECT_LT(course.position().z(), 0.401);
+      was_blocked |= course.state().blocked;
+    });
+    EXPECT_TRUE(was_blocked && course.is(Stance::grounded));
+  });
+}
+
+TEST(Ceilings, StopItWhereTheGroundLeavesNoHeadroom) {
+  under(on_planes, [](const Conditions& conditions) {
+    Course course(conditions, 4, incline(20));
+    course.stand_at(-1, 0);
+    course.play(2, among({ceiling_at(2.3)}, going(3)));
+    EXPECT_NEAR(course.position().z(), 0.5, 1e-3);
+    EXPECT_TRUE(course.is(Stance::grounded) && course.state().blocked);
+  });
+}
+
+TEST(Ceilings, NeverPressItIntoTheGround) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 3, incline(0));
+    course.stand_at(0, 0);
+    ContactPlane press = {{0, 0, 2}, {0, 0, -1}, {0, 0, -1}};
+    play_with(course, press, 1);
+    EXPECT_TRUE(is_near(course.position(), {0, 0, 0}, 1e-3));
+  });
+}
+
+TEST(Caves, AreEnteredAndLeftThroughAHoleInAHillside) {
+  under(conditions_for({0, 90}, {0.25, 1}), [](const Conditions& conditions) {
+    Course course(conditions, 9, [](double x, double y) {
+      return x > 0.01 && x < 2.99 && std::abs(y) < 1.99 ? not_a_number : std::max(x, 0.0);
+    });
+    course.stand_at(-2, 0);
+    const auto stays_on_the_floor = [&] {
+      EXPECT_TRUE(course.is(Stance::grounded));
+      EXPECT_NEAR(course.position().z(), 0, 1e-3);
+    };
+    course.play(3, among({floor_at(0)}, going(3)), stays_on_the_floor);
+    EXPECT_NEAR(course.position().x(), 7, 0.01);
+    EXPECT_TRUE(course.state().underground);
+    course.play(3, among({floor_at(0)}, going(-3)), stays_on_the_floor);
+    course.play(0.5, going(-3), stays_on_the_floor);
+    EXPECT_FALSE(course.state().underground);
+  });
+}
+
+}  // namespace
+}  // namespace terrain::test
