@@ -10,6 +10,7 @@ target_link_libraries(terrain_bench_harness
 add_library(terrain_bench_work STATIC
   work/queries.cpp
   work/runners.cpp
+  work/walkers.cpp
 )
 terrain_compile_options(terrain_bench_work)
 target_include_directories(terrain_bench_work PUBLIC .)
@@ -17,6 +18,7 @@ target_link_libraries(terrain_bench_work PUBLIC terrain::core terrain_generator)
 
 add_executable(terrain_survey
   survey/query_rows.cpp
+  survey/character_rows.cpp
   survey/variants.cpp
 )
 terrain_compile_options(terrain_survey)
@@ -27,6 +29,7 @@ if(TERRAIN_PEERS_DIR)
   add_executable(terrain_bench
     comparison/height_rows.cpp
     comparison/collision_rows.cpp
+    comparison/character_rows.cpp
     comparison/build_rows.cpp
     comparison/world_rows.cpp
     comparison/scenes.cpp

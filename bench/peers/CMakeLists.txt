@@ -10,6 +10,7 @@ set_property(TARGET Jolt::Jolt PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definiti
 # Jolt is private, so that its -mavx2 reaches the peers' code and not ours.
 add_library(terrain_bench_peers STATIC
   embree_ground.cpp
+  jolt_characters.cpp
   jolt_ground.cpp
   plain_code.cpp
 )

@@ -76,8 +76,8 @@ float jolt_distance(const JPH::HeightFieldShape& ground, const JPH::SphereShape&
 
 JoltGround::JoltGround(const SquareMap& map) : size_(map.size) {
   start_jolt();
-  JPH::HeightFieldShapeSettings settings(map.heights.data(), JPH::Vec3::sZero(), JPH::Vec3::sOne(),
-                                         map.size);
+  JPH::HeightFieldShapeSettings settings(map.heights.data(), JPH::Vec3::sZero(),
+                                         {map.cell, 1, map.cell}, map.size);
   for (float& height : settings.mHeightSamples) {
     height = std::isnan(height) ? JPH::HeightFieldShapeConstants::cNoCollisionValue : height;
   }
