@@ -76,7 +76,7 @@ HWY_NOINLINE Answer<Value> query_with_care(const Grid& grid, Scalar x, Scalar y)
   }
 }
 
-#if HWY_TARGET != HWY_SCALAR
+#if HWY_TARGET != HWY_SCALAR && HWY_HAVE_FLOAT64
 
 constexpr hn::FixedTag<float, 4> four_floats;
 constexpr hn::FixedTag<float, 2> two_floats;
