@@ -1,5 +1,3 @@
-
-
 #include "c_api/arrays.hpp"
 #include "c_api/sized_structs.hpp"
 #include "terrain/resampling.hpp"
