@@ -26,14 +26,17 @@ void check_huffman_tables(Bytes tables) {
   }
 }
 
-/// Walks the segments to the end marker. Returns the number of bytes from the first scan on.
-std::size_t check_segments(Bytes file) {
-  std::size_t coded_bytes = 0;
+/// Walks the segments to the end marker.
+void check_segments(Bytes file) {
+  bool has_scan = false;
   for (Bytes rest = file;;) {
     rest = {std::ranges::find(rest, std::byte{0xff}), rest.end()};
     const int marker = rest.size() >= 2 ? byte_at(rest, 1) : -1;
     if (marker == end_marker) {
-      return coded_bytes;
+      if (!has_scan) {
+        refuse_data("the file is damaged: it ends before its pixels");
+      }
+      return;
     }
     if (marker == 0 || marker == 0xff || (marker >= first_restart_marker && marker < end_marker)) {
       rest = rest.subspan(1);  // Coded 0xFF, padding, or a marker with no segment.
@@ -45,37 +48,18 @@ std::size_t check_segments(Bytes file) {
     }
     if (marker == huffman_marker) {
       check_huffman_tables(rest.subspan(4, length - 2));
-    } else if (marker == scan_marker) {
-      coded_bytes = std::max(coded_bytes, rest.size());
     }
+    has_scan = has_scan || marker == scan_marker;
     rest = rest.subspan(length + 2);
   }
 }
-
-class JpegReader final : public StbReader {
- public:
-  JpegReader(ByteSource& source, const Raster& header, std::size_t coded_bytes)
-      : StbReader(source, header), coded_bytes_(coded_bytes) {}
-
- private:
-  void verify(Bytes /*file*/) const override {
-    constexpr std::uint64_t most_pixels_per_byte = std::uint64_t{8} * 64;  // A bit for each block.
-    if (coded_bytes_ * most_pixels_per_byte < raster.sample_count()) {
-      refuse_data("the file is truncated or damaged: it is too short for ", raster.columns, "x",
-                  raster.rows, " pixels");
-    }
-  }
-
-  std::size_t coded_bytes_;
-};
 
 }  // namespace
 
 ReaderPointer open_jpeg(ByteSource& source) {
   // Even to find the size, stb_image builds any tables that come before it.
-  const std::size_t coded_bytes = check_segments(whole_image(source));
-  const Raster raster = stb_header(source, MapFormat::jpeg);
-  return std::make_unique<JpegReader>(source, raster, coded_bytes);
+  check_segments(whole_image(source));
+  return std::make_unique<StbReader>(source, stb_header(source, MapFormat::jpeg));
 }
 
 }  // namespace terrain::detail
