@@ -1,5 +1,6 @@
 // Files that are missing, cut, corrupted or too large.
 #include <cstdlib>
+#include <cstring>
 
 #include "generator/random.hpp"
 #include "io/loading.hpp"
@@ -122,6 +123,19 @@ TEST(CorruptFile, JpegWithAnOverfullHuffmanTableIsRefused) {
   EXPECT_TRUE(
       refused(try_load(overwritten(file, file.find("\xff\xc4") + 19, "\xff\xff")), "Huffman"));
 }
+
+#ifdef TERRAIN_WITH_OPENEXR
+TEST(CorruptFile, ExrWhoseHeaderClaimsMoreThanItHoldsIsRefused) {
+  const File file = exr(lopsided(9, 4), {.tiled = true});
+  const auto claiming = [&](const char* type, std::size_t skip, int number) {
+    const std::size_t place = file.rfind(type) + std::strlen(type) + 1 + skip;
+    return try_load(overwritten(file, place, integer_bytes(number, 4)));
+  };
+  EXPECT_TRUE(refused(claiming("v2f", 0, 1 << 30), "truncated"));
+  EXPECT_TRUE(refused(claiming("v2f", 0, 9), "wrong length"));
+  EXPECT_TRUE(refused(claiming("tiledesc", 4, 1 << 24), "blocks are 16777216x16"));
+}
+#endif
 
 TEST(CorruptFile, OfAnyFormatGivesAMapOrAMessage) {
   generator::Random random(7);

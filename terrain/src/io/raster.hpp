@@ -118,6 +118,14 @@ struct Raster {
     rows = static_cast<std::int32_t>(height);
   }
 
+  /// A tile may overhang a small image, but not by more than any writer would make it.
+  void check_block(std::uint64_t width, std::uint64_t height) const {
+    constexpr std::uint64_t overhang = 2048;
+    if (width == 0 || height == 0 || width > columns + overhang || height > rows + overhang) {
+      refuse_data("the file is damaged: its blocks are ", width, "x", height, " pixels");
+    }
+  }
+
   std::uint64_t sample_count() const { return static_cast<std::uint64_t>(columns) * rows; }
 
   MapFormat format = MapFormat::raw;

@@ -5,6 +5,7 @@
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputFile.h>
+#include <ImfVersion.h>
 
 #include <algorithm>
 
@@ -34,20 +35,56 @@ class ExrStream final : public Imf::IStream {
   std::uint64_t position_ = 0;
 };
 
-/// The library sets aside whatever an attribute claims, so the claims are checked first. Each is
-/// a name, a type, a length and a value, and an empty name ends them.
-void check_exr_attributes(ByteSource& source, std::uint64_t offset) {
-  const auto skip_text = [&] {
-    const std::uint64_t start = offset;
-    while (source.read<1>(offset++)[0] != std::byte{0}) {
+std::string take_exr_name(ExrStream& stream) {
+  constexpr std::size_t longest_name = 255;
+  std::string name;
+  while (name.size() <= longest_name) {
+    char letter = 0;
+    stream.read(&letter, 1);
+    if (letter == '\0') {
+      return name;
     }
-    return offset - start > 1;
-  };
-  while (skip_text()) {
-    skip_text();
-    offset += std::uint64_t{4} + little_endian<std::uint32_t>(source.read<4>(offset), 0);
-    source.require(offset);
+    name += letter;
   }
+  refuse_data("the OpenEXR header is damaged at ", excerpt(name));
+}
+
+/// The library sets aside whatever length an attribute claims, and takes no notice of the length
+/// where it knows the type. Each attribute is a name, a type, a length and a value, and an empty
+/// name ends a part's. Returns whether there were any.
+bool check_exr_attributes(ByteSource& source, ExrStream& stream, int version) {
+  bool any = false;
+  for (std::string name; !(name = take_exr_name(stream)).empty(); any = true) {
+    const std::string type = take_exr_name(stream);
+    const auto length = little_endian<std::int32_t>(source.read<4>(stream.tellg()), 0);
+    stream.seekg(stream.tellg() + 4);
+    const std::uint64_t end = stream.tellg() + std::max(length, 0);
+    source.require(end);
+    if (length >= 0 && Imf::Attribute::knownType(type.c_str())) {
+      const std::unique_ptr<Imf::Attribute> value(Imf::Attribute::newAttribute(type.c_str()));
+      value->readValueFrom(stream, length, version);
+    } else {
+      stream.seekg(end);
+    }
+    if (length < 0 || stream.tellg() != end) {
+      refuse_data("the OpenEXR header is damaged: ", excerpt(name), " has the wrong length");
+    }
+  }
+  return any;
+}
+
+/// The first part's header alone, because opening the image allocates by the size that it claims.
+Imf::Header read_exr_header(ByteSource& source) {
+  constexpr std::uint64_t header_offset = 8;
+  int version = little_endian<std::int32_t>(source.read<4>(4), 0);
+  Imf::Header header;  // Making one registers the attribute types.
+  ExrStream stream(source);
+  stream.seekg(header_offset);
+  while (check_exr_attributes(source, stream, version) && Imf::isMultiPart(version)) {
+  }
+  stream.seekg(header_offset);
+  header.readFrom(stream, version);
+  return header;
 }
 
 /// The names of the channels to read, in the order of `PixelFormat`.
@@ -87,9 +124,9 @@ std::vector<std::string> choose_exr_channels(const Imf::ChannelList& channels) {
 }
 
 template <class Work>
-void translating_exr_errors(Work work) {
+auto translating_exr_errors(Work work) {
   try {
-    work();
+    return work();
   } catch (const Iex::BaseExc& failure) {
     refuse_data("the OpenEXR file is damaged or truncated, or of a kind that is not supported: ",
                 printable(failure.what()));
@@ -99,15 +136,7 @@ void translating_exr_errors(Work work) {
 class ExrReader final : public RasterReader {
  public:
   explicit ExrReader(ByteSource& source) : source_(source) {
-    constexpr std::uint64_t header_offset = 8;
-    check_exr_attributes(source, header_offset);
-    // The header alone, because opening the image allocates by the size that it claims.
-    int version = little_endian<std::int32_t>(source.read<4>(4), 0);
-    ExrStream stream(source);
-    stream.seekg(header_offset);
-    Imf::Header header;
-    translating_exr_errors([&] { header.readFrom(stream, version); });
-
+    const Imf::Header header = translating_exr_errors([&] { return read_exr_header(source); });
     window_ = header.dataWindow();
     channels_ = choose_exr_channels(header.channels());
     raster.format = MapFormat::exr;
@@ -115,6 +144,9 @@ class ExrReader final : public RasterReader {
                     std::int64_t{window_.max.y} - window_.min.y + 1);
     raster.pixel = PixelFormat::image(ValueType::f32, static_cast<int>(channels_.size()));
     raster.bits = header.channels()[channels_[0]].type == Imf::HALF ? 16 : 32;
+    if (header.hasTileDescription()) {
+      raster.check_block(header.tileDescription().xSize, header.tileDescription().ySize);
+    }
   }
 
   void decode(SampleWriter& writer) override {

@@ -156,12 +156,7 @@ class TiffReader final : public RasterReader {
     const std::uint64_t rows =
         tiled_ ? file_.field<std::uint32_t>(TIFFTAG_TILELENGTH)
                : std::min(file_.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), whole_height);
-    // A tile may overhang a small image, but not by more than any writer would make it.
-    constexpr std::uint64_t usual_tile_side = 4096;
-    if (columns == 0 || rows == 0 || columns > raster.columns + usual_tile_side ||
-        rows > raster.rows + usual_tile_side) {
-      refuse_data("the file is damaged: its blocks are ", columns, "x", rows, " pixels");
-    }
+    raster.check_block(columns, rows);
     block_columns_ = static_cast<std::int32_t>(columns);
     block_rows_ = static_cast<std::int32_t>(rows);
 

@@ -1,0 +1,15 @@
+find_package(GDAL QUIET)
+if(NOT GDAL_FOUND OR NOT TARGET terrain::io OR NOT TERRAIN_WITH_TIFF)
+  return()
+endif()
+terrain_require(stb)
+
+add_executable(terrain_reader_bench reader_rows.cpp written_map.cpp)
+terrain_compile_options(terrain_reader_bench)
+target_link_libraries(terrain_reader_bench
+  PRIVATE terrain_bench_harness terrain::io terrain_generator GDAL::GDAL stb::headers)
+if(TERRAIN_WITH_OPENEXR)
+  terrain_require(openexr)
+  target_compile_definitions(terrain_reader_bench PRIVATE TERRAIN_WITH_OPENEXR)
+  target_link_libraries(terrain_reader_bench PRIVATE OpenEXR::OpenEXR)
+endif()

@@ -1,0 +1,20 @@
+option(TERRAIN_BUILD_FUZZERS "Link the fuzz targets with libFuzzer, which takes Clang" OFF)
+if(NOT TARGET terrain::io)
+  return()
+endif()
+
+# Without libFuzzer they are still compiled, so that they stay in step with the library.
+foreach(name text_maps images containers)
+  if(TERRAIN_BUILD_FUZZERS)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+  endif()
+  terrain_test_options(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE terrain::io)
+endforeach()
+
+add_executable(fuzz_seeds seeds.cpp)
+terrain_test_options(fuzz_seeds)
+target_link_libraries(fuzz_seeds PRIVATE terrain_map_files)

@@ -1,0 +1,72 @@
+// fuzz_seeds DIRECTORY writes small, sound inputs to DIRECTORY/TARGET for each fuzz target.
+#include <filesystem>
+#include <fstream>
+
+#include "io/map_files.hpp"
+
+namespace terrain::test {
+namespace {
+
+std::vector<NamedFile> seed_files() {
+  const Picture picture{
+      9, 3, {0, 0, 1, 2, 3, 3, 3, 1, 0, 1, 1, 1, 1, 2, 3, 0, 0, 2, 3, 2, 1, 0, 0, 0, 1, 2, 3}};
+  std::vector<NamedFile> files = in_every_format(picture);
+  files.push_back(
+      {"corner.asc",
+       esri_ascii(picture, "xllcorner 1.5\nyllcorner -2e3\ncellsize 0,5\nNODATA_value -9999\n")});
+  files.push_back(
+      {"centre.asc", esri_ascii(picture, "xllcenter 7\nyllcenter 46\ndx 1\ndy 0.000833333\n")});
+  files.push_back({"2.png", png(picture, 2, png_chunk("PLTE", File(12, 'a')))});
+  files.push_back({"4.bmp", bmp(picture, 4, {9, 8, 7, 6})});
+  files.push_back({"16.bmp", bmp(picture, 16)});
+  files.push_back({"a.raw", File(32, 'a')});
+#ifdef TERRAIN_WITH_TIFF
+  const Shorts keys =
+      geo_key_directory({{1024, 2}, {1025, 2}, {2054, 9102}, {4096, 5703}, {4099, 9002}});
+  files.push_back(
+      {"placed.tif", tiff(picture, 16, Number::signed_whole,
+                          {{pixel_scale, Doubles{1, 1, 1}},
+                           {tie_points, Doubles(6, 0)},
+                           {geo_keys, keys},
+                           {gdal_nodata, "-9999"},
+                           {gdal_metadata, R"(<Item sample="0" role="scale">0.5</Item>)"}})});
+  const Doubles matrix = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
+  files.push_back({"matrix.tif", tiff(picture, 64, Number::real, {{transformation, matrix}})});
+  files.push_back({"palette.tif", tiff(picture, 2, Number::whole,
+                                       {{photometric, Shorts{3}}, {colour_map, Shorts(12, 999)}})});
+  files.push_back({"sparse.tif", tiff({20, 2, {}}, 8, Number::whole,
+                                      {{tile_width, Longs{16}}, {tile_length, Longs{16}}},
+                                      {File(256, 'a'), ""})});
+  files.push_back(
+      {"planes.tif", tiff({2, 2, {}, 3}, 16, Number::real, {{planar_configuration, Shorts{2}}},
+                          std::vector(3, File(8, 'a')))});
+  files.push_back({"lzw.tif", compressed_tiff(picture, 5, 2, false, "wb8")});
+#endif
+#ifdef TERRAIN_WITH_OPENEXR
+  files.push_back({"rgb.exr", exr({3, 3, picture.values, 3}, {.channels = {"R", "G", "B"}})});
+#endif
+  return files;
+}
+
+const char* target_for(const std::filesystem::path& extension) {
+  if (extension == ".asc" || extension == ".pgm" || extension == ".ppm") {
+    return "text_maps";
+  }
+  return extension == ".tif" || extension == ".exr" ? "containers" : "images";
+}
+
+}  // namespace
+}  // namespace terrain::test
+
+int main(int argc, char** argv) {
+  if (argc != 2) {
+    return 2;
+  }
+  for (const terrain::test::NamedFile& file : terrain::test::seed_files()) {
+    const std::filesystem::path extension = std::filesystem::path(file.name).extension();
+    const auto directory = std::filesystem::path(argv[1]) / terrain::test::target_for(extension);
+    std::filesystem::create_directories(directory);
+    const char name_choice = extension == ".raw" ? 2 : 0;
+    std::ofstream(directory / file.name, std::ios::binary) << file.bytes << name_choice << '\0';
+  }
+}
