@@ -24,6 +24,8 @@ add_executable(terrain_survey
 terrain_compile_options(terrain_survey)
 target_link_libraries(terrain_survey PRIVATE terrain_bench_harness terrain_bench_work terrain::terrain)
 
+add_subdirectory(readers)
+
 if(TERRAIN_PEERS_DIR)
   add_subdirectory(peers)
   add_executable(terrain_bench

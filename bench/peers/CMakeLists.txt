@@ -6,6 +6,7 @@ get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
 list(FILTER definitions EXCLUDE REGEX "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABLED")
 list(APPEND definitions JPH_NO_DEBUG)
 set_property(TARGET Jolt::Jolt PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definitions})
+set_property(TARGET Jolt::Jolt PROPERTY IMPORTED_GLOBAL TRUE)
 
 # Jolt is private, so that its -mavx2 reaches the peers' code and not ours.
 add_library(terrain_bench_peers STATIC

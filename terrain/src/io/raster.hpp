@@ -120,7 +120,7 @@ struct Raster {
 
   /// A tile may overhang a small image, but not by more than any writer would make it.
   void check_block(std::uint64_t width, std::uint64_t height) const {
-    constexpr std::uint64_t overhang = 2048;
+    constexpr std::uint64_t overhang = 4096;
     if (width == 0 || height == 0 || width > columns + overhang || height > rows + overhang) {
       refuse_data("the file is damaged: its blocks are ", width, "x", height, " pixels");
     }
