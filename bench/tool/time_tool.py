@@ -1,6 +1,7 @@
 """Times whole runs of the tool on a fractal map of 4097 x 4097 samples. See scripts/bench-tool."""
 
 import argparse
+import array
 import itertools
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import time
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[2]
 ROWS = 10_000_000
 TARGET_RATIO = 20
 
@@ -47,6 +49,13 @@ class Bench:
                     shutil.copyfileobj(rows, file)
         short = self.table("sample")
         return self.cached(f"sample-{10 * ROWS}.txt", repeat)
+
+    def binary_table(self):
+        def convert(file):
+            with self.table("sample").open() as rows:
+                while lines := rows.readlines(1 << 20):
+                    array.array("d", map(float, "".join(lines).split())).tofile(file)
+        return self.cached("sample.f64", convert)
 
     def gmt_grid(self):
         """GMT gets its own format, uncompressed, which is the one that it reads fastest."""
@@ -111,21 +120,57 @@ def scaling(bench):
 def tables(bench):
     for command, rows, options in (("sample", ROWS, "--precision 3"),
                                    ("sample", ROWS, "--threads 1"),
+                                   ("sample", ROWS, "--threads 1 --fields height,normal,slope"),
                                    ("ground", ROWS // 5, "--threads 1 --precision 3"),
-                                   ("cast", ROWS // 5, "--threads 1 --precision 3")):
+                                   ("ground", ROWS // 5, "--threads 1"),
+                                   ("cast", ROWS // 5, "--threads 1 --precision 3"),
+                                   ("cast", ROWS // 5, "--threads 1")):
         run = bench.tool(command, bench.table(command, rows), *options.split())
         report(f"{command} {options}", rows, bench.measure(run, 2))
+    run = bench.tool("sample", bench.binary_table(), "--threads", "1", "--input-format", "f64")
+    report("sample --threads 1 --input-format f64", ROWS, bench.measure(run, 2))
+
+
+def spellings(bench):
+    """The same points, as spreadsheets and other programs write them."""
+    rows = ROWS // 5
+    for name, header, spell in (
+            ("named", "id,name,x,y", lambda x, y: f"17,Upper well,{x},{y}"),
+            ("quoted names", "id,name,x,y", lambda x, y: f'17,"Well, upper",{x},{y}'),
+            ("all quoted", '"x","y"', lambda x, y: f'"{x}","{y}"'),
+            ("decimal commas", "x;y", lambda x, y: f"{x};{y}".replace(".", ",")),
+            ("exponents", "# x y", lambda x, y: f"{float(x):.18e} {float(y):.18e}")):
+        def respell(file):
+            file.write(f"{header}\n".encode())
+            with bench.table("sample").open() as plain:
+                file.writelines(f"{spell(*row.split())}\n".encode()
+                                for row in itertools.islice(plain, rows))
+        run = bench.tool("sample", bench.cached(f"{name}.csv", respell), "--threads", "1")
+        report(f"sample --threads 1, {name}", rows, bench.measure(run, 2))
 
 
 def files(bench):
+    report("info, per sample", 4097**2, bench.measure(bench.tool("info")))
     for kind in ("glb", "ply", "obj"):
-        run = bench.tool("mesh", "--format", kind, "-o", "-")
-        report(f"mesh as {kind}, per vertex", 4097**2, bench.measure(run, 1))
+        run = bench.tool("mesh", "--cells", "0,0,2048,2048", "--format", kind, "-o", "-")
+        report(f"mesh as {kind}, per vertex", 2049**2, bench.measure(run, 1))
     report("render, per pixel", 2048**2, bench.measure(bench.tool("render", "-o", "-"), 1))
 
 
+def small(bench):
+    """Runs in which starting up and loading the map are most of the work."""
+    island = [ROOT / "heightmap_data" / "island.png", "--height-range", "0,120"]
+    points = ROOT / "heightmap_data" / "points.csv"
+    for arguments in (["--version"], ["sample", *island, points], ["ground", *island, points],
+                      ["mesh", *island, "--format", "glb", "-o", "-"],
+                      ["render", *island, "-o", "-"]):
+        seconds, _ = bench.measure([bench.programs / "terrain", *arguments], 5)
+        print(f"{arguments[0]:10}{seconds * 1e3:7.1f} ms", flush=True)
+
+
 def main():
-    parts = {"gmt": beside_gmt, "scaling": scaling, "tables": tables, "files": files}
+    parts = {"gmt": beside_gmt, "scaling": scaling, "tables": tables, "spellings": spellings,
+             "files": files, "small": small}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder with the built programs")
     parser.add_argument("folder", type=Path, help="for inputs and outputs, up to 5 GB")

@@ -6,11 +6,6 @@ terrain_add_tests(cli
   SOURCES mesh_writer_test.cpp table_test.cpp
   LIBRARIES terrain::core terrain::io terrain_tables)
 
-# Keeps the fuzz target compiling. docs/tables.md has the command that builds it for fuzzing.
-add_library(table_fuzzer_check OBJECT table_fuzzer.cpp)
-terrain_test_options(table_fuzzer_check)
-target_link_libraries(table_fuzzer_check PRIVATE terrain_tables)
-
 # The tool as a user meets it: through arguments, pipes, terminals and files.
 find_package(Python3 3.9 COMPONENTS Interpreter)
 if(Python3_FOUND AND UNIX AND NOT CMAKE_CROSSCOMPILING)

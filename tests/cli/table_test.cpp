@@ -89,6 +89,15 @@ TEST(Table, OtherColumnsPassThroughByteForByte) {
                   {"n x y\n\"a b\" 1 2\n", "n x y sum\n\"a b\" 1 2 12\n"}});
 }
 
+TEST(Table, AnyFieldMayBeQuoted) {
+  expect_outputs({{"x,y,n\n\"1\",\"2.5\",\"\"\n", "x,y,n,sum\n\"1\",\"2.5\",\"\",12.5\n"},
+                  {"x,y\n\"\",\" 2\"\n", "x,y,sum\n\"\",\" 2\",\n"},
+                  {"1,2,5\" a,\"b\n3,4\"\n", "1,2,5\" a,\"b\n3,4\",12\n"},
+                  {"1,2,\"a\"\"\n3,4\"\n", "1,2,\"a\"\"\n3,4\",12\n"}});
+  expect_errors({{"x,y\n\"1\"2,3\n", "t.csv:2: x is"},
+                 {"x,y\n\"1,5\",2\n\"1.234\",2\n", "t.csv:3: x is \"1.234\""}});
+}
+
 TEST(Table, TitlesCommentsAndEmptyLinesAreCopied) {
   expect_outputs(
       {{"Survey 2024\n,,\nRows,1\n\nx,y\n1,2\n", "Survey 2024\n,,\nRows,1\n\nx,y,sum\n1,2,12\n"},

@@ -1,10 +1,10 @@
 option(TERRAIN_BUILD_FUZZERS "Link the fuzz targets with libFuzzer, which takes Clang" OFF)
-if(NOT TARGET terrain::io)
+if(NOT TARGET terrain_tool)
   return()
 endif()
 
 # Without libFuzzer they are still compiled, so that they stay in step with the library.
-foreach(name text_maps images containers)
+foreach(name tables text_maps images containers)
   if(TERRAIN_BUILD_FUZZERS)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -12,7 +12,8 @@ foreach(name text_maps images containers)
     add_library(fuzz_${name} OBJECT ${name}.cpp)
   endif()
   terrain_test_options(fuzz_${name})
-  target_link_libraries(fuzz_${name} PRIVATE terrain::io)
+  target_link_libraries(fuzz_${name}
+    PRIVATE $<IF:$<STREQUAL:${name},tables>,terrain_tables,terrain::io>)
 endforeach()
 
 add_executable(fuzz_seeds seeds.cpp)

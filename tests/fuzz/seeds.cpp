@@ -20,6 +20,10 @@ std::vector<NamedFile> seed_files() {
   files.push_back({"4.bmp", bmp(picture, 4, {9, 8, 7, 6})});
   files.push_back({"16.bmp", bmp(picture, 16)});
   files.push_back({"a.raw", File(32, 'a')});
+  files.push_back({"plain.csv", "1,2\n-3.5,4e1\n,\n"});
+  files.push_back({"comment.csv", "# lat lon\n1.234\t+2\n#N/A 3\n"});
+  files.push_back({"titled.csv", "\xef\xbb\xbfWells\r\n\r\nb;X (m);Y\r\n\"a;\n\"\"\";1,5;2\r\n"});
+  files.push_back({"map.csv", "easting,northing,longitude,latitude\n1,2,3,4\n"});
 #ifdef TERRAIN_WITH_TIFF
   const Shorts keys =
       geo_key_directory({{1024, 2}, {1025, 2}, {2054, 9102}, {4096, 5703}, {4099, 9002}});
@@ -49,6 +53,9 @@ std::vector<NamedFile> seed_files() {
 }
 
 const char* target_for(const std::filesystem::path& extension) {
+  if (extension == ".csv") {
+    return "tables";
+  }
   if (extension == ".asc" || extension == ".pgm" || extension == ".ppm") {
     return "text_maps";
   }

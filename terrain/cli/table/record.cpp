@@ -30,6 +30,13 @@ std::size_t closing_quote(std::string_view text, std::size_t opening) {
   return at;
 }
 
+/// Whether the last quote of `text` could open a field, or be the second of a pair within one.
+bool may_leave_quote_open(std::string_view text, char separator) {
+  const std::size_t quote = text.rfind('"');
+  const char before = quote > 0 ? text[quote - 1] : '\n';
+  return before == '"' || before == separator || is_blank(before) || is_line_end(before);
+}
+
 }  // namespace
 
 void Record::split(std::string_view lines, char separator) {
@@ -106,13 +113,18 @@ std::string_view whole_lines(std::string_view text, bool final) {
 
 std::string_view whole_records(std::string_view lines, char separator) {
   Record record;
-  // Only lines with a quote need a closer look.
-  for (std::size_t at = 0, quote = 0; (quote = lines.find('"', at)) != nowhere; at += record.size) {
+  for (std::size_t at = 0, quote = 0; (quote = lines.find('"', at)) != nowhere;) {
+    const std::size_t line_end = find_from(lines, quote, is_line_end);
+    if (line_end < lines.size() && !may_leave_quote_open(lines.substr(0, line_end), separator)) {
+      at = line_end;
+      continue;
+    }
     at += whole_lines(lines.substr(at, quote - at), true).size();
     record.split(lines.substr(at), separator);
     if (!record.complete) {
       return lines.substr(0, at);
     }
+    at += record.size;
   }
   return lines;
 }

@@ -41,12 +41,29 @@ const char* past_plain_text(const char* at, char separator) {
   return at;
 }
 
-/// Nearly every row is plain: it has no quotes, and its numbers have the
-/// table's own decimal mark. Such a row is parsed in one pass.
+const char* past_text_in_quotes(const char* at) {
+  while (*at != '"' && !is_line_end(*at)) {
+    ++at;
+  }
+  return at;
+}
+
+/// Nearly every row is plain: it is one line, its quotes hold no other quotes, and its numbers have
+/// the table's own decimal mark. Such a row is parsed in one pass.
 struct PlainRow {
   std::span<double* const> targets;
   char separator;
   char decimal_mark;
+  char unquoted_mark = decimal_mark == separator ? '.' : decimal_mark;
+
+  /// Returns `opening` unless the field is plain.
+  const char* past_quoted(const char* opening, const char* end, double* number) const {
+    const char* const first = opening + 1;
+    const char* const closing = number == nullptr
+                                    ? past_text_in_quotes(first)
+                                    : read_number_in_line(first, end, decimal_mark, *number);
+    return *closing == '"' && (closing != first || number == nullptr) ? closing + 1 : opening;
+  }
 
   /// Returns the line's end and its number of fields, which is 0 unless it is plain.
   template <bool Blanks>
@@ -55,9 +72,14 @@ struct PlainRow {
     at = past_padding<Blanks>(at);
     for (std::size_t column = 0;; ++column) {
       double* const target = column < targets.size() ? targets[column] : nullptr;
-      const char* const field_end = target == nullptr
-                                        ? past_plain_text(at, separator)
-                                        : read_number_in_line(at, end, decimal_mark, target[row]);
+      const char* field_end = nullptr;
+      if (*at == '"') [[unlikely]] {
+        field_end = past_quoted(at, end, target == nullptr ? nullptr : target + row);
+      } else if (target == nullptr) {
+        field_end = past_plain_text(at, separator);
+      } else {
+        field_end = read_number_in_line(at, end, unquoted_mark, target[row]);
+      }
       if (field_end == at && (Blanks || target != nullptr)) {
         return {at, 0};
       }
@@ -159,9 +181,7 @@ template <bool Blanks>
 const char* RowParser::parse_plain_rows(const char* at, Block& block, std::size_t& rows) const {
   const char* const begin = block.input.view().data();
   const char* const end = begin + block.input.size();
-  const char separator = table_.heading().separator;
-  const PlainRow shape{targets_, separator,
-                       block.decimal_mark == separator ? '.' : block.decimal_mark};
+  const PlainRow shape{targets_, table_.heading().separator, block.decimal_mark};
   const std::size_t header_fields = table_.heading().header.size();
   const std::size_t fewest_fields = std::max(header_fields, targets_.size());
   const std::size_t most_fields = header_fields > 0 ? header_fields : max_record_bytes;

@@ -1,4 +1,4 @@
-// A libFuzzer target for the table reader and writer. The first two bytes choose the options.
+// Fuzzes the table reader and writer. The last two bytes choose the options.
 #include <cstdint>
 #include <cstdlib>
 
@@ -43,15 +43,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size < 2) {
     return 0;
   }
-  const std::string_view input(reinterpret_cast<const char*>(data) + 2, size - 2);
-  TableSetup setup = setup_from(data[0]);
+  const std::string_view input(reinterpret_cast<const char*>(data), size - 2);
+  TableSetup setup = setup_from(data[size - 2]);
   const TableOutcome whole = add_sums(input, setup);
   const bool is_text =
       setup.read.format == TableFormat::text && setup.write.format == TableFormat::text;
   require(!is_text || !whole.error.empty() || holds_in_order(whole.output, input));
 
   // How the bytes arrive must not change an answer.
-  setup.piece = 1 + data[1] % 32;
+  setup.piece = 1 + data[size - 1] % 32;
   const TableOutcome pieces = add_sums(input, setup);
   require(!whole.error.empty() || !pieces.error.empty() || whole.output == pieces.output);
 
