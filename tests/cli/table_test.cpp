@@ -167,6 +167,7 @@ TEST(Table, AnAmbiguousTableIsRefusedWithTheCause) {
                  {"x,y\n1,5,2,5\n", "t.csv:2: the row has 4 fields and the header 2"},
                  {"id x y z\n1 2 3\n", "the row has 3 fields and the header 4"},
                  {"x;y\n2,5;1\n1.234;1\n", "t.csv:3: x is \"1.234\", where \".\" may mark"},
+                 {"x;y\n1.215;1.310\n", "--decimal-mark point"},
                  {"1,234\t5\n", "--decimal-mark comma"},
                  {"\"1,234\",5\n", "decimals or thousands"},
                  {"\xff\xfex", "UTF-16"},
@@ -174,7 +175,7 @@ TEST(Table, AnAmbiguousTableIsRefusedWithTheCause) {
 }
 
 TEST(Table, ThreeDecimalsAreNotThousandsOnceTheMarkIsKnown) {
-  expect_outputs({{"1,125;2\n", "1,125;2;13,25\n"}, {"1.125;2.500\n", "1.125;2.500;13.75\n"}});
+  expect_outputs({{"1,125;2\n", "1,125;2;13,25\n"}, {"1.125;2.5\n", "1.125;2.5;13.75\n"}});
   EXPECT_EQ(add_sums("1,125\t2\n1\t0,5\n").output, "1,125\t2\t13,25\n1\t0,5\t10,5\n");
   EXPECT_EQ(add_sums("1.125;2\n", {.read = {.decimal_mark = '.'}}).output, "1.125;2;13.25\n");
 }

@@ -1,4 +1,5 @@
 #include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
+#include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
 #include <btBulletCollisionCommon.h>
 
 #include <algorithm>
@@ -26,6 +27,11 @@ void expect_bullets_surface(const LoadedMap& map, btHeightfieldTerrainShape& sha
       return btTransform(btQuaternion::getIdentity(), point);
     };
     btCollisionWorld::ClosestRayResultCallback hit(at(100).getOrigin(), at(-100).getOrigin());
+    // Bullet's quick rays cut these patterns otherwise than its collisions do.
+    if (const Diagonal diagonal = map.terrain.layout().diagonal;
+        diagonal == Diagonal::checker || diagonal == Diagonal::rows) {
+      hit.m_flags |= btTriangleRaycastCallback::kF_DisableHeightfieldAccelerator;
+    }
     btCollisionWorld::rayTestSingle(at(100), at(-100), &object, &shape, place, hit);
     return hit.hasHit() ? 100 - 200 * hit.m_closestHitFraction : none;
   });

@@ -9,7 +9,6 @@ namespace terrain::cli {
 
 std::optional<char> find_decimal_mark(std::string_view records, const Heading& heading) {
   bool any_number = false;
-  bool all_have_points = true;
   char mark_of_other_columns = '\0';
   Record record;
   for (; !records.empty(); records.remove_prefix(record.size)) {
@@ -28,7 +27,6 @@ std::optional<char> find_decimal_mark(std::string_view records, const Heading& h
         return certain_mark;
       }
       any_number = true;
-      all_have_points = all_have_points && mark_in(field) == '.';
     }
   }
   if (!any_number) {
@@ -38,7 +36,7 @@ std::optional<char> find_decimal_mark(std::string_view records, const Heading& h
     return mark_of_other_columns;
   }
   // Spreadsheets use semicolons because the comma is their decimal mark.
-  return heading.separator == ';' && !all_have_points ? ',' : '.';
+  return heading.separator == ';' ? ',' : '.';
 }
 
 }  // namespace terrain::cli
