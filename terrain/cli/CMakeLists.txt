@@ -46,6 +46,7 @@ add_executable(terrain_tool
   system/progress_bar.cpp
   table_command.cpp
   waiting_blocks.cpp
+  walk.cpp
 )
 terrain_compile_options(terrain_tool)
 set_target_properties(terrain_tool PROPERTIES OUTPUT_NAME terrain)

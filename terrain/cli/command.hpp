@@ -39,6 +39,7 @@ Command info_command();
 Command sample_command();
 Command ground_command();
 Command cast_command();
+Command walk_command();
 Command mesh_command();
 Command render_command();
 Command bake_command();
