@@ -54,10 +54,11 @@ void add_slowest_step_row(Rows& rows, const Scene& scene, std::size_t count) {
   const SharedCrowd crowd = crowd_on(scene, count);
   const Stored& stored = scene.ours.front();
   const auto jolt = [=, &scene] {
-    return slowest_step_runner(*crowd, [characters = in_jolt(scene, **crowd)](
-                                           std::size_t walker, const CharacterInput& input) mutable {
-      characters.step(walker, input, tick_seconds);
-    });
+    return slowest_step_runner(
+        *crowd, [characters = in_jolt(scene, **crowd)](std::size_t walker,
+                                                       const CharacterInput& input) mutable {
+          characters.step(walker, input, tick_seconds);
+        });
   };
   rows.push_back(
       {.work = "character-p99.9",

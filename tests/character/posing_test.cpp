@@ -92,8 +92,8 @@ TEST(RestingPose, OnRoughGroundHasTrueGapsAndNoneDeeperThanTheSuspension) {
       const Vec3d place = map.random_point(random, -3);
       const float suspension = count % 2 == 0 ? 0 : 0.05F;
       std::array<float, 4> gaps{};
-      const auto pose = resting_pose(terrain, place.x(), place.y(), random_direction(random), wheels,
-                                     {.suspension = suspension, .gaps = gaps});
+      const auto pose = resting_pose(terrain, place.x(), place.y(), random_direction(random),
+                                     wheels, {.suspension = suspension, .gaps = gaps});
       ASSERT_TRUE(pose);
       for (std::size_t index = 0; index < wheels.size(); ++index) {
         const Vec3d wheel = posed(map, *pose, wheels[index]);

@@ -75,7 +75,8 @@ Jump jump_on(const Conditions& conditions, double angle, double speed) {
     const double before = heights.end()[-3];
     const double top = heights.end()[-2];
     const double after = heights.back();
-    jump.peak = top + (after - before) * (after - before) / (8 * (2 * top - before - after)) - start;
+    jump.peak =
+        top + (after - before) * (after - before) / (8 * (2 * top - before - after)) - start;
   }
   return jump;
 }

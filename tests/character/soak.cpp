@@ -21,8 +21,8 @@ constexpr double millimetre = 1e-3;
 double distance_to(const Vec3d& a, const Vec3d& b, const Vec3d& c, double limit) {
   const Vec3d normal = (b - a).cross(c - a).normalized();
   const double to_plane = std::abs(normal.dot(a));
-  if (to_plane >= limit || (a.cross(b).dot(normal) >= 0 && b.cross(c).dot(normal) >= 0 &&
-                            c.cross(a).dot(normal) >= 0)) {
+  if (to_plane >= limit ||
+      (a.cross(b).dot(normal) >= 0 && b.cross(c).dot(normal) >= 0 && c.cross(a).dot(normal) >= 0)) {
     return to_plane;
   }
   const auto to_edge = [](const Vec3d& from, const Vec3d& to) {
@@ -107,9 +107,9 @@ class Life {
     double nearest = reach.x();
     for (std::size_t index = 0; index < std::min(count, triangles_.size()); ++index) {
       const std::array<Vec3d, 3>& corners = triangles_[index].corners;
-      nearest = std::min(nearest, distance_to(swap_up(corners[0]) - centre,
-                                              swap_up(corners[1]) - centre,
-                                              swap_up(corners[2]) - centre, nearest));
+      nearest =
+          std::min(nearest, distance_to(swap_up(corners[0]) - centre, swap_up(corners[1]) - centre,
+                                        swap_up(corners[2]) - centre, nearest));
     }
     const bool is_buried = height_at(terrain_, centre.x(), centre.y()).value_or(-1e9F) > centre.z();
     return (is_buried ? -nearest : nearest) - settings_.radius;
@@ -194,7 +194,8 @@ class Life {
     if (only_walks && moved < way.norm() / 2 && could_walk(swap_up(before_.position), way)) {
       fault("stuck where it could walk", moved / way.norm());
     }
-    time_hanging_ = state_.stance != Stance::grounded && moved < 0.01 * dt_ ? time_hanging_ + dt_ : 0;
+    time_hanging_ =
+        state_.stance != Stance::grounded && moved < 0.01 * dt_ ? time_hanging_ + dt_ : 0;
     if (time_hanging_ > 1) {
       fault("hangs without a footing");
       time_hanging_ = 0;

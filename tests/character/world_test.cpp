@@ -56,9 +56,10 @@ TEST(Holes, SwallowACharacterThatWalksInOrStandsThere) {
 }
 
 TEST(Holes, NarrowerThanTheCapsuleAreWalkedOver) {
-  Terrain terrain = map_of({.columns = 60, .rows = 20, .spacing_x = 0.1, .spacing_y = 0.1},
-                           [](int, int) { return 0; })
-                        .build();
+  Terrain terrain =
+      map_of({.columns = 60, .rows = 20, .spacing_x = 0.1, .spacing_y = 0.1}, [](int, int) {
+        return 0;
+      }).build();
   ASSERT_TRUE(set_holes(terrain, {20, 0, 3, 19}, Hole::both));
   const CharacterState state =
       after(60, terrain, *place_character(terrain, person, 1, 1), {.velocity = {3, 0, 0}});
@@ -97,7 +98,8 @@ TEST(Tiles, AMissingOneMakesItWaitAndThenGoOn) {
     ASSERT_TRUE(world.detach({1, 0}));
     EXPECT_EQ(place_character(world, person, 20, 8).status(), Status::not_loaded);
     const CharacterInput onwards = {{5, 0, 0}, jump};
-    const CharacterState waiting = after(200, world, *place_character(world, person, 9, 8), onwards);
+    const CharacterState waiting =
+        after(200, world, *place_character(world, person, 9, 8), onwards);
     EXPECT_EQ(waiting.status, Status::not_loaded);
     EXPECT_NEAR(waiting.position.x(), 15.65, 0.06);
     EXPECT_EQ(digest(after(100, world, waiting, onwards)), digest(waiting));
@@ -114,8 +116,10 @@ TEST(Tiles, AMissingOneMakesItWaitAndThenGoOn) {
 
 TEST(Tiles, GiveTheBitsOfOneMapOrWait) {
   for (const Relief relief : {Relief::flat, Relief::smooth, Relief::stepped, Relief::spiky}) {
-    const TestMap map = random_map(
-        {relief, {.columns = 49, .rows = 49, .spacing_x = 0.25, .spacing_y = 0.25}, SampleType::u16});
+    const TestMap map =
+        random_map({relief,
+                    {.columns = 49, .rows = 49, .spacing_x = 0.25, .spacing_y = 0.25},
+                    SampleType::u16});
     const Terrain whole = map.build();
     const Terrain tiled = map.build_tiled(16);
     Terrain partial = map.build_tiled(16);

@@ -3,6 +3,7 @@ add_library(terrain_scenes STATIC
   edit_scene.cpp
   query_scenes.cpp
   scenes.cpp
+  walk_scene.cpp
 )
 terrain_test_options(terrain_scenes)
 target_link_libraries(terrain_scenes PUBLIC terrain_test_support)

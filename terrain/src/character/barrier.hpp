@@ -34,12 +34,16 @@ struct Barrier {
   /// Negative behind it.
   double clearance(const Vector& position) const { return dot(normal, position - point); }
 
-  // These three are for a barrier that faces upwards.
+  // These are for a barrier that faces upwards.
 
   Vector gradient() const { return horizontal(normal) / -normal.z; }
   /// The movement along it that looks like `move` from above.
   Vector along(const Vector& move) const {
     return {move.x, move.y, -(normal.x * move.x + normal.y * move.y) / normal.z};
+  }
+  /// The same times the normal's z, which takes no division.
+  Vector direction_along(const Vector& move) const {
+    return {move.x * normal.z, move.y * normal.z, -(normal.x * move.x + normal.y * move.y)};
   }
   /// Its point straight above or below a position.
   Vector under(const Vector& position) const {

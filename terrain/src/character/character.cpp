@@ -117,6 +117,11 @@ CharacterState step(const Grid& grid, const Body& body, const CharacterState& st
   return state_of(motion, world.is_underground(), axis);
 }
 
+void prefetch_ground_under(const Grid& grid, const CharacterState& state) {
+  const Vector position = to_z_up(state.position, grid.layout.up);
+  prefetch_ground(grid, position.x, position.y);
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -157,6 +162,7 @@ CharacterState move_character(const Terrain& terrain, const CharacterSettings& s
                               const CharacterState& state, const CharacterInput& input,
                               double dt) noexcept {
   const detail::Grid& grid = terrain.grid();
+  detail::prefetch_ground_under(grid, state);  // The step has work to do while it arrives.
   if (!detail::fault_in(grid, settings, dt).empty()) {
     CharacterState refused = state;
     refused.status = Status::invalid;
@@ -180,9 +186,7 @@ BatchResult move_characters(const Terrain& terrain, const CharacterSettings& set
   std::size_t misses = 0;
   for (std::size_t index = 0; index < states.size(); ++index) {
     if (index + turns_ahead < states.size()) {
-      const detail::Vector ahead =
-          detail::to_z_up(states[index + turns_ahead].position, grid.layout.up);
-      detail::prefetch_ground(grid, ahead.x, ahead.y);
+      detail::prefetch_ground_under(grid, states[index + turns_ahead]);
     }
     states[index] = detail::step(grid, body, states[index], inputs[index], dt);
     misses += states[index].status == Status::ok ? 0 : 1;

@@ -166,10 +166,11 @@ double fly(Surroundings& world, Motion& motion, double start, double end) {
         piece_time(world, motion, rest < 1.01 * longest_piece ? rest : longest_piece, is_clear);
     const Arc arc = arc_of(body, motion, time);
     world.set_time(now + time);
+    const Vector aim = slide_past_fixtures(world, motion.position, arc.move, Lift::denied);
     if (is_clear) {
-      world.take_side(world.within_borders(motion.position + arc.move));
+      world.take_side(aim);
     } else {
-      world.go_under_if_due(motion.position, motion.position + arc.move);
+      world.go_under_if_due(motion.position, aim);
     }
 
     const Slide slid = slide(world, motion.position, arc.move, Lift::denied);

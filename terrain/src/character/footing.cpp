@@ -6,14 +6,20 @@
 namespace terrain::detail {
 namespace {
 
+/// Lips are surveyed alike whatever is asked of them, so that a higher limit never refuses more.
+double tallest_lip(const Body& body) {
+  return std::max(body.settings.step_height, body.settings.snap_distance);
+}
+
 /// Most steep ground is a big face, and one height tells so: the face goes on past any lip's top.
-bool rises_past_any_lip(const Surroundings& world, const Barrier& steep, double highest_lip) {
-  const Vector contact = world.body().contact_with(steep);
+bool rises_past_any_lip(const Surroundings& world, const Barrier& steep) {
+  const Body& body = world.body();
+  const Vector contact = body.contact_with(steep);
   const Vector gradient = steep.gradient();
-  const double rise = 1.02 * highest_lip;
+  const double rise = 1.02 * tallest_lip(body);
   const std::optional<double> height =
       world.terrain_height(contact + gradient * (rise / dot(gradient, gradient)));
-  return height && *height > contact.z + highest_lip + world.body().touch;
+  return height && *height > contact.z + tallest_lip(body) + body.touch;
 }
 
 /// Follows the fall line up (1) or down (−1) to where steep ground ends, within a lip's height.
@@ -21,7 +27,7 @@ std::optional<Barrier> end_of_slope(Surroundings& world, const Barrier& steep, d
                                     double highest_lip) {
   const Body& body = world.body();
   const Vector pace =
-      unit(horizontal(steep.normal)) * (-way * std::max(body.radius, highest_lip) / 4);
+      unit(horizontal(steep.normal)) * (-way * std::max(body.radius, tallest_lip(body)) / 4);
   constexpr int most_paces = 32;
   Vector position = steep.point;
   for (int count = 0; count < most_paces; ++count) {
@@ -46,7 +52,7 @@ std::optional<Barrier> end_of_slope(Surroundings& world, const Barrier& steep, d
 std::optional<Footing> footing_on_lip(Surroundings& world, const Barrier& steep,
                                       double highest_lip) {
   const Body& body = world.body();
-  if (highest_lip == 0 || rises_past_any_lip(world, steep, highest_lip)) {
+  if (highest_lip == 0 || rises_past_any_lip(world, steep)) {
     return std::nullopt;
   }
   const std::optional<Barrier> top = end_of_slope(world, steep, 1, highest_lip);

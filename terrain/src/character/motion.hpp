@@ -20,8 +20,8 @@ struct Motion {
 
   Vector position;
   Vector velocity;
-  Vector drift;   ///< On the ground it is relative to the floor.
-  Vector wanted;  ///< The input's horizontal velocity.
+  Vector drift;    ///< On the ground it is relative to the floor.
+  Vector wanted;   ///< The input's horizontal velocity.
   Footing ground;  ///< Unless it is airborne. While it slides, the normal is steep.
   Stance stance = Stance::airborne;
   /// False while `ground` is only what the last step left in the state. The caller may have moved

@@ -155,7 +155,8 @@ Answer<float> place_feet(const Terrain& terrain, const Vec3d& position, Strided<
 }
 
 Answer<RestingPose> resting_pose(const Terrain& terrain, double x, double y, Displacement heading,
-                                 Strided<const Vec3> contacts, const PoseOptions& options) noexcept {
+                                 Strided<const Vec3> contacts,
+                                 const PoseOptions& options) noexcept {
   using detail::Vector;
   const detail::Grid& grid = terrain.grid();
   const UpAxis axis = grid.layout.up;
@@ -176,8 +177,8 @@ Answer<RestingPose> resting_pose(const Terrain& terrain, double x, double y, Dis
   detail::Wheels wheels;
   for (int round = 0; round < most_rounds; ++round) {
     normal = direction_of(detail::upwards - gradient);
-    const Status status = lower_wheels(grid, origin, {forwards, normal}, contacts,
-                                       options.wheel_radius, wheels);
+    const Status status =
+        lower_wheels(grid, origin, {forwards, normal}, contacts, options.wheel_radius, wheels);
     if (status != Status::ok) {
       return status;
     }
@@ -196,8 +197,9 @@ Answer<RestingPose> resting_pose(const Terrain& terrain, double x, double y, Dis
   }
   for (std::size_t index = 0; index < options.gaps.size(); ++index) {
     const detail::Wheel& wheel = wheels[index];
-    options.gaps[index] =
-        wheel.has_ground ? static_cast<float>(height + wheel.offset.z - wheel.rest) : detail::no_height;
+    options.gaps[index] = wheel.has_ground
+                              ? static_cast<float>(height + wheel.offset.z - wheel.rest)
+                              : detail::no_height;
   }
   return RestingPose{detail::to_world<double>(Vector{x, y, height}, axis), *tilt,
                      detail::to_world<float>(normal, axis)};

@@ -11,7 +11,8 @@ std::optional<Barrier> lift_out(Surroundings& world, Vector& position) {
   constexpr int most_lifts = 4;
   std::optional<Barrier> ground = world.ground_at(position);
   for (int lift = 0;
-       lift < most_lifts && ground && ground->clearance(position) < -2 * world.body().touch; ++lift) {
+       lift < most_lifts && ground && ground->clearance(position) < -2 * world.body().touch;
+       ++lift) {
     position = ground->point;
     ground = world.ground_at(position);
   }
@@ -37,7 +38,7 @@ std::optional<Footing> find_footing(Surroundings& world, const Motion& motion,
         footing_on(world, *ground, std::max(body.settings.step_height, snap));
     if (footing) {
       // Standing still changes no bit.
-      if (std::abs(footing->point.z - motion.position.z) <= body.touch) {
+      if (std::abs(ground->clearance(motion.position)) <= 3 * body.touch) {
         footing->point = motion.position;
       }
       return footing;
@@ -46,7 +47,9 @@ std::optional<Footing> find_footing(Surroundings& world, const Motion& motion,
   if (!is_near && !world.has_planes() && !stood) {
     return std::nullopt;
   }
-  return sink(world, motion.position, stood ? motion.ground.normal : upwards, 0);
+  const std::optional<Footing> held =
+      sink(world, motion.position, stood ? motion.ground.normal : upwards, 0);
+  return stood || (held && held->point == motion.position) ? held : std::nullopt;
 }
 
 }  // namespace

@@ -51,12 +51,17 @@ Vector move_within(const Barriers& barriers, const Vector& from, const Vector& w
   return obeying(limits, wanted, lift);
 }
 
+Barriers fixtures_for(const Surroundings& world, const Vector& from, const Vector& wanted) {
+  Barriers barriers;
+  world.add_fixtures(from, length(wanted) + world.body().settings.height, barriers);
+  return barriers;
+}
+
 }  // namespace
 
 Slide slide(Surroundings& world, const Vector& from, const Vector& wanted, Lift lift) {
   const Body& body = world.body();
-  Barriers barriers;
-  world.add_fixtures(from, length(wanted) + body.settings.height, barriers);
+  Barriers barriers = fixtures_for(world, from, wanted);
 
   Slide result;
   result.end = from;
@@ -78,6 +83,12 @@ Slide slide(Surroundings& world, const Vector& from, const Vector& wanted, Lift 
     }
   }
   return result;
+}
+
+Vector slide_past_fixtures(const Surroundings& world, const Vector& from, const Vector& wanted,
+                           Lift lift) {
+  const Barriers barriers = fixtures_for(world, from, wanted);
+  return world.within_borders(from + move_within(barriers, from, wanted, lift));
 }
 
 Vector velocity_after(const Surroundings& world, const Barriers& touching, const Vector& velocity) {

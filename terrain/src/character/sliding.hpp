@@ -18,6 +18,10 @@ struct Slide {
 /// room, they give way to the terrain and to each other.
 Slide slide(Surroundings& world, const Vector& from, const Vector& wanted, Lift lift);
 
+/// Where the same move would end if there were no terrain.
+Vector slide_past_fixtures(const Surroundings& world, const Vector& from, const Vector& wanted,
+                           Lift lift);
+
 /// What these contacts leave of a velocity, without lift.
 Vector velocity_after(const Surroundings& world, const Barriers& touching, const Vector& velocity);
 

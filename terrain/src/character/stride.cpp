@@ -19,7 +19,7 @@ class StrideSearch {
         heading_(heading),
         distance_(distance),
         floor_(from),
-        run_(distance / length(from.along(heading))) {
+        run_(distance * from.normal.z / length(from.direction_along(heading))) {
     world.add_fixtures(from.point, 2 * distance + body_.touch, walls_);
     fixtures_ = walls_.size();
   }
@@ -81,7 +81,8 @@ class StrideSearch {
     }
     for (std::size_t index = 0; index < fixtures_; ++index) {
       const Barrier& wall = walls_[index];
-      if (wall.clearance(footing.point) < std::min(wall.clearance(from_.point), 0.0) - body_.touch) {
+      if (wall.clearance(footing.point) <
+          std::min(wall.clearance(from_.point), 0.0) - body_.touch) {
         aim_from(footing);
         return std::nullopt;
       }
@@ -114,7 +115,8 @@ class StrideSearch {
 
   /// Far up a wall, the rest height may have found another face than the one at its foot.
   Barrier wall_in(const Barrier& steep, const Vector& target) {
-    if (steep.point.z - target.z > body_.radius / 4 || steep.clearance(from_.point) < -body_.touch) {
+    if (steep.point.z - target.z > body_.radius / 4 ||
+        steep.clearance(from_.point) < -body_.touch) {
       const std::optional<Barrier> nearest = world_.nearest_terrain(target, 0);
       if (nearest && !body_.can_stand_on(nearest->normal)) {
         return *nearest;

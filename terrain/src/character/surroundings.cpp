@@ -50,7 +50,8 @@ std::optional<Barrier> Surroundings::terrain_at(const Vector& position) {
     return std::nullopt;
   }
   const Vector centre = centre_at(position);
-  const Answer<Contact> contact = rest_on_ground(grid_, {centre, {}, body_.radius}, Precision::full);
+  const Answer<Contact> contact =
+      rest_on_ground(grid_, {centre, {}, body_.radius}, Precision::full);
   if (!is_there(contact)) {
     return std::nullopt;
   }
@@ -119,7 +120,8 @@ std::optional<Vector> Surroundings::face_beside(const Barrier& ground, double si
   const Vector beside =
       body_.contact_with(ground) + unit(horizontal(ground.normal)) * (side * hair_of(grid_));
   const Answer<Location> at = locate(grid_, beside.x, beside.y, Precision::full);
-  return is_there(at) ? std::optional(convert<double>(surface_of(grid_, *at).normal)) : std::nullopt;
+  return is_there(at) ? std::optional(convert<double>(surface_of(grid_, *at).normal))
+                      : std::nullopt;
 }
 
 std::optional<double> Surroundings::terrain_height(const Vector& position) const {

@@ -8,7 +8,7 @@ namespace {
 
 /// The velocity along a floor that has the heading and the speed of a horizontal one.
 Vector on_floor(const Barrier& floor, const Vector& velocity) {
-  const Vector along = floor.along(velocity);
+  const Vector along = floor.direction_along(velocity);
   const double squared = dot(along, along);
   return squared > 0 ? along * std::sqrt(dot(velocity, velocity) / squared) : Vector{};
 }
@@ -99,7 +99,8 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
       motion.drift = first_drift;
       skid(body, motion.drift, leaving - start);
       const Barrier floor = runway(world, motion.ground);
-      take_off(world, motion, deflected ? along_wall(floor, headway, speed) : walking_velocity(motion, floor));
+      take_off(world, motion,
+               deflected ? along_wall(floor, headway, speed) : walking_velocity(motion, floor));
       motion.position = stride.footing.point;
       return leaving;
     }
@@ -116,8 +117,8 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
     motion.limit_drift_to(headway);
   }
   motion.velocity =
-      world.velocity_of(motion.ground) +
-      (deflected ? along_wall(motion.ground, headway, speed) : walking_velocity(motion, motion.ground));
+      world.velocity_of(motion.ground) + (deflected ? along_wall(motion.ground, headway, speed)
+                                                    : walking_velocity(motion, motion.ground));
   return end;
 }
 

@@ -10,7 +10,7 @@ double cos_degrees(double angle) {
   const double x = (90 - std::abs(angle)) * (std::numbers::pi / 180);
   double sum = 1;
   for (int power = 21; power > 1; power -= 2) {
-    sum = 1 - sum * x * x / (power * (power - 1));
+    sum = 1 - sum * (x * x / (power * (power - 1)));  // No division waits for the sum.
   }
   return x * sum;
 }
