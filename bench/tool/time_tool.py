@@ -3,6 +3,7 @@
 import argparse
 import array
 import itertools
+import os
 import shutil
 import subprocess
 import sys
@@ -72,11 +73,10 @@ class Bench:
                 "--height-offset", self.offset, *arguments]
 
     def measure(self, command, rounds=3, output=None):
-        """The best time in seconds, and the peak memory in MB. Standard output goes to a file."""
-        output, memory, best = output or self.output, self.folder / "memory", float("inf")
+        """The best time in seconds, and the peak memory in MB. Without `output`, none is kept."""
+        memory, best = self.folder / "memory", float("inf")
         for _ in range(rounds):
-            output.unlink(missing_ok=True)
-            with output.open("wb") as file:
+            with open(output or os.devnull, "wb") as file:
                 start = time.perf_counter()
                 subprocess.run(["time", "-f", "%M", "-o", memory, *command], stdout=file,
                                stderr=subprocess.DEVNULL, cwd=self.folder, check=True)
@@ -94,10 +94,10 @@ def beside_gmt(bench):
     table, theirs = bench.table("sample"), bench.folder / "gmt-output"
     sample = bench.tool("sample", table, "--precision", "3", "--threads", "1")
     peer = ["gmt", "grdtrack", table, f"-G{bench.gmt_grid()}", "-nl", "-Z", "--GMT_HISTORY=false"]
-    before = bench.measure(sample)
+    before = bench.measure(sample, output=bench.output)
     gmt = bench.measure(peer, 1, theirs)
-    ours = min(before, bench.measure(sample))
-    bilinear = bench.measure(sample + ["--method", "bilinear", "--new-only"])
+    ours = min(before, bench.measure(sample, output=bench.output))
+    bilinear = bench.measure(sample + ["--method", "bilinear", "--new-only"], output=bench.output)
     report("gmt grdtrack -nl -Z", ROWS, gmt)
     report("sample --precision 3", ROWS, ours, f"{gmt[0] / ours[0]:.1f}x, target {TARGET_RATIO}x")
     report("sample --precision 3 --method bilinear --new-only", ROWS, bilinear,
@@ -106,6 +106,7 @@ def beside_gmt(bench):
         pairs = itertools.islice(itertools.zip_longest(ours_file, their_file), 0, None, 10)
         worst = max(abs(float(a) - float(b)) for a, b in pairs)
     theirs.unlink()
+    bench.output.unlink()
     print(f"Bilinear heights differ from GMT's by at most {worst:.4f}.")
     if not worst < 0.001:
         sys.exit("That is more than the rounding explains.")
@@ -181,7 +182,6 @@ def main():
     bench = Bench(arguments.programs, arguments.folder)
     for name in arguments.parts or parts:
         parts[name](bench)
-    bench.output.unlink()
 
 
 if __name__ == "__main__":

@@ -13,8 +13,7 @@
 namespace terrain::cli {
 namespace {
 
-void declare(CLI::App& app, const Command& command) {
-  CLI::App* const parser = app.add_subcommand(command.name, command.summary);
+void declare_options(CLI::App* parser, const Command& command) {
   parser->footer("Examples:\n" + command.examples);
   for (const Option& option : command.options) {
     CLI::Option* const declared =
@@ -57,7 +56,11 @@ void run_command_line(int argument_count, const char* const* arguments) {
   app.allow_windows_style_options(false);
   app.require_subcommand(1);
   for (const Command& command : commands) {
-    declare(app, command);
+    CLI::App* const parser = app.add_subcommand(command.name, command.summary);
+    // Declaring those of every command would take longer than a small job.
+    if (std::count(arguments, arguments + argument_count, command.name) > 0) {
+      declare_options(parser, command);
+    }
   }
 
   const std::string first = argument_count > 1 ? arguments[1] : "";

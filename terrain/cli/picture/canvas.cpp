@@ -6,12 +6,6 @@
 
 namespace terrain::cli {
 
-Colour mix(const Colour& from, const Colour& to, float share) {
-  const auto blend = [&](float a, float b) { return a + (b - a) * share; };
-  return {blend(from.red, to.red), blend(from.green, to.green), blend(from.blue, to.blue),
-          blend(from.alpha, to.alpha)};
-}
-
 Frame::Frame(const Layout& layout, const Extent& extent, bool row_zero_on_top, int longer_side)
     : left_(extent.min_x),
       across_(extent.max_x - extent.min_x),

@@ -16,7 +16,11 @@ struct Colour {
   float alpha = 255;
 };
 
-Colour mix(const Colour& from, const Colour& to, float share);
+inline Colour mix(const Colour& from, const Colour& to, float share) {
+  const auto blend = [&](float a, float b) { return a + (b - a) * share; };
+  return {blend(from.red, to.red), blend(from.green, to.green), blend(from.blue, to.blue),
+          blend(from.alpha, to.alpha)};
+}
 
 /// One value for each pixel, top row first.
 template <class T>

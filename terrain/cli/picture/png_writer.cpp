@@ -33,13 +33,16 @@ unsigned char* deflate_with_zlib(unsigned char* bytes, int size, int* packed_siz
 namespace terrain::cli {
 
 std::string png_of(const Picture& picture) {
-  std::vector<unsigned char> pixels;
-  pixels.reserve(4 * picture.values().size());
+  std::vector<unsigned char> pixels(4 * picture.values().size());
+  unsigned char* out = pixels.data();
   for (const Colour& colour : picture.values()) {
     for (const float channel : {colour.red, colour.green, colour.blue, colour.alpha}) {
-      pixels.push_back(static_cast<unsigned char>(std::clamp(channel + 0.5F, 0.0F, 255.0F)));
+      *out++ = static_cast<unsigned char>(std::clamp(static_cast<int>(channel + 0.5F), 0, 255));
     }
   }
+  // Trying all five filters on every row gains nothing on shaded ground.
+  constexpr int paeth_filter = 4;
+  stbi_write_force_png_filter = paeth_filter;
   int size = 0;
   const std::unique_ptr<unsigned char, void (*)(void*)> png(
       stbi_write_png_to_mem(pixels.data(), 0, picture.width(), picture.height(), 4, &size),

@@ -72,8 +72,8 @@ class Painter {
  public:
   Painter(const Relief& relief, const Shading& shading) : shading_(shading) {
     for (const float height : relief.heights.values()) {
-      lowest_ = std::fmin(lowest_, height);
-      highest_ = std::fmax(highest_, height);
+      lowest_ = std::min(lowest_, height);  // Both skip NaN.
+      highest_ = std::max(highest_, height);
     }
     shore_ = shading.sea_level.value_or(lowest_);
   }

@@ -35,6 +35,18 @@ Value grey_level(Rgb<Value> pixel) {
   }
 }
 
+/// Copies the green of 8-bit RGB or BGR pixels, and returns whether all are exactly grey.
+bool copy_if_grey(const std::byte* pixels, int channels, std::span<std::byte> levels) {
+  std::byte differences{};
+  for (std::byte& level : levels) {
+    const std::byte green = pixels[1];
+    differences |= (pixels[0] ^ green) | (pixels[2] ^ green);
+    level = green;
+    pixels += channels;
+  }
+  return differences == std::byte{};
+}
+
 template <class Value>
 [[noreturn]] void refuse_colour(Rgb<Value> pixel) {
   refuse_data("the image is coloured, with pixels such as (", +pixel.red, ", ", +pixel.green, ", ",
@@ -188,6 +200,12 @@ void SampleWriter::reduce(Run run, const std::byte* pixels) {
                       unaligned<Value>(pixel + place[2] * sizeof(Value))};
   };
   if (rule_.reduction == Reduction::grey) {
+    if constexpr (sizeof(Value) == 1) {
+      values_.resize(run.count);
+      if (copy_if_grey(pixels, expanded_.channels, values_)) {
+        return store<Value>(run, values_.data());
+      }
+    }
     const double tolerance = grey_tolerance(raster_);
     return store_each<Value>(run, pixels, [=](const std::byte* pixel) {
       const Rgb<Value> rgb = colour(pixel);

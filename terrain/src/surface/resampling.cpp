@@ -60,7 +60,8 @@ inline Answer<float> resample_at(const Grid& grid, const Answer<Location>& at) {
   return height;
 }
 
-void prefetch_cell(const Grid& grid, const Location& at) {
+/// Inlined by force, because GCC drops a call that does nothing but prefetch.
+HWY_INLINE void prefetch_cell(const Grid& grid, const Location& at) {
   const TileView& view = grid.view(grid.tile_slot(at.column, at.row));
   if (view.samples == nullptr) {
     return;
