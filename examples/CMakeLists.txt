@@ -8,3 +8,19 @@ if(TARGET terrain_c)
     target_compile_options(hike PRIVATE -Wall -Wextra -pedantic-errors)
   endif()
 endif()
+
+add_executable(first_walk first_walk/first_walk.cpp)
+terrain_compile_options(first_walk)
+target_link_libraries(first_walk PRIVATE terrain::terrain)
+add_test(NAME first_walk COMMAND first_walk ${PROJECT_SOURCE_DIR}/heightmap_data/island.png)
+set_tests_properties(first_walk PROPERTIES PASS_REGULAR_EXPRESSION "landed.*10.00 s: grounded.*feet")
+
+# Jolt comes with the benchmarks' peers.
+if(TARGET Jolt::Jolt)
+  add_executable(jolt_props jolt_props/jolt_props.cpp)
+  terrain_compile_options(jolt_props)
+  target_link_libraries(jolt_props PRIVATE terrain::core Jolt::Jolt)
+  add_test(NAME jolt_props COMMAND jolt_props)
+  set_tests_properties(jolt_props PROPERTIES
+    PASS_REGULAR_EXPRESSION "grass.*bridge.*grass from x = 14.*crate.*grass from x = 2")
+endif()

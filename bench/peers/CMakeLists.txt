@@ -6,6 +6,7 @@ get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
 list(FILTER definitions EXCLUDE REGEX "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABLED")
 list(APPEND definitions JPH_NO_DEBUG)
 set_property(TARGET Jolt::Jolt PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definitions})
+set_property(TARGET Jolt::Jolt PROPERTY IMPORTED_GLOBAL TRUE) # For examples/jolt_props.
 set_property(TARGET Jolt::Jolt PROPERTY IMPORTED_GLOBAL TRUE)
 
 # Jolt is private, so that its -mavx2 reaches the peers' code and not ours.
@@ -20,5 +21,5 @@ target_link_libraries(terrain_bench_peers PUBLIC terrain_bench_work PRIVATE Jolt
 
 # The peers may be built against a newer C++ runtime than the system's, which comes with them.
 if(EXISTS ${TERRAIN_PEERS_DIR}/lib/libstdc++.so)
-  target_link_libraries(terrain_bench_peers PRIVATE ${TERRAIN_PEERS_DIR}/lib/libstdc++.so)
+  target_link_libraries(Jolt::Jolt INTERFACE ${TERRAIN_PEERS_DIR}/lib/libstdc++.so)
 endif()
