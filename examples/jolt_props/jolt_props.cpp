@@ -1,5 +1,6 @@
-// The ground comes from terrain, and a bridge and a crate come from Jolt Physics, as contact planes.
-// A character crosses a ravine, and jumps when the crate is in its way. Both libraries have y up.
+// The ground comes from terrain, and a bridge and a crate come from Jolt Physics, as contact
+// planes. A character crosses a ravine, and jumps when the crate is in its way. Both libraries have
+// y up.
 #include <Jolt/Jolt.h>
 // Jolt.h must come first.
 #include <Jolt/Core/Factory.h>
@@ -67,7 +68,8 @@ class Props {
       planes.push_back(
           {.point = from_jolt(contact.mContactPointOn2).cast<double>(),
            .normal = from_jolt(-contact.mPenetrationAxis),
-           .velocity = from_jolt(bodies.GetPointVelocity(contact.mBodyID2, contact.mContactPointOn2)),
+           .velocity =
+               from_jolt(bodies.GetPointVelocity(contact.mBodyID2, contact.mContactPointOn2)),
            .material = static_cast<terrain::MaterialId>(bodies.GetUserData(contact.mBodyID2))});
     }
     return planes;

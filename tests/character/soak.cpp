@@ -124,6 +124,10 @@ class Life {
       }
       return;
     }
+    if (state_.position == before_.position && state_.stance == before_.stance && has_checked_) {
+      return;
+    }
+    has_checked_ = true;
     const double gap = gap_at(state_.position);
     report_.deepest = std::max(report_.deepest, -gap);
     if (gap < -millimetre) {
@@ -227,6 +231,7 @@ class Life {
   double dt_;
   CharacterInput input_;
   bool input_is_new_ = true;
+  bool has_checked_ = false;
   CharacterState before_;
   CharacterState state_;
   double time_hanging_ = 0;

@@ -55,8 +55,11 @@ std::vector<Figure> figures() {
       {"Off course after 6 m aslant 30°, m",
        [](Given given) { return traverse(given, 30, 55).sideways; }},
       {"Time in the air down 30°, %",
-       [](Given given) { return 100 * traverse(given, 30, 180).ticks_off_the_ground / given.rate; }},
-      {"Height after a 5 m cliff, m", [](Given given) { return run_off_cliff(given).final_height; }},
+       [](Given given) {
+         return 100 * traverse(given, 30, 180).ticks_off_the_ground / given.rate;
+       }},
+      {"Height after a 5 m cliff, m",
+       [](Given given) { return run_off_cliff(given).final_height; }},
       {"Jump's peak, m", [](Given given) { return jump_on(given, 0, 5).peak; }},
       {"Centre's height in a gully, m",
        [](Given given) { return drop_into_gully(given).centre_height; },

@@ -8,6 +8,9 @@ namespace {
 /// The cosine between a heading and a crease, below which the heading is straight across it.
 constexpr double least_alignment = 0.01;
 
+/// Likewise the one below which it stops at a crease's end, and does not walk off it.
+constexpr double least_alignment_to_leave = 0.25;
+
 /// Goes straight along the crease's line, and then sinks back into it, for it may bend.
 std::optional<Stride> follow(Surroundings& world, const Footing& from, const Barrier& one,
                              const Barrier& other, const Vector& heading, double distance) {
@@ -37,6 +40,7 @@ std::optional<Stride> follow(Surroundings& world, const Footing& from, const Bar
         return Stride{Stride::Outcome::stood, *footing, std::max(spent, length(moved)), deflected};
       }
     } else if (attempt == most_attempts && from.in_crease &&
+               std::abs(alignment) >= least_alignment_to_leave &&
                length(end - from.point - move) <= body.touch) {
       Footing air = from;
       air.point = end;

@@ -13,6 +13,8 @@ constexpr double longest_piece = 1.0 / 30;
 /// Less is what bumps do to any slide.
 constexpr double least_fall = 0.25;
 
+constexpr int most_halvings = 4;
+
 struct Arc {
   Vector move;
   Vector velocity;  ///< At its end.
@@ -63,6 +65,7 @@ void land(const Surroundings& world, Motion& motion, const Footing& footing,
   if (dot(over_floor, over_floor) < dot(motion.drift, motion.drift)) {
     motion.drift = over_floor;
   }
+  motion.velocity = motion.velocity + walking_velocity(motion, footing);
 }
 
 /// What it can stand on at a position that is at most `gap` from the ground.
@@ -142,16 +145,20 @@ bool is_blocked(const Surroundings& world, const Motion& motion, const Arc& arc,
   });
 }
 
-/// How long a piece may last: until it has gone a stride, or used up the room around it.
-double piece_time(Surroundings& world, const Motion& motion, double time, bool& is_clear) {
+struct Piece {
+  double time;
+  bool is_clear;  ///< Whether it is known to end before any terrain.
+};
+
+/// A piece lasts up to `time`, until it has gone a stride or used up the room around it.
+Piece piece_of(Surroundings& world, const Motion& motion, double time) {
   const Body& body = world.body();
   const Arc arc = arc_of(body, motion, time);
   const double fastest = std::max(length(motion.velocity), length(arc.velocity));
   const double distance = fastest * time;
   const double room = distance > body.stride ? world.room_around(motion.position, distance) : 0;
-  is_clear = room > body.stride;
   const double allowed = std::max(room, body.stride);
-  return distance > allowed ? allowed / fastest : time;
+  return {distance > allowed ? allowed / fastest : time, room > body.stride};
 }
 
 }  // namespace
@@ -159,21 +166,28 @@ double piece_time(Surroundings& world, const Motion& motion, double time, bool& 
 double fly(Surroundings& world, Motion& motion, double start, double end) {
   const Body& body = world.body();
   double now = start;
+  int halvings = 0;
   while (now < end && motion.moves_left-- > 0 && !world.met_missing_tile()) {
-    bool is_clear = false;
     const double rest = end - now;
-    const double time =
-        piece_time(world, motion, rest < 1.01 * longest_piece ? rest : longest_piece, is_clear);
+    const Piece piece = piece_of(world, motion, rest < 1.01 * longest_piece ? rest : longest_piece);
+    const double time = piece.time / (1 << halvings);
     const Arc arc = arc_of(body, motion, time);
     world.set_time(now + time);
     const Vector aim = slide_past_fixtures(world, motion.position, arc.move, Lift::denied);
-    if (is_clear) {
+    if (piece.is_clear) {
       world.take_side(aim);
     } else {
       world.go_under_if_due(motion.position, aim);
     }
 
     const Slide slid = slide(world, motion.position, arc.move, Lift::denied);
+    // A sharp crest that is met too deeply would throw it farther than it was going.
+    if (slid.end != aim && halvings < most_halvings &&
+        length(slid.end - motion.position) > length(aim - motion.position) + body.touch) {
+      ++halvings;
+      continue;
+    }
+    halvings = 0;
     if (slid.touching.empty()) {
       motion.position = slid.end;
       motion.velocity = arc.velocity;

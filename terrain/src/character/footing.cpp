@@ -66,6 +66,11 @@ std::optional<Footing> footing_on_lip(Surroundings& world, const Barrier& steep,
   if (span.z - std::max(foot->along(span).z, 0.0) > highest_lip + body.touch) {
     return std::nullopt;
   }
+  // Under an overhang, steep ground's height is only an estimate.
+  const std::optional<Barrier> nearest = world.nearest_terrain(steep.point, 2 * body.touch);
+  if (!nearest || nearest->clearance(steep.point) < -2 * body.touch) {
+    return std::nullopt;
+  }
   Footing footing = {steep};
   footing.normal = foot->normal;
   return footing;
