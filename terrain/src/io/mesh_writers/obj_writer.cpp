@@ -59,7 +59,7 @@ class ObjPrinter {
 
   // Six faces share each corner.
   char* print_faces(char* out, const MeshStrip& strip) {
-    corners_.resize(vertices_ - strip.index_base);
+    corners_.resize(static_cast<std::size_t>(vertices_ - strip.index_base));
     std::uint64_t number = strip.index_base;
     for (ObjToken& corner : corners_) {
       ++number;
