@@ -8,7 +8,11 @@ add_library(terrain_scenes STATIC
 terrain_test_options(terrain_scenes)
 target_link_libraries(terrain_scenes PUBLIC terrain_test_support)
 
-add_executable(replay_scenes replay_scenes.cpp)
-terrain_test_options(replay_scenes)
-target_link_libraries(replay_scenes PRIVATE terrain_scenes)
-add_test(NAME scenes COMMAND replay_scenes)
+add_library(terrain_replay OBJECT replay_scenes.cpp)
+terrain_test_options(terrain_replay)
+target_link_libraries(terrain_replay PUBLIC terrain_scenes)
+
+include(platforms/hosts.cmake)
+foreach(host IN LISTS replay_hosts)
+  add_test(NAME replay_${host} COMMAND replay_${host})
+endforeach()

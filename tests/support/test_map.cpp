@@ -9,6 +9,9 @@
 namespace terrain::test {
 namespace {
 
+/// In an unoptimised replay of the scenes, `std::isnan` may be a fast-math host's copy.
+bool is_nan(double value) { return value != value; }  // NOLINT(misc-redundant-expression)
+
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
 /// Reliefs are whole numbers of levels, so that every sample type can hold them.
@@ -188,7 +191,7 @@ Vec3d TestMap::random_point_above(Random& random, double low, double high, doubl
   };
   Vec3d ground = vertex(nearest((point.x() - layout.origin_x) / layout.spacing_x, layout.columns),
                         nearest((point.y() - layout.origin_y) / layout.spacing_y, layout.rows));
-  while (std::isnan(ground.z())) {
+  while (is_nan(ground.z())) {
     const int column = random.below(layout.columns);
     ground = vertex(column, random.below(layout.rows));
   }
@@ -199,7 +202,7 @@ double TestMap::cell_size() const { return std::max(layout.spacing_x, layout.spa
 
 bool TestMap::has_voids() const {
   return std::any_of(samples.begin(), samples.end(),
-                     [&](float value) { return std::isnan(value) || value == layout.nodata; });
+                     [&](float value) { return is_nan(value) || value == layout.nodata; });
 }
 
 bool TestMap::has_exact_grid_lines() const {

@@ -1,0 +1,40 @@
+# A project that builds the core and the scenes alone, with whatever compiler and flags
+# scripts/check-determinism gives it.
+cmake_minimum_required(VERSION 3.22)
+project(terrain_platforms LANGUAGES CXX)
+
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
+set(TERRAIN_BUILD_IO OFF CACHE BOOL "")
+set(TERRAIN_PRECOMPILE_HEADERS ON CACHE BOOL "")
+set(TERRAIN_WARNINGS_AS_ERRORS ON CACHE BOOL "")
+
+if(CMAKE_CROSSCOMPILING)
+  include(${root}/cmake/borrowed_headers.cmake)
+endif()
+if(EMSCRIPTEN)
+  include(${root}/cmake/emscripten.cmake)
+endif()
+add_subdirectory(${root} terrain EXCLUDE_FROM_ALL)
+
+file(GLOB scenes CONFIGURE_DEPENDS ../*.cpp)
+list(FILTER scenes EXCLUDE REGEX "/replay_scenes.cpp$")
+add_library(scenes STATIC ${scenes}
+  ${root}/heightmap_data/generator/fractal.cpp
+  ${root}/tests/support/probes.cpp
+  ${root}/tests/support/simd_targets.cpp
+  ${root}/tests/support/test_map.cpp)
+terrain_compile_options(scenes)
+terrain_precompile(scenes <Eigen/Core>)
+target_compile_options(scenes PRIVATE $<$<CONFIG:Release>:-O1>)
+target_include_directories(scenes PUBLIC ${root}/tests ${root}/heightmap_data)
+target_link_libraries(scenes PUBLIC terrain::core)
+
+if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_library(x86_targets STATIC x86_targets.cpp)
+  target_link_libraries(x86_targets PRIVATE hwy::hwy)
+  target_link_libraries(terrain_core INTERFACE x86_targets)
+endif()
+
+add_library(terrain_replay OBJECT ../replay_scenes.cpp)
+target_link_libraries(terrain_replay PUBLIC scenes)
+include(hosts.cmake)
