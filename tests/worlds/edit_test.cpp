@@ -76,9 +76,10 @@ TEST(Edits, MoveTheBoundsBothWaysAtEverySample) {
 }
 
 TEST(Edits, WritingBackTheHeightsThatWereReadChangesNothing) {
-  for (TestMap map : maps_of_nine_tiles()) {
-    // With an offset, a float sample has finer steps than its height can tell apart.
-    map.layout.height_offset = map.type == SampleType::f32 ? 0 : map.layout.height_offset;
+  std::vector<TestMap> maps = maps_of_nine_tiles();
+  // So high up that several 16-bit steps have the same float for a height.
+  maps.emplace_back(TestMap(maps.front())).layout.height_offset = 1e6;
+  for (const TestMap& map : maps) {
     Terrain terrain = map.build_tiled(16);
     std::vector<float> heights(40 * 34);
     must(read_heights(terrain, {0, 0, 40, 34}, heights));

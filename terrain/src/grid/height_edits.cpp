@@ -23,8 +23,8 @@ class Quantiser {
         void_value_(coding.void_value),
         void_code_(coding.void_code) {
     if constexpr (!is_float) {
-      const float first = coding.offset + coding.scale * static_cast<float>(least);
-      const float last = coding.offset + coding.scale * static_cast<float>(least + 65535);
+      const float first = coding.height_of(static_cast<float>(least));
+      const float last = coding.height_of(static_cast<float>(least + 65535));
       lowest_ = std::max(lowest_, std::min(first, last) - std::abs(coding.scale) / 2);
       highest_ = std::min(highest_, std::max(first, last) + std::abs(coding.scale) / 2);
     } else if (coding.scale == 0) {
@@ -111,7 +111,7 @@ Result<DirtyRegion> write_samples(Grid& grid, const GridRect& samples,
                                   std::span<const Sample> values) {
   const SampleCoding coding = grid.coding;
   const auto height_of = [&](std::size_t index) {
-    return coding.offset + coding.scale * static_cast<float>(values[index]);
+    return coding.height_of(static_cast<float>(values[index]));
   };
   const auto is_allowed = [](float height) {
     return !(std::abs(height) > static_cast<float>(greatest_length));
@@ -134,6 +134,29 @@ Result<DirtyRegion> write_samples(Grid& grid, const GridRect& samples,
       });
 }
 
+/// Whether every sample can be told from its height, despite that height's rounding.
+bool is_reversible(const SampleCoding& coding) {
+  constexpr float few_roundings = 0x1p-21F;
+  const float step = std::abs(coding.scale);
+  return coding.is_float() ? coding.scale == 1 && coding.offset == 0
+                           : step > few_roundings * (std::abs(coding.offset) + 65536 * step);
+}
+
+/// Puts back the samples that have the wanted heights already, so that reading a rectangle and
+/// writing it again changes only what the caller changed.
+template <class Sample>
+void keep_unchanged(const Grid& grid, const GridRect& samples, Rows<const float> heights,
+                    Rows<Sample> values) {
+  for_each_part(grid, {samples, Places::samples}, [&](const Tile* tile, const TilePart& part) {
+    for_each_in(relative_to(part.in_rect, part.in_rect), [&](int column, int row) {
+      const float value = tile->value_at(part.in_tile.column + column, part.in_tile.row + row);
+      if (grid.coding.height_of(value) == heights.from(part.in_rect)[row][column]) {
+        values.from(part.in_rect)[row][column] = static_cast<Sample>(value);
+      }
+    });
+  });
+}
+
 template <class Sample>
 Result<DirtyRegion> write_heights(Grid& grid, const GridRect& samples,
                                   std::span<const float> heights) {
@@ -145,6 +168,10 @@ Result<DirtyRegion> write_heights(Grid& grid, const GridRect& samples,
       });
   if (bad < heights.size()) {
     return refusal_at(samples, bad, heights[bad], quantiser.objection_to(heights[bad]));
+  }
+  if (!is_reversible(grid.coding)) {
+    keep_unchanged(grid, samples, rows_of(heights.data(), samples),
+                   rows_of(values.data(), samples));
   }
   return write_samples<Sample>(grid, samples, values);
 }
