@@ -13,7 +13,7 @@
 namespace terrain::cli {
 namespace {
 
-enum class SampleField : std::uint8_t { height, normal, slope, status };
+enum class SampleField : std::uint8_t { height, normal, slope, status, material };
 enum class SampleMethod : std::uint8_t { triangle, bilinear, nearest };
 
 struct SampleArguments {
@@ -45,6 +45,8 @@ std::vector<OutputColumn> sample_columns(const std::vector<SampleField>& fields)
       add_vector(columns, "n", ValueKind::float32);
     } else if (field == SampleField::status) {
       columns.push_back(status_column());
+    } else if (field == SampleField::material) {
+      columns.push_back({"material", ValueKind::whole});
     } else {
       columns.push_back({field == SampleField::height ? "height" : "slope", ValueKind::float32});
     }
@@ -90,10 +92,10 @@ class Sampler {
     } else if (normals.empty()) {
       check(heights_at(terrain, xs, ys, heights, options));
     }
-    store(terrain, heights, normals, answers);
+    store(terrain, points, heights, normals, answers);
   }
 
-  void store(const Terrain& terrain, const std::vector<float>& heights,
+  void store(const Terrain& terrain, const Columns& points, const std::vector<float>& heights,
              const std::vector<Vec3>& normals, Answers& answers) const {
     std::size_t column = 0;
     const auto add = [&](const auto& values, auto number_of) {
@@ -116,6 +118,13 @@ class Sampler {
           break;
         case SampleField::status:
           add(answers.statuses, [](Status status) { return static_cast<double>(status); });
+          break;
+        case SampleField::material:
+          std::ranges::transform(points[0], points[1], answers.values[column++].begin(),
+                                 [&](double x, double y) {
+                                   const Answer<Surface> surface = surface_at(terrain, x, y);
+                                   return surface ? surface->material : std::nan("");
+                                 });
           break;
       }
     }
@@ -142,10 +151,11 @@ void run_sample(const SampleArguments& arguments) {
 Command sample_command() {
   const auto arguments = std::make_shared<SampleArguments>();
   Options options = {
-      {"--fields", "height,normal,slope,status", "Any of these to append (default: height)",
+      {"--fields", "height,normal,slope,status,material",
+       "Any of these to append (default: height)",
        [=](const OptionValue& value) {
          arguments->fields.clear();
-         for (const OptionValue& field : value.parts(1, 4)) {
+         for (const OptionValue& field : value.parts(1, 5)) {
            arguments->fields.push_back(field.word<SampleField>());
          }
        }},

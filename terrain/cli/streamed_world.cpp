@@ -23,13 +23,16 @@ std::size_t share_of(std::size_t memory, double share) {
   return static_cast<std::size_t>(static_cast<double>(memory) * share);
 }
 
-/// Generous, and wrong only at the cost of speed: bounds add a third at most to the file's bytes.
+/// Generous, and wrong only at the cost of speed: bounds add a third at most to the file's bytes,
+/// except that a tile of voids has none there.
 bool fits_whole(const std::string& path, const Terrain& world, std::size_t memory) {
   constexpr double bytes_for_each_tile = 2048;
   std::error_code is_pipe;
   const auto file_bytes = static_cast<double>(std::filesystem::file_size(path_of(path), is_pipe));
   const double tiles = 1.0 * world.tile_counts().column * world.tile_counts().row;
-  return file_bytes * 4 / 3 + tiles * bytes_for_each_tile <=
+  const double sample_bytes = (world.sample_type() == SampleType::f32 ? 4.0 : 2.0) *
+                              world.layout().columns * world.layout().rows;
+  return std::max(file_bytes, sample_bytes) * 4 / 3 + tiles * bytes_for_each_tile <=
          static_cast<double>(memory) * tiles_if_all_fit;
 }
 

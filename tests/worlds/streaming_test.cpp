@@ -6,6 +6,7 @@
 #include <set>
 #include <thread>
 
+#include "terrain/character.hpp"
 #include "worlds/worlds.hpp"
 
 namespace terrain::test {
@@ -168,6 +169,40 @@ TEST_P(Streaming, AnUpdateWaitsForOneTileAtMostAndWithAThreadForNone) {
   }
   EXPECT_EQ(attached().size(), 4U);
   EXPECT_EQ(prepared, 4);
+}
+
+TEST_P(Streaming, ACharacterWaitsForEachTileAndThenWalksAsOnOneMap) {
+  const auto material_of = [](TileIndex index) {
+    return static_cast<MaterialId>(1 + index.column);
+  };
+  sabotage = [&](TileIndex index) -> Result<Terrain> {
+    Terrain tile = map.build_tile(plan, index);
+    must(set_materials(tile, {0, 0, 16, 16}, material_of(index)));
+    return tile;
+  };
+  const Terrain whole = map.build();
+  const CharacterSettings settings = {.max_slope = 89};
+  const CharacterInput input = {.velocity = {9, 0, 0}};
+  TileStreamer streamer = start(3, 3);
+  CharacterState state = *place_character(whole, settings, 8, 8);
+  int waits = 0;
+  for (int tick = 0; tick < 2000 && state.position.x() < 120; ++tick) {
+    const CharacterState expected = move_character(whole, settings, state, input, 0.05);
+    CharacterState next = move_character(world, settings, state, input, 0.05);
+    if (next.status == Status::not_loaded) {
+      ++waits;
+      ASSERT_EQ(next.position, state.position);
+      must(streamer.wait(world, std::array{state.position}));
+      next = move_character(world, settings, next, input, 0.05);
+    }
+    state = next;
+    ASSERT_EQ(state.position, expected.position);
+    if (state.stance == Stance::grounded) {
+      ASSERT_EQ(state.material, material_of({static_cast<int>(state.triangle / 2 % 128 / 16), 0}));
+    }
+  }
+  EXPECT_EQ(waits, 8);
+  EXPECT_EQ(state.material, 8);
 }
 
 // The test that ThreadSanitizer has most to say about.

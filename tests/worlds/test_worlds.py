@@ -161,6 +161,14 @@ class BakedMapTest(WorldTest):
             self.assert_same("cast", table=self.table(500, *point, *delta))
             self.assert_same("cast", "--radius", 2, table=self.table(300, *point, *delta))
 
+    def test_a_cells_material_is_sampled_as_a_whole_number(self):
+        self.prepare("--materials", self.pgm("materials.pgm", 140, 120, lambda c, r: c + r // 2))
+        for source in self.source, ["w.terrain", "--memory", "160K"]:
+            self.assertEqual(
+                self.output_of("sample", *source, "--fields", "material", "--precision", 2,
+                               table="100.5,91.5\n1,1\n4.5,0.5\n-1,0\n"),
+                "100.5,91.5,145\n1,1,\n4.5,0.5,4\n-1,0,\n")
+
     def test_meshes_and_pictures_come_out_the_same(self):
         self.prepare()
         self.assert_same("mesh", "--cells", "16,30,48,30", "--format", "ply", "-o", "-")

@@ -148,6 +148,8 @@ void RowWriter::print(const OutputColumn& column, std::span<const double> values
       texts->size = static_cast<std::uint8_t>(word.copy(texts->bytes.data(), texts->bytes.size()));
       ++texts;
     }
+  } else if (column.kind == ValueKind::whole) {
+    write_fixed(values, 0, mark, texts);
   } else if (precision_) {
     write_fixed(values, *precision_, mark, texts);
   } else if (column.kind == ValueKind::float32) {

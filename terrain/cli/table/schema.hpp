@@ -26,7 +26,8 @@ struct InputSchema {
 enum class ValueKind : std::uint8_t {
   float32,  ///< Printed with the digits that a float needs.
   float64,
-  word,  ///< An index into `words`, which binary output writes as it is.
+  whole,  ///< Printed without decimals, whatever the precision.
+  word,   ///< An index into `words`, which binary output writes as it is.
 };
 
 struct OutputColumn {

@@ -17,6 +17,7 @@ add_library(terrain_io STATIC
   baked/file_writer.cpp
   baked/format.cpp
   baked/mosaic.cpp
+  baked/save.cpp
   baked/stitcher.cpp
   baked/terrain_file.cpp
   baked/tile_names.cpp

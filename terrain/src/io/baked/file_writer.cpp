@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "grid/tile_source.hpp"
 #include "io/byte_source.hpp"
 #include "io/refusal.hpp"
-#include "terrain/terrain_file.hpp"
 
-namespace terrain {
-namespace detail {
+namespace terrain::detail {
 namespace {
 
 std::uint64_t seam_checksum(const Tile& tile, const GridRect& seam) {
@@ -82,7 +79,7 @@ void FileWriter::add(const Tile& tile, const GridRect& samples) {
   check_seams(tile, samples);
   const SampleCoding& coding = world_.coding;
   encode_record(tile, samples, coding, record_);
-  if ((record_.entry.parts & IndexEntry::has_samples) == 0) {
+  if (!record_.entry.has(IndexEntry::samples)) {
     header_.voids += area_of(own_samples());
   } else if (coding.is_float() || coding.void_code >= 0) {
     header_.voids += with_sample_type(coding.type, [&]<class Sample>(Sample) {
@@ -98,7 +95,7 @@ void FileWriter::add_void() {
   record_.bytes.clear();
   record_.entry = {};
   record_.entry.checksum = checksum_of({});
-  record_.entry.range = {infinity, -infinity};
+  record_.entry.range = no_range;
   header_.voids += area_of(own_samples());
   append_record();
 }
@@ -122,46 +119,4 @@ std::uint64_t FileWriter::commit() {
   return header_.file_bytes;
 }
 
-namespace {
-
-void add_tile_of(const Grid& grid, TileIndex index, const TileSource& missing_tiles,
-                 FileWriter& writer) {
-  if (const Tile* const tile = grid.tile(grid.slot_of(index))) {
-    writer.add(*tile, tile->all_samples());
-    return;
-  }
-  if (!missing_tiles) {
-    refuse_option(text_of(index), " is not attached; give SaveOptions::missing_tiles");
-  }
-  const Terrain fetched = value_or_refuse(take_tile(missing_tiles, index));
-  value_or_refuse(check_fit(grid, index, fetched.grid()));
-  writer.add(*fetched.grid().tile(0), all_samples(fetched.layout()));
-}
-
-void write_terrain(const Grid& grid, const std::filesystem::path& path,
-                   const SaveOptions& options) {
-  const std::int32_t tile_cells = grid.is_tiled() ? 1 << grid.tile_shift : options.tile_cells;
-  const Terrain tiling = value_or_refuse(Terrain::tiled(grid.layout, grid.coding.type, tile_cells));
-  FileWriter writer(path, tiling.grid(), options.info);
-  for_each_in(tiling.grid().all_tiles(), [&](std::int32_t column, std::int32_t row) {
-    if (grid.is_tiled()) {
-      add_tile_of(grid, {column, row}, options.missing_tiles, writer);
-    } else {
-      writer.add(*grid.tile(0), tiling.tile_samples({column, row}));
-    }
-  });
-  writer.commit();
-}
-
-}  // namespace
-}  // namespace detail
-
-Result<void> save(const Terrain& terrain, const std::filesystem::path& path,
-                  const SaveOptions& options) noexcept {
-  return detail::reporting_path(path, [&](const std::string& /*name*/) -> Result<void> {
-    detail::write_terrain(terrain.grid(), path, options);
-    return {};
-  });
-}
-
-}  // namespace terrain
+}  // namespace terrain::detail

@@ -66,6 +66,10 @@ std::uint64_t checksum_of(std::span<const std::byte> bytes) {
   return XXH3_64bits(bytes.data(), bytes.size());
 }
 
+std::uint64_t bytes_in(const GridRect& samples, SampleType type) {
+  return area_of(samples) * (type == SampleType::f32 ? sizeof(float) : sizeof(std::uint16_t));
+}
+
 RecordPlan::RecordPlan(const IndexEntry& entry, const GridRect& samples, SampleType type)
     : hole_row_bytes(static_cast<std::size_t>(samples.columns - 1 + 3) / 4) {
   const auto place = [&](bool present, std::uint64_t size) {
@@ -74,11 +78,10 @@ RecordPlan::RecordPlan(const IndexEntry& entry, const GridRect& samples, SampleT
     return start;
   };
   const GridRect cells = cells_within(samples);
-  place((entry.parts & IndexEntry::has_samples) != 0,
-        area_of(samples) * (type == SampleType::f32 ? 4 : 2));
-  holes = place((entry.parts & IndexEntry::has_holes) != 0,
+  place(entry.has(IndexEntry::samples), bytes_in(samples, type));
+  holes = place(entry.has(IndexEntry::holes),
                 std::uint64_t{hole_row_bytes} * static_cast<std::uint64_t>(cells.rows));
-  materials = place((entry.parts & IndexEntry::has_materials) != 0, area_of(cells));
+  materials = place(entry.has(IndexEntry::materials), area_of(cells));
   for (std::int32_t layer = 0; layer < layer_count; ++layer) {
     layers[layer] = place(true, area_of(samples) * sizeof(float) * entry.channels_of(layer));
   }

@@ -3,6 +3,7 @@
 // here is a new version.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -10,6 +11,7 @@
 #include <span>
 #include <string_view>
 
+#include "grid/sample_coding.hpp"
 #include "terrain/layout.hpp"
 #include "terrain/load.hpp"
 
@@ -58,19 +60,27 @@ struct FileHeader {
   std::uint64_t header_checksum;
 };
 
+/// The range of no samples, which any other widens.
+constexpr HeightRange no_range = {infinity, -infinity};
+
+inline HeightRange widest_of(HeightRange one, HeightRange other) {
+  return {std::min(one.lowest, other.lowest), std::max(one.highest, other.highest)};
+}
+
 struct IndexEntry {
-  static constexpr std::uint32_t has_samples = 1;  ///< Without it, every sample is void.
-  static constexpr std::uint32_t has_holes = 2;
-  static constexpr std::uint32_t has_materials = 4;
+  static constexpr std::uint32_t samples = 1;  ///< Without it, every sample is void.
+  static constexpr std::uint32_t holes = 2;
+  static constexpr std::uint32_t materials = 4;
   static constexpr std::uint32_t every_part = 7;
 
+  bool has(std::uint32_t part) const { return (parts & part) != 0; }
   std::int32_t channels_of(std::int32_t layer) const {
     return static_cast<std::int32_t>((layer_channels >> (4 * layer)) & 15U);
   }
 
   std::uint64_t offset;
   std::uint64_t checksum;
-  HeightRange range;  ///< From +∞ to −∞ without samples.
+  HeightRange range;  ///< `no_range` without samples.
   std::uint32_t parts;
   std::uint32_t layer_channels;
 };
@@ -89,6 +99,8 @@ MapInfo info_in(const FileHeader& header);
 
 /// XXH3, 64 bits.
 std::uint64_t checksum_of(std::span<const std::byte> bytes);
+
+std::uint64_t bytes_in(const GridRect& samples, SampleType type);
 
 /// Where each part starts in a tile's record, of which the samples come first.
 struct RecordPlan {

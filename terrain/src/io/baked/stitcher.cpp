@@ -5,14 +5,11 @@
 #include <functional>
 
 #include "grid/grid.hpp"
+#include "io/baked/format.hpp"
 #include "io/refusal.hpp"
 
 namespace terrain::detail {
 namespace {
-
-std::uint64_t bytes_in(const GridRect& samples, SampleType type) {
-  return area_of(samples) * (type == SampleType::f32 ? 4 : 2);
-}
 
 template <class Sample>
 Result<Terrain> terrain_of(const Layout& layout, std::span<const float> values) {

@@ -94,7 +94,7 @@ bool is_sound(const IndexEntry& entry, const SampleCoding& coding) {
   }
   const auto [lowest, highest] = entry.range;
   const bool ground_is_sound =
-      (entry.parts & IndexEntry::has_samples) != 0
+      entry.has(IndexEntry::samples)
           ? lowest >= -greatest_length && lowest <= highest && highest <= greatest_length
           : lowest == infinity && highest == -infinity &&
                 (coding.is_float() || coding.void_code >= 0);
@@ -158,8 +158,7 @@ struct TerrainFile::State {
                                " makes no sense");
       }
       total += plan.bytes;
-      range = {std::min(range.lowest, entry.range.lowest),
-               std::max(range.highest, entry.range.highest)};
+      range = detail::widest_of(range, entry.range);
     });
     if (total != header.file_bytes) {
       detail::refuse_damaged("its tiles do not add up to its size");
@@ -233,7 +232,7 @@ struct TerrainFile::State {
   detail::SampleCoding coding;
   GridRect tiles;
   std::vector<detail::IndexEntry> index;
-  HeightRange range = {detail::infinity, -detail::infinity};
+  HeightRange range = detail::no_range;
 
   std::mutex mutex;  ///< Guards `source` and what follows.
   detail::TileRecord record;

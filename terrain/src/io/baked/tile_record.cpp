@@ -1,6 +1,5 @@
 #include "io/baked/tile_record.hpp"
 
-#include <algorithm>
 #include <vector>
 
 namespace terrain::detail {
@@ -13,10 +12,9 @@ Rows<T> part_rows(Byte* record, std::uint64_t start, const GridRect& rect, int c
 
 /// From the leaves of the bounds, which the tiles of a file never cut.
 HeightRange range_within(const Tile& tile, const GridRect& cells) {
-  HeightRange whole = {infinity, -infinity};
+  HeightRange whole = no_range;
   for_each_in(squares_over(cells, node_shift(0)), [&](std::int32_t column, std::int32_t row) {
-    const HeightRange range = tile.bounds().level(0).at(column, row).range();
-    whole = {std::min(whole.lowest, range.lowest), std::max(whole.highest, range.highest)};
+    whole = widest_of(whole, tile.bounds().level(0).at(column, row).range());
   });
   return whole;
 }
@@ -26,13 +24,13 @@ IndexEntry describe(const Tile& tile, const GridRect& samples) {
   const GridRect cells = cells_within(samples);
   IndexEntry entry = {};
   entry.range = range_within(tile, cells);
-  entry.parts = entry.range.lowest <= entry.range.highest ? IndexEntry::has_samples : 0;
+  entry.parts = entry.range.lowest <= entry.range.highest ? IndexEntry::samples : 0;
   if (!tile.holes.unused()) {
     for_each_in(cells, [&](std::int32_t column, std::int32_t row) {
-      entry.parts |= tile.holes.halves(column, row) != 0 ? IndexEntry::has_holes : 0;
+      entry.parts |= tile.holes.halves(column, row) != 0 ? IndexEntry::holes : 0;
     });
   }
-  entry.parts |= tile.materials.is_zero_in(cells) ? 0 : IndexEntry::has_materials;
+  entry.parts |= tile.materials.is_zero_in(cells) ? 0 : IndexEntry::materials;
   for (std::int32_t layer = 0; layer < layer_count; ++layer) {
     if (!tile.layers[layer].is_zero_in(samples)) {
       entry.layer_channels |= static_cast<std::uint32_t>(tile.layers[layer].channels())
@@ -45,7 +43,7 @@ IndexEntry describe(const Tile& tile, const GridRect& samples) {
 template <class Sample>
 void decode_samples(const TileRecord& record, const GridRect& record_samples, const GridRect& from,
                     const SampleCoding& coding, Tile& tile, const GridRect& to) {
-  if ((record.entry.parts & IndexEntry::has_samples) != 0) {
+  if (record.entry.has(IndexEntry::samples)) {
     tile.fill(to, part_rows<const Sample>(record.bytes.data(), 0, record_samples).from(from));
     return;
   }
@@ -81,19 +79,19 @@ void encode_record(const Tile& tile, const GridRect& samples, const SampleCoding
   record.bytes.assign(static_cast<std::size_t>(plan.bytes), std::byte{0});
   std::byte* const bytes = record.bytes.data();
 
-  if ((entry.parts & IndexEntry::has_samples) != 0) {
+  if (entry.has(IndexEntry::samples)) {
     with_sample_type(coding.type, [&]<class Sample>(Sample) {
       tile.read(samples, part_rows<Sample>(bytes, 0, samples));
     });
   }
-  if ((entry.parts & IndexEntry::has_holes) != 0) {
+  if (entry.has(IndexEntry::holes)) {
     const Rows<std::byte> packed = {bytes + plan.holes, plan.hole_row_bytes};
     for_each_in(relative_to(cells, cells), [&](std::int32_t column, std::int32_t row) {
       const unsigned halves = tile.holes.halves(cells.column + column, cells.row + row);
       packed[row][column / 4] |= static_cast<std::byte>(halves << (2 * (column % 4)));
     });
   }
-  if ((entry.parts & IndexEntry::has_materials) != 0) {
+  if (entry.has(IndexEntry::materials)) {
     tile.materials.read(cells, part_rows<MaterialId>(bytes, plan.materials, cells), 1);
   }
   for (std::int32_t layer = 0; layer < layer_count; ++layer) {
@@ -117,11 +115,11 @@ void decode_record(const TileRecord& record, const GridRect& record_samples,
   with_sample_type(coding.type, [&]<class Sample>(Sample) {
     decode_samples<Sample>(record, record_samples, from, coding, tile, to);
   });
-  if ((entry.parts & IndexEntry::has_holes) != 0) {
+  if (entry.has(IndexEntry::holes)) {
     decode_holes({bytes + plan.holes, plan.hole_row_bytes}, cells_within(from), tile.holes,
                  cells_within(to));
   }
-  if ((entry.parts & IndexEntry::has_materials) != 0) {
+  if (entry.has(IndexEntry::materials)) {
     const auto materials =
         part_rows<const MaterialId>(bytes, plan.materials, cells_within(record_samples));
     tile.materials.reserve(1);
