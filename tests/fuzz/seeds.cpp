@@ -44,6 +44,8 @@ std::vector<NamedFile> seed_files() {
   files.push_back(
       {"planes.tif", tiff({2, 2, {}, 3}, 16, Number::real, {{planar_configuration, Shorts{2}}},
                           std::vector(3, File(8, 'a')))});
+  files.push_back({"masked.tif", with_tiff_mask(tiff(picture, 8, Number::whole),
+                                                {9, 3, std::vector<double>(27, 0)})});
   files.push_back({"lzw.tif", compressed_tiff(picture, 5, 2, false, "wb8")});
 #endif
 #ifdef TERRAIN_WITH_OPENEXR

@@ -307,6 +307,33 @@ TEST(GeoTiff, TakesATileThatIsNotStoredAsVoid) {
   }
 }
 
+TEST(GeoTiff, TakesWhatItsMaskHidesAsVoid) {
+  const File file = tiff({3, 2, {1, 0, 0, 4, 5, 6}}, 16, Number::whole);
+  EXPECT_EQ(heights_of(with_tiff_mask(file, {3, 2, {1, 1, 0, 0, 1, 1}})),
+            (Heights{1, 0, none, none, 5, 6}));
+  EXPECT_TRUE(refused(try_load(with_tiff_mask(file, {2, 2, {1, 1, 1, 1}})), "mask"));
+}
+
+TEST(GeoTiff, TakesItsPlaceVoidsAndScaleFromTheFilesBesideIt) {
+  const ScratchFile file("dem.tif", tiff({3, 2, {1, 2, 3, 4, 5, 6}}, 16, Number::whole));
+  const auto add = [&](const char* name, const char* text) {
+    std::ofstream(file.path().parent_path() / name) << text;
+    return load_map(file.path());
+  };
+  ASSERT_TRUE(add("dem.tfw", "2\r\n0\r\n0\r\n-0.5\r\n7\r\n46\r\n"));
+  ASSERT_TRUE(add("dem.prj", R"(GEOGCS["GCS_WGS_1984"])"));
+  const Result<LoadedMap> map = add("dem.tif.aux.xml", R"(<PAMDataset><PAMRasterBand band="1">
+        <NoDataValue le_hex_equiv="0">3.0E+00</NoDataValue><Offset>100</Offset><Scale>2</Scale>
+        </PAMRasterBand></PAMDataset>)");
+  ASSERT_TRUE(map) << map.error().message;
+  EXPECT_EQ(heights_of(*map), (Heights{108, 110, 112, 102, 104, none}));
+  EXPECT_EQ(height(*map, 7, 46), 102);
+  EXPECT_EQ(height(*map, 9, 45.5), 110);
+  EXPECT_EQ(map->terrain.layout().units, Units::degrees);
+  EXPECT_TRUE(refused(add("dem.tfw", "2 0.1 0.1 -2 7 46"), "rotated"));
+  EXPECT_TRUE(refused(add("dem.tfw", "2 0 0 -2 7"), "world file"));
+}
+
 TEST(GeoTiff, KnowsDegreesAndHeightsInAnotherUnitThanItsGround) {
   const auto with_keys = [](const std::map<int, int>& keys) {
     return loaded(float_tiff(placed({{geo_keys, geo_key_directory(keys)}})));

@@ -265,6 +265,25 @@ File tiff(const Picture& picture, int bits, Number number, TiffTags tags,
          tiff_directory(tags, 8 + pixels.size());
 }
 
+File with_tiff_mask(File file, const Picture& mask) {
+  const auto number_at = [&](std::size_t place) {
+    return static_cast<std::uint8_t>(file[place]) +
+           256U * static_cast<std::uint8_t>(file[place + 1]);
+  };
+  const auto longs = [](std::int64_t value) { return Longs{static_cast<std::uint32_t>(value)}; };
+  const File pixels = integer_rows(mask, 1);
+  const TiffTags tags = {{254, longs(4)},
+                         {image_width, longs(mask.columns)},
+                         {image_length, longs(mask.rows)},
+                         {photometric, Shorts{4}},
+                         {273, longs(std::ssize(file))},
+                         {279, longs(std::ssize(pixels))}};
+  const std::size_t link = number_at(4) + 2 + 12 * number_at(number_at(4));
+  file += pixels;
+  file.replace(link, 4, integer_bytes(std::ssize(file), 4));
+  return file + tiff_directory(tags, file.size());
+}
+
 Shorts geo_key_directory(const std::map<int, int>& keys) {
   Shorts directory = {1, 1, 0, static_cast<std::uint16_t>(keys.size())};
   for (const auto& [key, value] : keys) {

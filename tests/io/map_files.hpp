@@ -71,6 +71,8 @@ enum class Number : std::uint8_t { whole = 1, signed_whole = 2, real = 3 };
 /// that `picture` makes, and an empty one is left out of the file.
 File tiff(const Picture& picture, int bits, Number number, TiffTags tags = {},
           std::vector<File> blocks = {});
+/// A file made by `tiff`, with a second image as its mask. The mask's values are 0 or 1.
+File with_tiff_mask(File file, const Picture& mask);
 /// The value of the `geo_keys` tag.
 Shorts geo_key_directory(const std::map<int, int>& keys);
 

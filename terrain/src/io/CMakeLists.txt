@@ -34,6 +34,7 @@ add_library(terrain_io STATIC
   readers/pgm_reader.cpp
   readers/png_reader.cpp
   readers/raw_reader.cpp
+  readers/sidecars.cpp
   readers/stb_decoder.cpp
   readers/text_scanner.cpp
   readers/tga_reader.cpp
@@ -49,7 +50,7 @@ target_link_libraries(terrain_io
 if(TERRAIN_WITH_TIFF)
   terrain_require(tiff)
   target_sources(terrain_io PRIVATE
-    readers/geotiff_tags.cpp readers/tiff_file.cpp readers/tiff_reader.cpp)
+    readers/geotiff_tags.cpp readers/tiff_blocks.cpp readers/tiff_file.cpp readers/tiff_reader.cpp)
   target_compile_definitions(terrain_io PRIVATE TERRAIN_WITH_TIFF)
   target_link_libraries(terrain_io PRIVATE TIFF::TIFF)
 endif()

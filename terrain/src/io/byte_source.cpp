@@ -120,14 +120,21 @@ Bytes ByteSource::whole() {
   return memory_;
 }
 
-std::string ByteSource::sidecar(std::string_view extension) const {
-  const std::filesystem::path beside = std::filesystem::path(path_).replace_extension(extension);
-  std::error_code absent;
-  if (path_.empty() || !std::filesystem::is_regular_file(beside, absent)) {
-    return {};
+std::string ByteSource::sidecar(std::initializer_list<std::string_view> extensions) const {
+  constexpr std::size_t longest = std::size_t{1} << 20;
+  for (const std::string_view ending : extensions) {
+    std::filesystem::path beside = path_;
+    if (ending.starts_with('*')) {
+      beside += ending.substr(1);
+    } else {
+      beside.replace_extension(ending);
+    }
+    std::error_code absent;
+    if (!path_.empty() && std::filesystem::is_regular_file(beside, absent)) {
+      return ByteSource(beside, 0).head(longest);
+    }
   }
-  constexpr std::size_t longest = 8192;
-  return ByteSource(beside, 0).head(longest);
+  return {};
 }
 
 }  // namespace terrain::detail

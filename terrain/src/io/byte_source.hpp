@@ -39,8 +39,9 @@ class ByteSource {
   std::string head(std::size_t count);
   /// The whole file, which stays in memory from then on.
   Bytes whole();
-  /// The start of the file beside this one that has the given extension. Empty without one.
-  std::string sidecar(std::string_view extension) const;
+  /// The start of the first file beside this one that has one of the extensions, in which a
+  /// leading * stands for this one's own. Empty without one.
+  std::string sidecar(std::initializer_list<std::string_view> extensions) const;
 
   template <std::size_t Count>
   std::array<std::byte, Count> read(std::uint64_t offset) {

@@ -136,7 +136,7 @@ struct Raster {
   std::optional<int> highest_value;  ///< White, if that is less than `pixel.type` can hold.
   bool bottom_up = false;            ///< The first stored row is the lowest, or the southernmost.
   bool reads_rows_alone = false;
-  bool has_gaps = false;  ///< Some samples are not stored at all.
+  bool has_gaps = false;  ///< Some samples are masked, or not stored at all.
   std::optional<Georeference> georeference;
   std::optional<double> nodata;
   double scale = 1;  ///< The file's own heights are offset + scale·stored value.

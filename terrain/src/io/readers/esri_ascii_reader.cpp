@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/readers/readers.hpp"
+#include "io/readers/sidecars.hpp"
 #include "io/readers/text_scanner.hpp"
 #include "io/sample_writer.hpp"
 
@@ -65,19 +66,6 @@ class EsriHeader {
 
   std::array<std::optional<double>, esri_keywords.size()> values_;
 };
-
-/// From the .prj file, in well-known text or in the keywords of Arc/Info.
-std::optional<Units> projection_units(const ByteSource& source) {
-  const std::string text = lower_case(source.sidecar(".prj") + source.sidecar(".PRJ"));
-  const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
-  if (has("projcs[") || has("projcrs[") || has("local_cs[")) {
-    return Units::uniform;
-  }
-  if (has("geogcs[") || has("geogcrs[") || has("geographic")) {
-    return Units::degrees;
-  }
-  return has("projection") ? std::optional(Units::uniform) : std::nullopt;
-}
 
 Georeference esri_georeference(const EsriHeader& header) {
   Georeference place;

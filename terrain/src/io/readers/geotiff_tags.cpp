@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "io/readers/sidecars.hpp"
 #include "io/readers/text_scanner.hpp"
 
 namespace terrain::detail {
@@ -46,6 +47,10 @@ std::optional<int> geo_key(const TiffFile& file, GeoKey key) {
   return std::nullopt;
 }
 
+bool pixels_are_areas(const TiffFile& file) {
+  return geo_key(file, GeoKey::raster_type) != pixel_is_point;
+}
+
 /// The text of <Item sample="BAND" role="ROLE">text</Item>. Empty without one.
 std::string_view band_metadata(const TiffFile& file, int band, const std::string& role) {
   std::string_view xml = file.text(gdal_metadata_tag);
@@ -81,6 +86,17 @@ struct PixelToWorld {
   double step_y;
 };
 
+PixelToWorld unrotated(PixelToWorld transform, double x_per_row, double y_per_column,
+                       const Raster& raster) {
+  // In cells, at the far side of the map. Less is the rounding of a turn by zero degrees.
+  constexpr double greatest_drift = 1e-6;
+  if (!(std::abs(x_per_row) * raster.rows <= greatest_drift * std::abs(transform.step_x) &&
+        std::abs(y_per_column) * raster.columns <= greatest_drift * std::abs(transform.step_y))) {
+    refuse_data("the raster is rotated or sheared; make it north-up first, as gdalwarp does");
+  }
+  return transform;
+}
+
 std::optional<PixelToWorld> pixel_to_world(const TiffFile& file, const Raster& raster) {
   const std::span<const double> scale = file.doubles(pixel_scale_tag);
   const std::span<const double> ties = file.doubles(tie_points_tag);
@@ -90,17 +106,17 @@ std::optional<PixelToWorld> pixel_to_world(const TiffFile& file, const Raster& r
                         -scale[1]};
   }
   if (matrix.size() == 16) {
-    // In cells, at the far side of the map. Less is the rounding of a turn by zero degrees.
-    constexpr double greatest_drift = 1e-6;
-    if (!(std::abs(matrix[1]) * raster.rows <= greatest_drift * std::abs(matrix[0]) &&
-          std::abs(matrix[4]) * raster.columns <= greatest_drift * std::abs(matrix[5]))) {
-      refuse_data("the raster is rotated or sheared; make it north-up first, as gdalwarp does");
-    }
-    return PixelToWorld{matrix[3], matrix[7], matrix[0], matrix[5]};
+    return unrotated({matrix[3], matrix[7], matrix[0], matrix[5]}, matrix[1], matrix[4], raster);
   }
   if (!scale.empty() || !ties.empty() || !matrix.empty()) {
     refuse_data("the raster is placed by control points, or by incomplete tags; make it a ",
                 "north-up grid first, as gdalwarp does");
+  }
+  if (const auto world = world_file(file.source())) {
+    const auto [step_x, y_per_column, x_per_row, step_y, centre_x, centre_y] = *world;
+    const double to_corner = pixels_are_areas(file) ? 0.5 : 0;
+    return unrotated({centre_x - to_corner * step_x, centre_y - to_corner * step_y, step_x, step_y},
+                     x_per_row, y_per_column, raster);
   }
   return std::nullopt;
 }
@@ -111,7 +127,7 @@ std::optional<Units> geotiff_units(const TiffFile& file) {
     return Units::uniform;
   }
   if (!model && !geo_key(file, GeoKey::geographic_system)) {
-    return std::nullopt;
+    return projection_units(file.source());
   }
   const int unit = geo_key(file, GeoKey::angular_unit).value_or(epsg_degree);
   if (unit != epsg_degree && unit != epsg_suppliers_degree) {
@@ -149,11 +165,30 @@ void read_height_scale(const TiffFile& file, int band, Raster& raster) {
   raster.offset = tag_number(band_metadata(file, band, "offset"), "offset").value_or(raster.offset);
 }
 
+/// As in GDAL, the .aux.xml file overrides the tags.
+void read_auxiliary_file(const ByteSource& source, int band, Raster& raster) {
+  const std::string xml = auxiliary_band(source, band);
+  const auto number = [&](const std::string& element) -> std::optional<double> {
+    const std::size_t end = xml.find("</" + element + '>');
+    if (end == xml.npos) {
+      return std::nullopt;
+    }
+    const std::string_view before = std::string_view(xml).substr(0, end);
+    return tag_number(before.substr(before.rfind('>') + 1), ".aux.xml file's " + element);
+  };
+  if (const std::optional<double> nodata = number("NoDataValue")) {
+    raster.nodata = nodata;
+  }
+  raster.scale = number("Scale").value_or(raster.scale);
+  raster.offset = number("Offset").value_or(raster.offset);
+}
+
 }  // namespace
 
 void read_geotiff_tags(const TiffFile& file, int band, Raster& raster) {
   raster.nodata = tag_number(file.text(gdal_nodata_tag), "nodata value");
   read_height_scale(file, band, raster);
+  read_auxiliary_file(file.source(), band, raster);
   const std::optional<PixelToWorld> transform = pixel_to_world(file, raster);
   if (!transform) {
     return;
@@ -164,7 +199,7 @@ void read_geotiff_tags(const TiffFile& file, int band, Raster& raster) {
   }
 
   Georeference& place = raster.georeference.emplace();
-  place.pixel_is_area = geo_key(file, GeoKey::raster_type) != pixel_is_point;
+  place.pixel_is_area = pixels_are_areas(file);
   raster.bottom_up = transform->step_y > 0;
   const double to_centre = place.pixel_is_area ? 0.5 : 0;
   const double southern_row = raster.bottom_up ? 0 : raster.rows - 1;

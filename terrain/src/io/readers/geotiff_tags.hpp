@@ -1,4 +1,4 @@
-// What GeoTIFF's tags, and GDAL's, say about a TIFF's place, heights and voids.
+// What GeoTIFF's tags, GDAL's, and the files beside a TIFF say about its place, heights and voids.
 #pragma once
 
 #include "io/raster.hpp"

@@ -30,6 +30,17 @@ TiffFile::TiffFile(ByteSource& source) : source_(source) {
   }
 }
 
+bool TiffFile::go_to_mask() {
+  while (TIFFLastDirectory(get()) == 0) {
+    check(TIFFReadDirectory(get()) != 0);
+    const auto kind = field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
+    if ((kind & FILETYPE_REDUCEDIMAGE) == 0) {
+      return (kind & FILETYPE_MASK) != 0;
+    }
+  }
+  return false;
+}
+
 void TiffFile::check(bool succeeded) const {
   if (read_failure_) {
     std::rethrow_exception(read_failure_);

@@ -22,6 +22,10 @@ class TiffFile {
   TiffFile& operator=(const TiffFile&) = delete;
 
   TIFF* get() const { return tiff_.get(); }
+  const ByteSource& source() const { return source_; }
+
+  /// Moves on to this image's full-size mask. If there is none, the place is left undefined.
+  bool go_to_mask();
 
   /// Refuses the file if `succeeded` is false, or if libtiff passed over something it could not
   /// read.

@@ -1,11 +1,7 @@
-// The pixels of a TIFF. They come in blocks, which are tiles or strips of the full width.
-#include <algorithm>
-#include <cmath>
-#include <limits>
-
+// TIFF: the first full-size image, its pixel format, and the mask that may follow it.
 #include "io/readers/geotiff_tags.hpp"
 #include "io/readers/readers.hpp"
-#include "io/sample_writer.hpp"
+#include "io/readers/tiff_blocks.hpp"
 
 namespace terrain::detail {
 namespace {
@@ -30,19 +26,6 @@ ValueType tiff_value_type(int sample_format, int bits) {
   }
   refuse_data("TIFF samples of ", bits, " bits in sample format ", sample_format,
               " are not supported; save them as 16-bit integers or 32-bit floats");
-}
-
-float widen_half(std::uint16_t half) {
-  constexpr int special_exponent = 31;
-  const int exponent = half >> 10 & 31;
-  const int fraction = half & 1023;
-  float magnitude = fraction == 0 ? std::numeric_limits<float>::infinity()
-                                  : std::numeric_limits<float>::quiet_NaN();
-  if (exponent != special_exponent) {
-    const int digits = exponent == 0 ? fraction : 1024 + fraction;
-    magnitude = std::ldexp(static_cast<float>(digits), std::max(exponent, 1) - 25);
-  }
-  return half >> 15 != 0 ? -magnitude : magnitude;
 }
 
 std::vector<Colour> tiff_palette(const TiffFile& file, int bits) {
@@ -92,9 +75,55 @@ PixelFormat tiff_pixel_format(const TiffFile& file, int bits) {
   return format;
 }
 
+/// An image of its own within the file, which is 0 where the map has a void.
+class TiffMask {
+ public:
+  /// Null if the map has none.
+  static std::unique_ptr<TiffMask> find(ByteSource& source, const Raster& map,
+                                        std::uint64_t max_samples) {
+    auto file = std::make_unique<TiffFile>(source);
+    return file->go_to_mask() ? std::make_unique<TiffMask>(std::move(file), map, max_samples)
+                              : nullptr;
+  }
+
+  TiffMask(std::unique_ptr<TiffFile> file, const Raster& map, std::uint64_t max_samples)
+      : file_(std::move(file)),
+        raster_(shape_of(*file_, map)),
+        blocks_(*file_, raster_, max_samples) {}
+
+  void apply(SampleWriter& writer) {
+    blocks_.read_rows(writer.first_row(), writer.end_row(), [&](Run run, const std::byte* bits) {
+      for (std::int32_t i = 0; i < run.count; ++i) {
+        if (bits == nullptr || (std::to_integer<int>(bits[i / 8]) & 0x80 >> i % 8) == 0) {
+          writer.write_voids({run.row, run.column + i, 1});
+        }
+      }
+    });
+  }
+
+ private:
+  static Raster shape_of(const TiffFile& file, const Raster& map) {
+    Raster mask;
+    mask.set_size(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                  file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
+    mask.bits = file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+    mask.pixel.packed_bits = 1;
+    if (mask.columns != map.columns || mask.rows != map.rows || mask.bits != 1 ||
+        file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) != 1) {
+      refuse_data("the TIFF's mask is not one bit for each pixel; mark the voids with a nodata ",
+                  "value instead, as gdalwarp -dstnodata does");
+    }
+    return mask;
+  }
+
+  std::unique_ptr<TiffFile> file_;
+  Raster raster_;
+  TiffBlocks blocks_;
+};
+
 class TiffReader final : public RasterReader {
  public:
-  TiffReader(ByteSource& source, const LoadOptions& options) : source_(source), file_(source) {
+  TiffReader(ByteSource& source, const LoadOptions& options) : file_(source) {
     raster.format = MapFormat::tiff;
     raster.reads_rows_alone = true;
     raster.set_size(file_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
@@ -107,28 +136,23 @@ class TiffReader final : public RasterReader {
     const auto channel = static_cast<std::size_t>(options.channel.value_or(Channel::r));
     read_geotiff_tags(file_, raster.pixel.place.at(channel), raster);
     read_orientation();
-    read_blocks(options.max_samples);
+    blocks_ = std::make_unique<TiffBlocks>(file_, raster, options.max_samples);
+    if (TIFFLastDirectory(file_.get()) == 0) {
+      mask_ = TiffMask::find(source, raster, options.max_samples);
+    }
+    raster.has_gaps = blocks_->has_gaps() || mask_ != nullptr;
   }
 
   void decode(SampleWriter& writer) override {
-    if (block_error_) {
-      throw Refusal(*block_error_);
-    }
-    const std::int32_t first_top = writer.first_row() / block_rows_ * block_rows_;
-    for (std::int32_t top = first_top; top < writer.end_row(); top += block_rows_) {
-      const std::int32_t rows = std::min(block_rows_, raster.rows - top);
-      for (std::int32_t left = 0; left < raster.columns; left += block_columns_) {
-        const std::byte* const pixels = read_block(left, top, rows);
-        const std::int32_t columns = std::min(block_columns_, raster.columns - left);
-        for (std::int32_t row = 0; row < rows; ++row) {
-          const Run run{top + row, left, columns};
-          if (pixels == nullptr) {
-            writer.write_voids(run);
-          } else {
-            writer.write(run, pixels + row * raster.pixel.row_bytes(block_columns_));
-          }
-        }
+    blocks_->read_rows(writer.first_row(), writer.end_row(), [&](Run run, const std::byte* pixels) {
+      if (pixels == nullptr) {
+        writer.write_voids(run);
+      } else {
+        writer.write(run, pixels);
       }
+    });
+    if (mask_) {
+      mask_->apply(writer);
     }
   }
 
@@ -144,106 +168,9 @@ class TiffReader final : public RasterReader {
     raster.bottom_up = true;
   }
 
-  void read_blocks(std::uint64_t max_samples) {
-    TIFF* const tiff = file_.get();
-    tiled_ = TIFFIsTiled(tiff) != 0;
-    if (file_.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE) {
-      planes_ = raster.pixel.channels;
-    }
-    const auto whole_height = static_cast<std::uint32_t>(raster.rows);
-    const std::uint64_t columns =
-        tiled_ ? file_.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : raster.columns;
-    const std::uint64_t rows =
-        tiled_ ? file_.field<std::uint32_t>(TIFFTAG_TILELENGTH)
-               : std::min(file_.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), whole_height);
-    raster.check_block(columns, rows);
-    block_columns_ = static_cast<std::int32_t>(columns);
-    block_rows_ = static_cast<std::int32_t>(rows);
-
-    // These wait for `decode`, so that a map past the limit is refused for that first.
-    try {
-      check_blocks(max_samples);
-    } catch (const Refusal& refusal) {
-      block_error_ = Error{refusal.code(), refusal.what()};
-    }
-  }
-
-  void check_blocks(std::uint64_t max_samples) {
-    const std::uint64_t pixels = static_cast<std::uint64_t>(block_columns_) * block_rows_;
-    constexpr std::uint64_t usual_block_pixels = std::uint64_t{1} << 20;
-    const std::uint64_t images = (raster.pixel.channels + 3) / 4;  // Counted as RGBA.
-    if (pixels > std::max(max_samples, usual_block_pixels) / images) {
-      refuse(ErrorCode::too_large, "a block of ", block_columns_, "x", block_rows_, " pixels with ",
-             raster.pixel.channels, " channels is too large: the limit is ", max_samples,
-             " samples; raise it with --max-samples if the file is sound");
-    }
-    TIFF* const tiff = file_.get();
-    const std::uint32_t blocks = tiled_ ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
-    source_.require(blocks);
-    for (std::uint32_t block = 0; block < blocks; ++block) {
-      int failed = 0;
-      const std::uint64_t bytes = TIFFGetStrileByteCountWithErr(tiff, block, &failed);
-      file_.check(failed == 0);
-      const std::uint64_t offset = TIFFGetStrileOffset(tiff, block);
-      if (bytes == 0 && offset != 0) {
-        refuse_data("the file is damaged: block ", block, " has a place but no length");
-      }
-      source_.require(std::max({offset, bytes, offset + bytes}));
-      raster.has_gaps = raster.has_gaps || bytes == 0;
-    }
-  }
-
-  /// The first `rows` rows of a block, in the raster's pixel format. Null if it is not stored.
-  const std::byte* read_block(std::int32_t left, std::int32_t top, std::int32_t rows) {
-    TIFF* const tiff = file_.get();
-    const std::size_t plane_values =
-        static_cast<std::size_t>(block_columns_) * raster.pixel.channels / planes_;
-    const std::size_t plane_bytes = (plane_values * raster.bits + 7) / 8 * rows;
-    stored_.resize(plane_bytes);
-    for (int plane = 0; plane < planes_; ++plane) {
-      const auto sample = static_cast<std::uint16_t>(plane);
-      const std::uint32_t block = tiled_ ? TIFFComputeTile(tiff, left, top, 0, sample)
-                                         : TIFFComputeStrip(tiff, top, sample);
-      if (raster.has_gaps && TIFFGetStrileByteCount(tiff, block) == 0) {
-        return nullptr;
-      }
-      const auto wanted = static_cast<tmsize_t>(plane_bytes);
-      const auto read = tiled_ ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-      file_.check(read(tiff, block, stored_.data(), wanted) == wanted);
-      if (planes_ == 1 && !has_halves()) {
-        return stored_.data();
-      }
-      interleave(plane, plane_values * rows);
-    }
-    return interleaved_.data();
-  }
-
-  bool has_halves() const { return raster.bits == 16 && raster.pixel.type == ValueType::f32; }
-
-  /// Moves one plane's values to their places among the pixels, widening half floats.
-  void interleave(int plane, std::size_t count) {
-    const std::size_t size = value_bytes(raster.pixel.type);
-    interleaved_.resize(count * planes_ * size);
-    for (std::size_t i = 0; i < count; ++i) {
-      std::byte* const place = &interleaved_[(i * planes_ + plane) * size];
-      if (has_halves()) {
-        const float value = widen_half(unaligned<std::uint16_t>(&stored_[2 * i]));
-        std::memcpy(place, &value, sizeof value);
-      } else {
-        std::memcpy(place, &stored_[i * size], size);
-      }
-    }
-  }
-
-  ByteSource& source_;
   TiffFile file_;
-  bool tiled_ = false;
-  int planes_ = 1;
-  std::int32_t block_columns_ = 0;
-  std::int32_t block_rows_ = 0;
-  std::optional<Error> block_error_;
-  Buffer<std::byte> stored_;
-  Buffer<std::byte> interleaved_;
+  std::unique_ptr<TiffBlocks> blocks_;
+  std::unique_ptr<TiffMask> mask_;
 };
 
 }  // namespace
