@@ -57,6 +57,9 @@ class Life {
       return;
     }
     state_ = *placed;
+    if (random_.below(8) == 0) {
+      put_up_planes();
+    }
     for (int age = 0; age < 600 && report_.steps < last_step && !state_.underground; ++age) {
       choose_input();
       before_ = state_;
@@ -70,6 +73,7 @@ class Life {
         return fault("not finite");
       }
       check_contact();
+      check_planes();
       check_distance();
       check_progress();
     }
@@ -80,6 +84,36 @@ class Life {
   Vec3d swap_up(const Vector& vector) const {
     return terrain_.layout().up == UpAxis::z ? Vec3d(vector.x(), vector.y(), vector.z())
                                              : Vec3d(vector.x(), vector.z(), vector.y());
+  }
+
+  /// Floors, walls and ceilings, all a little clear of the character.
+  void put_up_planes() {
+    for (int count = 1 + random_.below(3); count > 0; --count) {
+      const Vec3 normal = random_direction(random_).cast<float>();
+      ContactPlane plane = {state_.position, normal};
+      plane.point += normal.cast<double>() * (gap_to(plane) - random_.uniform(0.01, 2));
+      planes_.push_back(plane);
+    }
+    input_.planes = planes_;
+  }
+
+  double gap_to(const ContactPlane& plane) const {
+    const Vec3d normal = swap_up(plane.normal).normalized();
+    const double nearer_end =
+        normal.z() > 0 ? settings_.radius : settings_.height - settings_.radius;
+    return normal.dot(swap_up(state_.position - plane.point) + Vec3d(0, 0, nearer_end)) -
+           settings_.radius;
+  }
+
+  bool is_within_reach_of_a_plane(double reach) const {
+    return std::ranges::any_of(planes_,
+                               [&](const ContactPlane& plane) { return gap_to(plane) < reach; });
+  }
+
+  void check_planes() {
+    if (is_within_reach_of_a_plane(-millimetre)) {
+      fault("in a plane");
+    }
   }
 
   void choose_input() {
@@ -133,7 +167,8 @@ class Life {
     if (gap < -millimetre) {
       fault("in the ground", -gap);
     }
-    if (state_.stance == Stance::grounded && gap > millimetre) {
+    if (state_.stance == Stance::grounded && gap > millimetre &&
+        !is_within_reach_of_a_plane(millimetre)) {
       fault("grounded in the air");
     }
     if (state_.stance == Stance::grounded &&
@@ -195,7 +230,8 @@ class Life {
     if (only_walks && way.isZero(0) && (moved != 0 || state_.stance != Stance::grounded)) {
       fault("moves while idle", moved);
     }
-    if (only_walks && moved < way.norm() / 2 && could_walk(swap_up(before_.position), way)) {
+    if (only_walks && moved < way.norm() / 2 && !is_within_reach_of_a_plane(3 * way.norm()) &&
+        could_walk(swap_up(before_.position), way)) {
       fault("stuck where it could walk", moved / way.norm());
     }
     time_hanging_ =
@@ -220,6 +256,9 @@ class Life {
            << ", velocity " << state->velocity.transpose() << ", normal "
            << state->ground_normal.transpose();
     }
+    for (const ContactPlane& plane : planes_) {
+      text << "\n  a plane " << gap_to(plane) << " away, normal " << plane.normal.transpose();
+    }
     report_.examples.push_back(text.str());
   }
 
@@ -229,6 +268,7 @@ class Life {
   CharacterSettings settings_;
   double least_normal_z_;
   double dt_;
+  std::vector<ContactPlane> planes_;
   CharacterInput input_;
   bool input_is_new_ = true;
   bool has_checked_ = false;

@@ -71,7 +71,8 @@ void land(const Surroundings& world, Motion& motion, const Footing& footing,
 /// What it can stand on at a position that is at most `gap` from the ground.
 std::optional<Footing> footing_at(Surroundings& world, const Vector& position, double gap) {
   const std::optional<Barrier> ground = world.ground_at(position);
-  return ground && std::abs(ground->clearance(position)) <= gap
+  return ground && std::abs(ground->clearance(position)) <= gap &&
+                 !world.enters_a_plane(position, ground->point)
              ? footing_on(world, *ground, world.body().settings.step_height)
              : std::nullopt;
 }

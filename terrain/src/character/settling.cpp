@@ -40,8 +40,11 @@ std::optional<Footing> find_footing(Surroundings& world, const Motion& motion,
       // Standing still changes no bit.
       if (std::abs(ground->clearance(motion.position)) <= 3 * body.touch) {
         footing->point = motion.position;
+        return footing;
       }
-      return footing;
+      if (!world.enters_a_plane(motion.position, footing->point)) {
+        return footing;
+      }
     }
   }
   if (!is_near && !world.has_planes() && !stood) {

@@ -79,13 +79,9 @@ class StrideSearch {
       gave_up_ = run_ * share_ < body_.rounding;
       return std::nullopt;
     }
-    for (std::size_t index = 0; index < fixtures_; ++index) {
-      const Barrier& wall = walls_[index];
-      if (wall.clearance(footing.point) <
-          std::min(wall.clearance(from_.point), 0.0) - body_.touch) {
-        aim_from(footing);
-        return std::nullopt;
-      }
+    if (world_.has_planes() && world_.enters_a_plane(from_.point, footing.point)) {
+      aim_from(footing);
+      return std::nullopt;
     }
     const double spent = deflected_ ? std::max(chord, distance_ * share_) : chord;
     return Stride{Stride::Outcome::stood, footing, spent, deflected_};
@@ -182,17 +178,28 @@ class StrideSearch {
         continue;
       }
       const double gap = wall.clearance(start) / steepness;
-      // At the very foot of a slope, rounding would decide between it and the floor. A margin
-      // prevents that, and is gained little by little, so that it costs no headway.
-      const double margin = caution_ * (body_.touch + body_.rounding / steepness);
-      const double nudge = caution_ * stride_tolerance * run_ * share_;
-      limits.add({outwards / steepness, index < fixtures_
-                                            ? std::min(-gap, 0.0)
-                                            : std::min(margin - gap, std::max(-gap, 0.0) + nudge)});
+      limits.add({outwards / steepness, index < fixtures_ ? least_from_fixture(gap, steepness)
+                                                          : least_from_slope(gap, steepness)});
     }
     const Vector move = nearest_allowed(limits, wanted).value_or(Vector{});
     const double chord = length(floor_.along(move));
     return move != wanted && chord > distance_ ? move * (distance_ / chord) : move;
+  }
+
+  // These two give the least that a stride must move away from a wall that is `gap` off.
+
+  /// What rounding has left it in a plane is undone, so that it cannot add up.
+  double least_from_fixture(double gap, double steepness) const {
+    const double touch = body_.touch / steepness;
+    return gap < -touch / 2 && gap >= -2 * touch ? -gap - touch / 2 : std::min(-gap, 0.0);
+  }
+
+  /// At the very foot of a slope, rounding would decide between it and the floor. A margin
+  /// prevents that, and is gained little by little, so that it costs no headway.
+  double least_from_slope(double gap, double steepness) const {
+    const double margin = caution_ * (body_.touch + body_.rounding / steepness);
+    const double nudge = caution_ * stride_tolerance * run_ * share_;
+    return std::min(margin - gap, std::max(-gap, 0.0) + nudge);
   }
 
   /// Every stride gets further along the heading, so a character in a corner cannot jitter.

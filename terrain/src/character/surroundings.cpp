@@ -185,6 +185,17 @@ void Surroundings::add_fixtures(const Vector& position, double reach, Barriers& 
   add_borders(grid_.y, position.y, {0, 1, 0});
 }
 
+bool Surroundings::enters_a_plane(const Vector& from, const Vector& to) const {
+  for (std::uint32_t rest = planes_in_effect_; rest != 0; rest &= rest - 1) {
+    const Barrier barrier = plane_barrier(static_cast<std::size_t>(std::countr_zero(rest)));
+    const double before = barrier.clearance(from);
+    if (barrier.clearance(to) < (before < -2 * body_.touch ? before : 0) - body_.touch) {
+      return true;
+    }
+  }
+  return false;
+}
+
 Vector Surroundings::within_borders(const Vector& position) const {
   if (!body_.settings.border_is_wall) {
     return position;

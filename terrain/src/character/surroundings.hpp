@@ -29,6 +29,9 @@ class Surroundings {
 
   /// Adds the caller's planes and the borders, as far as they are within `reach`.
   void add_fixtures(const Vector& position, double reach, Barriers& barriers) const;
+  /// Whether a move ends in one of the caller's planes. One that it was squeezed into counts only
+  /// if it gets deeper.
+  bool enters_a_plane(const Vector& from, const Vector& to) const;
   Vector within_borders(const Vector& position) const;
   Vector velocity_of(const Barrier& barrier) const;
   bool has_planes() const { return !planes_.empty(); }
