@@ -1,5 +1,7 @@
 // Every query gives through C the bits that it gives in C++.
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "c_api/c_map.hpp"
 #include "support/digest.hpp"
@@ -158,6 +160,10 @@ TEST_F(CQueries, SurfaceQueriesAgree) {
     ASSERT_TRUE(gives(height_range_in(terrain_, {x, y, x + 3, y + 2}), TerrainHeightRange{},
                       terrain_height_range_in, map_, TerrainExtent{x, y, x + 3, y + 2}));
   }
+  TerrainSurface used;
+  std::memset(&used, 0x55, sizeof used);
+  EXPECT_EQ(terrain_surface_at(map_, 0, 0, &used), TERRAIN_OUTSIDE);
+  EXPECT_EQ(std::ranges::count(used.reserved, 0), std::ssize(used.reserved));
   float height = 0;
   EXPECT_EQ(terrain_height_at(map_, 0, 0, &height), TERRAIN_OUTSIDE);
   EXPECT_TRUE(std::isnan(height));

@@ -38,5 +38,6 @@ endif()
 
 # A wide load of fields that a query has just stored one by one stalls for longer than it took.
 if(NOT MSVC)
-  target_compile_options(terrain_c PRIVATE -fno-tree-slp-vectorize)
+  target_compile_options(terrain_c PRIVATE
+    -fno-tree-slp-vectorize $<$<CXX_COMPILER_ID:GNU>:-fno-store-merging>)
 endif()

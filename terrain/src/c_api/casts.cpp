@@ -40,7 +40,7 @@ TerrainStatus terrain_raycast(const TerrainMap* map, TerrainVec3d from, TerrainV
   if (any_null(map, hit)) {
     return TERRAIN_ERROR_NULL;
   }
-  return deliver(raycast(map->terrain, from_c(from), from_c(delta)), *hit);
+  return deliver(raycast(map->terrain, position_of(from), displacement_of(delta)), *hit);
 }
 
 TerrainStatus terrain_cast_sphere(const TerrainMap* map, TerrainVec3d centre, float radius,
@@ -48,7 +48,8 @@ TerrainStatus terrain_cast_sphere(const TerrainMap* map, TerrainVec3d centre, fl
   if (any_null(map, hit)) {
     return TERRAIN_ERROR_NULL;
   }
-  return deliver(cast_sphere(map->terrain, from_c(centre), radius, from_c(delta)), *hit);
+  return deliver(cast_sphere(map->terrain, position_of(centre), radius, displacement_of(delta)),
+                 *hit);
 }
 
 TerrainStatus terrain_cast_capsule(const TerrainMap* map, TerrainVec3d a, TerrainVec3d b,
@@ -56,14 +57,16 @@ TerrainStatus terrain_cast_capsule(const TerrainMap* map, TerrainVec3d a, Terrai
   if (any_null(map, hit)) {
     return TERRAIN_ERROR_NULL;
   }
-  return deliver(cast_capsule(map->terrain, from_c(a), from_c(b), radius, from_c(delta)), *hit);
+  return deliver(
+      cast_capsule(map->terrain, position_of(a), position_of(b), radius, displacement_of(delta)),
+      *hit);
 }
 
 TerrainStatus terrain_line_of_sight(const TerrainMap* map, TerrainVec3d from, TerrainVec3d to) {
   if (any_null(map)) {
     return TERRAIN_ERROR_NULL;
   }
-  return to_c(line_of_sight(map->terrain, from_c(from), from_c(to)).status);
+  return to_c(line_of_sight(map->terrain, position_of(from), position_of(to)).status);
 }
 
 TerrainMisses terrain_raycasts(const TerrainMap* map, size_t count, TerrainInput froms,

@@ -1,6 +1,7 @@
 // Values on their way between C and C++.
 #pragma once
 
+#include <bit>
 #include <limits>
 
 #include "terrain/alignment.hpp"
@@ -49,6 +50,14 @@ inline Vec3 from_c(const TerrainVec3& vector) { return {vector.x, vector.y, vect
 inline Vec3d from_c(const TerrainVec3d& vector) { return {vector.x, vector.y, vector.z}; }
 inline TerrainVec3 to_c(const Vec3& vector) { return {vector.x(), vector.y(), vector.z()}; }
 inline TerrainVec3d to_c(const Vec3d& vector) { return {vector.x(), vector.y(), vector.z()}; }
+
+// Copied whole: put together field by field, an argument would stall the load that passes it on.
+inline Position<double> position_of(const TerrainVec3d& vector) {
+  return std::bit_cast<Position<double>>(vector);
+}
+inline Displacement displacement_of(const TerrainVec3d& vector) {
+  return std::bit_cast<Displacement>(vector);
+}
 
 template <class Scalar>
 TerrainVec3d widened(const Vector3<Scalar>& vector) {

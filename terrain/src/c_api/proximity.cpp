@@ -59,7 +59,7 @@ TerrainStatus terrain_closest_point(const TerrainMap* map, TerrainVec3d point,
   if (any_null(map, closest)) {
     return TERRAIN_ERROR_NULL;
   }
-  return deliver(closest_point(map->terrain, from_c(point)), *closest);
+  return deliver(closest_point(map->terrain, position_of(point)), *closest);
 }
 
 TerrainStatus terrain_ground(const TerrainMap* map, TerrainVec3d point,
@@ -71,7 +71,7 @@ TerrainStatus terrain_ground(const TerrainMap* map, TerrainVec3d point,
   if (const TerrainStatus status = read_ground_options(options, settings); status != TERRAIN_OK) {
     return status;
   }
-  return deliver(ground(map->terrain, from_c(point), settings), *grounded);
+  return deliver(ground(map->terrain, position_of(point), settings), *grounded);
 }
 
 TerrainMisses terrain_ground_points(const TerrainMap* map, size_t count, TerrainInput points,
@@ -119,7 +119,7 @@ TerrainStatus terrain_overlap_sphere(const TerrainMap* map, TerrainVec3d centre,
   if (any_null(map, overlap)) {
     return TERRAIN_ERROR_NULL;
   }
-  return deliver(overlap_sphere(map->terrain, from_c(centre), radius), *overlap);
+  return deliver(overlap_sphere(map->terrain, position_of(centre), radius), *overlap);
 }
 
 TerrainStatus terrain_overlap_capsule(const TerrainMap* map, TerrainVec3d a, TerrainVec3d b,
@@ -127,7 +127,7 @@ TerrainStatus terrain_overlap_capsule(const TerrainMap* map, TerrainVec3d a, Ter
   if (any_null(map, overlap)) {
     return TERRAIN_ERROR_NULL;
   }
-  return deliver(overlap_capsule(map->terrain, from_c(a), from_c(b), radius), *overlap);
+  return deliver(overlap_capsule(map->terrain, position_of(a), position_of(b), radius), *overlap);
 }
 
 TerrainStatus terrain_height_range_in(const TerrainMap* map, TerrainExtent rectangle,

@@ -1,3 +1,5 @@
+#include <new>
+
 #include "c_api/arrays.hpp"
 #include "c_api/sized_structs.hpp"
 #include "terrain/resampling.hpp"
@@ -30,6 +32,22 @@ TerrainMisses sample_batch(BatchArrays& arrays, const TerrainInput& xs, const Te
   return to_c(ask(x_view, y_view, height_view, BatchOptions{options.fallback, statuses}));
 }
 
+static_assert(sizeof(Answer<Surface>) <= sizeof(TerrainSurface) &&
+              offsetof(Surface, normal) == offsetof(TerrainSurface, normal) &&
+              offsetof(Surface, triangle) == offsetof(TerrainSurface, triangle) &&
+              offsetof(Surface, material) == offsetof(TerrainSurface, material));
+
+/// The answer is built in the caller's struct, since a copy would add a tenth to the query's time.
+template <class Scalar>
+TerrainStatus surface_in_place(const Terrain& terrain, Scalar x, Scalar y, TerrainSurface* out) {
+  const auto* const answer = new (out) Answer<Surface>(surface_at(terrain, x, y));
+  const auto status = static_cast<std::uint8_t>(answer->status());  // Never `invalid`.
+  auto* const bytes = reinterpret_cast<std::uint8_t*>(out);
+  bytes[offsetof(TerrainSurface, status)] = status;
+  std::memset(bytes + offsetof(TerrainSurface, reserved), 0, sizeof out->reserved);
+  return status;
+}
+
 }  // namespace
 
 TerrainStatus terrain_height_at(const TerrainMap* map, double x, double y, float* height) {
@@ -51,7 +69,7 @@ TerrainStatus terrain_surface_at(const TerrainMap* map, double x, double y,
   if (any_null(map, surface)) {
     return TERRAIN_ERROR_NULL;
   }
-  return deliver(surface_at(map->terrain, x, y), *surface);
+  return surface_in_place(map->terrain, x, y, surface);
 }
 
 TerrainStatus terrain_surface_at_f(const TerrainMap* map, float x, float y,
@@ -59,7 +77,7 @@ TerrainStatus terrain_surface_at_f(const TerrainMap* map, float x, float y,
   if (any_null(map, surface)) {
     return TERRAIN_ERROR_NULL;
   }
-  return deliver(surface_at(map->terrain, x, y), *surface);
+  return surface_in_place(map->terrain, x, y, surface);
 }
 
 TerrainStatus terrain_slope_at(const TerrainMap* map, double x, double y, float* degrees) {

@@ -19,7 +19,9 @@
 #define TERRAIN_LINKAGE extern
 #endif
 
-#if !defined(_WIN32)
+#if defined(__ELF__) && defined(__GNUC__) && !defined(__clang__)
+#define TERRAIN_API TERRAIN_LINKAGE __attribute__((visibility("default"), noplt))
+#elif !defined(_WIN32)
 #define TERRAIN_API TERRAIN_LINKAGE __attribute__((visibility("default")))
 #elif defined(TERRAIN_BUILDING_C_LIBRARY)
 #define TERRAIN_API TERRAIN_LINKAGE __declspec(dllexport)

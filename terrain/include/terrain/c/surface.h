@@ -10,7 +10,7 @@ typedef struct TerrainSurface {
   uint64_t triangle;
   uint8_t material;
   int8_t status;
-  uint8_t reserved[6];
+  uint8_t reserved[14];
 } TerrainSurface;
 
 typedef struct TerrainTriangle {
