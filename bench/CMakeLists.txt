@@ -25,6 +25,9 @@ terrain_compile_options(terrain_survey)
 target_link_libraries(terrain_survey PRIVATE terrain_bench_harness terrain_bench_work terrain::terrain)
 
 add_subdirectory(readers)
+if(TARGET terrain_c)
+  add_subdirectory(c_interface)
+endif()
 
 if(TERRAIN_PEERS_DIR)
   add_subdirectory(peers)

@@ -140,10 +140,12 @@ class Terrain:
         return cls(_from_samples, c.byref(layout), _TYPES[samples.dtype], samples.ctypes.data,
                    samples.size, None)
 
-    def heights_at(self, xs, ys):
-        """The height of each point, or NaN for a miss."""
+    def heights_at(self, xs, ys, out=None):
+        """The height of each point, or NaN for a miss. `out` saves making a new array."""
         xs, ys = _coordinates(xs, ys)
-        heights = np.empty(xs.shape, np.float32)
+        heights = np.empty(xs.shape, np.float32) if out is None else out
+        if heights.shape != xs.shape or heights.dtype != np.float32 or not heights.flags.carray:
+            raise ValueError(f"out must be a writable, contiguous float32 array of shape {xs.shape}")
         _check(_heights_at(self._handle, xs.size, _input(xs), _input(ys), _output(heights), None))
         return heights
 

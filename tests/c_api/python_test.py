@@ -34,6 +34,14 @@ class PythonTest(unittest.TestCase):
             assert_allclose(heights, points @ (2, 3), atol=1e-4)
         assert_array_equal(self.plane.heights_at([1, 2], 5), [17, 19])
 
+    def test_heights_go_into_an_array_only_if_it_fits(self):
+        out = np.zeros(4, "f4")
+        self.plane.heights_at([1, 2], 5, out=out[:2])
+        for unfit in (out, out[::2], np.zeros(2)):
+            with self.assertRaisesRegex(ValueError, "float32"):
+                self.plane.heights_at([3, 4], 5, out=unfit)
+        assert_array_equal(out, [17, 19, 0, 0])
+
     def test_a_miss_is_nan(self):
         assert_array_equal(self.plane.heights_at([-1, 1, np.nan], [0, 1, 0]), [np.nan, 5, np.nan])
 
