@@ -208,13 +208,32 @@ class StrideSearch {
            length(move) > 4 * body_.rounding;
   }
 
-  std::optional<Stride> leave_at(const Vector& position) const {
+  /// Steps into the air, unless something is in the way there, such as the rim of an overhang.
+  std::optional<Stride> leave_at(const Vector& position) {
+    const Vector whole_way = position - from_.point;
+    const Vector move = whole_way * std::min(distance_ / length(whole_way), 1.0);
+    const Slide slid = slide(world_, from_.point, move, Lift::allowed);
+    const Vector moved = slid.end - from_.point;
+    if (dot(moved, move) < dot(move, move) / 2 || length(moved) > distance_ + body_.touch) {
+      add_walls_among(slid.touching);
+      return std::nullopt;
+    }
     Footing air = from_;
-    const Vector move = position - from_.point;
-    const Vector within_reach = move * std::min(distance_ / length(move), 1.0);
-    air.point = slide(world_, from_.point, within_reach, Lift::allowed).end;
-    const double spent = std::max(distance_ * share_, length(air.point - from_.point));
-    return Stride{Stride::Outcome::left, air, spent, deflected_};
+    air.point = slid.end;
+    return Stride{Stride::Outcome::left, air, std::max(distance_ * share_, length(moved)),
+                  deflected_};
+  }
+
+  void add_walls_among(const Barriers& contacts) {
+    const std::size_t known = walls_.size();
+    for (const Barrier& contact : contacts) {
+      if (!body_.can_stand_on(contact.normal) && !is_known_wall(contact)) {
+        walls_.add(contact);
+      }
+    }
+    if (walls_.size() == known) {
+      halve();
+    }
   }
 
   Surroundings& world_;
