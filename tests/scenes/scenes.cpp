@@ -17,7 +17,7 @@ std::span<const Scene> every_scene() {
       Scene{"rays", play_rays, 0xf2f7508fbc0b04ff},
       Scene{"sweeps", play_sweeps, 0x66473d2031c72a47},
       Scene{"edits", play_edits, 0x62ef979eae67111c},
-      Scene{"long_walk", play_long_walk, 0x408f06cff99d1a5},
+      Scene{"long_walk", play_long_walk, 0xe4378c79498886a1},
   };
   return scenes;
 }

@@ -25,10 +25,7 @@ inline Vector unit(const Vector& vector) {
 
 /// A float normal's length is 1 only to seven digits, and the plane solver needs twelve. One step
 /// of Newton's method gives them.
-inline Vector refined(const Point<float>& normal) {
-  const Vector rough = convert<double>(normal);
-  return rough * (1.5 - dot(rough, rough) / 2);
-}
+inline Vector refined(const Vector& normal) { return normal * (1.5 - dot(normal, normal) / 2); }
 
 struct Barrier {
   /// Negative behind it.
@@ -39,7 +36,7 @@ struct Barrier {
   Vector gradient() const { return horizontal(normal) / -normal.z; }
   /// The movement along it that looks like `move` from above.
   Vector along(const Vector& move) const {
-    return {move.x, move.y, -(normal.x * move.x + normal.y * move.y) / normal.z};
+    return {move.x, move.y, (normal.x * move.x + normal.y * move.y) * (-1 / normal.z)};
   }
   /// The same times the normal's z, which takes no division.
   Vector direction_along(const Vector& move) const {

@@ -92,7 +92,7 @@ Footing joint_push(const Body& body, const Barriers& contacts) {
   if (contacts.size() > 1 && !body.can_stand_on(push.normal)) {
     Limits limits;
     for (const Barrier& contact : contacts) {
-      limits.add({contact.normal});
+      limits.add({refined(contact.normal)});
     }
     // The part of gravity that the contacts take away is the push that they give together.
     push.normal = unit(nearest_allowed(limits, -upwards).value_or(Vector{}) + upwards);

@@ -12,14 +12,14 @@ namespace {
 
 class StrideSearch {
  public:
-  StrideSearch(Surroundings& world, const Footing& from, const Vector& heading, double distance)
+  StrideSearch(Surroundings& world, const Footing& from, const Vector& velocity, double distance)
       : world_(world),
         body_(world.body()),
         from_(from),
-        heading_(heading),
+        heading_(velocity / length(velocity)),
         distance_(distance),
         floor_(from),
-        run_(distance * from.normal.z / length(from.direction_along(heading))) {
+        run_(distance * from.normal.z * length(velocity) / length(from.direction_along(velocity))) {
     world.add_fixtures(from.point, 2 * distance + body_.touch, walls_);
     fixtures_ = walls_.size();
   }
@@ -255,9 +255,9 @@ class StrideSearch {
 
 }  // namespace
 
-Stride take_stride(Surroundings& world, const Footing& from, const Vector& heading,
+Stride take_stride(Surroundings& world, const Footing& from, const Vector& velocity,
                    double distance) {
-  return StrideSearch(world, from, heading, distance).run();
+  return StrideSearch(world, from, velocity, distance).run();
 }
 
 }  // namespace terrain::detail

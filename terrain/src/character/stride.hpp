@@ -22,9 +22,9 @@ struct Stride {
   bool deflected = false;
 };
 
-/// Walks up to `distance` along the ground, which is at most the body's stride. `heading` is a
-/// horizontal unit vector.
-Stride take_stride(Surroundings& world, const Footing& from, const Vector& heading,
+/// Walks up to `distance` along the ground, which is at most the body's stride. `velocity` gives
+/// the heading: it is horizontal, and not zero.
+Stride take_stride(Surroundings& world, const Footing& from, const Vector& velocity,
                    double distance);
 
 }  // namespace terrain::detail

@@ -12,7 +12,7 @@ namespace terrain::detail {
 namespace {
 
 Barrier terrain_barrier(const Vector& point, const Contact& contact) {
-  return {point, refined(contact.normal), contact.triangle, -1, contact.material};
+  return {point, convert<double>(contact.normal), contact.triangle, -1, contact.material};
 }
 
 /// A step from a contact that is sure to leave its edge, and to stay in the next triangle.
@@ -103,6 +103,7 @@ std::optional<Barrier> Surroundings::nearest_terrain(const Vector& position, dou
     return std::nullopt;
   }
   Barrier barrier = terrain_barrier(position, *contact);
+  barrier.normal = refined(barrier.normal);
   if (contact->measure > body_.touch && contact->point.z >= centre.z) {
     barrier.normal = unit(centre - contact->point);  // The underside of a rim.
   }
@@ -194,20 +195,6 @@ bool Surroundings::enters_a_plane(const Vector& from, const Vector& to) const {
     }
   }
   return false;
-}
-
-Vector Surroundings::within_borders(const Vector& position) const {
-  if (!body_.settings.border_is_wall) {
-    return position;
-  }
-  return {std::clamp(position.x, grid_.x.origin, grid_.x.to_world(grid_.x.length)),
-          std::clamp(position.y, grid_.y.origin, grid_.y.to_world(grid_.y.length)), position.z};
-}
-
-Vector Surroundings::velocity_of(const Barrier& barrier) const {
-  return barrier.plane < 0
-             ? Vector{}
-             : to_z_up(planes_[static_cast<std::size_t>(barrier.plane)].velocity, grid_.layout.up);
 }
 
 double Surroundings::fastest_plane() const {

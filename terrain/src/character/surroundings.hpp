@@ -2,11 +2,13 @@
 // caller's planes. Positions are those of the capsule's lowest point.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 
 #include "character/body.hpp"
 #include "collision/contact.hpp"
+#include "surface/up_axis.hpp"
 
 namespace terrain::detail {
 
@@ -32,8 +34,18 @@ class Surroundings {
   /// Whether a move ends in one of the caller's planes. One that it was squeezed into counts only
   /// if it gets deeper.
   bool enters_a_plane(const Vector& from, const Vector& to) const;
-  Vector within_borders(const Vector& position) const;
-  Vector velocity_of(const Barrier& barrier) const;
+  Vector within_borders(const Vector& position) const {
+    if (!body_.settings.border_is_wall) {
+      return position;
+    }
+    return {std::clamp(position.x, grid_.x.origin, grid_.x.to_world(grid_.x.length)),
+            std::clamp(position.y, grid_.y.origin, grid_.y.to_world(grid_.y.length)), position.z};
+  }
+  Vector velocity_of(const Barrier& barrier) const {
+    return barrier.plane < 0 ? Vector{}
+                             : to_z_up(planes_[static_cast<std::size_t>(barrier.plane)].velocity,
+                                       grid_.layout.up);
+  }
   bool has_planes() const { return !planes_.empty(); }
   double fastest_plane() const;
   /// Moves the caller's planes to where they are this long after the start of the step.

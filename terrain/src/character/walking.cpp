@@ -79,8 +79,7 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
   bool deflected = false;
 
   for (double left = distance; left > negligible && motion.moves_left-- > 0;) {
-    const Stride stride =
-        take_stride(world, motion.ground, velocity / speed, std::min(left, body.stride));
+    const Stride stride = take_stride(world, motion.ground, velocity, std::min(left, body.stride));
     if (stride.outcome != Stride::Outcome::stood && !motion.is_confirmed) {
       motion.drift = first_drift;
       settle(world, motion);
