@@ -11,6 +11,10 @@
 #include "failure.hpp"
 #include "system/file.hpp"
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 namespace terrain::cli {
 namespace {
 
@@ -108,7 +112,13 @@ StreamedWorld::StreamedWorld(const std::string& path, const LoadOptions& options
           file_.tile_source(),
           {.memory_budget =
                share_of(memory, room_for_rows_ == 0 ? tiles_if_all_fit : tiles_otherwise),
-           .use_thread = false}))) {}
+           .use_thread = false}))) {
+#if defined(M_ARENA_MAX)
+  // Tiles and rows are allocated by whichever thread has its turn. With a heap for each thread,
+  // what one frees would be of no use to the next, and together they would outgrow the budget.
+  mallopt(M_ARENA_MAX, 1);
+#endif
+}
 
 bool StreamedWorld::load(std::span<const TileIndex> tiles) {
   return value_of(streamer_.wait_for_tiles(terrain_, tiles)).over_budget == 0;

@@ -4,7 +4,7 @@ if(NOT TARGET terrain_tool)
 endif()
 
 # Without libFuzzer they are still compiled, so that they stay in step with the library.
-foreach(name tables text_maps images containers)
+foreach(name tables text_maps images containers baked_worlds)
   if(TERRAIN_BUILD_FUZZERS)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -17,6 +17,8 @@ foreach(name tables text_maps images containers)
   target_link_libraries(fuzz_${name}
     PRIVATE $<IF:$<STREQUAL:${name},tables>,terrain_tables,terrain::io>)
 endforeach()
+terrain_require(xxhash)
+target_link_libraries(fuzz_baked_worlds PRIVATE xxhash::headers)
 
 add_executable(fuzz_seeds seeds.cpp)
 terrain_test_options(fuzz_seeds)

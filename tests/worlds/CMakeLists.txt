@@ -9,15 +9,6 @@ terrain_require(xxhash)
 target_sources(worlds_tests PRIVATE mask_test.cpp terrain_file_test.cpp)
 target_link_libraries(worlds_tests PRIVATE terrain::io xxhash::headers)
 
-# Keeps the fuzz target compiling. scripts/check-worlds builds it for fuzzing.
-add_library(terrain_file_fuzzer OBJECT terrain_file_fuzzer.cpp)
-terrain_test_options(terrain_file_fuzzer)
-target_link_libraries(terrain_file_fuzzer PRIVATE terrain::io xxhash::headers)
-if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
-  add_executable(fuzz_terrain_file)
-  target_link_libraries(fuzz_terrain_file PRIVATE terrain_file_fuzzer terrain::io -fsanitize=fuzzer)
-endif()
-
 find_package(Python3 3.9 COMPONENTS Interpreter)
 if(TARGET terrain_tool AND Python3_FOUND AND UNIX AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME tool_worlds
