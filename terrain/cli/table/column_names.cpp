@@ -159,13 +159,7 @@ std::string plain_name(std::string_view name) {
   if (name.ends_with(')') || name.ends_with(']')) {
     name = without_blanks(name.substr(0, name.find_last_of("([")));
   }
-  std::string plain(name);
-  for (char& letter : plain) {
-    if (letter >= 'A' && letter <= 'Z') {
-      letter = static_cast<char>(letter - 'A' + 'a');
-    }
-  }
-  return plain;
+  return lower_case(name);
 }
 
 }  // namespace terrain::cli

@@ -139,6 +139,16 @@ std::string_view without_blanks(std::string_view text) {
   return text;
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& letter : lowered) {
+    if (letter >= 'A' && letter <= 'Z') {
+      letter = static_cast<char>(letter - 'A' + 'a');
+    }
+  }
+  return lowered;
+}
+
 bool is_comment(std::string_view text) {
   static constexpr std::array<std::string_view, 7> spreadsheet_errors = {
       "#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};

@@ -41,6 +41,7 @@ std::string_view whole_lines(std::string_view text, bool final);
 std::string_view whole_records(std::string_view lines, char separator);
 
 std::string_view without_blanks(std::string_view text);
+std::string lower_case(std::string_view text);
 /// Whether the text starts with "#", other than as a spreadsheet's "#N/A" or "#VALUE!" does.
 bool is_comment(std::string_view text);
 

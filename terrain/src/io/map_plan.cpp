@@ -46,8 +46,7 @@ Interval format_range(const Raster& raster, const SampleRule& rule) {
 }
 
 void choose_reduction(const Raster& raster, const LoadOptions& options, SampleRule& rule) {
-  const PixelFormat pixel =
-      raster.pixel.palette.empty() ? raster.pixel : PixelFormat::image(ValueType::u8, 4);
+  const PixelFormat pixel = raster.pixel.expanded();
   const bool is_rgb = !pixel.is_grey() && !pixel.unnamed_bands;
   const bool engine_reads_it = raster.format == MapFormat::png && !options.channel;
   rule.high_byte = engine_reads_it && pixel.type == ValueType::u16 &&

@@ -79,6 +79,9 @@ struct PixelFormat {
     return format;
   }
 
+  /// With colours in place of a palette's indices.
+  PixelFormat expanded() const { return palette.empty() ? *this : image(ValueType::u8, 4); }
+
   bool is_grey() const { return place[0] == place[1]; }
 
   std::uint64_t row_bytes(std::int64_t pixels) const {

@@ -110,7 +110,7 @@ SampleWriter::SampleWriter(const Raster& raster, const SampleRule& rule, std::in
                            std::int32_t end_row)
     : raster_(raster),
       rule_(rule),
-      expanded_(raster.pixel.palette.empty() ? raster.pixel : PixelFormat::image(ValueType::u8, 4)),
+      expanded_(raster.pixel.expanded()),
       first_row_(first_row),
       end_row_(end_row) {
   if (rule.high_byte) {

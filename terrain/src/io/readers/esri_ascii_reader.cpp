@@ -1,7 +1,6 @@
 // ESRI ASCII grids: pairs of a keyword and a number, in any order and case, and then the heights
 // row by row from the north.
 #include <algorithm>
-#include <cmath>
 
 #include "io/readers/readers.hpp"
 #include "io/readers/sidecars.hpp"
@@ -53,10 +52,11 @@ class EsriHeader {
 
   std::int64_t count(std::string_view keyword) const {
     const double value = either(keyword, keyword);
-    if (!(value >= 0) || value != std::floor(value)) {
+    const std::optional<std::int64_t> count = as_count(value);
+    if (!count) {
       refuse_data("the header's ", keyword, " is ", value, "; it must be a whole number from 2 up");
     }
-    return static_cast<std::int64_t>(std::min(value, 1e18));
+    return *count;
   }
 
  private:

@@ -10,7 +10,7 @@ namespace terrain::detail {
 namespace {
 
 std::int64_t take_count(TextScanner& scanner, std::string_view meaning) {
-  const std::optional<std::int64_t> count = parse_count(scanner.peek());
+  const std::optional<std::int64_t> count = as_count(parse_number(scanner.peek()));
   if (!count) {
     scanner.refuse_word(meaning);
   }

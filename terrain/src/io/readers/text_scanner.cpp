@@ -148,10 +148,9 @@ std::optional<double> parse_number(std::string_view word) {
   return number;
 }
 
-std::optional<std::int64_t> parse_count(std::string_view word) {
+std::optional<std::int64_t> as_count(std::optional<double> number) {
   // Far beyond any limit, and yet an integer.
   constexpr double greatest = 1e18;
-  const std::optional<double> number = parse_number(word);
   if (!number || !(*number >= 0) || *number != std::floor(*number)) {
     return std::nullopt;
   }

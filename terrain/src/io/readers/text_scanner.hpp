@@ -52,8 +52,8 @@ class TextScanner {
 
 /// The number that is the whole of `word`, with a decimal point or a decimal comma.
 std::optional<double> parse_number(std::string_view word);
-/// The same for a size or a count.
-std::optional<std::int64_t> parse_count(std::string_view word);
+/// Nothing unless the number is whole and not negative.
+std::optional<std::int64_t> as_count(std::optional<double> number);
 
 /// `text` from its first word on.
 std::string_view from_first_word(std::string_view text);
