@@ -9,7 +9,7 @@
 #include "failure.hpp"
 #include "system/file.hpp"
 #include "system/progress_bar.hpp"
-#include "table/column_names.hpp"
+#include "table/record.hpp"
 
 namespace terrain::cli {
 namespace {
@@ -32,7 +32,7 @@ BakeReport bake_with_progress(const BakeArguments& arguments) {
 
 void run_bake(const BakeArguments& arguments) {
   // With `-o *.png`, the first of the maps would become the output.
-  if (plain_name(path_of(arguments.output).extension().string()) != ".terrain") {
+  if (lower_case(path_of(arguments.output).extension().string()) != ".terrain") {
     throw Failure(arguments.output + ": bake writes a .terrain file; name the output .terrain",
                   ExitStatus::bad_usage);
   }

@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "failure.hpp"
-#include "table/column_names.hpp"
 #include "table/number_reading.hpp"
 #include "table/record.hpp"
 
@@ -58,7 +57,7 @@ std::int64_t OptionValue::whole_number(std::int64_t lowest, std::int64_t highest
 }
 
 std::size_t OptionValue::bytes() const {
-  const std::string plain = plain_name(text);
+  const std::string plain = lower_case(text);
   const std::size_t unit = std::min(plain.find_first_of("kmgtb"), plain.size());
   const std::size_t power = std::string_view("bkmgt").find(unit < plain.size() ? plain[unit] : 'b');
   const std::string_view rest = std::string_view(plain).substr(std::min(unit + 1, plain.size()));
@@ -87,7 +86,7 @@ std::vector<double> OptionValue::finite_numbers(std::size_t fewest, std::size_t 
 std::optional<std::size_t> OptionValue::find_word() const {
   const std::vector<OptionValue> words = OptionValue{option, form, form}.parts("|,");
   for (std::size_t index = 0; index < words.size(); ++index) {
-    if (words[index].text == plain_name(text)) {
+    if (words[index].text == lower_case(text)) {
       return index;
     }
   }

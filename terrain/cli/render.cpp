@@ -13,6 +13,7 @@
 #include "system/output_file.hpp"
 #include "system/progress_bar.hpp"
 #include "table/pipeline.hpp"
+#include "table/record.hpp"
 #include "terrain/surface.hpp"
 
 namespace terrain::cli {
@@ -155,7 +156,7 @@ Overlay overlay_of_table(const Map& map, const Frame& frame, const std::string& 
 }
 
 void run_render(const RenderArguments& arguments) {
-  const std::string extension = plain_name(path_of(arguments.output).extension().string());
+  const std::string extension = lower_case(path_of(arguments.output).extension().string());
   if (!extension.empty() && extension != ".png") {
     throw Failure(arguments.output + ": render writes PNG; name the output .png",
                   ExitStatus::bad_usage);
