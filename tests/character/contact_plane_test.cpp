@@ -75,6 +75,32 @@ TEST(Walls, PushItOutAndAhead) {
   });
 }
 
+TEST(Walls, DoNotHurryAFallBesideThem) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 2, incline(0));
+    course.spawn({0.7, 0, 2});
+    for (double time = course.dt(); time < 1; time += course.dt()) {
+      course.tick(among({wall_at(1)}, going(3)));
+      EXPECT_NEAR(course.position().z(), std::max(2 - gravity * time * time / 2, 0.0), 1e-3);
+    }
+  });
+}
+
+TEST(Walls, ThatLeanOverRoughGroundAreNeverEntered) {
+  under(on_any_edges, [](const Conditions& conditions) {
+    for (const float lean : {0.6F, -0.6F}) {
+      Course course(conditions, 5, [](double x, double y) { return 0.2 * std::sin(3 * y + x); });
+      course.stand_at(-1, -4);
+      const ContactPlane wall = {{0, 0, lean > 0 ? 0.3 : 1.5}, {-0.8F, 0, lean}};
+      for (int leg = 0; leg < 6; ++leg) {
+        course.play(0.5, among({wall}, {going(4, 40).velocity, leg == 3}), [&] {
+          EXPECT_GT(lean * course.position().z() - 0.8 * course.position().x(), 0.299);
+        });
+      }
+    }
+  });
+}
+
 TEST(Walls, BehindTheWholeCapsuleHaveNoEffect) {
   Course course({}, 5, incline(0));
   course.stand_at(0, 0);

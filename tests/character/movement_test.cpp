@@ -365,6 +365,15 @@ TEST(Borders, AreWallsOnFootAndInTheAir) {
   });
 }
 
+TEST(Borders, DoNotLiftACharacterThatFallsAlongThemUnderTheGround) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 4, [](double, double y) { return y < 0 ? not_a_number : 0; });
+    course.spawn({4, -1, -3});
+    course.play(1.5, going(8, 45), [&] { EXPECT_LT(course.moved().z(), 0); });
+    EXPECT_GT(course.position().y(), 1);
+  });
+}
+
 TEST(Borders, CanBeWalkedOverIfTheSettingsSaySo) {
   under(at_every_rate, [](Conditions conditions) {
     conditions.settings.border_is_wall = false;

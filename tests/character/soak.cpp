@@ -31,6 +31,22 @@ double distance_to(const Vec3d& a, const Vec3d& b, const Vec3d& c, double limit)
   return std::min({to_edge(a, b), to_edge(b, c), to_edge(c, a)});
 }
 
+/// Whether a triangle's box comes within `reach` of a point. It spares most triangles the exact
+/// test, and avoids Eigen, which is slow in a sanitized build.
+bool box_is_within(const Triangle& triangle, const Vec3d& point, double reach) {
+  const std::array<const double*, 4> at = {triangle.corners[0].data(), triangle.corners[1].data(),
+                                           triangle.corners[2].data(), point.data()};
+  const auto [a, b, c, from] = at;
+  double squared = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double low = std::min(std::min(a[axis], b[axis]), c[axis]);
+    const double high = std::max(std::max(a[axis], b[axis]), c[axis]);
+    const double gap = from[axis] - std::min(std::max(from[axis], low), high);
+    squared += gap * gap;
+  }
+  return squared < reach * reach;
+}
+
 /// One character's life. It works with z up, and turns to the world's axes for the library.
 class Life {
  public:
@@ -138,8 +154,12 @@ class Life {
     const Vec3d reach = Vec3d::Constant(settings_.radius + 2 * millimetre);
     const std::size_t count =
         *triangles_in_box(terrain_, swap_up(centre - reach), swap_up(centre + reach), triangles_);
+    const Vec3d world_centre = swap_up(centre);
     double nearest = reach.x();
     for (std::size_t index = 0; index < std::min(count, triangles_.size()); ++index) {
+      if (!box_is_within(triangles_[index], world_centre, nearest)) {
+        continue;
+      }
       const std::array<Vec3d, 3>& corners = triangles_[index].corners;
       nearest =
           std::min(nearest, distance_to(swap_up(corners[0]) - centre, swap_up(corners[1]) - centre,

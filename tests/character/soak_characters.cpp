@@ -43,9 +43,10 @@ NamedTerrains every_terrain() {
 bool soak_all(std::uint64_t steps, std::uint64_t seed) {
   const NamedTerrains terrains = every_terrain();
   const std::uint64_t each = (steps + terrains.size() - 1) / terrains.size();
+  Random seeds(seed);
   std::uint64_t faults = 0;
   for (const auto& [name, terrain] : terrains) {
-    const SoakReport report = soak(terrain, each, seed);
+    const SoakReport report = soak(terrain, each, seeds.bits());
     std::cout << name << ": " << report.steps << " steps, " << 100 * report.grounded / each
               << "% grounded, " << 100 * report.sliding / each << "% sliding, "
               << 100 * report.blocked / each << "% blocked, at most " << 1000 * report.deepest

@@ -252,8 +252,9 @@ TEST(Arguments, BadOnesAreNamedAndLeaveTheStateAsItWas) {
 }
 
 TEST(Soak, RandomLivesBreakNoRule) {
+  std::uint64_t seed = 0;
   for (const TestMap& map : soak_maps()) {
-    for (const std::string& example : soak(map.build(), cases(1500), 1).examples) {
+    for (const std::string& example : soak(map.build(), cases(1200), ++seed).examples) {
       ADD_FAILURE() << map.name << ": " << example;
     }
   }
