@@ -15,14 +15,17 @@ add_library(terrain_core STATIC
   src/character/stride.cpp
   src/character/surroundings.cpp
   src/character/walking.cpp
+  src/collision/capsule_sweep.cpp
   src/collision/casts.cpp
   src/collision/closest_point.cpp
+  src/collision/contact.cpp
   src/collision/proximity.cpp
   src/collision/ray.cpp
   src/collision/ray_casts.cpp
   src/collision/regions.cpp
   src/collision/rest_height.cpp
   src/collision/shape_casts.cpp
+  src/collision/sphere_sweep.cpp
   src/collision/sweep.cpp
   src/collision/window.cpp
   src/geometry/plane.cpp
@@ -58,6 +61,11 @@ target_include_directories(terrain_core
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE src)
 target_link_libraries(terrain_core PUBLIC Eigen3::Eigen PRIVATE hwy::hwy)
+
+# The kernels are long chains of dependent steps, which overlap only if they are interleaved. GCC does
+# not do that unasked, and packs scalars into vectors at a loss.
+target_compile_options(terrain_core PRIVATE
+  $<$<CXX_COMPILER_ID:GNU>:-fschedule-insns -fsched-pressure -fno-tree-slp-vectorize>)
 
 add_subdirectory(src/streaming)
 

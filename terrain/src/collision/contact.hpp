@@ -22,11 +22,7 @@ struct Candidate {
 
   double key = std::numeric_limits<double>::infinity();  ///< What the search minimises.
   TriangleId triangle = 0;
-  std::int32_t column = 0;
-  std::int32_t row = 0;
-  int half = 0;
-  float alpha = 0;  ///< The point, as fractions of the triangle's two legs from its right angle.
-  float beta = 0;
+  Location at;  ///< Rounding may have left it just outside its triangle.
   bool on_face = false;
   Point<float> offset;  ///< From the point to the shape's centre or axis.
   double measure = 0;   ///< The distance, height or time, without the key's preference for faces.
@@ -42,39 +38,17 @@ struct Contact {
   TriangleId triangle = 0;
 };
 
-/// The contact at a location, with its triangle's normal and the height that `height_at` gives.
-inline Contact contact_at(const Grid& grid, const Location& at, double x, double y) {
-  const SurfacePoint surface = surface_of(grid, at);
-  return {{x, y, surface.height},
-          {surface.normal.x, surface.normal.y, surface.normal.z},
-          grid.material(at.column, at.row),
-          false,
-          0,
-          grid.triangle_id(at.column, at.row, at.half)};
-}
+// These two never miss. They return an `Answer` so that a query can pass it on without a copy,
+// which would stall on the fresh stores.
 
-/// Off the face, the normal is the direction of the candidate's offset times `side`, provided that
-/// the offset is long enough to have a direction and that it points up.
-inline Contact contact_of(const Grid& grid, const Candidate& candidate, float side,
-                          double least_offset) {
-  const float alpha = std::min(std::max(candidate.alpha, 0.0F), 1.0F);
-  const float beta = std::min(std::max(candidate.beta, 0.0F), 1 - alpha);
-  const bool from_right =
-      candidate.half == grid.diagonals.anti_bit(candidate.column, candidate.row);
-  const Location at = {candidate.column, candidate.row,
-                       std::abs(static_cast<float>(from_right) - alpha),
-                       std::abs(static_cast<float>(candidate.half) - beta), candidate.half};
-  Contact contact = contact_at(grid, at, grid.x.to_world(at.column + double{at.x}),
-                               grid.y.to_world(at.row + double{at.y}));
-  contact.measure = candidate.measure;
-  if (!candidate.on_face) {
-    const float distance = length(candidate.offset);
-    if (distance > least_offset && candidate.offset.z * side > 0) {
-      contact.normal = candidate.offset / (distance * side) + Point<float>{};  // Adding 0 drops −0.
-    }
-  }
-  return contact;
-}
+/// The contact at a location, with its triangle's normal and the height that `height_at` gives.
+Answer<Contact> contact_at(const Grid& grid, const Location& at, double x, double y,
+                           double measure);
+
+/// The measure is the candidate's times `side`. Off the face, the normal is the direction of the
+/// offset times `side`, provided that the offset is long enough to have one and that it points up.
+Answer<Contact> contact_of(const Grid& grid, const Candidate& candidate, float side = 1,
+                           float least_offset = 0);
 
 /// A sphere around `centre`, drawn out along `axis` into a capsule. With z up.
 struct Shape {
@@ -102,6 +76,15 @@ inline bool is_valid(const Grid& grid, const Shape& shape) {
 /// A world point with its x and y in cells.
 inline Point<double> in_cells(const Grid& grid, const Point<double>& point) {
   return {grid.x.to_cells(point.x), grid.y.to_cells(point.y), point.z};
+}
+
+/// The cells under a sphere.
+inline GridRect cells_around(const Grid& grid, const Shape& sphere) {
+  const Point<double> middle = in_cells(grid, sphere.centre);
+  const double reach_x = sphere.radius * grid.x.per_unit;
+  const double reach_y = sphere.radius * grid.y.per_unit;
+  return cells_touching(grid, middle.x - reach_x, middle.y - reach_y, middle.x + reach_x,
+                        middle.y + reach_y);
 }
 
 /// The cells under a shape as it moves by `travel`.

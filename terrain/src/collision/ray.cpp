@@ -22,7 +22,7 @@ namespace {
 
 /// A ray that runs towards +x and +y meets squares in the order of their numbers. For the other
 /// directions, `flips` mirrors the numbers: by 3 for −x, and by 12 for −y.
-HWY_INLINE std::uint32_t in_ray_order(std::uint32_t squares, int flips) {
+HWY_INLINE std::uint32_t in_ray_order(std::uint32_t met, int flips) {
   static constexpr auto tables = [] {
     std::array<std::array<std::uint16_t, 256>, 4> mirrored{};
     for (unsigned direction = 0; direction < 4; ++direction) {
@@ -36,8 +36,8 @@ HWY_INLINE std::uint32_t in_ray_order(std::uint32_t squares, int flips) {
     return mirrored;
   }();
   const auto& table = tables[(flips >> 1) & 3];
-  return (std::uint32_t{table[squares & 255U]} << (flips & 8)) |
-         (std::uint32_t{table[squares >> 8U]} << (~flips & 8));
+  return (std::uint32_t{table[met & 255U]} << (flips & 8)) |
+         (std::uint32_t{table[met >> 8U]} << (~flips & 8));
 }
 
 class Walk {
@@ -107,20 +107,19 @@ class Walk {
     const Floats near = hn::ConvertTo(floats, hn::Set(ints, row - first_row_)) - all(offset_y_);
     const Floats time_x = reach * hn::Abs(all(per_x_));
     const Floats time_y = reach * hn::Abs(all(per_y_));
-    std::uint32_t squares = 0;
+    std::uint32_t met = 0;
     HWY_UNROLL(2)
-    for (int first = 0; first < 16; first += lanes) {
-      const Floats x = left + (hn::Load(floats, column_of_square + first) + all(0.5F)) * width;
-      const Floats y = near + (hn::Load(floats, row_of_square + first) + all(0.5F)) * width;
+    for (int first = 0; first < squares; first += lanes) {
+      const Floats x = left + (column_of_square(first) + all(0.5F)) * width;
+      const Floats y = near + (row_of_square(first) + all(0.5F)) * width;
       const Floats at_x = x * all(per_x_);
       const Floats at_y = y * all(per_y_);
       const Passage passage = {x, y, greater(greater(at_x - time_x, zero()), at_y - time_y),
                                lesser(lesser(at_x + time_x, all(1.0F)), at_y + time_y)};
-      squares |=
-          bits_of(floats, both(passage.entry <= passage.exit, may_hit(bounds, first, passage)))
-          << first;
+      met |= bits_of(floats, both(passage.entry <= passage.exit, may_hit(bounds, first, passage)))
+             << first;
     }
-    return in_ray_order(squares, flips_);
+    return in_ray_order(met, flips_);
   }
 
   /// Only a ray beneath the surface gains from the lowest bounds, and they are another cache line.
@@ -140,26 +139,15 @@ class Walk {
             lowest_of(node, first));
   }
 
-  /// Tests against a lid on each cell: the plane that best fits its corners, raised to clear all
-  /// four. It covers either diagonal, and fits so closely that most cells which pass are hit.
   HWY_INLINE Flags may_hit(const Window& window, int first, const Passage& passage) const {
-    const Floats near_left = heights_from(window, first % 4, first / 4);
-    const Floats near_right = heights_from(window, first % 4 + 1, first / 4);
-    const Floats far_left = heights_from(window, first % 4, first / 4 + 1);
-    const Floats far_right = heights_from(window, first % 4 + 1, first / 4 + 1);
-    // Everything is doubled.
-    const Floats along_main = far_right - near_left;
-    const Floats along_anti = near_right - far_left;
-    const Floats rise_x = along_main + along_anti;
-    const Floats rise_y = along_main - along_anti;
-    const Floats middle = greater(near_left + far_right, near_right + far_left);
-    const Floats slack = (hn::Abs(along_main) + hn::Abs(along_anti)) * all(4 * margin_ + 0x1p-14F);
+    const Lid lid(corners_of(window, first));
+    const Floats slack = lid.steepest_rise * all(4 * margin_ + 0x1p-14F);
     const Floats start_gap =
-        (all(2 * lowest_start_) - middle) + (passage.x * rise_x + passage.y * rise_y);
-    const Floats gain = all(2 * run_.z) - (all(run_.x) * rise_x + all(run_.y) * rise_y);
-    // A cell with a void has no lid, and passes unless both diagonals have lost an end.
-    return hn::Not(either(start_gap + lesser(passage.entry * gain, passage.exit * gain) > slack,
-                          both(hn::IsNaN(along_main), hn::IsNaN(along_anti))));
+        (all(lowest_start_) - lid.middle) + (passage.x * lid.rise_x + passage.y * lid.rise_y);
+    const Floats gain = all(run_.z) - (all(run_.x) * lid.rise_x + all(run_.y) * lid.rise_y);
+    // A cell with a void has no lid, and passes if it has a triangle.
+    return unless(among(window.present[0] | window.present[1], first),
+                  start_gap + lesser(passage.entry * gain, passage.exit * gain) > slack);
   }
 
   /// Each of these returns true once the walk is over.
@@ -208,7 +196,7 @@ class Walk {
     for (std::uint32_t rest = squares_met(window, cells.column, cells.row, 0); rest != 0;
          rest &= rest - 1) {
       const int square = std::countr_zero(rest) ^ flips_;
-      if (exact_.hits(grid_, window, square & 3, square >> 2, hit_)) {
+      if (exact_.hits(window, square, hit_)) {
         status_ = Status::ok;
         if (stops_at_first_) {
           return true;

@@ -41,7 +41,7 @@ End examine(const Grid& grid, const Point<double>& point, Precision precision) {
     end.footing = at.status() == Status::not_loaded ? Footing::not_loaded : Footing::free;
     return end;
   }
-  end.ground = contact_at(grid, *at, point.x, point.y);
+  end.ground = *contact_at(grid, *at, point.x, point.y, 0);
   end.gradient = convert<double>(end.ground.normal) / double{-end.ground.normal.z};
   const double rise =
       std::abs(end.gradient.x) * grid.x.spacing + std::abs(end.gradient.y) * grid.y.spacing;
@@ -139,10 +139,8 @@ Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Poin
   if (const Status status = trace(grid, ray, hit); status != Status::ok) {
     return status;
   }
-  Contact contact =
-      contact_at(grid, hit.at, from.x + path.x * hit.fraction, from.y + path.y * hit.fraction);
-  contact.measure = hit.fraction * scale;
-  return contact;
+  return contact_at(grid, hit.at, from.x + path.x * hit.fraction, from.y + path.y * hit.fraction,
+                    hit.fraction * scale);
 }
 
 Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,

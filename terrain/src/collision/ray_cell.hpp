@@ -18,11 +18,10 @@ class RayCellTest {
   /// Whether the ray runs along a grid line, and so through two rows of cells at once.
   bool is_on_grid_line() const { return x_.is_on_grid_line() || y_.is_on_grid_line(); }
 
-  /// Records the ray's hit in cell (across, down) of a window, if it has one before `hit`.
-  HWY_INLINE bool hits(const Grid& grid, const Window& window, int across, int down,
-                       RayHit& hit) const {
-    const std::int32_t column = window.cells.column + across;
-    const std::int32_t row = window.cells.row + down;
+  /// Records the ray's hit in a square of a window, if it has one before `hit`.
+  HWY_INLINE bool hits(const Window& window, int square, RayHit& hit) const {
+    const std::int32_t column = window.cells.column + (square & 3);
+    const std::int32_t row = window.cells.row + (square >> 2);
     const Stretch in_column = x_.crossing(column);
     const Stretch in_row = y_.crossing(row);
     const Stretch inside = {std::max(std::max(in_column.first, in_row.first), 0.0),
@@ -31,12 +30,10 @@ class RayCellTest {
     const Point<double> entry = start + ray_.travel * inside.first;
     const Point<double> exit = start + ray_.travel * inside.last;
 
-    const float* const near = &window.heights[down][across];
-    const float* const far = &window.heights[down + 1][across];
-    const int anti = grid.diagonals.anti_bit(column, row);
-    const HalfPlane planes[2] = {
-        {near[0], double{near[1]} - near[0], double{far[1 - anti]} - near[1 - anti], 0},
-        {far[0], double{far[1]} - far[0], double{far[anti]} - near[anti], 1}};
+    const auto at = [&](int corner) -> double { return window.heights[corner][square]; };
+    const auto anti = static_cast<int>((window.anti >> square) & 1U);
+    const HalfPlane planes[2] = {{at(0), at(1) - at(0), at(3 - anti) - at(1 - anti), 0},
+                                 {at(2), at(3) - at(2), at(2 + anti) - at(anti), 1}};
     const double entry_gaps[2] = {planes[0].gap(entry), planes[1].gap(entry)};
     const double exit_gaps[2] = {planes[0].gap(exit), planes[1].gap(exit)};
     if (inside.empty()) {
@@ -62,7 +59,7 @@ class RayCellTest {
       };
       const double reach = inside.last == 1 && part.last == 1 ? ray_.end_reach : 0;
       if (drop > 0 && lifted_gap(part.first) >= -ray_.skin && lifted_gap(part.last) <= reach &&
-          ((window.uncut >> Window::triangle_bit(across, down, half)) & 1U) != 0) {
+          window.has(square, half)) {
         const double position = std::min(std::max(entry_gap / drop, part.first), part.last);
         const Point<double> point = entry + (exit - entry) * position;
         const double fraction = inside.first + position * (inside.last - inside.first);

@@ -8,8 +8,7 @@
 #define HWY_TARGET_INCLUDE "collision/rest_height.cpp"
 #include <hwy/foreach_target.h>
 
-#include "collision/face_scan-inl.hpp"
-#include "collision/nearest-inl.hpp"
+#include "collision/feature_search-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
@@ -37,96 +36,38 @@ class RestQuery {
                 all(infinity));
   }
 
-  HWY_INLINE void test(const Window& window, const Turn& turn) {
-    const Triangles triangles = triangles_of(grid_, window, turn, Frame(origin, window));
-    const Vectors& corner = triangles.corner;
-    const Floats one = all(1.0F);
-
-    const Planes planes(triangles);
-    const PlaneContact face = on_plane(zero() - planes.clearance(corner), planes.normal_squared);
-    const Vectors offset = {zero() - planes.slope_x * face.drop,
-                            zero() - planes.slope_y * face.drop, face.drop};
-    const Floats alpha = (zero() - offset.x - corner.x) * triangles.per_leg_x;
-    const Floats beta = (zero() - offset.y - corner.y) * triangles.per_leg_y;
-    const Flags off_face = Sides(alpha, beta).beyond_any();
-    Rest rest = {pick(off_face, all(-infinity), zero() - face.key), {alpha, beta, offset, zero()}};
-
-    const Floats per_diagonal = all(1 / grid_.cell_shape.diagonal);
-    const Floats sign_x = hn::CopySignToAbs(one, triangles.leg_x);
-    const Floats sign_y = hn::CopySignToAbs(one, triangles.leg_y);
-    Rest edge =
-        on_edge(corner, {sign_x, zero(), planes.slope_x * sign_x}, hn::Abs(triangles.leg_x));
-    keep_higher(off_face, edge, edge.touches.alpha, zero(), rest);
-    edge = on_edge(corner, {zero(), sign_y, planes.slope_y * sign_y}, hn::Abs(triangles.leg_y));
-    keep_higher(off_face, edge, zero(), edge.touches.alpha, rest);
-    edge = on_edge(
-        {corner.x + triangles.leg_x, corner.y, corner.z + triangles.rise_x},
-        Vectors{zero() - triangles.leg_x, triangles.leg_y, triangles.rise_y - triangles.rise_x} *
-            per_diagonal,
-        all(grid_.cell_shape.diagonal));
-    keep_higher(off_face, edge, one - edge.touches.alpha, edge.touches.alpha, rest);
-
-    const Floats key =
-        rest.touches.rank * (all(rounding_) + hn::Abs(rest.height) * all(float_rounding)) -
-        rest.height;
-    offer_least(grid_, window, turn, both(triangles.present, rest.height > all(-infinity)), key,
-                rest.height, rest.touches, best_);
+  HWY_INLINE void search(const Window& window, Outline outline) {
+    const Frame frame(origin, window);
+    const FeatureSearch found(grid_, window, outline, frame, *this);
+    if (found.key() < infinity && found.key() <= best_.key) {
+      found.offer(grid_, window, frame, {}, found.key(), 0 - found.measure(), best_);
+    }
   }
 
-  HWY_INLINE void search(const Window& window, bool /*is_leaf*/) {
-    scan_window(grid_, window, *this);
+  static HWY_INLINE Vectors travel() { return {zero(), zero(), zero()}; }
+
+  /// A feature that passes d beside the centre meets a section of the sphere whose radius is
+  /// ρ = √(r² − d²). With k the length of its simplified normal, the centre rests ρ·k over the
+  /// feature, and ρ/k over the contact.
+  template <class Kind>
+  HWY_INLINE Meeting meet(const Kind& feature, const Vectors& centre,
+                          const Vectors& /*travel*/) const {
+    const Vectors across = feature.across(centre);
+    const Floats section_squared = all(radius_ * radius_) - feature.beside_squared(across);
+    const Floats rise = hn::Sqrt(section_squared * feature.normal_squared);
+    return {across.z - (rise - all(radius_)), centre, rise * feature.per_normal_squared};
   }
 
-  /// On a plane of gradient g, with k = √(1 + |g|²), the contact is r·g/k uphill of the centre,
-  /// which is r·k over the plane.
-  HWY_INLINE PlaneContact on_plane(Floats clearance, Floats normal_squared) const {
-    const Floats k = hn::Sqrt(normal_squared);
-    return {clearance - all(radius_) * (k - all(1.0F)), all(radius_) / k};
+  HWY_INLINE Floats key(Floats measure, Floats rank) const {
+    // Written so that an infinite measure stays so.
+    const Floats relative = rank * all(float_rounding);
+    return greater(measure * (all(1.0F) + relative), measure * (all(1.0F) - relative)) +
+           rank * all(rounding_);
   }
-
-  /// A sphere rises from its tangent plane at least as fast as a parabola.
-  HWY_INLINE Floats bound(Floats key, Floats excess_squared) const {
-    return key + excess_squared * all(0.5F / radius_);
-  }
-
-  static HWY_INLINE double measure_of(float key) { return 0 - key; }
-  HWY_INLINE Candidate& best() { return best_; }
 
   const Origin origin;
 
  private:
-  struct Rest {
-    Floats height;
-    Touches touches;
-  };
-
-  /// The edge runs `length` across the map in a direction whose horizontal part is a unit vector,
-  /// and whose z is the slope m. Its vertical plane cuts the sphere in a circle of radius ρ, which
-  /// touches it ρ·m/√(1 + m²) uphill of the centre, or else at its end. The height is NaN if they
-  /// do not meet, and `alpha` is the fraction along the edge.
-  HWY_INLINE Rest on_edge(const Vectors& start, const Vectors& direction, Floats length) const {
-    const Floats nearest = zero() - (start.x * direction.x + start.y * direction.y);
-    const Floats beside = start.x * direction.y - start.y * direction.x;
-    const Floats circle_squared = all(radius_ * radius_) - beside * beside;
-    const Floats free_drop = hn::Sqrt(circle_squared / (direction.z * direction.z + all(1.0F)));
-    const Floats free_along = nearest + direction.z * free_drop;
-    const Floats along = clamp(free_along, zero(), length);
-    const Floats drop = pick(along == free_along, free_drop,
-                             hn::Sqrt(circle_squared - (along - nearest) * (along - nearest)));
-    const Vectors contact = start + direction * along;
-    const Floats fraction = along / length;
-    return {
-        contact.z + (drop - all(radius_)),
-        {fraction, zero(), {zero() - contact.x, zero() - contact.y, drop}, rank_on_edge(fraction)}};
-  }
-
-  static HWY_INLINE void keep_higher(Flags allowed, const Rest& edge, Floats alpha, Floats beta,
-                                     Rest& rest) {
-    const Flags higher = both(allowed, edge.height > rest.height);
-    rest = {pick(higher, edge.height, rest.height),
-            choose(higher, {alpha, beta, edge.touches.offset, edge.touches.rank}, rest.touches)};
-  }
-
   const Grid& grid_;
   float radius_;
   float rounding_;
@@ -137,8 +78,7 @@ class RestQuery {
 }  // namespace shapes
 
 bool find_rest(const Grid& grid, const Shape& sphere, Candidate& best) {
-  shapes::RestQuery query(grid, sphere, best);
-  return shapes::Search(grid, query).run(cells_under(grid, sphere, {}));
+  return shapes::search<shapes::RestQuery>(grid, cells_around(grid, sphere), sphere, best);
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE
@@ -164,14 +104,14 @@ Answer<Contact> rest_on_ground(const Grid& grid, const Shape& sphere, Precision 
   }
   if (best.found()) {
     best.measure += centre.z;
-    return contact_of(grid, best, 1, 0);
+    return contact_of(grid, best);
   }
   // A point rests on what is under it, and where nothing is, that tells why.
   const Answer<Location> at = locate(grid, centre.x, centre.y, precision);
   if (!at) {
     return at.status();
   }
-  Contact contact = contact_at(grid, *at, centre.x, centre.y);
+  Contact contact = *contact_at(grid, *at, centre.x, centre.y, 0);
   contact.measure = contact.point.z;
   return contact;
 }

@@ -40,7 +40,7 @@ Answer<Contact> lift_out(const Grid& grid, const Shape& capsule) {
   if (const Status status = first_touch(grid, fall, landing); status != Status::ok) {
     return status;
   }
-  Contact contact = contact_of(grid, landing, 1, 0);
+  Contact contact = *contact_of(grid, landing);
   contact.normal = {0, 0, 1};
   contact.measure = std::max(lift + fall.travel.z * contact.measure, 0.0);
   return contact;
@@ -81,7 +81,7 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
     if (!nearest) {
       return Status::clear;
     }
-    contact = contact_of(grid, *nearest, 1, arithmetic_skin(grid, 0));
+    contact = *contact_of(grid, *nearest, 1, static_cast<float>(arithmetic_skin(grid, 0)));
   }
   contact.measure = shape.radius - contact.measure;
   return contact.measure > 0 ? Answer<Contact>(contact) : Status::clear;
@@ -128,9 +128,8 @@ Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<dou
   if (status != Status::ok) {
     return status;
   }
-  Contact contact = contact_of(grid, touch, 1, 0);
-  contact.measure *= scale;
-  return contact;
+  touch.measure *= scale;
+  return contact_of(grid, touch);
 }
 
 }  // namespace terrain::detail

@@ -20,6 +20,11 @@ struct Sweep {
 /// no contact.
 Status first_touch(const Grid& grid, const Sweep& sweep, Candidate& best);
 
+/// The searches behind `first_touch`, whose measure is the time of sinking into the ground. False
+/// if a missing tile might hold the contact. Only the second knows the `Sweep`'s options.
+bool sweep_sphere(const Grid& grid, const Sweep& sweep, Candidate& best);
+bool sweep_capsule(const Grid& grid, const Sweep& sweep, Candidate& best);
+
 /// Whether a contact is on the outside of the ground, with no ground beside it cutting into the
 /// shape.
 bool is_from_above(const Grid& grid, const Candidate& candidate);

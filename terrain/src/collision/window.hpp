@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -9,24 +10,36 @@
 
 namespace terrain::detail {
 
-/// Up to 4×4 cells. Heights beyond `cells` mean nothing.
+/// Up to 4×4 cells, of which (c,r) is square 4r + c. A set of cells has a bit for each square.
 struct Window {
-  static constexpr int triangle_bit(int column, int row, int half) {
-    return 8 * row + 2 * column + half;
+  /// Starts out with both halves of every cell present.
+  void place(const Grid& grid, const GridRect& rectangle) {
+    const DiagonalPattern& pattern = grid.diagonals;
+    cells = rectangle;
+    inside = (0x1111U >> (16 - 4 * cells.rows)) * ((1U << cells.columns) - 1);
+    anti = pattern.is_main() ? 0
+                             : (pattern.columns * 0xAAAAU) ^ (pattern.rows * 0xF0F0U) ^
+                                   (pattern.anti_bit(cells.column, cells.row) * 0xFFFFU);
+    present = {inside, inside};
   }
 
-  /// The bits of every triangle in the first cells of a window.
-  static constexpr std::uint32_t triangles_in(int columns, int rows) {
-    return (0x01010101U >> (32 - 8 * rows)) * ((1U << (2 * columns)) - 1);
-  }
+  bool has(int square, int half) const { return ((present[half] >> square) & 1U) != 0; }
+  bool has_every_triangle() const { return (present[0] & present[1]) == inside; }
 
-  alignas(32) float heights[leaf_cells + 1][8];  ///< By row, then column. NaN for a void.
+  /// By corner, as `Cell` numbers them, and then by square. NaN for a void, and anything at all
+  /// for a sample that no cell inside touches.
+  alignas(64) float heights[4][16];
   GridRect cells;
-  std::uint32_t uncut = 0;  ///< A `triangle_bit` for each triangle in `cells` that is not a hole.
+  std::uint32_t inside = 0;                   ///< The squares that are in `cells`.
+  std::uint32_t anti = 0;                     ///< Those with the anti diagonal.
+  std::array<std::uint32_t, 2> present = {};  ///< For each half, the cells that have it.
 };
 
 /// Fills a window whose cells lie in more than one tile. False if one of them is missing.
 bool load_across_seam(const Grid& grid, Window& window);
+/// For a window that lies in the tile with these holes.
+void remove_holes(const Grid& grid, const HoleMask& holes, Window& window);
+void remove_void_triangles(std::uint32_t cells_with_voids, Window& window);
 
 /// The cells of a leaf that are on the map.
 inline GridRect cells_of_leaf(const Grid& grid, std::int32_t leaf_column, std::int32_t leaf_row) {

@@ -108,7 +108,9 @@ CellShape::CellShape(const Axis& x, const Axis& y)
       per_unit_x(static_cast<float>(x.per_unit)),
       per_unit_y(static_cast<float>(y.per_unit)),
       diagonal(static_cast<float>(std::sqrt(x.spacing * x.spacing + y.spacing * y.spacing))),
-      altitude(spacing_x * (spacing_y / diagonal)) {}
+      per_diagonal(1 / diagonal),
+      diagonal_x(spacing_x / diagonal),
+      diagonal_y(spacing_y / diagonal) {}
 
 std::vector<SlopeScale> slope_scales_by_latitude(const Layout& layout) {
   // The WGS 84 ellipsoid.

@@ -57,7 +57,9 @@ struct CellShape {
   float per_unit_x = 1;
   float per_unit_y = 1;
   float diagonal = 1;  ///< Its length.
-  float altitude = 1;  ///< From the diagonal to either of the other corners.
+  float per_diagonal = 1;
+  float diagonal_x = 1;  ///< The main diagonal's direction, as a unit vector.
+  float diagonal_y = 0;
 };
 
 /// What turns a difference of sample values along each axis into a slope.
@@ -76,6 +78,8 @@ struct DiagonalPattern {
       : columns(diagonal == Diagonal::checker ? 1 : 0),
         rows(diagonal == Diagonal::checker || diagonal == Diagonal::rows ? 1 : 0),
         all(diagonal == Diagonal::anti ? 1 : 0) {}
+
+  bool is_main() const { return (rows | all) == 0; }
 
   std::int32_t anti_bit(std::int32_t column, std::int32_t row) const {
     return (column & columns) ^ (row & rows) ^ all;

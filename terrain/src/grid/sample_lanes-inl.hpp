@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+
 #include "grid/sample_coding.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -67,9 +69,10 @@ HWY_INLINE V greater(V candidate, V kept) {
 /// Bit i is lane i.
 template <class D>
 HWY_INLINE std::uint32_t bits_of(D d, hn::Mask<D> mask) {
-  std::uint8_t bytes[8] = {};
-  hn::StoreMaskBits(d, mask, bytes);
-  return bytes[0] | (hn::MaxLanes(d) > 8 ? std::uint32_t{bytes[1]} << 8U : 0U);
+  static_assert(std::endian::native == std::endian::little);
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(d, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return static_cast<std::uint32_t>(bits);
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE

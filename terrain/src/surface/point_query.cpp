@@ -14,36 +14,11 @@
 #include <hwy/foreach_target.h>
 
 #include "grid/sample_lanes-inl.hpp"
-#include "surface/facet-inl.hpp"
+#include "surface/located_surface-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
 namespace {
-
-/// The corners, as `Cell` numbers them, at which a half's legs along x and y start and then end.
-constexpr std::array<int, 4> leg_corners(int half, int anti) {
-  const int x_start = 2 * half;
-  const int y_start = half == anti ? 1 : 0;
-  return {x_start, y_start, x_start + 1, y_start + 2};
-}
-
-template <class Stored>
-HWY_INLINE Facet<float> read_facet(const Grid& grid, const Location& at) {
-  const TileView& view =
-      grid.is_plain ? grid.whole_view : grid.view(grid.tile_slot(at.column, at.row));
-  const Stored* const first = view.at<Stored>(grid.in_tile(at.column), grid.in_tile(at.row));
-  const Stored* const leg_x = first + std::ptrdiff_t{at.half} * view.columns;
-  const Stored* const leg_y =
-      first + leg_corners(at.half, grid.diagonals.anti_bit(at.column, at.row))[1];
-  return {grid.coding.value_of(leg_x[0]), static_cast<float>(leg_x[1] - leg_x[0]),
-          static_cast<float>(leg_y[view.columns] - leg_y[0])};
-}
-
-HWY_INLINE Point<float> normal_on(SlopeScale scale, const Facet<float>& facet) {
-  const Normal<float> normal =
-      normal_of_slopes(facet.rise_x * scale.x, facet.rise_y * scale.y, 0.0F, 1.0F);
-  return {normal.x, normal.y, normal.z};
-}
 
 HWY_INLINE Surface describe(const Grid& grid, const Location& at, const SurfacePoint& surface,
                             MaterialId material) {
@@ -53,12 +28,8 @@ HWY_INLINE Surface describe(const Grid& grid, const Location& at, const SurfaceP
 
 }  // namespace
 
-void located_surface(const Grid& grid, const Location& at, SurfacePoint& surface) {
-  const Facet<float> facet =
-      grid.coding.is_float() ? read_facet<float>(grid, at) : read_facet<std::uint16_t>(grid, at);
-  surface = {
-      facet.height(at.x, at.y - static_cast<float>(at.half), grid.coding.scale, grid.coding.offset),
-      normal_on(grid.slope_scale(at.row), facet)};
+void write_surface(const Grid& grid, const Location& at, SurfacePoint& surface) {
+  surface = located_surface(grid, at);
 }
 
 namespace {
@@ -247,7 +218,7 @@ TERRAIN_KERNELS(float_heights, height_at_floats);
 TERRAIN_KERNELS(double_heights, height_at_doubles);
 TERRAIN_KERNELS(float_surfaces, surface_at_floats);
 TERRAIN_KERNELS(double_surfaces, surface_at_doubles);
-TERRAIN_KERNELS(located_surfaces, located_surface);
+TERRAIN_KERNELS(located_surfaces, write_surface);
 
 Answer<float> height_under(const Grid& grid, double x, double y, Precision precision) {
   return precision == Precision::single

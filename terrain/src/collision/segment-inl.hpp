@@ -1,13 +1,13 @@
-// The point of a triangle that is nearest to a point or to a segment, for a triangle in each lane.
-// Compiled once per SIMD target.
-#if defined(TERRAIN_NEAREST_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef TERRAIN_NEAREST_INL
-#undef TERRAIN_NEAREST_INL
+// The point of a triangle that is nearest to a segment, for a triangle in each lane. Compiled once
+// per SIMD target.
+#if defined(TERRAIN_SEGMENT_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRAIN_SEGMENT_INL
+#undef TERRAIN_SEGMENT_INL
 #else
-#define TERRAIN_NEAREST_INL
+#define TERRAIN_SEGMENT_INL
 #endif
 
-#include "collision/search-inl.hpp"
+#include "collision/triangles-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE::shapes {
@@ -95,24 +95,10 @@ HWY_INLINE Touches nearest_to_point(const Triangles& triangles, const Planes& pl
           hn::IfThenElseZero(off_face, rank_on_edge(along))};
 }
 
-/// The core of a sphere.
-struct PointCore {
-  explicit PointCore(const Shape& /*shape*/) {}
-
-  static HWY_INLINE Boxes widen(const Boxes& boxes) { return boxes; }
-  static HWY_INLINE Floats clearance(const Planes& planes, const Vectors& start) {
-    return planes.clearance(start);
-  }
-  static HWY_INLINE Touches nearest(const Triangles& triangles, const Planes& planes,
-                                    const Vectors& start, Floats /*rounding*/) {
-    return nearest_to_point(triangles, planes, start);
-  }
-};
-
-/// The core of a tilted capsule.
-class SegmentCore {
+/// The axis of a capsule. It may have no length.
+class Segment {
  public:
-  explicit SegmentCore(const Shape& shape) : axis_(convert<float>(shape.axis)) {}
+  explicit Segment(const Shape& shape) : axis_(convert<float>(shape.axis)) {}
 
   HWY_INLINE Boxes widen(const Boxes& boxes) const { return boxes.widened_for(all(axis_)); }
 
