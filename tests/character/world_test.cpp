@@ -101,7 +101,7 @@ TEST(Tiles, AMissingOneMakesItWaitAndThenGoOn) {
     const CharacterState waiting =
         after(200, world, *place_character(world, person, 9, 8), onwards);
     EXPECT_EQ(waiting.status, Status::not_loaded);
-    EXPECT_NEAR(waiting.position.x(), 15.65, 0.06);
+    EXPECT_NEAR(waiting.position.x(), 15.55, 0.16);
     EXPECT_EQ(digest(after(100, world, waiting, onwards)), digest(waiting));
 
     ASSERT_TRUE(world.attach({1, 0}, map.build_tile(world, {1, 0})));

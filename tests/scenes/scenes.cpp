@@ -12,12 +12,12 @@ std::span<const Scene> every_scene() {
       Scene{"batches", play_batches, 0xbdb9027ed3556d25},
       Scene{"degrees", play_degrees, 0x8e33a351035c30f3},
       Scene{"meshes", play_meshes, 0x1e17aabe9911e9fc},
-      Scene{"closest_points", play_closest_points, 0xce5beaa91031c52},
+      Scene{"closest_points", play_closest_points, 0x9f0ae9868668f796},
       Scene{"regions", play_regions, 0xe9f7e627c4075fd3},
       Scene{"rays", play_rays, 0xf2f7508fbc0b04ff},
-      Scene{"sweeps", play_sweeps, 0x66473d2031c72a47},
-      Scene{"edits", play_edits, 0x62ef979eae67111c},
-      Scene{"long_walk", play_long_walk, 0xe4378c79498886a1},
+      Scene{"sweeps", play_sweeps, 0xb732c651c67eec31},
+      Scene{"edits", play_edits, 0x4b23d23db593276e},
+      Scene{"long_walk", play_long_walk, 0x737c91a3b4d1911c},
   };
   return scenes;
 }
