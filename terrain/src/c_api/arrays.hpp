@@ -96,7 +96,8 @@ class ChunkBuffer {
 /// received C++'s smaller values, `stride` bytes apart, and now gets C's.
 template <class Value, class Out, class Convert>
 void convert_in_place(Out* out, std::size_t count, std::size_t stride, Convert convert) {
-  static_assert(sizeof(Value) <= sizeof(Out) && alignof(Value) <= alignof(Out));
+  static_assert(sizeof(Value) <= sizeof(Out));
+  static_assert(alignof(Value) <= alignof(Out));  // NOLINT(misc-redundant-expression)
   const Strided<const Value> values(out, count, stride);
   for (std::size_t index = count; index-- > 0;) {
     const Out converted = convert(values[index]);

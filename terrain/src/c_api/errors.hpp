@@ -44,7 +44,7 @@ TerrainStatus report_handle(Handle** handle, TerrainError* error, Make make) noe
     }
     *handle = nullptr;
     // The handle is allocated before `make` runs, so nothing that it takes can be lost.
-    *handle = new Handle{make()};
+    *handle = new Handle{make()};  // NOLINT(bugprone-unhandled-exception-at-new): `report` does.
   });
 }
 
