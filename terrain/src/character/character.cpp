@@ -1,9 +1,10 @@
-// One step of the controller: settle, take the input's jump and impulse, then walk and fly in
-// turns until the time is used up.
+// A full step of the controller: settle, take the input's jump and impulse, then walk and fly in
+// turns until the time is used up. A plain step, which most are, skips all that.
 #include "terrain/character.hpp"
 
 #include "character/arguments.hpp"
 #include "character/motion.hpp"
+#include "character/plain_step.hpp"
 #include "collision/rest_height.hpp"
 #include "surface/up_axis.hpp"
 
@@ -11,31 +12,37 @@ namespace terrain {
 namespace detail {
 namespace {
 
-Motion motion_of(const Body& body, const CharacterState& state, const CharacterInput& input,
-                 UpAxis axis) {
-  Motion motion;
-  motion.position = to_z_up(state.position, axis);
-  motion.velocity = to_z_up(state.velocity, axis);
-  motion.drift = horizontal(to_z_up(state.drift, axis));
-  motion.wanted = horizontal(to_z_up(input.velocity, axis));
-  motion.ground.point = motion.position;
+/// The state's stance and ground normal, as far as they are fit to go on from.
+struct Posture {
+  Stance stance = Stance::airborne;
+  Vector normal = upwards;
+};
 
+inline Posture posture_of(const Body& body, const CharacterState& state, UpAxis axis) {
   const Vector normal = to_z_up(state.ground_normal, axis);
   const bool is_sound = std::abs(dot(normal, normal) - 1) < 1e-3 && normal.z > 0;
-  if (state.stance == Stance::sliding && is_sound) {
-    motion.stance = Stance::sliding;
-    motion.ground.normal = normal;
-  } else if (state.stance == Stance::grounded) {
-    motion.stance = Stance::grounded;
-    motion.ground.normal = is_sound && body.can_stand_on(normal) ? normal : upwards;
-    // A step leaves the velocity along the terrain, so any that leads off it is the caller's.
-    const double lifting = dot(motion.velocity, motion.ground.normal);
-    if (state.plane < 0 && motion.velocity.z > 0 && lifting > 0 &&
-        lifting * lifting > 1e-4 * dot(motion.velocity, motion.velocity)) {
-      motion.stance = Stance::airborne;
-    }
+  if (state.stance != Stance::grounded) {
+    return state.stance == Stance::sliding && is_sound ? Posture{Stance::sliding, normal}
+                                                       : Posture{};
   }
-  return motion;
+  const Vector floor = is_sound && body.can_stand_on(normal) ? normal : upwards;
+  // A step leaves the velocity along the terrain, so any that leads off it is the caller's.
+  const Vector velocity = to_z_up(state.velocity, axis);
+  const double lifting = dot(velocity, floor);
+  const bool is_thrown = lifting * lifting > 1e-4 * dot(velocity, velocity) && lifting > 0 &&
+                         velocity.z > 0 && state.plane < 0;
+  return {is_thrown ? Stance::airborne : Stance::grounded, floor};
+}
+
+Motion motion_of(const CharacterState& state, const Posture& posture, const CharacterInput& input,
+                 UpAxis axis) {
+  const Vector position = to_z_up(state.position, axis);
+  return {.position = position,
+          .velocity = to_z_up(state.velocity, axis),
+          .drift = horizontal(to_z_up(state.drift, axis)),
+          .wanted = horizontal(to_z_up(input.velocity, axis)),
+          .ground = {{position, posture.normal}},
+          .stance = posture.stance};
 }
 
 CharacterState state_of(const Motion& motion, bool underground, UpAxis axis) {
@@ -74,25 +81,23 @@ void pass_time(Surroundings& world, Motion& motion, double start, double end) {
   }
 }
 
-CharacterState step(const Grid& grid, const Body& body, const CharacterState& state,
-                    const CharacterInput& input, double dt) {
-  if (!fault_in(body, state, input, dt).empty()) {
-    CharacterState refused = state;
-    refused.status = Status::invalid;
-    return refused;
-  }
-  const UpAxis axis = grid.layout.up;
-  Motion motion = motion_of(body, state, input, axis);
-  Surroundings world(grid, body, input.planes, motion.position, state.underground);
-  const Vector impulse = to_z_up(input.impulse, axis);
+/// For one that only walks on, finding the ground ahead proves the ground behind.
+inline bool only_walks_on(const CharacterState& state, const Posture& posture,
+                          const CharacterInput& input, UpAxis axis, double dt) {
+  return posture.stance == Stance::grounded && state.plane < 0 && !state.underground &&
+         !input.jump && to_z_up(input.impulse, axis) == Vector{} && input.planes.empty() &&
+         horizontal(to_z_up(input.velocity, axis)) != Vector{} && dt > 0;
+}
 
-  // For one that only walks on, finding the ground ahead proves the ground behind.
-  const bool walks_on = motion.stance == Stance::grounded && state.plane < 0 && !input.jump &&
-                        impulse == Vector{} && input.planes.empty() && !state.underground &&
-                        motion.wanted != Vector{} && dt > 0;
-  if (!walks_on) {
+CharacterState full_step(const Grid& grid, const Body& body, const CharacterState& state,
+                         const CharacterInput& input, double dt) {
+  const UpAxis axis = grid.layout.up;
+  const Posture posture = posture_of(body, state, axis);
+  Motion motion = motion_of(state, posture, input, axis);
+  Surroundings world(grid, body, input.planes, motion.position, state.underground);
+  if (!only_walks_on(state, posture, input, axis, dt)) {
     settle(world, motion);
-    jump_and_knock(world, motion, input.jump, impulse);
+    jump_and_knock(world, motion, input.jump, to_z_up(input.impulse, axis));
   }
 
   // No plane moves more than a stride at a time.
@@ -115,6 +120,33 @@ CharacterState step(const Grid& grid, const Body& body, const CharacterState& st
     return waiting;
   }
   return state_of(motion, world.is_underground(), axis);
+}
+
+/// `next` may be `state`. It is written in place, because copying a fresh one would stall.
+void step(const Grid& grid, const Body& body, const CharacterState& state,
+          const CharacterInput& input, double dt, CharacterState& next) {
+  if (!fault_in(body, state, input, dt).empty()) {
+    next = state;
+    next.status = Status::invalid;
+    return;
+  }
+  const UpAxis axis = grid.layout.up;
+  const Posture posture = posture_of(body, state, axis);
+  const Vector wanted = horizontal(to_z_up(input.velocity, axis));
+  Barrier ground;
+  if (!only_walks_on(state, posture, input, axis, dt) || to_z_up(state.drift, axis) != Vector{} ||
+      !take_plain_step(grid, body, {to_z_up(state.position, axis), posture.normal}, wanted, dt,
+                       ground)) {
+    next = full_step(grid, body, state, input, dt);
+    return;
+  }
+  next = {
+      .position = to_world<double>(ground.point, axis),
+      .velocity = to_world<float>(on_floor(ground, wanted) + Vector{}, axis),  // Adding 0 drops −0.
+      .ground_normal = to_world<float>(ground.normal, axis),
+      .triangle = ground.triangle,
+      .material = ground.material,
+      .stance = Stance::grounded};
 }
 
 void prefetch_ground_under(const Grid& grid, const CharacterState& state) {
@@ -168,7 +200,9 @@ CharacterState move_character(const Terrain& terrain, const CharacterSettings& s
     refused.status = Status::invalid;
     return refused;
   }
-  return detail::step(grid, {grid, settings}, state, input, dt);
+  CharacterState next;
+  detail::step(grid, {grid, settings}, state, input, dt, next);
+  return next;
 }
 
 BatchResult move_characters(const Terrain& terrain, const CharacterSettings& settings,
@@ -188,7 +222,7 @@ BatchResult move_characters(const Terrain& terrain, const CharacterSettings& set
     if (index + turns_ahead < states.size()) {
       detail::prefetch_ground_under(grid, states[index + turns_ahead]);
     }
-    states[index] = detail::step(grid, body, states[index], inputs[index], dt);
+    detail::step(grid, body, states[index], inputs[index], dt, states[index]);
     misses += states[index].status == Status::ok ? 0 : 1;
   }
   return misses;

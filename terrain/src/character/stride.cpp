@@ -19,7 +19,7 @@ class StrideSearch {
         heading_(velocity / length(velocity)),
         distance_(distance),
         floor_(from),
-        run_(distance * from.normal.z * length(velocity) / length(from.direction_along(velocity))) {
+        run_(run_of(from, velocity, distance)) {
     world.add_fixtures(from.point, 2 * distance + body_.touch, walls_);
     fixtures_ = walls_.size();
   }
@@ -70,7 +70,7 @@ class StrideSearch {
 
   std::optional<Stride> step_onto(const Footing& footing, const Vector& target) {
     const double chord = length(footing.point - from_.point);
-    if (chord > distance_ * (1 + stride_tolerance) + body_.rounding) {
+    if (is_too_long(body_, chord, distance_)) {
       const bool is_drop = target.z - footing.point.z > body_.settings.snap_distance + distance_;
       if (is_drop && run_ * share_ < light_press(body_)) {
         return leave_at(target);

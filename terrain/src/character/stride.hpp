@@ -9,6 +9,22 @@ namespace terrain::detail {
 /// cost a second query at nearly every change of slope.
 constexpr double stride_tolerance = 0.01;
 
+/// How far a distance along a floor is seen from above, on the heading of a horizontal velocity.
+inline double run_of(const Barrier& floor, const Vector& velocity, double distance) {
+  return distance * floor.normal.z * length(velocity) / length(floor.direction_along(velocity));
+}
+
+inline bool is_too_long(const Body& body, double chord, double distance) {
+  return chord > distance * (1 + stride_tolerance) + body.rounding;
+}
+
+/// The velocity along a floor that has the heading and the speed of a horizontal one.
+inline Vector on_floor(const Barrier& floor, const Vector& velocity) {
+  const Vector along = floor.direction_along(velocity);
+  const double squared = dot(along, along);
+  return squared > 0 ? along * std::sqrt(dot(velocity, velocity) / squared) : Vector{};
+}
+
 struct Stride {
   enum class Outcome : std::uint8_t {
     stood,    ///< It is on its new footing.

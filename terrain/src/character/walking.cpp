@@ -6,14 +6,8 @@
 namespace terrain::detail {
 namespace {
 
-/// The velocity along a floor that has the heading and the speed of a horizontal one.
-Vector on_floor(const Barrier& floor, const Vector& velocity) {
-  const Vector along = floor.direction_along(velocity);
-  const double squared = dot(along, along);
-  return squared > 0 ? along * std::sqrt(dot(velocity, velocity) / squared) : Vector{};
-}
-
-/// The same for one that a wall has turned aside, and slowed down to a horizontal `headway`.
+/// The velocity along a floor of one that a wall has turned aside, and slowed down to a horizontal
+/// `headway`.
 Vector along_wall(const Barrier& floor, const Vector& headway, double full_speed) {
   const Vector along = floor.along(headway);
   const double speed = length(along);
