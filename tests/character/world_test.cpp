@@ -251,6 +251,17 @@ TEST(Arguments, BadOnesAreNamedAndLeaveTheStateAsItWas) {
   EXPECT_EQ(place_character(terrain, {.radius = -1}, 8, 8).status(), Status::invalid);
 }
 
+TEST(Soak, SteeringDoesNotHoldItInASteepCleft) {
+  const Terrain needles = soak_maps()[1].build();
+  const CharacterSettings settings = {
+      .radius = 0.30889285F, .max_slope = 33.66F, .step_height = 0, .air_acceleration = 40};
+  CharacterState state = {.position = {1.126892044, 3.576974513, 0.149045664}};
+  for (int count = 0; count < 8; ++count) {
+    state = move_character(needles, settings, state, {{-0.2965F, -6.1628F, 0}}, 1.0 / 30);
+  }
+  EXPECT_LT(state.position.z(), 0.12);
+}
+
 TEST(Soak, RandomLivesBreakNoRule) {
   std::uint64_t seed = 0;
   for (const TestMap& map : soak_maps()) {

@@ -17,7 +17,7 @@ std::span<const Scene> every_scene() {
       Scene{"rays", play_rays, 0xf2f7508fbc0b04ff},
       Scene{"sweeps", play_sweeps, 0xb732c651c67eec31},
       Scene{"edits", play_edits, 0x4b23d23db593276e},
-      Scene{"long_walk", play_long_walk, 0x3408c64219bd7c2a},
+      Scene{"long_walk", play_long_walk, 0xa1740eee2739345c},
   };
   return scenes;
 }

@@ -77,13 +77,21 @@ std::optional<Footing> footing_at(Surroundings& world, const Vector& position, d
              : std::nullopt;
 }
 
+/// Whether a velocity leads off the ground, even after the other contacts have had their share.
+bool is_leaving(const Surroundings& world, const Barrier& ground, const Barriers& contacts,
+                const Vector& velocity) {
+  return speed_into(world, ground, velocity) < 0 &&
+         speed_into(world, ground, velocity_after(world, contacts, velocity)) <
+             -arithmetic_rounding * length(velocity);
+}
+
 /// Lands the character if a piece ended on something that holds it, and returns the fraction of
 /// the piece at which that happened.
 std::optional<double> try_landing(Surroundings& world, Motion& motion, const Arc& arc,
                                   const Slide& slid, const Footing& push) {
   const Body& body = world.body();
   const bool holds = body.can_stand_on(push.normal);
-  if (holds ? speed_into(world, push, arc.velocity) < 0 : arc.velocity.z > 0) {
+  if (holds ? is_leaving(world, push, slid.touching, arc.velocity) : arc.velocity.z > 0) {
     return std::nullopt;
   }
   const double piece = length(arc.move);
@@ -133,6 +141,20 @@ void glance_off(const Surroundings& world, Motion& motion, const Arc& arc, const
   }
   motion.ground = push;
   motion.stance = Stance::sliding;
+}
+
+/// A slide is not over while the ground is still a hair away. Otherwise the stance would flicker
+/// between bumps, and the stronger steering of flight could hold the character up.
+void go_freely(Surroundings& world, Motion& motion, const Arc& arc, const Vector& end) {
+  motion.position = end;
+  motion.velocity = arc.velocity;
+  const std::optional<Barrier> beside = motion.stance == Stance::sliding && arc.velocity.z <= 0
+                                            ? world.nearest_terrain(end, light_press(world.body()))
+                                            : std::nullopt;
+  motion.stance = beside ? Stance::sliding : Stance::airborne;
+  if (beside) {
+    motion.ground = {{end, motion.ground.normal, beside->triangle, -1, beside->material}};
+  }
 }
 
 /// Ground that it comes down on is in its way only if that is too steep, and it wants to go up.
@@ -190,9 +212,7 @@ double fly(Surroundings& world, Motion& motion, double start, double end) {
     }
     halvings = 0;
     if (slid.touching.empty()) {
-      motion.position = slid.end;
-      motion.velocity = arc.velocity;
-      motion.stance = Stance::airborne;
+      go_freely(world, motion, arc, slid.end);
     } else {
       motion.blocked |= is_blocked(world, motion, arc, slid.touching);
       const Footing push = joint_push(body, slid.touching);

@@ -19,6 +19,11 @@ double shortfall(const Limit& limit, const Vector& vector) {
   return limit.least - dot(limit.normal, vector);
 }
 
+/// A limit that only counts as parallel to where a vector is confined may be broken by that tilt.
+bool is_broken_when_parallel(const Limit& limit, const Vector& vector) {
+  return shortfall(limit, vector) > solver_slack + 2 * parallel_sine * length(vector);
+}
+
 /// The point nearest to `start` on a line through it, within the first `count` limits.
 std::optional<Vector> nearest_on_line(const Limits& limits, std::size_t count, const Vector& start,
                                       const Vector& direction) {
@@ -31,7 +36,7 @@ std::optional<Vector> nearest_on_line(const Limits& limits, std::size_t count, c
       low = std::max(low, needed / gain);
     } else if (gain < -parallel_sine) {
       high = std::min(high, needed / gain);
-    } else if (needed > 0) {
+    } else if (is_broken_when_parallel(limits[index], start)) {
       return std::nullopt;
     }
   }
@@ -53,7 +58,8 @@ std::optional<Vector> nearest_on_plane(const Limits& limits, std::size_t plane,
       const Vector crease = cross(normal, other.normal);
       const double sine = length(crease);
       if (sine < parallel_sine) {
-        return std::nullopt;
+        best = is_broken_when_parallel(other, *best) ? std::nullopt : best;
+        continue;
       }
       const Vector direction = crease / sine;
       const Vector on_both =

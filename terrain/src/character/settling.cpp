@@ -50,9 +50,13 @@ std::optional<Footing> find_footing(Surroundings& world, const Motion& motion,
   if (!is_near && !world.has_planes() && !stood) {
     return std::nullopt;
   }
-  const std::optional<Footing> held =
+  std::optional<Footing> held =
       sink(world, motion.position, stood ? motion.ground.normal : upwards, 0);
-  return stood || (held && held->point == motion.position) ? held : std::nullopt;
+  if (held && length(held->point - motion.position) <= 4 * body.touch) {
+    held->point = motion.position;
+    return held;
+  }
+  return stood ? held : std::nullopt;  // Any other has to fall the rest of the way.
 }
 
 }  // namespace
