@@ -12,6 +12,38 @@ namespace {
 
 constexpr std::size_t cache_line = 64;
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define TERRAIN_EXACT_ALLOCATIONS
+#endif
+#endif
+
+#if defined(TERRAIN_EXACT_ALLOCATIONS)
+
+// No slack, in which a stray access could go unseen.
+void* heap_allocate(std::size_t bytes) {
+  return ::operator new (bytes, std::align_val_t{cache_line});
+}
+void heap_release(void* memory) { ::operator delete (memory, std::align_val_t{cache_line}); }
+
+#else
+
+// Aligned by hand, with the distance in the byte before. glibc's aligned allocation cannot reuse
+// a freed block of the same size, so tiles that come and go would make the heap grow and grow.
+void* heap_allocate(std::size_t bytes) {
+  auto* const block = static_cast<std::uint8_t*>(::operator new(bytes + cache_line));
+  const std::size_t distance = cache_line - reinterpret_cast<std::uintptr_t>(block) % cache_line;
+  block[distance - 1] = static_cast<std::uint8_t>(distance);
+  return block + distance;
+}
+
+void heap_release(void* memory) {
+  auto* const aligned = static_cast<std::uint8_t*>(memory);
+  ::operator delete(aligned - aligned[-1]);
+}
+
+#endif
+
 #if defined(MADV_HUGEPAGE)
 
 // Scattered queries on a large map spend much of their time on page-table walks, so large arrays
@@ -21,7 +53,7 @@ constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 void* system_allocate(std::size_t bytes) {
   if (bytes < huge_page) {
-    return ::operator new (bytes, std::align_val_t{cache_line});
+    return heap_allocate(bytes);
   }
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   const std::size_t kept = (bytes + page - 1) / page * page;
@@ -42,7 +74,7 @@ void* system_allocate(std::size_t bytes) {
 
 void system_release(void* memory, std::size_t bytes) {
   if (bytes < huge_page) {
-    ::operator delete (memory, std::align_val_t{cache_line});
+    heap_release(memory);
   } else {
     munmap(memory, bytes);
   }
@@ -50,13 +82,9 @@ void system_release(void* memory, std::size_t bytes) {
 
 #else
 
-void* system_allocate(std::size_t bytes) {
-  return ::operator new (bytes, std::align_val_t{cache_line});
-}
+void* system_allocate(std::size_t bytes) { return heap_allocate(bytes); }
 
-void system_release(void* memory, std::size_t /*bytes*/) {
-  ::operator delete (memory, std::align_val_t{cache_line});
-}
+void system_release(void* memory, std::size_t /*bytes*/) { heap_release(memory); }
 
 #endif
 
