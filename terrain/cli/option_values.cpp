@@ -68,7 +68,7 @@ std::size_t OptionValue::bytes() const {
       (!rest.empty() && rest != "b" && rest != "ib")) {
     refuse("a size of 16K or more, such as 512M or 2G");
   }
-  constexpr auto most = static_cast<double>(std::numeric_limits<std::size_t>::max() / 2 + 1);
+  constexpr auto most = static_cast<double>(std::numeric_limits<std::ptrdiff_t>::max());
   return static_cast<std::size_t>(std::min(size, most));
 }
 

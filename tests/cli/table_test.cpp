@@ -184,7 +184,8 @@ TEST(Table, ALineMayHaveOneMebibyteAndNoMore) {
   const std::string longest = "1,2," + std::string(max_record_bytes - 4, 'a');
   for (const std::string& above : {std::string(), std::string("3,4\r\n")}) {
     EXPECT_EQ(add_sums(above + longest + "\r\n").error, "");
-    expect_errors({{above + longest + "a\n", "1 MiB"}, {above + longest + longest, "1 MiB"}});
+    const std::string full = above + longest;
+    expect_errors({{full + "a\n", "1 MiB"}, {full + longest, "1 MiB"}});
   }
 }
 

@@ -37,7 +37,7 @@ std::string png_of(const Picture& picture) {
   unsigned char* out = pixels.data();
   for (const Colour& colour : picture.values()) {
     for (const float channel : {colour.red, colour.green, colour.blue, colour.alpha}) {
-      *out++ = static_cast<unsigned char>(std::clamp(static_cast<int>(channel + 0.5F), 0, 255));
+      *out++ = static_cast<unsigned char>(std::clamp(channel + 0.5F, 0.0F, 255.0F));
     }
   }
   // Trying all five filters on every row gains nothing on shaded ground.

@@ -30,7 +30,7 @@ TiffFile::TiffFile(ByteSource& source) : source_(source) {
   }
 }
 
-bool TiffFile::go_to_mask() {
+bool TiffFile::go_to_mask() const {
   while (TIFFLastDirectory(get()) == 0) {
     check(TIFFReadDirectory(get()) != 0);
     const auto kind = field<std::uint32_t>(TIFFTAG_SUBFILETYPE);

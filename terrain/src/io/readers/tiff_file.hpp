@@ -25,7 +25,7 @@ class TiffFile {
   const ByteSource& source() const { return source_; }
 
   /// Moves on to this image's full-size mask. If there is none, the place is left undefined.
-  bool go_to_mask();
+  bool go_to_mask() const;
 
   /// Refuses the file if `succeeded` is false, or if libtiff passed over something it could not
   /// read.

@@ -6,22 +6,32 @@
 namespace terrain::detail {
 namespace {
 
+struct TiffNumber {
+  int sample_format;
+  int bits;
+  ValueType type;
+};
+
+constexpr auto tiff_numbers = std::to_array<TiffNumber>({
+    {SAMPLEFORMAT_UINT, 1, ValueType::u8},
+    {SAMPLEFORMAT_UINT, 2, ValueType::u8},
+    {SAMPLEFORMAT_UINT, 4, ValueType::u8},
+    {SAMPLEFORMAT_UINT, 8, ValueType::u8},
+    {SAMPLEFORMAT_UINT, 16, ValueType::u16},
+    {SAMPLEFORMAT_UINT, 32, ValueType::u32},
+    {SAMPLEFORMAT_INT, 8, ValueType::i8},
+    {SAMPLEFORMAT_INT, 16, ValueType::i16},
+    {SAMPLEFORMAT_INT, 32, ValueType::i32},
+    {SAMPLEFORMAT_IEEEFP, 16, ValueType::f32},
+    {SAMPLEFORMAT_IEEEFP, 32, ValueType::f32},
+    {SAMPLEFORMAT_IEEEFP, 64, ValueType::f64},
+});
+
 ValueType tiff_value_type(int sample_format, int bits) {
-  const bool is_signed = sample_format == SAMPLEFORMAT_INT;
-  if (sample_format == SAMPLEFORMAT_IEEEFP) {
-    if (bits == 16 || bits == 32 || bits == 64) {
-      return bits == 64 ? ValueType::f64 : ValueType::f32;
-    }
-  } else if (is_signed || sample_format == SAMPLEFORMAT_UINT ||
-             sample_format == SAMPLEFORMAT_VOID) {
-    if (bits == 8 || (!is_signed && (bits == 1 || bits == 2 || bits == 4))) {
-      return is_signed ? ValueType::i8 : ValueType::u8;
-    }
-    if (bits == 16) {
-      return is_signed ? ValueType::i16 : ValueType::u16;
-    }
-    if (bits == 32) {
-      return is_signed ? ValueType::i32 : ValueType::u32;
+  const int format = sample_format == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : sample_format;
+  for (const TiffNumber& number : tiff_numbers) {
+    if (number.sample_format == format && number.bits == bits) {
+      return number.type;
     }
   }
   refuse_data("TIFF samples of ", bits, " bits in sample format ", sample_format,
