@@ -7,6 +7,10 @@ if(TARGET terrain_c)
   if(NOT MSVC)
     target_compile_options(hike PRIVATE -Wall -Wextra -pedantic-errors)
   endif()
+  # A sanitized library needs the sanitizers' C++ runtime in the program.
+  if(TERRAIN_SANITIZED)
+    set_target_properties(hike PROPERTIES LINKER_LANGUAGE CXX)
+  endif()
 endif()
 
 add_executable(first_walk first_walk/first_walk.cpp)
