@@ -20,6 +20,33 @@ MILLIMETRE = 1e-3
 RATE, SPEED, RADIUS = 60, 10, 0.3
 
 
+def minus(a, b):
+    return [p - q for p, q in zip(a, b)]
+
+
+def dot(a, b):
+    return sum(p * q for p, q in zip(a, b))
+
+
+def distance_to_triangle(point, a, b, c):
+    """The nearest point is on an edge, or is the projection onto the face."""
+    def along(start, edge, share):
+        return [p + share * q for p, q in zip(start, edge)]
+
+    nearest = []
+    for start, end in (a, b), (b, c), (c, a):
+        edge = minus(end, start)
+        share = dot(minus(point, start), edge) / dot(edge, edge)
+        nearest.append(along(start, edge, min(max(share, 0), 1)))
+    u, v, w = minus(b, a), minus(c, a), minus(point, a)
+    area = dot(u, u) * dot(v, v) - dot(u, v) ** 2
+    s = (dot(w, u) * dot(v, v) - dot(w, v) * dot(u, v)) / area
+    t = (dot(w, v) * dot(u, u) - dot(w, u) * dot(u, v)) / area
+    if s >= 0 and t >= 0 and s + t <= 1:
+        nearest.append(along(along(a, u, s), v, t))
+    return min(math.dist(point, each) for each in nearest)
+
+
 class World:
     """The RAW map, from which true heights are worked out in double precision."""
 
@@ -38,6 +65,15 @@ class World:
         u, v = x - column, y - row
         value = a + u * (b - a) + v * (d - b) if u >= v else a + v * (c - a) + u * (d - c)
         return self.offset + self.scale * value
+
+    def distance(self, point):
+        """To the triangles of the four cells nearest to a point."""
+        distances = []
+        for column, row in itertools.product(*((round(p) - 1, round(p)) for p in point[:2])):
+            a, b, c, d = ((x, y, self.height(x, y))
+                          for y in (row, row + 1) for x in (column, column + 1))
+            distances += distance_to_triangle(point, a, b, d), distance_to_triangle(point, a, c, d)
+        return min(distances)
 
     def run(self, label, *arguments):
         start = time.perf_counter()
@@ -61,10 +97,13 @@ def require(condition, failure):
         sys.exit(f"large world: {failure}")
 
 
+def check(label, errors):
+    print(f"  {label}: {len(errors)} within {1000 * max(map(abs, errors)):.3f} mm", flush=True)
+    require(all(abs(error) < MILLIMETRE for error in errors), f"{label}: an answer is wrong")
+
+
 def check_heights(world, label, rows):
-    errors = [abs(float(z) - world.height(float(x), float(y))) for x, y, z in rows]
-    print(f"  {label}: {len(errors)} heights within {1000 * max(errors):.3f} mm", flush=True)
-    require(all(error < MILLIMETRE for error in errors), f"{label}: a height is wrong")
+    check(label, [float(z) - world.height(float(x), float(y)) for x, y, z in rows])
 
 
 def sample(world):
@@ -85,18 +124,19 @@ def sample(world):
 
 def walk(world):
     """From corner to corner, with a slope limit that turns nothing away."""
-    start, end = 2, world.side - 3
     along = SPEED / math.sqrt(2)
-    ticks = int((end - start) / along * RATE)
+    # Speed counts along the ground, so slopes take longer. The spare ticks are spent at the border.
+    ticks = int(1.25 * world.side / along * RATE)
     (world.folder / "ticks").write_text(f"{along!r} {along!r} 0\n" * ticks)
     world.run(f"walk {ticks:,} ticks", "walk", "world.terrain", "ticks", "-o", "path", "--new-only",
-              "--start", f"{start},{start}", "--rate", RATE, "--radius", RADIUS, "--max-slope", 89)
-    path = [tuple(map(float, row[:3])) for row in world.rows("path")]
-    drift = math.dist(path[-1][:2], [start + ticks * along / RATE] * 2)
-    clearance = min(z - world.height(x, y) for x, y, z in path[::50] + path[-1000:])
-    print(f"  ends {1000 * drift:.3f} mm from where arithmetic puts it; "
-          f"least height over the ground {1000 * clearance:.3f} mm")
-    require(drift < MILLIMETRE and clearance > -MILLIMETRE, "the walk went wrong")
+              "--start", "2,2", "--rate", RATE, "--radius", RADIUS, "--max-slope", 89)
+    path = [(float(x), float(y), float(z)) for x, y, z, state in world.rows("path")
+            if state == "grounded"]
+    corner = (world.side - 1, world.side - 1)
+    require(math.dist(path[-1][:2], corner) < 1, "the walk did not reach the far corner")
+    path = [point for point in path if max(point[:2]) < world.side - 2]
+    for label, points in ("every 500th tick", path[::500]), ("the last ticks", path[-1000:]):
+        check(label, [world.distance((x, y, z + RADIUS)) - RADIUS for x, y, z in points])
 
 
 def main():
