@@ -10,8 +10,8 @@ from scipy.ndimage import map_coordinates
 from terrain import Terrain
 
 POINTS = 1_000_000
-ROUNDS = 7
-SECONDS_PER_TURN = 0.05
+ROUNDS = 15
+SECONDS_PER_TURN = 0.04
 
 cpp = c.CDLL(sys.argv[1])
 cpp.make_map.restype = cpp.time_floats.restype = cpp.time_doubles.restype = c.c_double

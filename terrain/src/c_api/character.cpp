@@ -81,22 +81,22 @@ CharacterState state_from_c(const TerrainCharacterState& state) {
           .landing_speed = state.landing_speed};
 }
 
-TerrainCharacterState state_to_c(const CharacterState& state) {
-  return {.position = to_c(state.position),
-          .velocity = to_c(state.velocity),
-          .drift = to_c(state.drift),
-          .triangle = state.triangle,
-          .ground_normal = to_c(state.ground_normal),
-          .on_plane = state.plane >= 0,
-          .plane = static_cast<std::uint8_t>(std::max(state.plane, 0)),
-          .material = state.material,
-          .stance = stance_to_c(state.stance),
-          .underground = state.underground,
-          .status = to_c(state.status),
-          .blocked = state.blocked,
-          .landed = state.landed,
-          .landing_speed = state.landing_speed,
-          .reserved = {}};
+// Field by field, because GCC builds a whole struct on the stack and then stalls on copying it.
+TerrainStatus write_state(const CharacterState& state, TerrainCharacterState& out) {
+  out.position = to_c(state.position);
+  out.velocity = to_c(state.velocity);
+  out.drift = to_c(state.drift);
+  out.triangle = state.triangle;
+  out.ground_normal = to_c(state.ground_normal);
+  out.on_plane = state.plane >= 0;
+  out.plane = static_cast<std::uint8_t>(std::max(state.plane, 0));
+  out.material = state.material;
+  out.stance = stance_to_c(state.stance);
+  out.underground = state.underground;
+  out.blocked = state.blocked;
+  out.landed = state.landed;
+  out.landing_speed = state.landing_speed;
+  return out.status = to_c(state.status);
 }
 
 }  // namespace
@@ -116,7 +116,8 @@ TerrainStatus terrain_place_character(const TerrainMap* map,
     return TERRAIN_ERROR_STRUCT_SIZE;
   }
   const Answer<CharacterState> placed = place_character(map->terrain, *body, x, y);
-  *state = state_to_c(*placed);
+  *state = {};
+  write_state(*placed, *state);
   return state->status = to_c(placed.status());
 }
 
@@ -131,9 +132,8 @@ TerrainStatus terrain_move_character(const TerrainMap* map,
   if (!body) {
     return TERRAIN_ERROR_STRUCT_SIZE;
   }
-  *state = state_to_c(
-      move_character(map->terrain, *body, state_from_c(*state), input_from_c(*input), dt));
-  return state->status;
+  return write_state(
+      move_character(map->terrain, *body, state_from_c(*state), input_from_c(*input), dt), *state);
 }
 
 TerrainMisses terrain_move_characters(const TerrainMap* map,
@@ -160,7 +160,7 @@ TerrainMisses terrain_move_characters(const TerrainMap* map,
   BatchArrays arrays(map, count, TERRAIN_F64);
   return answer_in_chunks<CharacterState>(
       arrays, states, step,
-      [](const CharacterState& next, TerrainCharacterState& state) { state = state_to_c(next); });
+      [](const CharacterState& next, TerrainCharacterState& state) { write_state(next, state); });
 }
 
 TerrainStatus terrain_check_character(const TerrainMap* map,
