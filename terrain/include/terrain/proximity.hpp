@@ -24,7 +24,8 @@ struct GroundPoint {
 };
 
 /// The closest point of the whole surface, also from beside the map or over a hole. A point
-/// more than 1e9 units from the map is `outside`, and a map with no triangles gives `hole`.
+/// over 1e9 units beside the map, or higher or lower than ±2e9, is `outside`. A map with no
+/// triangles gives `hole`.
 Answer<GroundPoint<float>> closest_point(const Terrain& terrain, Position<float> point) noexcept;
 Answer<GroundPoint<double>> closest_point(const Terrain& terrain, Position<double> point) noexcept;
 

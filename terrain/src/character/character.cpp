@@ -5,6 +5,7 @@
 #include "character/arguments.hpp"
 #include "character/motion.hpp"
 #include "character/plain_step.hpp"
+#include "collision/prefetch.hpp"
 #include "collision/rest_height.hpp"
 #include "surface/up_axis.hpp"
 
@@ -149,7 +150,7 @@ void step(const Grid& grid, const Body& body, const CharacterState& state,
       .stance = Stance::grounded};
 }
 
-void prefetch_ground_under(const Grid& grid, const CharacterState& state) {
+HWY_INLINE void prefetch_ground_under(const Grid& grid, const CharacterState& state) {
   const Vector position = to_z_up(state.position, grid.layout.up);
   prefetch_ground(grid, position.x, position.y);
 }

@@ -49,9 +49,11 @@ template <class Scalar>
 BatchResult ground_each(const Grid& grid, Strided<const Vector3<Scalar>> points,
                         Strided<Answer<GroundPoint<Scalar>>> grounded,
                         const GroundOptions& options) {
-  return detail::answer_each<Scalar>(grid, points, grounded, [&](std::size_t index) {
+  const auto answer = [&](std::size_t index) {
     return ground_one<Scalar>(grid, points[index], options);
-  });
+  };
+  return detail::answer_each(grid, grounded, detail::GroundUnder<Scalar>{grid, points}, answer,
+                             points);
 }
 
 }  // namespace

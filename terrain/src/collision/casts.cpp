@@ -50,22 +50,41 @@ Answer<Hit<Scalar>> capsule(const detail::Grid& grid, Position<Scalar> a, Positi
 template <class Scalar>
 using Vectors = Strided<const Vector3<Scalar>>;
 
+/// Prepares the ray at `index` of a batch, and starts on a later one. `travel(i)` has z up.
+template <class Scalar, class Travel>
+void prepare_rays(const detail::Grid& grid, const Vectors<Scalar>& froms, Travel travel,
+                  std::size_t index) {
+  constexpr std::size_t turns_between = 3;
+  const std::size_t later = std::min(index + turns_between, froms.size() - 1);
+  detail::prefetch_ray_bounds(grid, to_z_up(froms[later], grid.layout.up), travel(later));
+  detail::prefetch_ray_samples(grid, to_z_up(froms[index], grid.layout.up), travel(index));
+}
+
 template <class Scalar>
 BatchResult rays(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar> deltas,
                  Strided<Answer<Hit<Scalar>>> hits) {
+  const auto travel = [&](std::size_t index) { return to_z_up(deltas[index], grid.layout.up); };
+  const auto prepare = [&](std::size_t index) { prepare_rays(grid, froms, travel, index); };
   const auto answer = [&](std::size_t index) {
     return ray<Scalar>(grid, froms[index], deltas[index]);
   };
-  return detail::answer_each<Scalar>(grid, froms, hits, answer, deltas);
+  return detail::answer_each(grid, hits, prepare, answer, froms, deltas);
 }
 
 template <class Scalar>
 BatchResult sight_lines(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar> tos,
                         Strided<Sight> results) {
+  const auto travel = [&](std::size_t index) {
+    return to_z_up(tos[index], grid.layout.up) - to_z_up(froms[index], grid.layout.up);
+  };
+  const auto prepare = [&](std::size_t index) {
+    prepare_rays(grid, froms, travel, index);
+    detail::GroundUnder<Scalar>{grid, tos}(index);
+  };
   const auto answer = [&](std::size_t index) {
     return sight<Scalar>(grid, froms[index], tos[index]);
   };
-  return detail::answer_each<Scalar>(grid, froms, results, answer, tos);
+  return detail::answer_each(grid, results, prepare, answer, froms, tos);
 }
 
 template <class Scalar>
@@ -74,7 +93,8 @@ BatchResult capsules(const detail::Grid& grid, Vectors<Scalar> as, Vectors<Scala
   const auto answer = [&](std::size_t index) {
     return capsule<Scalar>(grid, as[index], bs[index], radius, deltas[index]);
   };
-  return detail::answer_each<Scalar>(grid, as, hits, answer, bs, deltas);
+  return detail::answer_each(grid, hits, detail::GroundUnder<Scalar>{grid, as}, answer, as, bs,
+                             deltas);
 }
 
 }  // namespace

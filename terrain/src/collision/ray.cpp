@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 
+#include "collision/prefetch.hpp"
 #include "collision/ray_cell.hpp"
 #include "collision/tolerance.hpp"
 #include "grid/dispatch.hpp"
@@ -40,10 +41,14 @@ HWY_INLINE std::uint32_t in_ray_order(std::uint32_t met, int flips) {
          (std::uint32_t{table[met >> 8U]} << (~flips & 8));
 }
 
+/// Few rays need more than their first leaves.
+constexpr int most_leaves_scouted = 5;
+
 class Walk {
  public:
   /// `near` is the part of the ray that the walk covers, and its floats count from there.
-  HWY_INLINE Walk(const Grid& grid, const Ray& ray, const Stretch& near, RayHit& hit)
+  /// With no `hit` to fill in, it only scouts: it asks for the leaves that it would load.
+  HWY_INLINE Walk(const Grid& grid, const Ray& ray, const Stretch& near, RayHit* hit)
       : grid_(grid),
         hit_(hit),
         exact_(ray),
@@ -150,16 +155,28 @@ class Walk {
                   start_gap + lesser(passage.entry * gain, passage.exit * gain) > slack);
   }
 
+  HWY_INLINE void prefetch_children(int level, std::int32_t column, std::int32_t row,
+                                    std::uint32_t met) const {
+    for (; met != 0; met &= met - 1) {
+      const int square = std::countr_zero(met) ^ flips_;
+      prefetch_child(grid_, level, column + ((square & 3) << child_shift(level)),
+                     row + ((square >> 2) << child_shift(level)));
+    }
+  }
+
   /// Each of these returns true once the walk is over.
   HWY_NOINLINE bool descend(int level, std::int32_t column, std::int32_t row) {
     if (level == 0) {
       return walk_leaves(column, row);
     }
     const int shift = child_shift(level);
-    for (std::uint32_t rest =
-             squares_met(grid_.node(level, column, row), column << node_shift(level),
-                         row << node_shift(level), shift);
-         rest != 0; rest &= rest - 1) {
+    const std::uint32_t met =
+        squares_met(grid_.node(level, column, row), column << node_shift(level),
+                    row << node_shift(level), shift);
+    if (grid_.outgrows_caches && level == 1) {
+      prefetch_children(1, column << node_shift(1), row << node_shift(1), met);
+    }
+    for (std::uint32_t rest = met; rest != 0; rest &= rest - 1) {
       const int square = std::countr_zero(rest) ^ flips_;
       const std::int32_t child_column = 4 * column + (square & 3);
       const std::int32_t child_row = 4 * row + (square >> 2);
@@ -172,31 +189,38 @@ class Walk {
     return false;
   }
 
-  HWY_NOINLINE bool walk_leaves(std::int32_t column, std::int32_t row) {
-    for (std::uint32_t rest =
-             squares_met(NodeOfLeaves{grid_.node(0, column, row)}, column << node_shift(0),
-                         row << node_shift(0), child_shift(0));
-         rest != 0; rest &= rest - 1) {
+  HWY_NOINLINE bool walk_leaves(std::int32_t node_column, std::int32_t node_row) {
+    const std::int32_t first_column = node_column << node_shift(0);
+    const std::int32_t first_row = node_row << node_shift(0);
+    const std::uint32_t met = squares_met(NodeOfLeaves{grid_.node(0, node_column, node_row)},
+                                          first_column, first_row, child_shift(0));
+    if (grid_.outgrows_caches) {
+      prefetch_children(0, first_column, first_row, met);
+      if (hit_ == nullptr) {
+        leaves_scouted_ += static_cast<int>(hwy::PopCount(met));
+        return leaves_scouted_ >= most_leaves_scouted;
+      }
+    }
+    for (std::uint32_t rest = met; rest != 0; rest &= rest - 1) {
       const int square = std::countr_zero(rest) ^ flips_;
-      const GridRect cells =
-          cells_of_leaf(grid_, 4 * column + (square & 3), 4 * row + (square >> 2));
-      if (cells.columns > 0 && cells.rows > 0 && walk_cells(cells)) {
+      const std::int32_t column = first_column + leaf_cells * (square & 3);
+      const std::int32_t row = first_row + leaf_cells * (square >> 2);
+      if (column < grid_.x.cells && row < grid_.y.cells && walk_cells(column, row)) {
         return true;
       }
     }
     return false;
   }
 
-  HWY_INLINE bool walk_cells(const GridRect& cells) {
+  HWY_INLINE bool walk_cells(std::int32_t column, std::int32_t row) {
     Window window;
-    if (!load(grid_, cells, window)) {
+    if (!load_leaf(grid_, column, row, window)) {
       status_ = status_ == Status::ok ? status_ : Status::not_loaded;
       return true;
     }
-    for (std::uint32_t rest = squares_met(window, cells.column, cells.row, 0); rest != 0;
-         rest &= rest - 1) {
+    for (std::uint32_t rest = squares_met(window, column, row, 0); rest != 0; rest &= rest - 1) {
       const int square = std::countr_zero(rest) ^ flips_;
-      if (exact_.hits(window, square, hit_)) {
+      if (exact_.hits(window, square, *hit_)) {
         status_ = Status::ok;
         if (stops_at_first_) {
           return true;
@@ -207,7 +231,7 @@ class Walk {
   }
 
   const Grid& grid_;
-  RayHit& hit_;
+  RayHit* hit_;
   RayCellTest exact_;
   Point<double> start_;
   Point<double> travel_;
@@ -223,13 +247,14 @@ class Walk {
   float lowest_start_;
   float highest_start_;
   bool stops_at_first_;
+  int leaves_scouted_ = 0;
   Status status_ = Status::clear;
 };
 
 }  // namespace
 }  // namespace shapes
 
-Status walk_ray(const Grid& grid, const Ray& ray, RayHit& hit) {
+Status walk_ray(const Grid& grid, const Ray& ray, RayHit* hit) {
   Stretch near;
   near.keep_within(ray.start.x, ray.travel.x, -1, grid.x.length + 1);
   near.keep_within(ray.start.y, ray.travel.y, -1, grid.y.length + 1);
@@ -253,8 +278,10 @@ namespace terrain::detail {
 TERRAIN_KERNELS(ray_walks, walk_ray);
 
 Status trace(const Grid& grid, const Ray& ray, RayHit& hit) {
-  return TERRAIN_DISPATCH(ray_walks)(grid, ray, hit);
+  return TERRAIN_DISPATCH(ray_walks)(grid, ray, &hit);
 }
+
+void scout(const Grid& grid, const Ray& ray) { TERRAIN_DISPATCH(ray_walks)(grid, ray, nullptr); }
 
 }  // namespace terrain::detail
 #endif

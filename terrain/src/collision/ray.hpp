@@ -30,4 +30,7 @@ struct RayHit {
 /// For a ray that is not vertical. `clear` or `not_loaded` if there is no hit.
 Status trace(const Grid& grid, const Ray& ray, RayHit& hit);
 
+/// Asks for the memory that tracing the ray will need, on a map that outgrows the caches.
+void scout(const Grid& grid, const Ray& ray);
+
 }  // namespace terrain::detail

@@ -1,4 +1,5 @@
 // Rays and lines of sight against solid ground.
+#include "collision/prefetch.hpp"
 #include "collision/ray.hpp"
 #include "collision/solid_ground.hpp"
 #include "collision/tolerance.hpp"
@@ -76,6 +77,15 @@ Ray ray_from(const Grid& grid, const Point<double>& from, const Point<double>& t
   return ray;
 }
 
+/// Starts the first misses of a ray together, which would otherwise come one after the other.
+HWY_INLINE void prefetch_start(const Grid& grid, const Point<double>& from,
+                               const Point<double>& travel) {
+  if (grid.outgrows_caches) {
+    prefetch_bounds_along(grid, in_cells(grid, from),
+                          {travel.x * grid.x.per_unit, travel.y * grid.y.per_unit, 0});
+  }
+}
+
 /// Keeps a ray clear of the slope that one of its ends lies on.
 void lift_off(const End& end, const Point<double>& travel, Ray& ray) {
   if (end.footing == Footing::touching) {
@@ -113,6 +123,7 @@ Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Poin
   if (starts_too_far(from) || !grid.has_cell(0, 0)) {
     return Status::clear;
   }
+  prefetch_start(grid, from, travel);
   const double scale = shortening_for(travel);
   const Point<double> path = travel * scale;
   Ray ray = ray_from(grid, from, path, precision);
@@ -143,6 +154,19 @@ Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Poin
                     hit.fraction * scale);
 }
 
+void prefetch_ray_bounds(const Grid& grid, const Point<double>& from, const Point<double>& travel) {
+  prefetch_start(grid, from, travel);
+}
+
+void prefetch_ray_samples(const Grid& grid, const Point<double>& from,
+                          const Point<double>& travel) {
+  // The comparison also keeps out what is not finite.
+  if (magnitude(from) + magnitude(travel) <= farthest_start) {
+    prefetch_ground(grid, from.x, from.y);
+    scout(grid, ray_from(grid, from, travel, Precision::full));
+  }
+}
+
 Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
                    Precision precision) {
   if (grid.layout.units != Units::uniform || !is_finite(from) || !is_finite(to)) {
@@ -151,6 +175,7 @@ Status obstruction(const Grid& grid, const Point<double>& from, const Point<doub
   if (starts_too_far(from) || !grid.has_cell(0, 0)) {
     return Status::clear;
   }
+  prefetch_start(grid, from, to - from);
   const Point<double> path = (to - from) * shortening_for(to - from);
   Ray ray = ray_from(grid, from, path, precision);
   for (const Point<double>& point : {from, to}) {

@@ -24,53 +24,34 @@ class RayCellTest {
     const std::int32_t row = window.cells.row + (square >> 2);
     const Stretch in_column = x_.crossing(column);
     const Stretch in_row = y_.crossing(row);
-    const Stretch inside = {std::max(std::max(in_column.first, in_row.first), 0.0),
-                            std::min(std::min(in_column.last, in_row.last), 1.0)};
+    const Stretch inside = {std::max(std::max(in_column.first, whole_.first), in_row.first),
+                            std::min(std::min(in_column.last, whole_.last), in_row.last)};
     const Point<double> start = {ray_.start.x - column, ray_.start.y - row, ray_.start.z};
-    const Point<double> entry = start + ray_.travel * inside.first;
-    const Point<double> exit = start + ray_.travel * inside.last;
 
-    const auto at = [&](int corner) -> double { return window.heights[corner][square]; };
+    // The side of the diagonal is positive in half 1. A ray along it crosses at ±∞, and one on it
+    // at NaN, which leaves it the whole of both halves.
     const auto anti = static_cast<int>((window.anti >> square) & 1U);
-    const HalfPlane planes[2] = {{at(0), at(1) - at(0), at(3 - anti) - at(1 - anti), 0},
-                                 {at(2), at(3) - at(2), at(2 + anti) - at(anti), 1}};
-    const double entry_gaps[2] = {planes[0].gap(entry), planes[1].gap(entry)};
-    const double exit_gaps[2] = {planes[0].gap(exit), planes[1].gap(exit)};
-    if (inside.empty()) {
+    const double slant = 1 - 2 * anti;
+    const double side_rate = ray_.travel.y - slant * ray_.travel.x;
+    const double crossing = ((anti + slant * start.x) - start.y) / side_rate;
+    const int first_half = static_cast<int>(std::signbit(side_rate));
+    const Leg legs[2] = {leg_over(window, square, first_half, start,
+                                  {inside.first, std::min(inside.last, crossing)}),
+                         leg_over(window, square, 1 - first_half, start,
+                                  {std::max(inside.first, crossing), inside.last})};
+    if (legs[0].hits + legs[1].hits == 0) {
       return false;
     }
 
-    // Positive in half 1. From here on, positions on the ray are parts of its way through the cell.
-    const double slant = 1 - 2 * anti;
-    const double entry_side = entry.y - (anti + slant * entry.x);
-    const double exit_side = exit.y - (anti + slant * exit.x);
-    const int first_half = static_cast<int>(entry_side > 0);
-    const bool crosses = first_half != static_cast<int>(exit_side > 0);
-    const double crossing = crosses ? entry_side / (entry_side - exit_side) : 1;
-    const bool on_diagonal = entry_side == 0 && exit_side == 0;
-    for (int leg = 0; leg < (crosses || on_diagonal ? 2 : 1); ++leg) {
-      const int half = first_half ^ leg;
-      const Stretch part = leg == 0 ? Stretch{0, crossing} : Stretch{on_diagonal ? 0 : crossing, 1};
-      const double entry_gap = entry_gaps[half];
-      const double drop = entry_gap - exit_gaps[half];
-      const auto lifted_gap = [&](double position) {
-        return entry_gap - position * drop + ray_.lift +
-               ray_.lift_rate * (inside.first + position * (inside.last - inside.first));
-      };
-      const double reach = inside.last == 1 && part.last == 1 ? ray_.end_reach : 0;
-      if (drop > 0 && lifted_gap(part.first) >= -ray_.skin && lifted_gap(part.last) <= reach &&
-          window.has(square, half)) {
-        const double position = std::min(std::max(entry_gap / drop, part.first), part.last);
-        const Point<double> point = entry + (exit - entry) * position;
-        const double fraction = inside.first + position * (inside.last - inside.first);
-        if (fraction >= hit.fraction) {
-          return false;
-        }
-        hit = {fraction, {column, row, offset_of(point.x), offset_of(point.y), half}};
-        return true;
-      }
+    const Leg& leg = legs[1 - legs[0].hits];
+    const double fraction = std::min(std::max(leg.gap / -leg.gain, leg.over.first), leg.over.last);
+    if (fraction >= hit.fraction) {
+      return false;
     }
-    return false;
+    hit = {fraction + 0.0,
+           {column, row, offset_of(start.x + ray_.travel.x * fraction),
+            offset_of(start.y + ray_.travel.y * fraction), first_half ^ (1 - legs[0].hits)}};
+    return true;
   }
 
  private:
@@ -97,23 +78,41 @@ class RayCellTest {
     bool stands_;
   };
 
-  /// One half's plane, from its corner at (0, anchor_y). NaN if the half touches a void.
-  struct HalfPlane {
-    double gap(const Point<double>& point) const {
-      return (point.z - anchor) - (point.x * rise_x + (point.y - anchor_y) * rise_y);
-    }
-
-    double anchor;
-    double rise_x;
-    double rise_y;
-    double anchor_y;
+  /// The ray over one half of a cell, where its height over the ground is `gap + gain·fraction`.
+  struct Leg {
+    Stretch over;
+    double gap;
+    double gain;
+    int hits;  ///< 0 or 1, worked out with no branch, since none could be predicted.
   };
+
+  HWY_INLINE Leg leg_over(const Window& window, int square, int half, const Point<double>& start,
+                          const Stretch& over) const {
+    const auto at = [&](int corner) -> double { return window.heights[corner][square]; };
+    const int leg_y = half ^ static_cast<int>(~(window.anti >> square) & 1U);
+    const double anchor = at(2 * half);
+    const double rise_x = at(2 * half + 1) - anchor;
+    const double rise_y = at(leg_y + 2) - at(leg_y);
+    const double gap = (start.z - anchor) - (start.x * rise_x + (start.y - half) * rise_y);
+    const double gain = ray_.travel.z - (ray_.travel.x * rise_x + ray_.travel.y * rise_y);
+
+    const auto lifted_gap = [&](double fraction) {
+      return (gap + ray_.lift) + fraction * (gain + ray_.lift_rate);
+    };
+    const double reach = over.last == whole_.last ? ray_.end_reach : 0;
+    return {over, gap, gain,
+            static_cast<int>(window.has(square, half)) & static_cast<int>(!over.empty()) &
+                static_cast<int>(gain < 0) &
+                static_cast<int>(lifted_gap(over.first) >= -ray_.skin) &
+                static_cast<int>(lifted_gap(over.last) <= reach)};
+  }
 
   static float offset_of(double position) {
     return static_cast<float>(std::min(std::max(position, 0.0), 1.0));
   }
 
   const Ray& ray_;
+  Stretch whole_;  ///< From 0 to 1. Compilers would branch on the constants.
   Progress x_;
   Progress y_;
 };

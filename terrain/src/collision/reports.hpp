@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collision/contact.hpp"
+#include "collision/prefetch.hpp"
 #include "surface/up_axis.hpp"
 #include "terrain/casts.hpp"
 #include "terrain/result.hpp"
@@ -27,20 +28,31 @@ Status status_of(const Answer<T>& answer) {
 
 inline Status status_of(const Sight& sight) { return sight.status; }
 
-/// Stores `answer(i)` for each element, having asked for the ground at `starts[i]` a few turns
-/// earlier. `inputs` are the batch's other views.
-template <class Scalar, class Output, class Query, class... Inputs>
-BatchResult answer_each(const Grid& grid, Strided<const Vector3<Scalar>> starts,
-                        Strided<Output> outputs, Query answer, const Inputs&... inputs) {
-  if (outputs.size() != starts.size() || ((inputs.size() != starts.size()) || ...)) {
+/// Asks for the ground at each of a batch's points.
+template <class Scalar>
+struct GroundUnder {
+  HWY_INLINE void operator()(std::size_t index) const {
+    const Point<double> point = to_z_up(points[index], grid.layout.up);
+    prefetch_ground(grid, point.x, point.y);
+  }
+
+  const Grid& grid;
+  const Strided<const Vector3<Scalar>>& points;
+};
+
+/// Stores `answer(i)` for each element, having called `prepare(i)` a few turns earlier to ask for
+/// its memory. `inputs` are the batch's other views.
+template <class Output, class Prepare, class Query, class... Inputs>
+BatchResult answer_each(const Grid& grid, const Strided<Output>& outputs, Prepare prepare,
+                        Query answer, const Inputs&... inputs) {
+  if (((inputs.size() != outputs.size()) || ...)) {
     return BatchError{"the views of a batch have unequal lengths"};
   }
   constexpr std::size_t turns_ahead = 4;
   std::size_t misses = 0;
-  for (std::size_t index = 0; index < starts.size(); ++index) {
-    if (index + turns_ahead < starts.size()) {
-      const Point<double> ahead = to_z_up(starts[index + turns_ahead], grid.layout.up);
-      prefetch_ground(grid, ahead.x, ahead.y);
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    if (grid.outgrows_caches && index + turns_ahead < outputs.size()) {
+      prepare(index + turns_ahead);
     }
     outputs[index] = answer(index);
     misses += status_of(outputs[index]) == Status::ok ? 0 : 1;

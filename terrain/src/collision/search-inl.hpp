@@ -16,6 +16,7 @@
 #include <bit>
 
 #include "collision/contact.hpp"
+#include "collision/prefetch.hpp"
 #include "collision/tolerance.hpp"
 #include "collision/window-inl.hpp"
 
@@ -64,6 +65,17 @@ class SquareQueue {
       least = hn::Min(least, entries);
     }
     return hn::GetLane(hn::MinOfLanes(ints, least));
+  }
+
+  /// A guess at the squares whose keys are below this one, good enough to prefetch by.
+  HWY_INLINE std::uint32_t up_to(float key) const {
+    std::uint32_t set = 0;
+    for (int first = 0; first < squares; first += lanes) {
+      set |=
+          bits_of(ints, entries_[first / lanes] < hn::Set(ints, std::bit_cast<std::int32_t>(key)))
+          << first;
+    }
+    return set;
   }
 
   static HWY_INLINE int square_of(std::int32_t entry) { return entry & 15; }
@@ -116,12 +128,37 @@ class TreeSearch {
   HWY_INLINE TreeSearch(const Grid& grid, Query& query) : grid_(grid), query_(query) {}
 
   HWY_INLINE bool run(const GridRect& cells) {
+    if (cells.columns <= 2 * leaf_cells && cells.rows <= 2 * leaf_cells) {
+      return search_windows(cells);
+    }
     const int level = common_level(cells);
     descend(level, cells.column >> node_shift(level), cells.row >> node_shift(level));
     return !(missing_key_ <= query_.limit() && missing_key_ < infinity);
   }
 
  private:
+  /// Up to four windows are quicker to search than to choose among.
+  HWY_INLINE bool search_windows(const GridRect& cells) {
+    for (int down = 0; down < cells.rows; down += leaf_cells) {
+      for (int across = 0; across < cells.columns; across += leaf_cells) {
+        Window window;
+        if (!load_anywhere(grid_,
+                           {cells.column + across, cells.row + down,
+                            std::min(leaf_cells, cells.columns - across),
+                            std::min(leaf_cells, cells.rows - down)},
+                           window)) {
+          return false;
+        }
+        search_window(window);
+      }
+    }
+    return true;
+  }
+
+  HWY_NOINLINE void search_window(const Window& window) {
+    query_.search(window, Outline::in_reach);
+  }
+
   HWY_INLINE bool is_promising(float key) const {
     return key <= query_.limit() && key < missing_key_;
   }
@@ -130,6 +167,14 @@ class TreeSearch {
     const int shift = child_shift(level);
     SquareQueue queue = rank_squares(grid_, query_, grid_.node(level, column, row),
                                      column << node_shift(level), row << node_shift(level), shift);
+    if (grid_.outgrows_caches && level <= 1) {
+      for (std::uint32_t rest = queue.up_to(static_cast<float>(query_.limit())); rest != 0;
+           rest &= rest - 1) {
+        const int square = std::countr_zero(rest);
+        prefetch_child(grid_, level, (4 * column + square % 4) << shift,
+                       (4 * row + square / 4) << shift);
+      }
+    }
     for (std::int32_t next = queue.front(); is_promising(SquareQueue::key_of(next));
          next = queue.front()) {
       const int square = SquareQueue::square_of(next);
@@ -149,11 +194,11 @@ class TreeSearch {
 
   HWY_INLINE void search_leaf(std::int32_t column, std::int32_t row, float key) {
     Window window;
-    if (!load(grid_, cells_of_leaf(grid_, column, row), window)) {
+    if (!load_leaf(grid_, column * leaf_cells, row * leaf_cells, window)) {
       missing_key_ = key;
       return;
     }
-    query_.search(window, Outline::in_reach);
+    search_window(window);
   }
 
   const Grid& grid_;

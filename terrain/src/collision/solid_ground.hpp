@@ -16,6 +16,10 @@ Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<dou
 Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
                    Precision precision);
 
+/// These ask for the memory that a ray will need. It takes the bounds to know the samples.
+void prefetch_ray_bounds(const Grid& grid, const Point<double>& from, const Point<double>& travel);
+void prefetch_ray_samples(const Grid& grid, const Point<double>& from, const Point<double>& travel);
+
 /// The measure is the depth.
 Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precision);
 

@@ -31,7 +31,7 @@ inline double skin_at(const Grid& grid, double z, double size) {
 /// How far a caller's point may be from where it was meant to be, along a direction.
 inline double position_rounding(const Point<double>& point, const Point<double>& direction,
                                 Precision precision) {
-  const double relative = precision == Precision::single ? 0x1p-23 : 0x1p-52;
+  const double relative = precision == Precision::single ? 0x1p-24 : 0x1p-52;
   return relative * (std::abs(point.x * direction.x) + std::abs(point.y * direction.y));
 }
 

@@ -132,6 +132,22 @@ HWY_INLINE bool load(const Grid& grid, const GridRect& cells, Window& window) {
   return true;
 }
 
+/// The same out of line, where speed matters less than size.
+HWY_NOINLINE inline bool load_anywhere(const Grid& grid, const GridRect& cells, Window& window) {
+  return load(grid, cells, window);
+}
+
+/// Likewise for the leaf that starts at this cell of the map.
+HWY_INLINE bool load_leaf(const Grid& grid, std::int32_t column, std::int32_t row, Window& window) {
+  const std::int32_t columns = grid.x.cells - column;
+  const std::int32_t rows = grid.y.cells - row;
+  if (HWY_LIKELY(columns >= leaf_cells && rows >= leaf_cells)) {
+    return load(grid, {column, row, leaf_cells, leaf_cells}, window);
+  }
+  return load_anywhere(
+      grid, {column, row, std::min(leaf_cells, columns), std::min(leaf_cells, rows)}, window);
+}
+
 /// A point whose x and y are in cells, and whose z is in world units.
 using Origin = Point<double>;
 

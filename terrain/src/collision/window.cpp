@@ -1,7 +1,5 @@
 #include "collision/window.hpp"
 
-#include <hwy/cache_control.h>
-
 namespace terrain::detail {
 
 namespace {
@@ -65,32 +63,6 @@ void remove_void_triangles(std::uint32_t cells_with_voids, Window& window) {
         {{heights[0][square], heights[1][square], heights[2][square], heights[3][square]},
          static_cast<int>((window.anti >> square) & 1U)},
         square, window);
-  }
-}
-
-void prefetch_ground(const Grid& grid, double x, double y) {
-  const double in_columns = grid.x.to_cells(x);
-  const double in_rows = grid.y.to_cells(y);
-  if (!is_below(in_columns, grid.x.length) || !is_below(in_rows, grid.y.length)) {
-    return;
-  }
-  const auto column = static_cast<std::int32_t>(in_columns);
-  const auto row = static_cast<std::int32_t>(in_rows);
-  const TileView& view = grid.view(grid.tile_slot(column, row));
-  if (view.samples == nullptr) {
-    return;
-  }
-  // Addresses as integers, because they may lie outside the tile, which a prefetch does not mind.
-  const std::uintptr_t sample_bytes = grid.coding.sample_bytes();
-  const std::uintptr_t row_bytes = sample_bytes * static_cast<std::uintptr_t>(view.columns);
-  std::uintptr_t address = reinterpret_cast<std::uintptr_t>(view.samples) +
-                           static_cast<std::uintptr_t>(grid.in_tile(row) - 1) * row_bytes +
-                           static_cast<std::uintptr_t>(grid.in_tile(column) - 1) * sample_bytes;
-  for (int rows = 0; rows < 4; ++rows, address += row_bytes) {
-    // NOLINTBEGIN(performance-no-int-to-ptr)
-    hwy::Prefetch(reinterpret_cast<const char*>(address));
-    hwy::Prefetch(reinterpret_cast<const char*>(address + 7 * sample_bytes));
-    // NOLINTEND(performance-no-int-to-ptr)
   }
 }
 

@@ -41,14 +41,6 @@ bool load_across_seam(const Grid& grid, Window& window);
 void remove_holes(const Grid& grid, const HoleMask& holes, Window& window);
 void remove_void_triangles(std::uint32_t cells_with_voids, Window& window);
 
-/// The cells of a leaf that are on the map.
-inline GridRect cells_of_leaf(const Grid& grid, std::int32_t leaf_column, std::int32_t leaf_row) {
-  const std::int32_t column = leaf_column * leaf_cells;
-  const std::int32_t row = leaf_row * leaf_cells;
-  return {column, row, std::min(leaf_cells, grid.x.cells - column),
-          std::min(leaf_cells, grid.y.cells - row)};
-}
-
 /// The cells of the map that a rectangle, given in cells, touches. It has no columns if there are
 /// none.
 inline GridRect cells_touching(const Grid& grid, double min_x, double min_y, double max_x,
@@ -79,8 +71,5 @@ inline int common_level(const GridRect& cells) {
           1) /
          2;
 }
-
-/// Asks for the samples around a point, ahead of a query there.
-void prefetch_ground(const Grid& grid, double x, double y);
 
 }  // namespace terrain::detail

@@ -23,6 +23,8 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   }
   borders_need_care =
       layout.units == Units::degrees || x.is_finer_than_floats() || y.is_finer_than_floats();
+  constexpr double cached_bytes = 8 << 20;
+  outgrows_caches = x.length * y.length * static_cast<double>(coding.sample_bytes()) > cached_bytes;
   diagonals = DiagonalPattern(layout.diagonal);
   tile_shift = shift;
   tile_mask = (1 << shift) - 1;

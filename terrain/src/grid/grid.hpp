@@ -167,8 +167,9 @@ class Grid {
   bool is_plain = false;  ///< Untiled, and with no holes cut.
   /// Whether a point more than a cell beyond a border could still be on the map.
   bool borders_need_care = false;
-  bool has_holes = false;      ///< Whether any tile has had holes.
-  bool has_materials = false;  ///< Likewise.
+  bool outgrows_caches = false;  ///< Then queries ask for memory ahead, which otherwise only costs.
+  bool has_holes = false;        ///< Whether any tile has had holes.
+  bool has_materials = false;    ///< Likewise.
   int tile_shift = whole_map_shift;
   std::int32_t tile_mask = (1 << whole_map_shift) - 1;
   TileIndex tile_counts;

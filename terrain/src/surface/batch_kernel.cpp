@@ -21,9 +21,6 @@ HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
 namespace {
 
-/// Up to this size a map stays in the caches.
-constexpr std::size_t cached_bytes = std::size_t{8} << 20U;
-
 constexpr std::size_t pipeline_length = 32;
 /// How many vectors the evaluation runs behind the fetch: a wide load stalls on recent narrow
 /// stores.
@@ -41,10 +38,8 @@ class Batch {
       : grid_(grid), job_(job), coding_(grid.coding) {}
 
   HWY_INLINE std::size_t run() {
-    const bool is_large =
-        std::uint64_t{sizeof(Stored)} * grid_.x.cells * grid_.y.cells > cached_bytes;
     const std::size_t vectors = (job_.count + lanes - 1) / lanes;
-    const std::size_t burst = std::min(is_large ? longest_burst : 1, vectors - 1);
+    const std::size_t burst = std::min(grid_.outgrows_caches ? longest_burst : 1, vectors - 1);
     const std::size_t lag = std::min(burst + store_lag, vectors - 1);
     Points pipeline[pipeline_length];
     for (std::size_t step = 0, fetched = 0; step < vectors + lag; ++step) {

@@ -64,9 +64,9 @@ class Staged {
 constexpr std::size_t fewest_for_kernel = 6;
 
 template <class Scalar>
-std::size_t sample_singly(const Terrain& terrain, Strided<const Scalar> xs,
-                          Strided<const Scalar> ys, Strided<float> heights, Strided<Vec3> normals,
-                          const BatchOptions& options) {
+std::size_t sample_singly(const Terrain& terrain, const Strided<const Scalar>& xs,
+                          const Strided<const Scalar>& ys, const Strided<float>& heights,
+                          const Strided<Vec3>& normals, const BatchOptions& options) {
   std::size_t misses = 0;
   for (std::size_t index = 0; index < xs.size(); ++index) {
     const Answer<Surface> surface = surface_at(terrain, xs[index], ys[index]);
@@ -85,9 +85,9 @@ std::size_t sample_singly(const Terrain& terrain, Strided<const Scalar> xs,
 }
 
 template <class Scalar>
-BatchResult sample_points(const Terrain& terrain, Strided<const Scalar> xs,
-                          Strided<const Scalar> ys, Strided<float> heights, Strided<Vec3> normals,
-                          const BatchOptions& options) {
+BatchResult sample_points(const Terrain& terrain, const Strided<const Scalar>& xs,
+                          const Strided<const Scalar>& ys, const Strided<float>& heights,
+                          const Strided<Vec3>& normals, const BatchOptions& options) {
   const std::size_t total = xs.size();
   if (ys.size() != total) {
     return BatchError{"xs and ys have unequal lengths"};
@@ -126,9 +126,9 @@ BatchResult sample_points(const Terrain& terrain, Strided<const Scalar> xs,
 }
 
 template <class Scalar>
-BatchResult sample_surfaces(const Terrain& terrain, Strided<const Scalar> xs,
-                            Strided<const Scalar> ys, Strided<float> heights, Strided<Vec3> normals,
-                            const BatchOptions& options) {
+BatchResult sample_surfaces(const Terrain& terrain, const Strided<const Scalar>& xs,
+                            const Strided<const Scalar>& ys, const Strided<float>& heights,
+                            const Strided<Vec3>& normals, const BatchOptions& options) {
   if (normals.size() != xs.size()) {
     return BatchError{"normals and the coordinates have unequal lengths"};
   }
