@@ -52,7 +52,10 @@ std::optional<Footing> find_footing(Surroundings& world, const Motion& motion,
   }
   std::optional<Footing> held =
       sink(world, motion.position, stood ? motion.ground.normal : upwards, 0);
-  if (held && length(held->point - motion.position) <= 4 * body.touch) {
+  // One that stands against the ground does not creep for the sake of a few millimetres.
+  const bool leans = stood && ground && std::abs(ground->clearance(motion.position)) <= body.touch;
+  if (held &&
+      length(held->point - motion.position) <= (leans ? 2 * light_press(body) : 4 * body.touch)) {
     held->point = motion.position;
     return held;
   }

@@ -83,8 +83,23 @@ class StrideSearch {
       aim_from(footing);
       return std::nullopt;
     }
+    if (footing.plane >= 0 && meets_rim(footing.point)) {
+      return std::nullopt;
+    }
     const double spent = deflected_ ? std::max(chord, distance_ * share_) : chord;
     return Stride{Stride::Outcome::stood, footing, spent, deflected_};
+  }
+
+  /// A floor can lead over a hole, and into a rim that is too high to rest on.
+  bool meets_rim(const Vector& position) {
+    const std::optional<Barrier> rim = world_.nearest_terrain(position, 0);
+    if (!rim || rim->clearance(position) >= -2 * body_.touch) {
+      return false;
+    }
+    Barriers contacts;
+    contacts.add(*rim);
+    add_walls_among(contacts);
+    return true;
   }
 
   std::optional<Stride> meet_steep_ground(const Barrier& steep, const Vector& target) {

@@ -33,11 +33,14 @@ void ride(Surroundings& world, Motion& motion, double time) {
   settle(world, motion);
 }
 
-/// Rolling over an edge tips the sphere's normal, but a runner leaves the way that the ground ran.
-Barrier runway(const Surroundings& world, const Footing& last) {
+/// Rolling over an edge tips the sphere's normal, but a runner leaves the way that the ground ran,
+/// unless that is further down.
+Barrier runway(const Surroundings& world, const Footing& last, const Vector& heading) {
   const std::optional<Vector> face =
       last.plane < 0 && !last.in_crease ? world.face_beside(last, -1) : std::nullopt;
-  return {last.point, face && world.body().can_stand_on(*face) ? *face : last.normal};
+  const Barrier ground = {last.point,
+                          face && world.body().can_stand_on(*face) ? *face : last.normal};
+  return ground.along(heading).z > last.along(heading).z ? ground : Barrier(last);
 }
 
 }  // namespace
@@ -91,7 +94,7 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
       const double leaving = end - std::max(left, 0.0) / speed;
       motion.drift = first_drift;
       skid(body, motion.drift, leaving - start);
-      const Barrier floor = runway(world, motion.ground);
+      const Barrier floor = runway(world, motion.ground, deflected ? headway : velocity);
       take_off(world, motion,
                deflected ? along_wall(floor, headway, speed) : walking_velocity(motion, floor));
       motion.position = stride.footing.point;
