@@ -17,7 +17,7 @@ std::span<const Scene> every_scene() {
       Scene{"rays", play_rays, 0xdd2485269576f0e8},
       Scene{"sweeps", play_sweeps, 0x70407329ff12f952},
       Scene{"edits", play_edits, 0x3f2221d17f379d89},
-      Scene{"long_walk", play_long_walk, 0x13dd5455af53f86e},
+      Scene{"long_walk", play_long_walk, 0x63a8d2357a76fb20},
   };
   return scenes;
 }

@@ -20,10 +20,11 @@ std::optional<Vector> nearby_allowed(const Limits& limits, const Vector& wanted)
   return allowed && length(*allowed) <= longest ? allowed : std::nullopt;
 }
 
-Vector obeying(Limits& limits, const Vector& wanted, Lift lift) {
+/// Rises no higher than `most_rise`, if that is given and the limits leave it a way.
+Vector obeying(Limits& limits, const Vector& wanted, std::optional<double> most_rise) {
   const std::size_t count = limits.size();
-  if (lift == Lift::denied) {
-    limits.add({-upwards, -std::max(wanted.z, 0.0)});
+  if (most_rise) {
+    limits.add({-upwards, -*most_rise});
     if (const std::optional<Vector> level = nearby_allowed(limits, wanted)) {
       return *level;
     }
@@ -40,15 +41,20 @@ Vector obeying(Limits& limits, const Vector& wanted, Lift lift) {
   return nearest_allowed(relaxed, wanted).value_or(Vector{});
 }
 
-Vector move_within(const Barriers& barriers, const Vector& from, const Vector& wanted, Lift lift) {
+Vector move_within(const Body& body, const Barriers& barriers, const Vector& from,
+                   const Vector& wanted, Lift lift) {
   if (barriers.empty()) {
     return wanted;
   }
   Limits limits;
+  double most_rise = std::max(wanted.z, 0.0);
   for (const Barrier& barrier : barriers) {
     limits.add({barrier.normal, -barrier.clearance(from)});
+    if (body.can_stand_on(barrier.normal)) {
+      most_rise = std::max(most_rise, barrier.under(from + wanted).z - from.z);
+    }
   }
-  return obeying(limits, wanted, lift);
+  return obeying(limits, wanted, lift == Lift::denied ? std::optional(most_rise) : std::nullopt);
 }
 
 Barriers fixtures_for(const Surroundings& world, const Vector& from, const Vector& wanted) {
@@ -67,7 +73,7 @@ Slide slide(Surroundings& world, const Vector& from, const Vector& wanted, Lift 
   result.end = from;
   constexpr int most_contacts = 8;
   for (int round = 0; round < most_contacts; ++round) {
-    const Vector end = world.within_borders(from + move_within(barriers, from, wanted, lift));
+    const Vector end = world.within_borders(from + move_within(body, barriers, from, wanted, lift));
     const std::optional<Barrier> contact = world.nearest_terrain(end, body.touch);
     if (contact) {
       barriers.add(*contact);
@@ -88,7 +94,7 @@ Slide slide(Surroundings& world, const Vector& from, const Vector& wanted, Lift 
 Vector slide_past_fixtures(const Surroundings& world, const Vector& from, const Vector& wanted,
                            Lift lift) {
   const Barriers barriers = fixtures_for(world, from, wanted);
-  return world.within_borders(from + move_within(barriers, from, wanted, lift));
+  return world.within_borders(from + move_within(world.body(), barriers, from, wanted, lift));
 }
 
 Vector velocity_after(const Surroundings& world, const Barriers& touching, const Vector& velocity) {
@@ -96,7 +102,7 @@ Vector velocity_after(const Surroundings& world, const Barriers& touching, const
   for (const Barrier& barrier : touching) {
     limits.add({barrier.normal, dot(barrier.normal, world.velocity_of(barrier))});
   }
-  return obeying(limits, velocity, Lift::denied);
+  return obeying(limits, velocity, std::max(velocity.z, 0.0));
 }
 
 }  // namespace terrain::detail

@@ -5,8 +5,8 @@
 
 namespace terrain::detail {
 
-/// Whether a slope may turn a sideways move into an upward one. Off the ground it may not: then no
-/// run-up or steering takes a character higher than its jump does.
+/// Whether a steep slope may turn a sideways move into an upward one. Off the ground it may not:
+/// then no run-up or steering takes a character higher than its jump does.
 enum class Lift : std::uint8_t { allowed, denied };
 
 struct Slide {
