@@ -6,7 +6,6 @@ project(terrain_platforms LANGUAGES CXX)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
 set(TERRAIN_BUILD_IO OFF CACHE BOOL "")
 set(TERRAIN_PRECOMPILE_HEADERS ON CACHE BOOL "")
-set(TERRAIN_WARNINGS_AS_ERRORS ON CACHE BOOL "")
 
 if(CMAKE_CROSSCOMPILING)
   include(${root}/cmake/borrowed_headers.cmake)
@@ -14,6 +13,8 @@ endif()
 if(EMSCRIPTEN)
   include(${root}/cmake/emscripten.cmake)
 endif()
+# Debian's compilers are fixed, but Emscripten's Clang is new and keeps gaining warnings.
+string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_NAME}" Emscripten TERRAIN_WARNINGS_AS_ERRORS)
 add_subdirectory(${root} terrain EXCLUDE_FROM_ALL)
 
 file(GLOB scenes CONFIGURE_DEPENDS ../*.cpp)
