@@ -221,6 +221,21 @@ TEST(Ceilings, NeverPressItIntoTheGround) {
   });
 }
 
+TEST(Caves, AreLeftByAStepUpFromTheirFloor) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 9, [](double x, double) {
+      return x > 0.01 && x < 2.99 ? not_a_number : std::max(x, 0.0);
+    });
+    course.stand_at(-2, 0);
+    course.play(3, among({floor_at(-0.2)}, going(3)));
+    EXPECT_TRUE(course.state().underground);
+    course.play(3.5, among({floor_at(-0.2)}, going(-3)));
+    EXPECT_LT(course.position().x(), -3);
+    EXPECT_NEAR(course.position().z(), 0, 1e-3);
+    EXPECT_FALSE(course.state().underground);
+  });
+}
+
 TEST(Caves, AreEnteredAndLeftThroughAHoleInAHillside) {
   under(conditions_for({0, 90}, {0.25, 1}), [](const Conditions& conditions) {
     Course course(conditions, 9, [](double x, double y) {

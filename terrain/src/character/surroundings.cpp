@@ -149,7 +149,10 @@ void Surroundings::surface_if_due(const Vector& position, double depth) {
   }
   underground_ = false;
   const std::optional<Barrier> surface = nearest_terrain(position, 0);
-  underground_ = surface && (surface->normal.z <= 0 || surface->clearance(position) < -depth);
+  if (surface) {
+    const double allowed = body_.can_stand_on(surface->normal) ? depth : body_.touch;
+    underground_ = surface->normal.z <= 0 || surface->clearance(position) < -allowed;
+  }
 }
 
 Barrier Surroundings::plane_barrier(std::size_t index) const {

@@ -55,7 +55,7 @@ class Surroundings {
   bool is_underground() const { return underground_; }
   /// Notes whether a move of at most a stride takes it beneath a rim.
   void go_under_if_due(const Vector& from, const Vector& to);
-  /// Notes whether it is out again, or at most `depth` into the surface from above.
+  /// Notes whether it is out again, or at most `depth` into walkable ground from above.
   void surface_if_due(const Vector& position, double depth);
   /// Notes which side it is on, at a position that is clear of the surface.
   void take_side(const Vector& position) { underground_ = is_buried(position); }

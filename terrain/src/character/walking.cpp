@@ -43,6 +43,15 @@ Barrier runway(const Surroundings& world, const Footing& last, const Vector& hea
   return ground.along(heading).z > last.along(heading).z ? ground : Barrier(last);
 }
 
+/// Leaves the ground as it walks, or with the `headway` that a wall has left it.
+void run_off(const Surroundings& world, Motion& motion, const std::optional<Vector>& headway,
+             double full_speed) {
+  const Barrier floor =
+      runway(world, motion.ground, headway.value_or(motion.wanted + motion.drift));
+  take_off(world, motion,
+           headway ? along_wall(floor, *headway, full_speed) : walking_velocity(motion, floor));
+}
+
 }  // namespace
 
 Vector walking_velocity(const Motion& motion, const Barrier& floor) {
@@ -94,9 +103,7 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
       const double leaving = end - std::max(left, 0.0) / speed;
       motion.drift = first_drift;
       skid(body, motion.drift, leaving - start);
-      const Barrier floor = runway(world, motion.ground, deflected ? headway : velocity);
-      take_off(world, motion,
-               deflected ? along_wall(floor, headway, speed) : walking_velocity(motion, floor));
+      run_off(world, motion, deflected ? std::optional(headway) : std::nullopt, speed);
       motion.position = stride.footing.point;
       return leaving;
     }
