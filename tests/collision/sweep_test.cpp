@@ -189,6 +189,28 @@ TEST(Sweep, GrazingJustPastAnInnerEdgeGetsTheNormalOfTheFace) {
   }
 }
 
+TEST(Sweep, ThatSkimsOverAnEdgeOrAVertexNeitherStopsShortNorSinksIn) {
+  // A plateau for x > 0, and a level ridge that runs from the origin along +x.
+  const auto plateau = [](double x, double /*y*/) { return std::min(x, 0.0); };
+  const auto ridge = [](double x, double y) { return std::min(x, 0.0) - std::abs(y); };
+  for (const auto& trials : {trials_on(plateau), trials_on(ridge)}) {
+    for (const Trial& trial : trials) {
+      Random random(9);
+      for (int i = 0; i < cases(40) && !HasFailure(); ++i) {
+        // It passes over the origin within a few skins of touching, and sinks slowly.
+        const auto radius = static_cast<float>(random_size(random, 0.05, 2));
+        const double depth = random.uniform(-0.25, 1) * trial.touching(radius);
+        const Vec3d delta =
+            random_size(random, 1, 8) * Vec3d(1, 0, -random_size(random, 1e-5, 0.01));
+        const Vec3d a = Vec3d(0, 0, radius - depth) - delta / 2;
+        const Vec3d b = a + (i % 4 == 0 ? Vec3d(-1, 0, 1) : Vec3d::Zero());
+        expect_sweep_to_match(trial, {a, b, radius, delta},
+                              trial.cast_capsule(a, b, radius, delta));
+      }
+    }
+  }
+}
+
 TEST(Sweep, ThatStartsTouchingHitsOnlyIfItHeadsIn) {
   const Vec3d normal = tilted_ground_normal();
   for (const Trial& trial : trials_on(tilted_ground)) {
