@@ -1,8 +1,5 @@
 // A step of the character controller in each variant, with the plain case as its peer.
-#include "generator/fractal.hpp"
-#include "generator/random.hpp"
 #include "survey/variants.hpp"
-#include "terrain/edits.hpp"
 #include "work/walkers.hpp"
 
 namespace terrain::bench {
@@ -17,18 +14,6 @@ Entrant walkers_in(const Variant& variant, Calls calls) {
           }};
 }
 
-/// The plain map with one triangle in 200 cut out, which a walker stumbles over or falls through.
-Terrain with_holes() {
-  const generator::Heightmap map = generator::fractal(1025, 1025);
-  Terrain terrain = value_or_throw(Terrain::from_samples(map.layout, map.samples));
-  generator::Random random(1);
-  constexpr int triangles = 2 * 1024 * 1024;
-  for (int count = 0; count < triangles / 200; ++count) {
-    value_or_throw(set_hole(terrain, random.below(triangles)));
-  }
-  return terrain;
-}
-
 void add_row(Rows& rows, const Variant& variant, Calls calls) {
   rows.push_back({.work = "character",
                   .scene = calls == Calls::single ? "single" : "crowd",
@@ -38,7 +23,6 @@ void add_row(Rows& rows, const Variant& variant, Calls calls) {
 }
 
 const Registration character_rows([](Rows& rows) {
-  static const Variant holes = {"holes", Lazy<Terrain>(with_holes), 0.5};
   for (const Calls calls : {Calls::single, Calls::crowd}) {
     for (const Variant& variant : variants()) {
       // A character's position is always a double, and always on the map.
@@ -46,7 +30,6 @@ const Registration character_rows([](Rows& rows) {
         add_row(rows, variant, calls);
       }
     }
-    add_row(rows, holes, calls);
   }
 });
 

@@ -4,6 +4,8 @@
 
 #include "survey/variants.hpp"
 #include "terrain/casts.hpp"
+#include "terrain/proximity.hpp"
+#include "terrain/resampling.hpp"
 #include "work/runners.hpp"
 
 namespace terrain::bench {
@@ -48,6 +50,26 @@ Prepare probe_query(const Probing& probing) {
     return variant.double_positions
                ? owning(make_probes<double>(terrain, probing, variant.spread, pool), make)
                : owning(make_probes<float>(terrain, probing, variant.spread, pool), make);
+  };
+}
+
+/// Single calls of `ask(terrain, x, y, point)`, where `point` is a little over the ground at (x,
+/// y).
+template <class Ask>
+Prepare other_query(Ask ask) {
+  return [=](const Variant& variant, std::size_t /*batch*/) {
+    const Terrain& terrain = *variant.terrain;
+    const int second_axis = terrain.layout().up == UpAxis::z ? 1 : 2;
+    constexpr Probing near_ground = {"near-ground", Query::closest_point, 0, 0.3};
+    return owning(make_probes<double>(terrain, near_ground, variant.spread, probe_pool),
+                  [&](const std::vector<Probe<double>>& probes) {
+                    const auto answer = [=, &terrain, all = probes.data()](std::size_t i) {
+                      const Vec3d& point = all[i].from;
+                      return static_cast<float>(
+                          ask(terrain, point.x(), point[second_axis], point).has_value());
+                    };
+                    return query_runner(probes.size(), probes_per_chunk, answer);
+                  });
   };
 }
 
@@ -109,6 +131,32 @@ void add_worst_ray_rows(Rows& rows, const Probing& probing, const Variant& varia
                   .peers = {ray_percentile("median", 0.5, variant, rays)}});
 }
 
+void add_other_query_rows(Rows& rows) {
+  const auto add = [&](const char* work, auto ask) {
+    add_variant_rows(rows, work, other_query(ask), single_calls);
+  };
+  using Land = const Terrain&;
+  using At = const Vec3d&;
+  add("rest", [](Land land, double x, double y, At) { return rest_at(land, x, y, 0.3F); });
+  add("slope", [](Land land, double x, double y, At) { return slope_at(land, x, y); });
+  add("triangle", [](Land land, double x, double y, At) { return triangle_at(land, x, y); });
+  add("smooth-normal",
+      [](Land land, double x, double y, At) { return smooth_normal_at(land, x, y); });
+  add("bilinear", [](Land land, double x, double y, At) { return bilinear_height_at(land, x, y); });
+  add("range-10m", [](Land land, double x, double y, At) {
+    return height_range_in(land, {x - 5, y - 5, x + 5, y + 5});
+  });
+  add("overlap-sphere",
+      [](Land land, double, double, At point) { return overlap_sphere(land, point, 0.3F); });
+  add("overlap-capsule", [](Land land, double, double, At point) {
+    return overlap_capsule(land, point, point + Vec3d(0.7, 0.7, 0.7), 0.3F);
+  });
+  add("triangles-in-2m", [](Land land, double, double, At point) {
+    static std::array<Triangle, 32> triangles;
+    return triangles_in_box(land, point - Vec3d::Ones(), point + Vec3d::Ones(), triangles);
+  });
+}
+
 const Registration query_rows([](Rows& rows) {
   const auto add_all_forms = [&](const char* work, const Prepare& prepare, std::size_t batch) {
     add_variant_rows(rows, work, prepare, single_calls);
@@ -123,6 +171,7 @@ const Registration query_rows([](Rows& rows) {
   for (const Probing& probing : {grazing_ray, tilted_step, closest_to_10m}) {
     add_variant_rows(rows, probing.name, probe_query(probing), single_calls);
   }
+  add_other_query_rows(rows);
   for (const Probing& probing : {sight_line, grazing_ray}) {
     add_worst_ray_rows(rows, probing, plain_case());
     for (const Variant& variant : variants()) {

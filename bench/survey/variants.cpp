@@ -4,6 +4,7 @@
 
 #include "generator/fractal.hpp"
 #include "generator/random.hpp"
+#include "terrain/edits.hpp"
 #include "terrain/load.hpp"
 #include "terrain/simd.hpp"
 
@@ -66,6 +67,17 @@ void add_voids(Heightmap& map) {
       map.samples[(row + i / side) * plain_size + column + i % side] = 0;
     }
   }
+}
+
+/// The plain map with one triangle in 200 cut out.
+Terrain with_holes() {
+  Terrain terrain = terrain_of(generator::fractal(plain_size, plain_size));
+  generator::Random random(1);
+  constexpr int triangles = 2 * (plain_size - 1) * (plain_size - 1);
+  for (int count = 0; count < triangles / 200; ++count) {
+    value_or_throw(set_hole(terrain, random.below(triangles)));
+  }
+  return terrain;
 }
 
 Lazy<Terrain> with_diagonal(Diagonal diagonal) {
@@ -131,6 +143,7 @@ std::vector<Variant> make_variants() {
       {"diagonal-checker", with_diagonal(Diagonal::checker), half_speed},
       {"diagonal-rows", with_diagonal(Diagonal::rows), half_speed},
       {"voids", changed(add_voids), half_speed},
+      {"holes", Lazy<Terrain>(with_holes), half_speed},
       {"tiles", Lazy<Terrain>(in_tiles), tiled_speed},
       {.name = "double-positions",
        .terrain = plain,
