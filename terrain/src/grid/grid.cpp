@@ -78,7 +78,7 @@ void Grid::refresh(TileIndex index) noexcept {
                           layout.diagonal != Diagonal::main || coding.bias != 0 ||
                           coding.void_code >= 0;
   makeup_bits = static_cast<std::uint8_t>((coding.is_float() ? makeup::floats : 0) |
-                                          (is_tiled() || has_holes ? makeup::pieces : 0) |
+                                          (is_tiled() ? makeup::tiles : 0) |
                                           (has_extras ? makeup::extras : 0));
   if (is_tiled()) {
     gather_tile_bounds(cells_of(index));

@@ -51,8 +51,7 @@ struct Cell {
 /// What a single query has to allow for, as bits.
 namespace makeup {
 constexpr unsigned floats = 1;
-/// Tiles or holes.
-constexpr unsigned pieces = 2;
+constexpr unsigned tiles = 2;
 /// Degrees, any diagonal but the main one, holes, materials, or 16-bit samples that are signed or
 /// may be void.
 constexpr unsigned extras = 4;
@@ -163,7 +162,7 @@ class Grid {
   DiagonalPattern diagonals;
   /// The view of an untiled map's one tile, to save a step. Always safe to read at (0,0).
   TileView whole_view = {blank_samples.data()};
-  std::uint8_t makeup_bits = makeup::pieces | makeup::extras;
+  std::uint8_t makeup_bits = makeup::tiles | makeup::extras;
   bool is_plain = false;  ///< Untiled, and with no holes cut.
   /// Whether a point more than a cell beyond a border could still be on the map.
   bool borders_need_care = false;

@@ -23,14 +23,23 @@ class HoleMask {
 
   /// Bit 0 is set if half 0 of the cell is cut out, and bit 1 if half 1 is.
   unsigned halves(std::int32_t column, std::int32_t row) const {
-    return (pages_[page_numbers_[page_slot(column, row)]][row & 15] >> (2 * (column & 15))) & 3U;
+    return (row_of_page_at(column, row) >> (2 * (column & 15))) & 3U;
   }
+
+  /// The bits of 16 cells. Pages count along rows, `page_columns` to a row.
+  std::uint32_t row_of_page(std::size_t page, std::size_t row) const {
+    return pages_[page_numbers_[page]][row];
+  }
+  std::uint32_t row_of_page_at(std::int32_t column, std::int32_t row) const {
+    return row_of_page(page_slot(column, row), row & 15);
+  }
+  std::size_t page_columns() const { return page_columns_; }
 
   /// The same bits for a run of up to 16 cells in a row, the first cell lowest. Bits past the run
   /// mean nothing.
   std::uint32_t run(std::int32_t column, std::int32_t row, std::int32_t count) const {
-    const std::uint64_t first = pages_[page_numbers_[page_slot(column, row)]][row & 15];
-    const std::uint64_t last = pages_[page_numbers_[page_slot(column + count - 1, row)]][row & 15];
+    const std::uint64_t first = row_of_page_at(column, row);
+    const std::uint64_t last = row_of_page_at(column + count - 1, row);
     return static_cast<std::uint32_t>((first | last << 32U) >> (2 * (column & 15)));
   }
 

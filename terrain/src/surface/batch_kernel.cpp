@@ -29,9 +29,9 @@ constexpr std::size_t store_lag = 3;
 /// loads are back to back. Prefetches gain nothing over that, and lose when they are spread out.
 constexpr std::size_t longest_burst = pipeline_length - store_lag - 1;
 
-template <class Scalar, class Stored, bool plain>
+template <class Scalar, class Stored, bool tiled>
 class Batch {
-  using Points = BatchPoints<Stored, plain>;
+  using Points = BatchPoints<Stored, tiled>;
 
  public:
   HWY_INLINE Batch(const Grid& grid, const BatchJob<Scalar>& job)
@@ -77,10 +77,8 @@ class Batch {
                        at.far_right - at.near_right)};
     Floats height = facet.height(x, y - hn::IfThenElseZero(half, one),
                                  hn::Set(floats, coding_.scale), hn::Set(floats, coding_.offset));
-    if constexpr (!plain) {
-      if (points.may_be_cut()) {
-        height = hn::IfThenElse(points.is_cut(half), hn::NaN(floats), height);
-      }
+    if (points.may_be_cut()) {
+      height = hn::IfThenElse(points.is_cut(half), hn::NaN(floats), height);
     }
     Normal<Floats> normal = {one, one, one};
     if (job_.normals != nullptr) {
@@ -104,8 +102,7 @@ class Batch {
     // A point on a border or a rim may have ground after all, and one in a tile needs its reason.
     const std::uint32_t unsure =
         missing & ((outside & points.near_border(grid_)) |
-                   (~outside &
-                    (grid_.is_tiled() && points.may_be_cut() ? wanted : bits_of(floats, on_edge))));
+                   (~outside & (tiled && points.may_be_cut() ? wanted : bits_of(floats, on_edge))));
     // Copied first, because a caller may write heights over its coordinates.
     Scalar xs[lanes];
     Scalar ys[lanes];
@@ -188,20 +185,20 @@ class Batch {
   std::size_t misses_ = 0;
 };
 
-template <class Scalar, class Stored, bool plain>
+template <class Scalar, class Stored, bool tiled>
 HWY_NOINLINE std::size_t run_pipeline(const Grid& grid, const BatchJob<Scalar>& job) {
-  return Batch<Scalar, Stored, plain>(grid, job).run();
+  return Batch<Scalar, Stored, tiled>(grid, job).run();
 }
 
 template <class Scalar>
 std::size_t run_any(const Grid& grid, const BatchJob<Scalar>& job) {
   // A terrain with no ground has no tiles to look in either.
-  if (grid.is_plain || !grid.has_cell(0, 0)) {
-    return (grid.coding.is_float() ? run_pipeline<Scalar, float, true>
-                                   : run_pipeline<Scalar, std::uint16_t, true>)(grid, job);
+  if (!grid.is_tiled() || !grid.has_cell(0, 0)) {
+    return (grid.coding.is_float() ? run_pipeline<Scalar, float, false>
+                                   : run_pipeline<Scalar, std::uint16_t, false>)(grid, job);
   }
-  return (grid.coding.is_float() ? run_pipeline<Scalar, float, false>
-                                 : run_pipeline<Scalar, std::uint16_t, false>)(grid, job);
+  return (grid.coding.is_float() ? run_pipeline<Scalar, float, true>
+                                 : run_pipeline<Scalar, std::uint16_t, true>)(grid, job);
 }
 
 }  // namespace

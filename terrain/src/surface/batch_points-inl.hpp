@@ -88,8 +88,7 @@ struct Corners {
   Floats far_right;
 };
 
-/// With `plain`, the map is untiled and has no holes.
-template <class Stored, bool plain>
+template <class Stored, bool tiled>
 class BatchPoints {
  public:
   /// A point that is not within the borders gets a NaN for `x`, and cell (0,0) to read from.
@@ -110,7 +109,7 @@ class BatchPoints {
     const Ints row = hn::AndNot(beyond, down.cells);
     hn::Store(column, ints, columns);
     hn::Store(row, ints, rows);
-    if constexpr (plain) {
+    if constexpr (!tiled) {
       hn::Store(row * hn::Set(ints, grid.whole_view.columns) + column, ints, near_indices_);
     } else {
       find_tiles(grid, column, row);
@@ -118,12 +117,16 @@ class BatchPoints {
   }
 
   HWY_INLINE void fetch(const Grid& grid) {
-    if constexpr (plain) {
+    if constexpr (!tiled) {
       const Stored* const near = grid.whole_view.at<Stored>(0, 0);
       const Stored* const far = grid.whole_view.at<Stored>(0, 1);
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         const std::ptrdiff_t index = near_indices_[lane];
         copy_pairs(lane, near + index, far + index);
+      }
+      may_be_cut_ = grid.whole_view.has_holes;
+      if (may_be_cut_) {
+        fetch_holes(grid.tile(0)->holes);
       }
     } else {
       fetch_from_tiles(grid);
@@ -145,12 +148,15 @@ class BatchPoints {
   }
 
   /// Whether some point is in a missing tile, or in one with holes.
-  HWY_INLINE bool may_be_cut() const { return !plain && may_be_cut_; }
+  HWY_INLINE bool may_be_cut() const { return may_be_cut_; }
 
   /// Whether each point's half is a hole, or is in a missing tile.
   HWY_INLINE Flags is_cut(Flags half) const {
-    const Ints bit = hn::IfThenElse(hn::RebindMask(ints, half), hn::Set(ints, 2), hn::Set(ints, 1));
-    return hn::RebindMask(floats, hn::TestBit(hn::Load(ints, cut_), bit));
+    const hn::RebindToUnsigned<decltype(floats)> words;
+    const Ints column = hn::And(unclipped_column_, hn::Set(ints, 15));
+    const Ints bit = column + column - hn::VecFromMask(ints, hn::RebindMask(ints, half));
+    return hn::RebindMask(
+        floats, hn::TestBit(hn::Load(words, cut_), hn::Set(words, 1) << hn::BitCast(words, bit)));
   }
 
   /// A bit for each point that might be on a border, or wrap round onto the map.
@@ -204,11 +210,25 @@ class BatchPoints {
     may_be_cut_ = may_be_cut;
     for (std::size_t lane = 0; may_be_cut && lane < lanes; ++lane) {
       const TileView& view = views[slots_[lane]];
-      const unsigned without_holes = view.samples == nullptr ? 3 : 0;
-      cut_[lane] = static_cast<std::int32_t>(
-          view.has_holes ? grid.tile(slots_[lane])
-                               ->holes.halves(grid.in_tile(columns[lane]), grid.in_tile(rows[lane]))
-                         : without_holes);
+      const std::uint32_t without_holes = view.samples == nullptr ? ~0U : 0;
+      cut_[lane] = view.has_holes ? grid.tile(slots_[lane])
+                                        ->holes.row_of_page_at(grid.in_tile(columns[lane]),
+                                                               grid.in_tile(rows[lane]))
+                                  : without_holes;
+    }
+  }
+
+  HWY_INLINE void fetch_holes(const HoleMask& holes) {
+    const Ints row = hn::Load(ints, rows);
+    HWY_ALIGN std::int32_t pages[lanes];
+    HWY_ALIGN std::int32_t page_rows[lanes];
+    hn::Store(
+        hn::ShiftRight<4>(row) * hn::Set(ints, static_cast<std::int32_t>(holes.page_columns())) +
+            hn::ShiftRight<4>(hn::Load(ints, columns)),
+        ints, pages);
+    hn::Store(hn::And(row, hn::Set(ints, 15)), ints, page_rows);
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      cut_[lane] = holes.row_of_page(pages[lane], page_rows[lane]);
     }
   }
 
@@ -238,10 +258,10 @@ class BatchPoints {
   HWY_ALIGN Pair near_pairs_[lanes];
   HWY_ALIGN Pair far_pairs_[lanes];
 
-  // Unused on a plain map.
+  // Unused on a map without tiles or holes.
   HWY_ALIGN std::int32_t slots_[lanes];
   HWY_ALIGN std::int32_t far_indices_[lanes];
-  HWY_ALIGN std::int32_t cut_[lanes];  ///< As `Grid::cut_halves`, if `may_be_cut_`.
+  HWY_ALIGN std::uint32_t cut_[lanes];  ///< From `HoleMask::row_of_page`, if `may_be_cut_`.
   bool may_be_cut_;
 };
 

@@ -132,7 +132,7 @@ HWY_INLINE hn::Vec<decltype(two_doubles)> pair_of(Scalar x, Scalar y) {
 template <class Value, class Scalar, unsigned bits>
 Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
   using Stored = std::conditional_t<(bits & makeup::floats) != 0, float, std::uint16_t>;
-  constexpr bool whole = (bits & makeup::pieces) == 0;
+  constexpr bool whole = (bits & makeup::tiles) == 0;
   constexpr bool general = (bits & makeup::extras) != 0;
   const auto in_cells = (pair_of(x, y) - hn::Load(two_doubles, grid.origins.data())) *
                         hn::Load(two_doubles, grid.per_units.data());
@@ -174,8 +174,11 @@ Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
       facet.height(hn::GetLane(offsets), from_anchor, grid.coding.scale, grid.coding.offset);
 
   const Location at = {column, row, 0, 0, static_cast<int>(bits_of(four_floats, in_half_1) & 1U)};
-  if (HWY_UNLIKELY(is_nan(height) || (general && !whole && view.has_holes &&
-                                      ((grid.cut_halves(column, row) >> at.half) & 1U) != 0))) {
+  unsigned cut = 0;
+  if (general && view.has_holes) {
+    cut = whole ? grid.tile(0)->holes.halves(column, row) : grid.cut_halves(column, row);
+  }
+  if (HWY_UNLIKELY(is_nan(height) || ((cut >> at.half) & 1U) != 0)) {
     return query_with_care<Value>(grid, x, y);
   }
   if constexpr (std::is_same_v<Value, float>) {
