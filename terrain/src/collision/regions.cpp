@@ -35,13 +35,6 @@ struct Region {
   GridRect cells;
 };
 
-GridRect intersection(const GridRect& a, const GridRect& b) {
-  const std::int32_t column = std::max(a.column, b.column);
-  const std::int32_t row = std::max(a.row, b.row);
-  return {column, row, std::min(a.column + a.columns, b.column + b.columns) - column,
-          std::min(a.row + a.rows, b.row + b.rows) - row};
-}
-
 /// Finds the highest of `sign` times the ground's height, opening only squares that could beat it.
 class ExtremeSearch {
  public:
@@ -63,9 +56,10 @@ class ExtremeSearch {
     const detail::BoundsNode& node = grid_.node(level, column, row);
     const int shift = detail::child_shift(level);
     const auto cells_of = [&](std::ptrdiff_t child) {
-      return intersection(region_.cells, {(4 * column + static_cast<int>(child % 4)) << shift,
-                                          (4 * row + static_cast<int>(child / 4)) << shift,
-                                          1 << shift, 1 << shift});
+      return detail::intersection(
+          region_.cells,
+          {(4 * column + static_cast<int>(child % 4)) << shift,
+           (4 * row + static_cast<int>(child / 4)) << shift, 1 << shift, 1 << shift});
     };
     std::array<float, 16> bounds{};
     for (int child = 0; child < 16; ++child) {
@@ -93,6 +87,10 @@ class ExtremeSearch {
     const Cell cell = grid_.cell(column, row);
     if (!cell.loaded) {
       best_ = detail::infinity;
+      return;
+    }
+    if (std::ranges::none_of(cell.heights,
+                             [this](float height) { return sign_ * height > best_; })) {
       return;
     }
     const auto offset = [](double position) {

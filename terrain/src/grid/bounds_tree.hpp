@@ -63,7 +63,7 @@ class BoundsTree {
 
   /// Sets a child, given by its coordinates among all the children of its level.
   void set_child(int index, std::int32_t column, std::int32_t row, HeightRange range) {
-    BoundsNode& node = level(index).at(column / 4, row / 4);
+    BoundsNode& node = levels_[static_cast<std::size_t>(index)].at(column / 4, row / 4);
     const auto child = static_cast<std::size_t>(row % 4 * 4 + column % 4);
     node.lowest[child] = range.lowest;
     node.highest[child] = range.highest;

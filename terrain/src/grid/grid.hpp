@@ -79,8 +79,7 @@ class Grid {
   // The functions that take a cell need `has_cell` to hold for it.
 
   std::size_t tile_slot(std::int32_t column, std::int32_t row) const {
-    return static_cast<std::size_t>((row >> tile_shift) * tile_counts.column +
-                                    (column >> tile_shift));
+    return slot_of({column >> tile_shift, row >> tile_shift});
   }
   /// A world column or row, as its tile counts it.
   std::int32_t in_tile(std::int32_t coordinate) const { return coordinate & tile_mask; }
@@ -141,7 +140,8 @@ class Grid {
   /// The world's cells that a tile covers.
   GridRect cells_of(TileIndex index) const;
   std::size_t slot_of(TileIndex index) const {
-    return static_cast<std::size_t>(index.row * tile_counts.column + index.column);
+    const std::int32_t slot = index.row * tile_counts.column + index.column;
+    return static_cast<std::size_t>(slot);
   }
 
   /// Puts a tile, or none, in a place, and returns what was there.

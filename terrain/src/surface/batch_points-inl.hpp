@@ -111,6 +111,9 @@ class BatchPoints {
     hn::Store(row, ints, rows);
     if constexpr (!tiled) {
       hn::Store(row * hn::Set(ints, grid.whole_view.columns) + column, ints, near_indices_);
+      if (grid.whole_view.has_holes) {
+        find_hole_pages(grid.tile(0)->holes, column, row);
+      }
     } else {
       find_tiles(grid, column, row);
     }
@@ -218,17 +221,16 @@ class BatchPoints {
     }
   }
 
-  HWY_INLINE void fetch_holes(const HoleMask& holes) {
-    const Ints row = hn::Load(ints, rows);
-    HWY_ALIGN std::int32_t pages[lanes];
-    HWY_ALIGN std::int32_t page_rows[lanes];
-    hn::Store(
-        hn::ShiftRight<4>(row) * hn::Set(ints, static_cast<std::int32_t>(holes.page_columns())) +
-            hn::ShiftRight<4>(hn::Load(ints, columns)),
-        ints, pages);
-    hn::Store(hn::And(row, hn::Set(ints, 15)), ints, page_rows);
+  HWY_INLINE void find_hole_pages(const HoleMask& holes, Ints column, Ints row) {
+    const Ints page_columns = hn::Set(ints, static_cast<std::int32_t>(holes.page_columns()));
+    hn::Store(hn::ShiftRight<4>(row) * page_columns + hn::ShiftRight<4>(column), ints, pages_);
+    hn::Store(hn::And(row, hn::Set(ints, 15)), ints, page_rows_);
+  }
+
+  /// Out of line, since amid the rest it runs out of registers.
+  HWY_NOINLINE void fetch_holes(const HoleMask& holes) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      cut_[lane] = holes.row_of_page(pages[lane], page_rows[lane]);
+      cut_[lane] = holes.row_of_page(pages_[lane], page_rows_[lane]);
     }
   }
 
@@ -261,6 +263,8 @@ class BatchPoints {
   // Unused on a map without tiles or holes.
   HWY_ALIGN std::int32_t slots_[lanes];
   HWY_ALIGN std::int32_t far_indices_[lanes];
+  HWY_ALIGN std::int32_t pages_[lanes];
+  HWY_ALIGN std::int32_t page_rows_[lanes];
   HWY_ALIGN std::uint32_t cut_[lanes];  ///< From `HoleMask::row_of_page`, if `may_be_cut_`.
   bool may_be_cut_;
 };
