@@ -135,6 +135,15 @@ TEST(CorruptFile, ExrWhoseHeaderClaimsMoreThanItHoldsIsRefused) {
   EXPECT_TRUE(refused(claiming("v2f", 0, 9), "wrong length"));
   EXPECT_TRUE(refused(claiming("tiledesc", 4, 1 << 24), "blocks are 16777216x16"));
 }
+
+TEST(CorruptFile, ExrWithFewerPixelsThanItsWindowIsRefused) {
+  for (const File& file : {exr(lopsided(9, 4)), exr(lopsided(9, 4), {.tiled = true})}) {
+    const std::size_t last_column = file.find("dataWindow") + 29;
+    for (const std::size_t place : {last_column, last_column + 4}) {
+      EXPECT_TRUE(refused(try_load(overwritten(file, place, integer_bytes(12, 4))), "do not fit"));
+    }
+  }
+}
 #endif
 
 TEST(CorruptFile, OfAnyFormatGivesAMapOrAMessage) {

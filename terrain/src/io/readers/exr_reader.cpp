@@ -6,6 +6,7 @@
 #include <ImfIO.h>
 #include <ImfInputFile.h>
 #include <ImfVersion.h>
+#include <zlib.h>
 
 #include <algorithm>
 
@@ -73,18 +74,26 @@ bool check_exr_attributes(ByteSource& source, ExrStream& stream, int version) {
   return any;
 }
 
+struct ExrHead {
+  Imf::Header header;  // Making one registers the attribute types.
+  std::uint64_t chunk_table = 0;
+  bool multi_part = false;
+};
+
 /// The first part's header alone, because opening the image allocates by the size that it claims.
-Imf::Header read_exr_header(ByteSource& source) {
+ExrHead read_exr_head(ByteSource& source) {
   constexpr std::uint64_t header_offset = 8;
   int version = little_endian<std::int32_t>(source.read<4>(4), 0);
-  Imf::Header header;  // Making one registers the attribute types.
+  ExrHead head;
+  head.multi_part = Imf::isMultiPart(version);
   ExrStream stream(source);
   stream.seekg(header_offset);
-  while (check_exr_attributes(source, stream, version) && Imf::isMultiPart(version)) {
+  while (check_exr_attributes(source, stream, version) && head.multi_part) {
   }
+  head.chunk_table = stream.tellg();
   stream.seekg(header_offset);
-  header.readFrom(stream, version);
-  return header;
+  head.header.readFrom(stream, version);
+  return head;
 }
 
 /// The names of the channels to read, in the order of `PixelFormat`.
@@ -123,6 +132,65 @@ std::vector<std::string> choose_exr_channels(const Imf::ChannelList& channels) {
   return chosen;
 }
 
+std::uint64_t run_length_size(std::string_view packed) {
+  std::uint64_t size = 0;
+  for (std::size_t at = 0; at < packed.size();) {
+    const int code = static_cast<unsigned char>(packed[at]);
+    const bool is_run = code < 128;
+    size += is_run ? code + 1 : 256 - code;
+    at += is_run ? 2 : 257 - code;
+  }
+  return size;
+}
+
+bool unpacks_to(std::string_view packed, Imf::Compression compression, std::uint64_t size) {
+  if (packed.size() >= size || compression == Imf::NO_COMPRESSION) {
+    return packed.size() == size;
+  }
+  if (compression == Imf::RLE_COMPRESSION) {
+    return run_length_size(packed) == size;
+  }
+  Buffer<Bytef> unpacked(static_cast<std::size_t>(size));
+  auto length = static_cast<uLongf>(size);
+  return uncompress(unpacked.data(), &length, reinterpret_cast<const Bytef*>(packed.data()),
+                    static_cast<uLong>(packed.size())) == Z_OK &&
+         length == size;
+}
+
+/// With the compressions up to ZIP, OpenEXR 3.1 fills a chunk that is too short with whatever its
+/// buffer held. A header that claims too many columns or rows shows in the last chunk.
+void check_last_chunk(ByteSource& source, const ExrHead& head, const Raster& raster) {
+  const Imf::Header& header = head.header;
+  if (header.compression() > Imf::ZIP_COMPRESSION) {
+    return;
+  }
+  const bool tiled = header.hasTileDescription();
+  const int lines = header.compression() == Imf::ZIP_COMPRESSION ? 16 : 1;
+  const std::int64_t width = tiled ? header.tileDescription().xSize : raster.columns;
+  const std::int64_t height = tiled ? header.tileDescription().ySize : lines;
+  const std::int64_t columns = (raster.columns - 1) % width + 1;
+  const std::int64_t rows = (raster.rows - 1) % height + 1;
+  std::uint64_t size = 0;
+  for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry) {
+    const Imf::Channel& channel = entry.channel();
+    size += columns / channel.xSampling * (rows / channel.ySampling) *
+            (channel.type == Imf::HALF ? 2 : 4);
+  }
+
+  // A chunk has its part if there are several, its place, its length and its bytes.
+  const std::int64_t chunks = ((raster.columns - 1) / width + 1) * ((raster.rows - 1) / height + 1);
+  const auto chunk =
+      little_endian<std::uint64_t>(source.read<8>(head.chunk_table + 8 * (chunks - 1)), 0);
+  const std::uint64_t start = chunk + (head.multi_part ? 4 : 0) + (tiled ? 20 : 8);
+  const auto length = little_endian<std::uint32_t>(source.read<4>(start - 4), 0);
+  source.require(start + length);
+  std::string packed(length, '\0');
+  source.read(start, std::as_writable_bytes(std::span(packed)));
+  if (!unpacks_to(packed, header.compression(), size)) {
+    refuse_data("the file is damaged: its pixels do not fit the size in its header");
+  }
+}
+
 template <class Work>
 auto translating_exr_errors(Work work) {
   try {
@@ -135,8 +203,9 @@ auto translating_exr_errors(Work work) {
 
 class ExrReader final : public RasterReader {
  public:
-  explicit ExrReader(ByteSource& source) : source_(source) {
-    const Imf::Header header = translating_exr_errors([&] { return read_exr_header(source); });
+  explicit ExrReader(ByteSource& source)
+      : source_(source), head_(translating_exr_errors([&] { return read_exr_head(source); })) {
+    const Imf::Header& header = head_.header;
     window_ = header.dataWindow();
     channels_ = choose_exr_channels(header.channels());
     raster.format = MapFormat::exr;
@@ -163,6 +232,7 @@ class ExrReader final : public RasterReader {
     if (!file.isComplete() || file.header().dataWindow() != window_) {
       refuse_data("the file is truncated or damaged: some of its rows are missing");
     }
+    check_last_chunk(source_, head_, raster);
 
     const std::size_t pixel_bytes = channels_.size() * sizeof(float);
     const std::size_t row_values = channels_.size() * raster.columns;
@@ -184,6 +254,7 @@ class ExrReader final : public RasterReader {
   }
 
   ByteSource& source_;
+  ExrHead head_;
   Imath::Box2i window_;
   std::vector<std::string> channels_;
 };
