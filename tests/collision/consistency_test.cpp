@@ -174,12 +174,12 @@ std::vector<Errand<Scalar>> random_errands(const TestMap& map, std::size_t count
 }
 
 template <class Scalar>
-void expect_batches_to_equal_single_queries(const Trial& trial, std::size_t count) {
+void expect_batches_to_equal_single_queries(const TestMap& map, const Terrain& terrain,
+                                            std::size_t count) {
   using E = Errand<Scalar>;
-  const Terrain& terrain = trial.terrain;
-  const auto radius = static_cast<float>(0.4 * trial.map.cell_size());
+  const auto radius = static_cast<float>(0.4 * map.cell_size());
   const GroundOptions resting{GroundMode::vertical, radius};
-  std::vector<E> errands = random_errands<Scalar>(trial.map, count);
+  std::vector<E> errands = random_errands<Scalar>(map, count);
   const auto as = strided(errands, &E::a);
   const auto bs = strided(errands, &E::b);
   const auto deltas = strided(errands, &E::delta);
@@ -218,10 +218,18 @@ TEST(EveryBatch, HasTheBitsOfSingleCalls) {
     std::size_t count = 0;
     for (const Trial& trial : assorted_trials()) {
       SCOPED_TRACE(trial.map.name + " on " + std::string(target));
-      expect_batches_to_equal_single_queries<float>(trial, count++);
-      expect_batches_to_equal_single_queries<double>(trial, count++);
+      expect_batches_to_equal_single_queries<float>(trial.map, trial.terrain, count++);
+      expect_batches_to_equal_single_queries<double>(trial.map, trial.terrain, count++);
     }
   });
+}
+
+TEST(EveryBatch, HasThoseBitsOnALargeMapToo) {
+  const TestMap& map = large_map();
+  Terrain tiled = map.build_tiled(512);
+  ASSERT_TRUE(tiled.detach({1, 1}));
+  expect_batches_to_equal_single_queries<float>(map, map.build(), 300);
+  expect_batches_to_equal_single_queries<double>(map, tiled, 300);
 }
 
 TEST(EveryBatch, RefusesViewsOfUnequalLength) {

@@ -265,6 +265,13 @@ const std::vector<TestMap>& assorted_maps() {
   return maps;
 }
 
+const TestMap& large_map() {
+  static const TestMap map = map_of({.columns = 1500, .rows = 1500}, [](int column, int row) {
+    return (column * column + 3 * row * row + column * row) % 97 / 16.0;
+  });
+  return map;
+}
+
 int cases(int usual) {
   static const char* const effort = std::getenv("TERRAIN_TEST_EFFORT");
   return effort == nullptr ? usual : usual * std::stoi(effort);

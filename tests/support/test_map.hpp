@@ -86,6 +86,9 @@ TestMap random_map(const MapRecipe& recipe);
 /// negative scales.
 const std::vector<TestMap>& assorted_maps();
 
+/// Rough ground of over 8 MB, on which queries prefetch and batches fetch in bursts.
+const TestMap& large_map();
+
 /// How many random cases a test should try: `usual`, times TERRAIN_TEST_EFFORT if that is set.
 int cases(int usual);
 

@@ -6,6 +6,7 @@
 #include "support/digest.hpp"
 #include "support/simd_targets.hpp"
 #include "support/test_map.hpp"
+#include "terrain/edits.hpp"
 #include "terrain/resampling.hpp"
 #include "terrain/simd.hpp"
 
@@ -100,6 +101,19 @@ void expect_the_same_on_every_target(const TestMap& map, const Terrain& terrain,
     expect_batches_to_equal_single_calls<float>(map, terrain, count);
     expect_batches_to_equal_single_calls<double>(map, terrain, count);
   });
+}
+
+TEST(Batch, HasTheBitsOfSingleCallsOnALargeMapWithHolesAndAMissingTile) {
+  const TestMap& map = large_map();
+  std::array terrains = {map.build(), map.build_tiled(512)};
+  for (Terrain& terrain : terrains) {
+    expect_the_same_on_every_target(map, terrain, 2000);
+    ASSERT_TRUE(set_holes(terrain, {3, 5, 600, 200}, Hole::half_0));
+    ASSERT_TRUE(set_holes(terrain, {1203, 905, 290, 300}, Hole::half_1));
+    expect_the_same_on_every_target(map, terrain, 2000);
+  }
+  ASSERT_TRUE(terrains[1].detach({1, 1}));
+  expect_the_same_on_every_target(map, terrains[1], 2000);
 }
 
 TEST(Batch, HasTheBitsOfSingleCallsOnEveryKindOfMap) {

@@ -195,24 +195,45 @@ class BatchPoints {
     const Ints index = hn::And(row, mask) * stride + hn::And(column, mask);
     hn::Store(index, ints, near_indices_);
     hn::Store(index + stride, ints, far_indices_);
+    may_be_cut_ = grid.has_holes;
+    // Every instruction in a burst of fetches lets fewer cache misses overlap.
+    if (grid.outgrows_caches) {
+      for_each_cell(grid, [this](std::size_t lane, const Stored* near, const Stored* far) {
+        nears_[lane] = near;
+        fars_[lane] = far;
+      });
+    }
   }
 
-  HWY_INLINE void fetch_from_tiles(const Grid& grid) {
+  /// Calls `use(lane, near, far)` with the addresses of each point's two pairs of samples.
+  template <class Use>
+  HWY_INLINE void for_each_cell(const Grid& grid, Use use) {
     const TileView* const views = &grid.view(0);
-    bool may_be_cut = grid.has_holes;
+    const auto* const blank = reinterpret_cast<const Stored*>(blank_samples.data());
     HWY_UNROLL(16)
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       if (const Stored* const first = views[slots_[lane]].template at<Stored>(0, 0);
           HWY_LIKELY(first != nullptr)) {
-        copy_pairs(lane, first + near_indices_[lane], first + far_indices_[lane]);
+        use(lane, first + near_indices_[lane], first + far_indices_[lane]);
       } else {
-        near_pairs_[lane] = far_pairs_[lane] = {};
-        may_be_cut = true;
+        use(lane, blank, blank);
+        may_be_cut_ = true;
       }
     }
-    may_be_cut_ = may_be_cut;
-    for (std::size_t lane = 0; may_be_cut && lane < lanes; ++lane) {
-      const TileView& view = views[slots_[lane]];
+  }
+
+  HWY_INLINE void fetch_from_tiles(const Grid& grid) {
+    if (grid.outgrows_caches) {
+      HWY_UNROLL(16)
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        copy_pairs(lane, nears_[lane], fars_[lane]);
+      }
+    } else {
+      for_each_cell(grid, [this](std::size_t lane, const Stored* near, const Stored* far)
+                              HWY_ATTR { copy_pairs(lane, near, far); });
+    }
+    for (std::size_t lane = 0; may_be_cut_ && lane < lanes; ++lane) {
+      const TileView& view = grid.view(slots_[lane]);
       const std::uint32_t without_holes = view.samples == nullptr ? ~0U : 0;
       cut_[lane] = view.has_holes ? grid.tile(slots_[lane])
                                         ->holes.row_of_page_at(grid.in_tile(columns[lane]),
@@ -263,6 +284,8 @@ class BatchPoints {
   // Unused on a map without tiles or holes.
   HWY_ALIGN std::int32_t slots_[lanes];
   HWY_ALIGN std::int32_t far_indices_[lanes];
+  const Stored* nears_[lanes];
+  const Stored* fars_[lanes];
   HWY_ALIGN std::int32_t pages_[lanes];
   HWY_ALIGN std::int32_t page_rows_[lanes];
   HWY_ALIGN std::uint32_t cut_[lanes];  ///< From `HoleMask::row_of_page`, if `may_be_cut_`.
