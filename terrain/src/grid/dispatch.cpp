@@ -27,6 +27,7 @@ constexpr std::array<Target, 6> targets = {{{"scalar", HWY_SCALAR},
 constexpr std::size_t last_slot = 3;
 
 std::uint8_t best_slot_up_to(std::size_t cap) {
+  // NOLINTNEXTLINE(misc-redundant-expression): the two are the same in a build for one target.
   const std::int64_t usable = HWY_SUPPORTED_TARGETS & HWY_TARGETS;
   std::size_t slot = cap < last_slot ? cap : last_slot;
   while (slot > 0 && (usable & targets[slot].highway_bit) == 0) {

@@ -39,11 +39,13 @@ void choose_simd_target();
 
 }  // namespace terrain::detail
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `table` is a name.
 /// Defines `table`, the copies of a per-target function.
 #define TERRAIN_KERNELS(table, function)                                                    \
   constexpr decltype(&HWY_STATIC_DISPATCH(function)) table[] = {                            \
       &HWY_STATIC_DISPATCH(function), HWY_CHOOSE_SSE4(function), HWY_CHOOSE_AVX2(function), \
       HWY_CHOOSE_AVX3(function)}
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define TERRAIN_DISPATCH(table) \
   (table)[::terrain::detail::simd_slot.load(std::memory_order_relaxed)]

@@ -19,6 +19,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
+namespace batches {
 namespace {
 
 constexpr std::size_t pipeline_length = 32;
@@ -202,10 +203,13 @@ std::size_t run_any(const Grid& grid, const BatchJob<Scalar>& job) {
 }
 
 }  // namespace
+}  // namespace batches
 
-std::size_t run_floats(const Grid& grid, const BatchJob<float>& job) { return run_any(grid, job); }
+std::size_t run_floats(const Grid& grid, const BatchJob<float>& job) {
+  return batches::run_any(grid, job);
+}
 std::size_t run_doubles(const Grid& grid, const BatchJob<double>& job) {
-  return run_any(grid, job);
+  return batches::run_any(grid, job);
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE

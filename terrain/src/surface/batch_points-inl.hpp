@@ -16,8 +16,7 @@
 #include "surface/batch_kernel.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace terrain::detail::HWY_NAMESPACE {
-namespace {  // NOLINT(google-build-namespaces)
+namespace terrain::detail::HWY_NAMESPACE::batches {
 
 constexpr hn::CappedTag<float, batch_granule> floats;
 constexpr hn::RebindToSigned<decltype(floats)> ints;
@@ -292,8 +291,7 @@ class BatchPoints {
   bool may_be_cut_;
 };
 
-}  // namespace
-}  // namespace terrain::detail::HWY_NAMESPACE
+}  // namespace terrain::detail::HWY_NAMESPACE::batches
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -53,7 +53,7 @@ class Staged {
   }
 
  private:
-  static constexpr std::size_t width = sizeof(T) / sizeof(Element);
+  static constexpr std::size_t width = std::is_same_v<T, Vec3> ? 3 : 1;
 
   Strided<T> view_;
   bool in_place_ = true;

@@ -29,9 +29,13 @@ int edge_step(float offset) {
 Answer<Location> locate_on_rim(const Grid& grid, const Location& missing) {
   const int step_x = edge_step(missing.x);
   const int step_y = edge_step(missing.y);
+  // A point within rounding of an edge is put exactly on it.
+  const float x = step_x < 0 ? 0 : missing.x;
+  const float y = step_y < 0 ? 0 : missing.y;
   for (const int down : {0, step_y}) {
     for (const int across : {0, step_x}) {
-      Location at = {missing.column + across, missing.row + down, missing.x, missing.y};
+      Location at = {missing.column + across, missing.row + down, x - static_cast<float>(across),
+                     y - static_cast<float>(down)};
       if (!grid.has_cell(at.column, at.row)) {
         continue;
       }
@@ -39,9 +43,6 @@ Answer<Location> locate_on_rim(const Grid& grid, const Location& missing) {
       if (!cell.loaded) {
         return Status::not_loaded;
       }
-      // A point within rounding of an edge is put exactly on it.
-      at.x = step_x == 0 ? at.x : static_cast<float>((step_x + 1) / 2 - across);
-      at.y = step_y == 0 ? at.y : static_cast<float>((step_y + 1) / 2 - down);
       const float diagonal_y = std::abs(at.x - static_cast<float>(cell.anti));
       for (at.half = 0; at.half < 2; ++at.half) {
         if (cell.has(at.half) && (at.half == 0 ? at.y <= diagonal_y : at.y >= diagonal_y)) {
