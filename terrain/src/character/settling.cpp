@@ -19,6 +19,22 @@ std::optional<Barrier> lift_out(Surroundings& world, Vector& position) {
   return ground;
 }
 
+/// Brings it out from under the terrain if it can be. From a cave's floor, the ground at the mouth
+/// is a step up like any other, provided that there is room above.
+void surface(Surroundings& world, Vector& position, bool stood) {
+  const Body& body = world.body();
+  const double step = std::min<double>(body.settings.step_height, 0.9 * body.radius);
+  world.surface_if_due(position, stood ? std::max(step, body.touch) : body.touch);
+  Vector lifted = position;
+  lift_out(world, lifted);
+  const std::optional<Barrier> nearest = world.nearest_terrain(lifted, 0);
+  if (nearest && nearest->clearance(lifted) < -2 * body.touch) {
+    world.go_under();
+  } else if (!world.is_underground()) {
+    position = lifted;
+  }
+}
+
 bool is_in_a_plane(const Surroundings& world, const Vector& position) {
   Barriers entered;
   world.add_fixtures(position, -2 * world.body().touch, entered);
@@ -65,13 +81,12 @@ std::optional<Footing> find_footing(Surroundings& world, const Motion& motion,
 }  // namespace
 
 void settle(Surroundings& world, Motion& motion) {
-  const Body& body = world.body();
   const bool stood = motion.stance == Stance::grounded;
   motion.is_confirmed = true;
   motion.position = world.within_borders(motion.position);
-  // From a cave's floor, the terrain at its mouth is a step up like any other.
-  const double step = std::min<double>(body.settings.step_height, 0.9 * body.radius);
-  world.surface_if_due(motion.position, stood ? std::max(step, body.touch) : body.touch);
+  if (world.is_underground()) {
+    surface(world, motion.position, stood);
+  }
 
   std::optional<Barrier> ground = lift_out(world, motion.position);
   if (world.has_planes() && is_in_a_plane(world, motion.position)) {

@@ -233,6 +233,11 @@ class StrideSearch {
       add_walls_among(slid.touching);
       return std::nullopt;
     }
+    // Pushing almost straight at a wall does not take it off the ground.
+    if (deflected_ && length(moved) < distance_ * share_ / 16) {
+      gave_up_ = true;
+      return std::nullopt;
+    }
     Footing air = from_;
     air.point = slid.end;
     return Stride{Stride::Outcome::left, air, std::max(distance_ * share_, length(moved)),

@@ -57,6 +57,7 @@ class Surroundings {
   void go_under_if_due(const Vector& from, const Vector& to);
   /// Notes whether it is out again, or at most `depth` into walkable ground from above.
   void surface_if_due(const Vector& position, double depth);
+  void go_under() { underground_ = true; }
   /// Notes which side it is on, at a position that is clear of the surface.
   void take_side(const Vector& position) { underground_ = is_buried(position); }
 
