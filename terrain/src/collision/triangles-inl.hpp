@@ -46,8 +46,9 @@ HWY_INLINE std::uint32_t turned_right(const Window& window, int half) {
 
 HWY_INLINE Triangles triangles_of(const CellShape& shape, const Window& window, Halves halves,
                                   const Frame& frame) {
-  const auto [first, half] = halves;
-  const auto heights = [&, first = first](int corner)
+  const int first = halves.first;
+  const int half = halves.half;
+  const auto heights = [&](int corner)
                            HWY_ATTR { return hn::Load(floats, window.heights[corner] + first); };
   const Flags is_right = among(turned_right(window, half), first);
   const int own_row = 2 * half;
