@@ -28,7 +28,8 @@ void surface(Surroundings& world, Vector& position, bool stood) {
   Vector lifted = position;
   lift_out(world, lifted);
   const std::optional<Barrier> nearest = world.nearest_terrain(lifted, 0);
-  if (nearest && nearest->clearance(lifted) < -2 * body.touch) {
+  if (lifted.z - position.z > body.settings.step_height + body.touch ||
+      (nearest && nearest->clearance(lifted) < -2 * body.touch)) {
     world.go_under();
   } else if (!world.is_underground()) {
     position = lifted;

@@ -26,11 +26,17 @@ Vector skid(const Body& body, Vector& drift, double time) {
   return mean;
 }
 
+bool keeps_footing(Surroundings& world, Motion& motion) {
+  settle(world, motion);
+  return motion.stance == Stance::grounded;
+}
+
 /// Lets a moving floor carry the character, and moving walls push it.
-void ride(Surroundings& world, Motion& motion, double time) {
+/// False if that costs it its footing.
+bool ride(Surroundings& world, Motion& motion, double time) {
   const Vector carried = world.velocity_of(motion.ground) * time;
   motion.position = slide(world, motion.position, carried, Lift::allowed).end;
-  settle(world, motion);
+  return keeps_footing(world, motion);
 }
 
 /// Rolling over an edge tips the sphere's normal, but a runner leaves the way that the ground ran,
@@ -69,11 +75,8 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
   const Body& body = world.body();
   const double time = end - start;
   world.set_time(end);
-  if (world.has_planes() && world.fastest_plane() > 0) {
-    ride(world, motion, time);
-    if (motion.stance != Stance::grounded) {
-      return end;
-    }
+  if (world.has_planes() && world.fastest_plane() > 0 && !ride(world, motion, time)) {
+    return end;
   }
 
   const Vector first_drift = motion.drift;
@@ -111,8 +114,8 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
     if (stride.outcome == Stride::Outcome::stopped || stride.spent == 0) {
       break;
     }
-    if (world.is_underground()) {
-      settle(world, motion);
+    if (world.is_underground() && !keeps_footing(world, motion)) {
+      return end - std::max(left, 0.0) / speed;
     }
   }
 
