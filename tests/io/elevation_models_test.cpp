@@ -314,6 +314,14 @@ TEST(GeoTiff, TakesWhatItsMaskHidesAsVoid) {
   EXPECT_TRUE(refused(try_load(with_tiff_mask(file, {2, 2, {1, 1, 1, 1}})), "mask"));
 }
 
+TEST(GeoTiff, TakesTransparentPixelsAsVoidsThoughAPlainTiffDoesNot) {
+  const Picture picture{2, 2, {7, 65535, 0, 0, 0, 256, 9, 1}, 2};
+  const TiffTags with_alpha = {{338, Shorts{2}}};
+  EXPECT_EQ(heights_of(tiff(picture, 16, Number::whole, placed(with_alpha))),
+            (Heights{0, 9, 7, none}));
+  EXPECT_EQ(heights_of(tiff(picture, 16, Number::whole, with_alpha)), (Heights{7, 0, 0, 9}));
+}
+
 TEST(GeoTiff, TakesItsPlaceVoidsAndScaleFromTheFilesBesideIt) {
   const ScratchFile file("dem.tif", tiff({3, 2, {1, 2, 3, 4, 5, 6}}, 16, Number::whole));
   const auto add = [&](const char* name, const char* text) {

@@ -1,4 +1,6 @@
 // TIFF: the first full-size image, its pixel format, and the mask that may follow it.
+#include <algorithm>
+
 #include "io/readers/geotiff_tags.hpp"
 #include "io/readers/readers.hpp"
 #include "io/readers/tiff_blocks.hpp"
@@ -150,7 +152,10 @@ class TiffReader final : public RasterReader {
     if (TIFFLastDirectory(file_.get()) == 0) {
       mask_ = TiffMask::find(source, raster, options.max_samples);
     }
-    raster.has_gaps = blocks_->has_gaps() || mask_ != nullptr;
+    // GIS tools mark the voids of an elevation model so. In a mere picture, alpha means nothing.
+    hides_by_alpha_ = raster.georeference && !options.channel && !raster.pixel.unnamed_bands &&
+                      raster.pixel.place[3] != PixelFormat::absent;
+    raster.has_gaps = blocks_->has_gaps() || mask_ != nullptr || hides_by_alpha_;
   }
 
   void decode(SampleWriter& writer) override {
@@ -159,6 +164,9 @@ class TiffReader final : public RasterReader {
         writer.write_voids(run);
       } else {
         writer.write(run, pixels);
+        if (hides_by_alpha_) {
+          void_transparent(writer, run, pixels);
+        }
       }
     });
     if (mask_) {
@@ -167,6 +175,16 @@ class TiffReader final : public RasterReader {
   }
 
  private:
+  void void_transparent(SampleWriter& writer, Run run, const std::byte* pixels) const {
+    const int bytes = value_bytes(raster.pixel.type);
+    const std::byte* alpha = pixels + raster.pixel.place[3] * bytes;
+    for (std::int32_t i = 0; i < run.count; ++i, alpha += raster.pixel.channels * bytes) {
+      if (std::count(alpha, alpha + bytes, std::byte{0}) == bytes) {
+        writer.write_voids({run.row, run.column + i, 1});
+      }
+    }
+  }
+
   void read_orientation() {
     const int orientation = file_.field<std::uint16_t>(TIFFTAG_ORIENTATION);
     if (raster.georeference || orientation == ORIENTATION_TOPLEFT) {
@@ -181,6 +199,7 @@ class TiffReader final : public RasterReader {
   TiffFile file_;
   std::unique_ptr<TiffBlocks> blocks_;
   std::unique_ptr<TiffMask> mask_;
+  bool hides_by_alpha_ = false;
 };
 
 }  // namespace
