@@ -7,6 +7,9 @@ terrain_add_tests(engines
   SOURCES jolt_test.cpp
   LIBRARIES terrain::io terrain_map_files terrain_bench_peers Jolt::Jolt)
 
+# Jolt forces AVX2 on whatever links it, which the shared precompiled header lacks.
+set_target_properties(engines_tests PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+
 find_package(Bullet QUIET)
 if(BULLET_FOUND)
   target_sources(engines_tests PRIVATE bullet_test.cpp)
