@@ -34,6 +34,8 @@ struct Split {
 
 template <class Scalar>
 HWY_INLINE Split split_axis(const Axis& axis, const Scalar* coordinates) {
+  // Highway's scalar target converts a NaN with a cast, which is undefined.
+#if HWY_TARGET != HWY_SCALAR
   if constexpr (std::is_same_v<Scalar, float>) {
     if (axis.is_exact_in_floats) {
       const Floats in_cells =
@@ -42,7 +44,9 @@ HWY_INLINE Split split_axis(const Axis& axis, const Scalar* coordinates) {
       return {hn::ConvertTo(ints, whole), in_cells - whole};
     }
   }
-#if !HWY_HAVE_FLOAT64  // 32-bit ARM, and WebAssembly with Debian 12's Highway.
+#endif
+  // 32-bit ARM has no vectors of doubles, and nor has WebAssembly with Debian 12's Highway.
+#if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
   HWY_ALIGN std::int32_t cells[lanes];
   HWY_ALIGN float offsets[lanes];
   for (std::size_t lane = 0; lane < lanes; ++lane) {
@@ -53,7 +57,7 @@ HWY_INLINE Split split_axis(const Axis& axis, const Scalar* coordinates) {
   }
   return {hn::Load(ints, cells), hn::Load(floats, offsets)};
 #else
-  const hn::CappedTag<double, (lanes + 1) / 2> doubles;
+  const hn::CappedTag<double, lanes / 2> doubles;
   const hn::Rebind<float, decltype(doubles)> few_floats;
   const hn::Rebind<std::int32_t, decltype(doubles)> few_ints;
   const auto in_cells = [&](const Scalar* some) HWY_ATTR {
@@ -67,15 +71,11 @@ HWY_INLINE Split split_axis(const Axis& axis, const Scalar* coordinates) {
   };
   const auto low = in_cells(coordinates);
   const auto low_whole = hn::Floor(low);
-#if HWY_TARGET == HWY_SCALAR
-  return {hn::DemoteTo(few_ints, low_whole), hn::DemoteTo(few_floats, low - low_whole)};
-#else
   const auto high = in_cells(coordinates + lanes / 2);
   const auto high_whole = hn::Floor(high);
   return {hn::Combine(ints, hn::DemoteTo(few_ints, high_whole), hn::DemoteTo(few_ints, low_whole)),
           hn::Combine(floats, hn::DemoteTo(few_floats, high - high_whole),
                       hn::DemoteTo(few_floats, low - low_whole))};
-#endif
 #endif
 }
 
