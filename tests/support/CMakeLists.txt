@@ -12,8 +12,3 @@ target_link_libraries(terrain_test_support PUBLIC terrain::core terrain_generato
 # Apart, because it replaces operator new in whatever links it.
 add_library(terrain_allocation_counter OBJECT allocation_counter.cpp)
 terrain_test_options(terrain_allocation_counter)
-
-# Brute force through unoptimised Eigen would take a minute.
-if(TERRAIN_SANITIZED)
-  set_source_files_properties(oracle.cpp PROPERTIES COMPILE_OPTIONS -O1)
-endif()
