@@ -28,3 +28,8 @@ if(TARGET Jolt::Jolt)
   set_tests_properties(jolt_props PROPERTIES
     PASS_REGULAR_EXPRESSION "grass.*bridge.*grass from x = 14.*crate.*grass from x = 2")
 endif()
+
+# The demo needs Emscripten, but all of its C++ except the bindings compiles anywhere.
+add_library(demo_logic OBJECT demo/src/crowd.cpp demo/src/ground.cpp)
+terrain_compile_options(demo_logic)
+target_link_libraries(demo_logic PRIVATE terrain::terrain)
