@@ -29,7 +29,7 @@ Answer<Contact> snap_vertically(const Grid& grid, const Point<double>& point,
 }
 
 template <class Scalar>
-Answer<GroundPoint<Scalar>> ground_one(const Grid& grid, Position<Scalar> position,
+Answer<GroundPoint<Scalar>> ground_one(const Grid& grid, const Position<Scalar>& position,
                                        const GroundOptions& options) {
   const bool closest = options.mode == GroundMode::closest;
   if (!(options.max_distance >= 0) ||

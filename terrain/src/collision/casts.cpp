@@ -25,7 +25,7 @@ Answer<Hit<Scalar>> report_hit(const Answer<detail::Contact>& contact, UpAxis up
 }
 
 template <class Scalar>
-Answer<Hit<Scalar>> ray(const detail::Grid& grid, Position<Scalar> from,
+Answer<Hit<Scalar>> ray(const detail::Grid& grid, const Position<Scalar>& from,
                         const Displacement& delta) {
   const UpAxis up = grid.layout.up;
   return report_hit<Scalar>(
@@ -33,14 +33,14 @@ Answer<Hit<Scalar>> ray(const detail::Grid& grid, Position<Scalar> from,
 }
 
 template <class Scalar>
-Sight sight(const detail::Grid& grid, Position<Scalar> from, Position<Scalar> to) {
+Sight sight(const detail::Grid& grid, const Position<Scalar>& from, const Position<Scalar>& to) {
   const UpAxis up = grid.layout.up;
   return {detail::obstruction(grid, to_z_up(from, up), to_z_up(to, up), precision_of<Scalar>)};
 }
 
 template <class Scalar>
-Answer<Hit<Scalar>> capsule(const detail::Grid& grid, Position<Scalar> a, Position<Scalar> b,
-                            float radius, const Displacement& delta) {
+Answer<Hit<Scalar>> capsule(const detail::Grid& grid, const Position<Scalar>& a,
+                            const Position<Scalar>& b, float radius, const Displacement& delta) {
   const UpAxis up = grid.layout.up;
   const detail::Shape shape = detail::capsule_between(to_z_up(a, up), to_z_up(b, up), radius);
   return report_hit<Scalar>(
@@ -50,10 +50,19 @@ Answer<Hit<Scalar>> capsule(const detail::Grid& grid, Position<Scalar> a, Positi
 template <class Scalar>
 using Vectors = Strided<const Vector3<Scalar>>;
 
-/// Prepares the ray at `index` of a batch, and starts on a later one. `travel(i)` has z up.
+/// Prepares the ray at `index` of a batch, which is not the first, and starts on a later one.
+/// `travel(i)` has z up.
 template <class Scalar, class Travel>
 void prepare_rays(const detail::Grid& grid, const Vectors<Scalar>& froms, Travel travel,
                   std::size_t index) {
+  // A ray from near the one before it finds its ground in the cache.
+  const auto leaves = [&](const Vector3<Scalar>& from) {
+    const detail::Point<double> cells = in_cells(grid, to_z_up(from, grid.layout.up));
+    return detail::Point<double>{cells.x, cells.y, 0} / detail::leaf_cells;
+  };
+  if (magnitude(leaves(froms[index]) - leaves(froms[index - 1])) < 4) {
+    return;
+  }
   constexpr std::size_t turns_between = 3;
   const std::size_t later = std::min(index + turns_between, froms.size() - 1);
   detail::prefetch_ray_bounds(grid, to_z_up(froms[later], grid.layout.up), travel(later));

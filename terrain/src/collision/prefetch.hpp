@@ -43,15 +43,16 @@ HWY_INLINE void prefetch_child(const Grid& grid, int level, std::int32_t column,
   }
 }
 
-/// The bounds of the leaves along a path, given in cells, if it is short enough to need most of
-/// them.
+/// Whether a path, given in cells, needs most of the bounds along it. A longer one mostly passes
+/// high over them.
+inline bool is_short(const Point<double>& travel) {
+  return std::abs(travel.x) + std::abs(travel.y) <= 6 << node_shift(0);
+}
+
+/// The bounds of the leaves along a short path.
 HWY_INLINE void prefetch_bounds_along(const Grid& grid, Point<double> point,
                                       const Point<double>& travel) {
   constexpr int steps = 6;
-  constexpr double longest = steps << node_shift(0);
-  if (!(std::abs(travel.x) + std::abs(travel.y) <= longest)) {
-    return;
-  }
   for (int step = 0; step <= steps; ++step, point = point + travel * (1.0 / steps)) {
     if (is_below(point.x, grid.x.length) && is_below(point.y, grid.y.length)) {
       prefetch_child(grid, 1, static_cast<std::int32_t>(point.x),

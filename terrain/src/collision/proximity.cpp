@@ -14,7 +14,7 @@ using detail::precision_of;
 using detail::to_z_up;
 
 template <class Scalar>
-Answer<GroundPoint<Scalar>> closest(const detail::Grid& grid, Position<Scalar> point) {
+Answer<GroundPoint<Scalar>> closest(const detail::Grid& grid, const Position<Scalar>& point) {
   constexpr double anywhere = std::numeric_limits<double>::infinity();
   const UpAxis up = grid.layout.up;
   return detail::report<GroundPoint, Scalar>(
@@ -23,8 +23,8 @@ Answer<GroundPoint<Scalar>> closest(const detail::Grid& grid, Position<Scalar> p
 }
 
 template <class Scalar>
-Answer<Overlap<Scalar>> overlap(const detail::Grid& grid, Position<Scalar> a, Position<Scalar> b,
-                                float radius) {
+Answer<Overlap<Scalar>> overlap(const detail::Grid& grid, const Position<Scalar>& a,
+                                const Position<Scalar>& b, float radius) {
   const UpAxis up = grid.layout.up;
   const detail::Shape shape = detail::capsule_between(to_z_up(a, up), to_z_up(b, up), radius);
   return detail::report<Overlap, Scalar>(detail::overlap(grid, shape, precision_of<Scalar>), up);

@@ -80,9 +80,9 @@ Ray ray_from(const Grid& grid, const Point<double>& from, const Point<double>& t
 /// Starts the first misses of a ray together, which would otherwise come one after the other.
 HWY_INLINE void prefetch_start(const Grid& grid, const Point<double>& from,
                                const Point<double>& travel) {
-  if (grid.outgrows_caches) {
-    prefetch_bounds_along(grid, in_cells(grid, from),
-                          {travel.x * grid.x.per_unit, travel.y * grid.y.per_unit, 0});
+  const Point<double> across = {travel.x * grid.x.per_unit, travel.y * grid.y.per_unit, 0};
+  if (grid.outgrows_caches && is_short(across)) {
+    prefetch_bounds_along(grid, in_cells(grid, from), across);
   }
 }
 
@@ -163,7 +163,10 @@ void prefetch_ray_samples(const Grid& grid, const Point<double>& from,
   // The comparison also keeps out what is not finite.
   if (magnitude(from) + magnitude(travel) <= farthest_start) {
     prefetch_ground(grid, from.x, from.y);
-    scout(grid, ray_from(grid, from, travel, Precision::full));
+    // Scouting a long ray would wait for its bounds, and gain nothing.
+    if (const Ray ray = ray_from(grid, from, travel, Precision::full); is_short(ray.travel)) {
+      scout(grid, ray);
+    }
   }
 }
 

@@ -1,6 +1,8 @@
 // Contacts as the interface reports them: in the caller's scalar type and up axis.
 #pragma once
 
+#include <new>
+
 #include "collision/contact.hpp"
 #include "collision/prefetch.hpp"
 #include "surface/up_axis.hpp"
@@ -54,7 +56,8 @@ BatchResult answer_each(const Grid& grid, const Strided<Output>& outputs, Prepar
     if (grid.outgrows_caches && index + turns_ahead < outputs.size()) {
       prepare(index + turns_ahead);
     }
-    outputs[index] = answer(index);
+    // Built in place, since a copy would stall on the fresh stores.
+    new (&outputs[index]) Output(answer(index));
     misses += status_of(outputs[index]) == Status::ok ? 0 : 1;
   }
   return misses;
