@@ -307,6 +307,16 @@ TEST(GeoTiff, TakesATileThatIsNotStoredAsVoid) {
   }
 }
 
+TEST(Tiff, ReadsADeflatedLastStripThatIsPaddedToFullHeight) {
+  const Picture size{40, 3, {}};
+  const TiffTags two_rows_deflated = {{259, Shorts{8}}, {rows_per_strip, Longs{2}}};
+  Heights expected(120, 7);
+  std::fill_n(expected.begin(), 80, 5);
+  EXPECT_EQ(heights_of(tiff(size, 8, Number::whole, two_rows_deflated,
+                            {deflated(File(80, 5)), deflated(File(80, 7))})),
+            expected);
+}
+
 TEST(GeoTiff, TakesWhatItsMaskHidesAsVoid) {
   const File file = tiff({3, 2, {1, 0, 0, 4, 5, 6}}, 16, Number::whole);
   EXPECT_EQ(heights_of(with_tiff_mask(file, {3, 2, {1, 1, 0, 0, 1, 1}})),

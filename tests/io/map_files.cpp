@@ -130,6 +130,15 @@ File float_rows(const Picture& picture, int bits, Order order) {
   return file;
 }
 
+File deflated(const File& bytes) {
+  uLongf size = compressBound(static_cast<uLong>(bytes.size()));
+  File packed(size, '\0');
+  compress(reinterpret_cast<Bytef*>(packed.data()), &size,
+           reinterpret_cast<const Bytef*>(bytes.data()), static_cast<uLong>(bytes.size()));
+  packed.resize(size);
+  return packed;
+}
+
 File png_chunk(const std::string& type, const File& data) {
   const File covered = type + data;
   const uLong checksum =
@@ -144,19 +153,13 @@ File png(const Picture& picture, int bits, const File& chunks) {
     rows += '\0';
     rows += integer_rows(row_of(picture, row), bits, Order::big);
   }
-  uLongf size = compressBound(static_cast<uLong>(rows.size()));
-  File packed(size, '\0');
-  compress(reinterpret_cast<Bytef*>(packed.data()), &size,
-           reinterpret_cast<const Bytef*>(rows.data()), static_cast<uLong>(rows.size()));
-  packed.resize(size);
-
   const int colour_type = (chunks.find("PLTE") != File::npos ? 3 : 0) +
                           (picture.channels >= 3 ? 2 : 0) + (picture.channels % 2 == 0 ? 4 : 0);
   const File header = integer_bytes(picture.columns, 4, Order::big) +
                       integer_bytes(picture.rows, 4, Order::big) + integer_bytes(bits, 1) +
                       integer_bytes(colour_type, 4);
-  return "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", header) + chunks + png_chunk("IDAT", packed) +
-         png_chunk("IEND", "");
+  return "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", header) + chunks +
+         png_chunk("IDAT", deflated(rows)) + png_chunk("IEND", "");
 }
 
 File jpeg(const Picture& picture) {

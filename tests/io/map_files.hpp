@@ -27,6 +27,7 @@ File integer_bytes(std::int64_t value, int bytes, Order order = Order::little);
 File integer_rows(const Picture& picture, int bits, Order order = Order::little);
 File float_rows(const Picture& picture, int bits = 32, Order order = Order::little);
 
+File deflated(const File& bytes);
 File png_chunk(const std::string& type, const File& data);
 /// `chunks` go before the pixels. A PLTE among them makes the values indices.
 File png(const Picture& picture, int bits, const File& chunks = {});

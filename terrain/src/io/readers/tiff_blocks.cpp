@@ -100,6 +100,7 @@ const std::byte* TiffBlocks::read_block(std::int32_t left, std::int32_t top, std
     if (has_gaps_ && TIFFGetStrileByteCount(tiff, block) == 0) {
       return nullptr;
     }
+    prepare_to_inflate(rows);
     const auto wanted = static_cast<tmsize_t>(plane_bytes);
     const auto read = tiled_ ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
     file_.check(read(tiff, block, stored_.data(), wanted) == wanted);
@@ -109,6 +110,21 @@ const std::byte* TiffBlocks::read_block(std::int32_t left, std::int32_t top, std
     interleave(plane, plane_values * rows);
   }
   return interleaved_.data();
+}
+
+// Through libdeflate, libtiff accepts a block that holds more than it was asked for, but leaves the
+// end of the output unwritten. Writers that pad the last strip make such blocks, and zlib reads
+// them.
+void TiffBlocks::prepare_to_inflate(std::int32_t rows) {
+  const int compression = file_.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+  if (compression != COMPRESSION_ADOBE_DEFLATE && compression != COMPRESSION_DEFLATE) {
+    return;
+  }
+  std::fill(stored_.begin(), stored_.end(), std::byte{0});
+  if (!tiled_ &&
+      static_cast<std::uint32_t>(rows) < file_.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP)) {
+    file_.check(TIFFSetField(file_.get(), TIFFTAG_DEFLATE_SUBCODEC, DEFLATE_SUBCODEC_ZLIB) != 0);
+  }
 }
 
 void TiffBlocks::interleave(int plane, std::size_t count) {

@@ -24,6 +24,7 @@ class TiffBlocks {
   void check_blocks(std::uint64_t max_samples);
   /// The first `rows` rows of a block. Null if it is not stored.
   const std::byte* read_block(std::int32_t left, std::int32_t top, std::int32_t rows);
+  void prepare_to_inflate(std::int32_t rows);
   bool has_halves() const { return raster_.bits == 16 && raster_.pixel.type == ValueType::f32; }
   /// Moves one plane's values to their places among the pixels, widening half floats.
   void interleave(int plane, std::size_t count);
