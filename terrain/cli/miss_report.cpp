@@ -26,7 +26,7 @@ std::string_view miss_phrase(Status status) {
 }  // namespace
 
 MissReport::MissReport(const Map& map, const InputSchema& inputs)
-    : map_(map), required_(inputs.required()) {
+    : map_(map), map_extent_(map.terrain().extent()), required_(inputs.required()) {
   for (const std::string& axis : map.horizontal_axes()) {
     const auto input = std::find(inputs.names.begin(), inputs.names.end(), axis);
     if (input != inputs.names.end()) {
@@ -57,6 +57,8 @@ void MissReport::add(const Columns& rows, std::span<const Status> statuses) {
 }
 
 void MissReport::cover(double x, double y) {
+  any_over_the_map_ = any_over_the_map_ || (x >= map_extent_.min_x && x <= map_extent_.max_x &&
+                                            y >= map_extent_.min_y && y <= map_extent_.max_y);
   const Extent known = missed_extent_.value_or(Extent{x, y, x, y});
   missed_extent_ = Extent{std::min(known.min_x, x), std::min(known.min_y, y),
                           std::max(known.max_x, x), std::max(known.max_y, y)};
@@ -78,11 +80,11 @@ void MissReport::print(const std::string& table_name) const {
   }
   fmt::print(stderr, "terrain: {} of {} {} missed: {}\n", misses_, rows_,
              rows_ == 1 ? "row" : "rows", fmt::join(causes, ", "));
-  if (misses_ == rows_ && missed_extent_) {
+  if (misses_ == rows_ && missed_extent_ && !any_over_the_map_) {
     fmt::print(stderr,
                "  the points span {}\n  the map spans   {}{}\n"
                "  points are not reprojected, so they must be in the map's coordinates\n",
-               map_.describe(*missed_extent_), map_.describe(map_.terrain().extent()),
+               map_.describe(*missed_extent_), map_.describe(map_extent_),
                map_.layout().units == Units::degrees ? " (degrees)" : "");
   }
 }

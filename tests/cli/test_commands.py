@@ -90,6 +90,11 @@ class Sample(ToolTest):
         self.assertIn("2 of 4 rows missed: 1 outside the map, 1 with an empty", errors)
         self.assertNotIn("the map spans", errors)
 
+    def test_a_clear_ray_over_the_map_is_not_blamed_on_its_coordinates(self):
+        _, errors = self.run_tool("cast", *self.ramp, "--height-scale", "1", table="1,1,99,1,0,0\n")
+        self.assertIn("1 hit nothing", errors)
+        self.assertNotIn("the map spans", errors)
+
     def test_both_extents_are_shown_when_every_point_misses(self):
         _, errors = self.run_tool("sample", *self.ramp, table="50,7\n40,9\n")
         self.assertIn("x 40 to 50, y 7 to 9", errors)
