@@ -189,6 +189,36 @@ TEST(Sweep, GrazingJustPastAnInnerEdgeGetsTheNormalOfTheFace) {
   }
 }
 
+TEST(Sweep, AtAShallowAngleHitsWhereItFirstTouchesEvenAtAltitude) {
+  for (const Trial& trial : trials_on([](double, double) { return 1000; })) {
+    for (const double descent : {0.2, 0.02, 0.002}) {
+      const Vec3d a(-8, 0.3, 1000.5 + descent / 2);
+      for (const Vec3d& b : {a, Vec3d(a + Vec3d(1, 0, 1))}) {
+        const auto hit = trial.cast_capsule(a, b, 0.5F, {16, 0, -descent});
+        ASSERT_TRUE(hit) << descent;
+        EXPECT_NEAR(hit->fraction, 0.5, 1e-6 / descent);
+        EXPECT_TRUE(is_near(hit->point, {16 * hit->fraction - 8, 0.3, 1000}, 1e-5));
+      }
+    }
+  }
+}
+
+TEST(Sweep, OfATinySphereAlongASlopeAtAltitudeDoesNotHit) {
+  for (const Trial& trial :
+       trials_on([](double x, double y) { return 3000 + 0.3 * x + 0.2 * y; })) {
+    Random random(10);
+    for (int i = 0; i < cases(50); ++i) {
+      const auto radius = static_cast<float>(random_size(random, 1e-4, 0.01));
+      Vec3d centre = trial.map.random_point(random, -6);
+      centre.z() = rest_at(trial.terrain, centre.x(), centre.y(), radius)->height + double{radius};
+      Vec3d along = 3 * random_direction(random);
+      along.z() = 0.3 * along.x() + 0.2 * along.y();
+      ASSERT_EQ(trial.cast_sphere(centre, radius, along).status(), Status::clear)
+          << text_of(Shot{centre, centre, radius, along});
+    }
+  }
+}
+
 TEST(Sweep, ThatSkimsOverAnEdgeOrAVertexNeitherStopsShortNorSinksIn) {
   // A plateau for x > 0, and a level ridge that runs from the origin along +x.
   const auto plateau = [](double x, double /*y*/) { return std::min(x, 0.0); };

@@ -21,6 +21,15 @@ bool has_buried_end(const Grid& grid, const Shape& shape, Precision precision) {
          (!shape.is_sphere() && burial(grid, shape.centre + shape.axis, precision) > 0);
 }
 
+/// Whether a sphere is lost in the rounding of the arithmetic, or of the heights where it starts.
+bool is_as_good_as_a_point(const Grid& grid, const Shape& sphere, Precision precision) {
+  const Point<double>& centre = sphere.centre;
+  const auto is_lost_at = [&](double z) { return sphere.radius < 4 * skin_at(grid, z, 0); };
+  return sphere.radius < smallest_radius(grid) ||
+         (is_lost_at(centre.z) &&
+          is_lost_at(height_under(grid, centre.x, centre.y, precision).value_or(0)));
+}
+
 /// How far a capsule must rise to be free: found by lifting it over all the ground near it, and
 /// letting it down again.
 Answer<Contact> lift_out(const Grid& grid, const Shape& capsule) {
@@ -92,7 +101,7 @@ Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<dou
   if (!is_valid(grid, shape) || !is_finite(travel)) {
     return Status::invalid;
   }
-  if (shape.is_sphere() && shape.radius < smallest_radius(grid)) {
+  if (shape.is_sphere() && is_as_good_as_a_point(grid, shape, precision)) {
     return cast_ray(grid, shape.centre, travel, precision);
   }
   if (starts_too_far(shape.centre) || !grid.has_cell(0, 0)) {

@@ -1,5 +1,6 @@
 #include "collision/sweep.hpp"
 
+#include "collision/closest_point.hpp"
 #include "collision/path.hpp"
 #include "collision/tolerance.hpp"
 
@@ -17,20 +18,57 @@ bool needs_settling(const Grid& grid, const Sweep& sweep, const Candidate& best)
   return closing * closing < grazing && !best.on_face;
 }
 
-/// A search gives the time when the shape had sunk into the ground, which this takes back along
-/// the tangent to the first touch. Along a graze it goes no further than the contact could stay the
-/// same.
-void back_out(const Sweep& sweep, Candidate& best) {
+/// Takes the contact that the shape has at an earlier time, if it is touching then and heading in.
+Status move_contact_to(const Grid& grid, const Sweep& sweep, double time, double depth,
+                       Candidate& best) {
+  const Shape& shape = sweep.shape;
+  const Answer<Candidate> nearest =
+      nearest_within(grid, {shape.centre + sweep.travel * time, shape.axis, shape.radius + depth});
+  if (!nearest) {
+    return nearest.status();
+  }
+  if (!(nearest->offset.z > 0 && dot(convert<double>(nearest->offset), sweep.travel) < 0)) {
+    return Status::clear;
+  }
+  best = {best.key, nearest->triangle, nearest->at, nearest->on_face, nearest->offset, time};
+  return Status::ok;
+}
+
+/// A search gives the time when the shape had sunk into the ground, which this takes back to the
+/// first touch.
+Status back_out(const Grid& grid, const Sweep& sweep, Candidate& best) {
   const Point<double> offset = convert<double>(best.offset);
   const double radius = sweep.shape.radius;
-  const double sunk_squared = radius * radius - dot(offset, offset);
+  const double sunk_squared = std::max(radius * radius - dot(offset, offset), 0.0);
   const double speed_squared = dot(sweep.travel, sweep.travel);
-  double time = std::abs(sunk_squared / (2 * dot(offset, sweep.travel)));
-  if (time * time * speed_squared > sunk_squared) {
-    time = std::sqrt(std::max(sunk_squared, 0.0) / speed_squared);
-  }
+  const double sunk_time = best.measure;
   // In this order, a NaN from a path of no length gives 0.
-  best.measure = std::min(std::max(0.0, best.measure - time), 1.0);
+  const auto earlier_by = [&](double time) {
+    return std::min(std::max(0.0, sunk_time - time), 1.0);
+  };
+  const double along_tangent = std::abs(sunk_squared / (2 * dot(offset, sweep.travel)));
+  // Over so short a way the contact hardly moves: its normal turns by under half a degree.
+  constexpr double short_way = 1.0 / 128;
+  if (along_tangent * along_tangent * speed_squared <= short_way * short_way * radius * radius) {
+    best.measure = earlier_by(along_tangent);
+    return Status::ok;
+  }
+
+  // Along a graze, the tangent may lead back past the end of the ground that was hit. The shape
+  // surely still touches that as far back as it would touch the contact point alone.
+  const double beside_contact = std::min(std::sqrt(sunk_squared / speed_squared), along_tangent);
+  best.measure = earlier_by(beside_contact);
+  if (best.key < 0 || !(best.offset.z > 0) || sweep.from_above_only) {
+    return Status::ok;
+  }
+  for (const double time : {along_tangent, beside_contact}) {
+    const Status status =
+        move_contact_to(grid, sweep, earlier_by(time), sunk_squared / (2 * radius), best);
+    if (status == Status::ok || status == Status::not_loaded) {
+      return status;
+    }
+  }
+  return Status::ok;
 }
 
 Status search(const Grid& grid, const Sweep& sweep, Candidate& best) {
@@ -48,8 +86,7 @@ Status search(const Grid& grid, const Sweep& sweep, Candidate& best) {
   if (!best.found()) {
     return Status::clear;
   }
-  back_out(sweep, best);
-  return Status::ok;
+  return back_out(grid, sweep, best);
 }
 
 }  // namespace
