@@ -7,6 +7,7 @@ TERRAIN_LIBRARY names, or else the installed one.
 import ctypes as c
 import ctypes.util
 import os
+import re
 
 import numpy as np
 
@@ -42,11 +43,44 @@ class _Layout(c.Structure):
         c.c_double, "spacing_x spacing_y origin_x origin_y height_scale height_offset"))
 
 
+def _choice(words):
+    def convert(word):
+        if word not in words.split():
+            raise ValueError(f"{word!r} is none of: {words}")
+        return words.split().index(word)
+    return c.c_int32, convert
+
+
+def _numbers(count, ctype=c.c_double):
+    return c.POINTER(ctype), lambda given: (ctype * count)(*np.broadcast_to(given, count).tolist())
+
+
+# The fields of TerrainLoadOptions in order, each with its type and what makes one of an argument.
+_LOAD_OPTIONS = {
+    "diagonal": _choice("main anti checker rows"),
+    "up": _choice("z y"),
+    "raw_type": _choice("u8 u16 u16be i16 f32"),
+    "encoding": _choice("terrain-rgb terrarium"),
+    "channel": _choice("r g b a"),
+    "flip_rows": (c.c_int32, bool),
+    "max_samples": (c.c_uint64, int),
+    "spacing": _numbers(2),
+    "origin": _numbers(2),
+    "height_scale": _numbers(1),
+    "height_offset": _numbers(1),
+    "height_range": _numbers(2),
+    "nodata": _numbers(1),
+    "raw_size": _numbers(2, c.c_int32),
+    "preset": (c.c_char_p, str.encode),
+    "preset_size": _numbers(3),
+    "preset_scale": _numbers(3),
+    "preset_position": _numbers(3),
+    "preset_bounds": _numbers(2),
+}
+
+
 class _LoadOptions(c.Structure):
-    _fields_ = (_fields(c.c_int32, "size diagonal up raw_type encoding channel flip_rows")
-                + _fields(c.c_uint64, "max_samples")
-                + _fields(c.POINTER(c.c_double),
-                          "spacing origin height_scale height_offset height_range"))
+    _fields_ = [("size", c.c_uint32)] + [(name, kind[0]) for name, kind in _LOAD_OPTIONS.items()]
 
 
 _path = os.environ.get("TERRAIN_LIBRARY") or ctypes.util.find_library("terrain_c")
@@ -108,7 +142,8 @@ class Terrain:
         self._handle = c.c_void_p()
         error = c.create_string_buffer(1024)
         if make(*arguments, c.byref(self._handle), error) != OK:
-            raise TerrainError(error.value.decode(errors="replace"))
+            message = error.value.decode(errors="replace")
+            raise TerrainError(re.sub(r"TerrainLoadOptions\.(\w+)", r"\1=", message))
 
     def __del__(self, destroy=_destroy):
         destroy(self._handle)
@@ -117,13 +152,14 @@ class Terrain:
         raise TypeError("a Terrain owns its handle, so it cannot be copied or pickled")
 
     @classmethod
-    def load(cls, path, *, height_range=None, spacing=None, origin=None):
-        """Each option is a pair."""
+    def load(cls, path, **given):
+        """Takes the tool's options, as in `height_range=(0, 120)` or `raw_type="u16be"`."""
         options = _initialised(_LoadOptions, _init_load_options)
-        for name, pair in dict(height_range=height_range, spacing=spacing, origin=origin).items():
-            if pair is not None:
-                first, second = pair
-                setattr(options, name, (c.c_double * 2)(first, second))
+        for name, value in given.items():
+            if name not in _LOAD_OPTIONS:
+                raise TypeError(f"load() has no option {name}; it has {', '.join(_LOAD_OPTIONS)}")
+            if value is not None:
+                setattr(options, name, _LOAD_OPTIONS[name][1](value))
         return cls(_load, os.fsencode(path), c.byref(options))
 
     @classmethod

@@ -27,6 +27,15 @@ void declare_options(CLI::App* parser, const Command& command) {
   }
 }
 
+/// Such as "--raw-size", or "--raw-size COLSxROWS" where the user is told to give it.
+std::string as_typed(const OptionMention& mention, const Command& command) {
+  std::string name = "--" + std::string(mention.name);
+  std::ranges::replace(name, '_', '-');
+  const auto option = std::ranges::find(command.options, name, &Option::name);
+  const bool has_form = option != command.options.end() && !option->form.empty();
+  return mention.asks_value && has_form ? name + " " + option->form : name;
+}
+
 void run_parsed(const CLI::App& parser, const Command& command) {
   for (const Option& option : command.options) {
     const std::string name = option.name.substr(option.name.find(',') + 1);
@@ -37,7 +46,13 @@ void run_parsed(const CLI::App& parser, const Command& command) {
       }
     }
   }
-  command.run();
+  try {
+    command.run();
+  } catch (const Failure& failure) {
+    const Error error = {.message = failure.what(), .options = failure.options()};
+    const auto spell = [&](const OptionMention& mention) { return as_typed(mention, command); };
+    throw Failure(error.message_with(spell), failure.status());
+  }
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "terrain/result.hpp"
 
@@ -19,12 +20,17 @@ class Failure : public std::runtime_error {
 
   explicit Failure(const Error& error)
       : Failure(error.message, error.code == ErrorCode::invalid_argument ? ExitStatus::bad_usage
-                                                                         : ExitStatus::bad_data) {}
+                                                                         : ExitStatus::bad_data) {
+    options_ = error.options;
+  }
 
   ExitStatus status() const noexcept { return status_; }
+  /// Where the message names options as C++ does. The command line respells them.
+  const std::vector<OptionMention>& options() const noexcept { return options_; }
 
  private:
   ExitStatus status_;
+  std::vector<OptionMention> options_;
 };
 
 /// Whoever read our output has seen enough, as `head` does. That is no error.

@@ -1,5 +1,6 @@
 """The C interface from ctypes, on the plane z = 2x + 3y, where every answer is known."""
 
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -59,6 +60,17 @@ class PythonTest(unittest.TestCase):
         values = Terrain.load(ISLAND).heights_at(215, 310)
         metres = Terrain.load(ISLAND, height_range=(0, 120), spacing=(2, 2)).heights_at(430, 620)
         assert_allclose(metres, values / 65535 * 120, rtol=1e-6)
+
+    def test_an_error_names_keywords_that_mend_it(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "plane.raw"
+            SAMPLES.astype(">u2").tofile(path)
+            with self.assertRaisesRegex(TerrainError, "give raw_size= or raw_type=,"):
+                Terrain.load(path)
+            plane = Terrain.load(path, raw_size=(30, 20), raw_type="u16be", height_scale=2)
+            self.assertEqual(plane.heights_at(1, 5), 34)
+            with self.assertRaisesRegex(TerrainError, "takes preset_size=, not preset_scale="):
+                Terrain.load(ISLAND, preset="unity", preset_scale=(1, 2, 3))
 
     def test_errors_name_their_cause(self):
         with self.assertRaisesRegex(TerrainError, "nöwhere.png"):

@@ -67,6 +67,10 @@ TEST(CLoading, RawFilesAndPresetsAreRead) {
   EXPECT_NE(std::strstr(error.message, "godot"), nullptr) << error.message;
   options.preset = "jolt";
   EXPECT_EQ(c_height(load_text("ABCDEF", options), 4, 4), 3 * 'F');
+  EXPECT_EQ(terrain_load_bytes("ABCDE", 5, nullptr, &options, &map, &error),
+            TERRAIN_ERROR_BAD_DATA);
+  EXPECT_NE(std::strstr(error.message, "check TerrainLoadOptions.raw_size and "), nullptr)
+      << error.message;
   options.max_samples = 5;
   EXPECT_EQ(terrain_load_bytes("ABCDEF", 6, nullptr, &options, &map, &error),
             TERRAIN_ERROR_TOO_LARGE);

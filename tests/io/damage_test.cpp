@@ -162,8 +162,8 @@ TEST(CorruptFile, OfAnyFormatGivesAMapOrAMessage) {
 TEST(LargeFile, IsRefusedOneSamplePastTheLimit) {
   for (const NamedFile& file : in_every_format(lopsided(9, 4))) {
     EXPECT_TRUE(try_load(file.bytes, {.max_samples = 36}, file.name)) << file.name;
-    EXPECT_TRUE(refused(try_load(file.bytes, {.max_samples = 35}, file.name), "--max-samples",
-                        ErrorCode::too_large));
+    EXPECT_TRUE(refused(try_load(file.bytes, {.max_samples = 35}, file.name),
+                        "LoadOptions::max_samples", ErrorCode::too_large));
   }
 }
 

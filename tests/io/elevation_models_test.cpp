@@ -81,7 +81,7 @@ TEST(EsriAscii, KnowsItsVoids) {
   }
   EXPECT_EQ(heights_of(small_header + "NODATA_value 1\n1 2 3\n4 5 6\n", {.nodata = 5}),
             (Heights{4, none, 6, 1, 2, 3}));
-  EXPECT_TRUE(refused(try_load(small_header + "1 2 3\n4 -3.4e38 6\n"), "--nodata"));
+  EXPECT_TRUE(refused(try_load(small_header + "1 2 3\n4 -3.4e38 6\n"), "LoadOptions::nodata"));
 }
 
 TEST(EsriAscii, ThatIsAmbiguousOrMalformedIsRefusedWithTheCause) {
@@ -163,7 +163,7 @@ TEST(Srtm, IsPlacedByItsName) {
 }
 
 TEST(Srtm, NeedsItsCornerAndItsFullSize) {
-  EXPECT_TRUE(refused(try_load(srtm_tile(), {}, "dem.hgt"), "--origin"));
+  EXPECT_TRUE(refused(try_load(srtm_tile(), {}, "dem.hgt"), "LoadOptions::origin"));
   EXPECT_EQ(height(loaded(srtm_tile(), {.origin = Origin{3, 4}}, "dem.hgt"), 3, 4), -5);
   EXPECT_TRUE(refused(try_load(srtm_tile().substr(0, 20000), {}, "N00E000.hgt"), "truncated"));
 }

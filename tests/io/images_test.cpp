@@ -2,6 +2,7 @@
 #include "io/loading.hpp"
 #include "io/scratch_file.hpp"
 #include "terrain/map_file.hpp"
+#include "terrain/masks.hpp"
 
 namespace terrain::test {
 namespace {
@@ -107,17 +108,36 @@ TEST(Colour, IsGreyWhileTheChannelsDifferByTwoIn255) {
   EXPECT_TRUE(refused(try_load(png(rgb_square(1000, 1000, 1515), 16)), "coloured"));
 }
 
+TEST(Errors, NameOptionsAsDataThatAProgramCanRespell) {
+  const Error error = try_load("1234567", {}, "LoadOptions::up.raw").error();
+  const std::string cause = "LoadOptions::up.raw: 7 bytes is not a square of 16-bit samples; give ";
+  EXPECT_EQ(error.message,
+            cause + "LoadOptions::raw_size or LoadOptions::raw_type, unless it is truncated");
+  const auto spell = [](const OptionMention& option) {
+    return std::string(option.name) + (option.asks_value ? "=?" : "");
+  };
+  EXPECT_EQ(error.message_with(spell), cause + "raw_size=? or raw_type, unless it is truncated");
+}
+
+TEST(Errors, AboutAMaskNameTheMasksOwnOption) {
+  LoadedMap map = loaded(png(four_steps, 8));
+  const File coloured = png(rgb_square(128, 64, 32), 8);
+  EXPECT_TRUE(refused(load_holes(map.terrain, bytes_in(coloured)), "give MaskOptions::channel"));
+  EXPECT_TRUE(refused(load_holes(map.terrain, bytes_in(coloured), {.channel = Channel::a}),
+                      "for MaskOptions::channel to read", ErrorCode::invalid_argument));
+}
+
 TEST(Colour, IsRefusedUntilAChannelOrAnEncodingIsNamed) {
   const Picture picture = rgb_square(128, 64, 32);
   for (const File& file : {png(picture, 8), bmp(picture, 24), tga(picture), tga(picture, 8, true),
                            hdr(picture), binary_pgm(picture, 255), text_pgm(picture, 255)}) {
-    EXPECT_TRUE(refused(try_load(file), "--channel"));
-    EXPECT_TRUE(refused(try_load(file), "--encoding"));
+    EXPECT_TRUE(refused(try_load(file), "LoadOptions::channel"));
+    EXPECT_TRUE(refused(try_load(file), "LoadOptions::encoding"));
     EXPECT_EQ(heights_of(file, {.channel = Channel::r})[3], 128);
     EXPECT_EQ(heights_of(file, {.channel = Channel::g})[3], 64);
     EXPECT_EQ(heights_of(file, {.channel = Channel::b})[3], 32);
-    EXPECT_TRUE(refused(try_load(file, {.channel = Channel::a}), "--channel a",
-                        ErrorCode::invalid_argument));
+    EXPECT_TRUE(refused(try_load(file, {.channel = Channel::a}),
+                        "no channel a for LoadOptions::channel", ErrorCode::invalid_argument));
   }
 }
 
@@ -167,7 +187,7 @@ TEST(Raw, PastTheLimitCanBeOpenedAndReadInBands) {
   EXPECT_EQ(opened->layout().rows, 10);
   EXPECT_TRUE(opened->reads_rows_alone());
   EXPECT_TRUE(opened->read_rows(7, 3));
-  EXPECT_TRUE(refused(opened->read(), "--max-samples", ErrorCode::too_large));
+  EXPECT_TRUE(refused(opened->read(), "LoadOptions::max_samples", ErrorCode::too_large));
 }
 
 TEST(Options, PlaceAndScaleTheMap) {
@@ -213,18 +233,18 @@ TEST(Options, NodataAndNanMakeVoids) {
 
 TEST(Options, ThatMakeNoSenseAreRefusedByName) {
   const std::vector<std::pair<LoadOptions, const char*>> cases = {
-      {{.spacing = 0}, "--spacing"},
-      {{.spacing = Spacing{1, -1}}, "--spacing"},
-      {{.spacing = std::nan("")}, "--spacing"},
+      {{.spacing = 0}, "LoadOptions::spacing"},
+      {{.spacing = Spacing{1, -1}}, "LoadOptions::spacing"},
+      {{.spacing = std::nan("")}, "LoadOptions::spacing"},
       {{.spacing = 1e20}, "spacing"},
-      {{.origin = Origin{0, none}}, "--origin"},
-      {{.height_scale = none}, "--height-scale"},
-      {{.height_offset = std::nan("")}, "--height-offset"},
-      {{.height_range = Interval{5, 5}}, "--height-range"},
-      {{.height_scale = 2, .height_range = Interval{0, 1}}, "--height-range"},
-      {{.raw_size = RawSize{1, 9}}, "--raw-size"},
-      {{.encoding = Encoding::terrarium, .channel = Channel::r}, "--encoding"},
-      {{.nodata = -9999}, "--nodata"},
+      {{.origin = Origin{0, none}}, "LoadOptions::origin"},
+      {{.height_scale = none}, "LoadOptions::height_scale"},
+      {{.height_offset = std::nan("")}, "LoadOptions::height_offset"},
+      {{.height_range = Interval{5, 5}}, "LoadOptions::height_range"},
+      {{.height_scale = 2, .height_range = Interval{0, 1}}, "LoadOptions::height_range"},
+      {{.raw_size = RawSize{1, 9}}, "LoadOptions::raw_size"},
+      {{.encoding = Encoding::terrarium, .channel = Channel::r}, "LoadOptions::encoding"},
+      {{.nodata = -9999}, "LoadOptions::nodata"},
   };
   for (const auto& [options, words] : cases) {
     EXPECT_TRUE(refused(try_load(png(four_steps, 8), options), words, ErrorCode::invalid_argument));
@@ -256,7 +276,7 @@ TEST(Exr, PicksItsChannelByName) {
   EXPECT_TRUE(refused(try_load(exr(pairs, {.channels = {"depth", "wet"}})), R"("depth", "wet")"));
 
   const File coloured = exr(rgb_square(0.5, 0, 0), {.channels = {"R", "G", "B"}});
-  EXPECT_TRUE(refused(try_load(coloured), "--channel"));
+  EXPECT_TRUE(refused(try_load(coloured), "LoadOptions::channel"));
   EXPECT_EQ(heights_of(coloured, {.channel = Channel::r})[3], 0.5);
 }
 #endif

@@ -82,11 +82,11 @@ TEST(Presets, GiveWayToTheOtherOptionsAndPrevailOverAGeoreference) {
 
 TEST(Presets, RefuseNumbersThatTheirEngineDoesNotHave) {
   const std::vector<std::pair<LoadOptions, const char*>> cases = {
-      {{.preset = Preset{.engine = Engine::unity}}, "needs --preset-size"},
-      {{.preset = Preset{.engine = Engine::jolt, .size = Triple{1, 1, 1}}}, "takes --preset-scale"},
+      {{.preset = Preset{.engine = Engine::unity}}, "needs Preset::size"},
+      {{.preset = Preset{.engine = Engine::jolt, .size = Triple{1, 1, 1}}}, "takes Preset::scale"},
       {{.preset = Preset{.engine = Engine::godot, .scale = Triple{1, 0, 1}}}, "positive"},
-      {{.preset = Preset{.engine = Engine::godot, .bounds = Interval{0, 1}}}, "bullet only"},
-      {{.up = UpAxis::y, .preset = Preset{.engine = Engine::unreal}}, "leave out --up"},
+      {{.preset = Preset{.engine = Engine::godot, .bounds = Interval{0, 1}}}, "the bullet preset only"},
+      {{.up = UpAxis::y, .preset = Preset{.engine = Engine::unreal}}, "leave out LoadOptions::up"},
   };
   for (const auto& [options, words] : cases) {
     EXPECT_TRUE(

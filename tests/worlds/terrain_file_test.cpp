@@ -135,7 +135,7 @@ TEST(TerrainFormat, SoundChecksumsDoNotExcuseANewerVersionOrNonsense) {
 }
 
 TEST(TerrainFormat, OptionsThatWouldBeIgnoredAndReadsThatCannotBeMetAreRefused) {
-  EXPECT_TRUE(is_refused(load(version_1_path, {.spacing = 2}), "leave out --spacing"));
+  EXPECT_TRUE(is_refused(load(version_1_path, {.spacing = 2}), "leave out LoadOptions::spacing"));
   EXPECT_TRUE(is_refused(load(version_1_path, {.max_samples = 359}), "stream the tiles"));
   const TerrainFile file = must(TerrainFile::open(version_1_path));
   EXPECT_TRUE(is_refused(file.read_tile({2, 0}), "no tile (2,0)"));

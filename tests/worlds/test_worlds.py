@@ -98,7 +98,7 @@ class BakeTest(WorldTest):
 
         one = self.pgm("x0_y0.pgm", 9, 9, hills)
         scale = ["--height-scale", 1]
-        refused(2, "--height-range", one)
+        refused(2, "give --height-range LO,HI or --height-scale S", one)
         refused(2, "power of two", one, *scale, "--tile", 100)
         refused(1, "hill.pgm: it is not georeferenced", one, self.pgm("hill.pgm", 9, 9, hills), *scale)
         refused(1, "same place as x0_y0.pgm", one, self.pgm("t_0_0.pgm", 9, 9, hills), *scale)

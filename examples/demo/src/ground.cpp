@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace demo {
 namespace {
@@ -23,13 +24,31 @@ double crater_profile(double distance) {
   return 0.1 * rim * rim * (3 - 2 * rim) - 0.4 * bowl;
 }
 
+/// The page has no options, so advice to give one becomes advice to convert the file.
+std::string message_for_page(const terrain::Error& error) {
+  if (error.options.empty()) {
+    return error.message;
+  }
+  std::string message = error.message.substr(0, error.message.rfind("; ", error.options[0].offset));
+  if (error.code == terrain::ErrorCode::too_large) {
+    return message;
+  }
+  const char* separator = "; this page opens what `terrain bake` makes of it with ";
+  for (const terrain::OptionMention& option : error.options) {
+    std::string flag(option.name);
+    std::ranges::replace(flag, '_', '-');
+    message.append(std::exchange(separator, " or ")).append("--").append(flag);
+  }
+  return message;
+}
+
 }  // namespace
 
 std::string Ground::load(const std::string& bytes, const std::string& name, float height) {
   const auto file =
       terrain::load_map(std::as_bytes(std::span(bytes)), {.max_samples = most_samples}, name);
   if (!file) {
-    return file.error().message;
+    return message_for_page(file.error());
   }
   const auto range = file->terrain.height_range();
   const terrain::Layout& own = file->terrain.layout();

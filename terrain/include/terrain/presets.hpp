@@ -22,17 +22,18 @@ struct Interval {
   double high = 0;
 };
 
-/// Triples are x, y, z in the engine's own axes and units.
+/// Triples are x, y, z in the engine's own axes and units. The tool has each field as
+/// an option, such as `--preset-size`.
 struct Preset {
   Engine engine = Engine::jolt;
-  /// `--preset-size`. Needed for Unity (width, height, length), raylib (`size`) and MuJoCo (the
+  /// Needed for Unity (width, height, length), raylib (`size`) and MuJoCo (the
   /// first three numbers of `size`).
   std::optional<std::array<double, 3>> size = std::nullopt;
-  /// `--preset-scale`. For Jolt, Bullet and Godot (by default 1), and Unreal (by default 100).
+  /// For Jolt, Bullet and Godot (by default 1), and Unreal (by default 100).
   std::optional<std::array<double, 3>> scale = std::nullopt;
-  /// `--preset-position`. Where the engine's object stands.
+  /// Where the engine's object stands.
   std::array<double, 3> position = {};
-  /// `--preset-bounds`. Bullet's `minHeight` and `maxHeight`, by default those of the samples.
+  /// Bullet's `minHeight` and `maxHeight`, by default those of the samples.
   std::optional<Interval> bounds = std::nullopt;
 };
 

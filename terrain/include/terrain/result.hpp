@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <vector>
 
 namespace terrain {
 
@@ -19,9 +20,30 @@ enum class ErrorCode : std::uint8_t {
   out_of_memory,
 };
 
+/// A place in a message that names an option, as C++ spells it: `LoadOptions::raw_size`.
+struct OptionMention {
+  std::string_view name;   ///< The same in every language, such as "raw_size". Static text.
+  std::size_t offset = 0;  ///< In bytes, from the start of the message.
+  std::size_t length = 0;
+  bool asks_value = false;  ///< The reader is told to set it, so may be shown what it takes.
+};
+
 struct Error {
   ErrorCode code = ErrorCode::invalid_argument;
   std::string message;  ///< The place, the cause and the way out, fit to show to a user.
+  std::vector<OptionMention> options = {};  ///< In the message's order.
+
+  /// The message with `spell(mention)` for each option, for a program with names of its own.
+  template <class Spell>
+  std::string message_with(Spell spell) const {
+    std::string text;
+    std::size_t copied = 0;
+    for (const OptionMention& mention : options) {
+      text.append(message, copied, mention.offset - copied).append(spell(mention));
+      copied = mention.offset + mention.length;
+    }
+    return text.append(message, copied);
+  }
 };
 
 /// A value, or the error that prevented it. Test it before you dereference it.

@@ -29,9 +29,18 @@ void write_message(std::string_view message, TerrainError* error) {
   error->message[message.copy(error->message, message.size())] = '\0';
 }
 
+/// Bindings find the options of a load by this spelling, which docs/c_interface.md promises.
+std::string message_in_c(const Error& error) {
+  return error.message_with([&](const OptionMention& option) {
+    const std::string_view in_cpp = std::string_view(error.message).substr(option.offset);
+    const bool is_field = in_cpp.starts_with("LoadOptions::") || in_cpp.starts_with("Preset::");
+    return std::string(is_field ? "TerrainLoadOptions." : "the argument ").append(option.name);
+  });
+}
+
 }  // namespace
 
-void fail(const Error& error) { throw CallError{status_of(error.code), error.message}; }
+void fail(const Error& error) { throw CallError{status_of(error.code), message_in_c(error)}; }
 
 Error error_from_c(TerrainStatus status, const TerrainError& error) {
   const bool has_code = status < 0 && status >= status_of(ErrorCode::out_of_memory);

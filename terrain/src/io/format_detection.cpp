@@ -1,5 +1,6 @@
 #include "io/format_detection.hpp"
 
+#include "grid/option_names.hpp"
 #include "io/baked/format.hpp"
 #include "io/readers/readers.hpp"
 
@@ -56,7 +57,8 @@ constexpr auto strangers = std::to_array<Stranger>({
   }
   refuse_data("the format is unknown, or the file is damaged: it starts with ", excerpt(head),
               ", unlike PNG, JPEG, BMP, TGA, HDR, OpenEXR, TIFF, PGM or an ESRI ASCII grid; ",
-              "for headerless samples give --raw-type or --raw-size COLSxROWS");
+              "for headerless samples give ", option::raw_type, " or ",
+              with_value(option::raw_size));
 }
 
 MapFormat detect_format(ByteSource& source, const LoadOptions& options) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "grid/option_names.hpp"
 #include "io/mask_reader.hpp"
 #include "io/refusal.hpp"
 #include "terrain/map_file.hpp"
@@ -31,7 +32,7 @@ template <class Sample>
   detail::refuse_data("the value ", extreme, " gives a height of ",
                       layout.height_offset + layout.height_scale * extreme,
                       ", and heights must lie within 1e9 of zero; if it marks a void, give it as ",
-                      "--nodata");
+                      detail::option::nodata);
 }
 
 template <class Sample>

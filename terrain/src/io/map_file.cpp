@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "grid/option_names.hpp"
 #include "io/format_detection.hpp"
 #include "io/map_plan.hpp"
 #include "io/sample_writer.hpp"
@@ -58,8 +59,8 @@ struct MapFile::State {
     const std::uint64_t limit = std::min(max_samples, addressable);
     if (static_cast<std::uint64_t>(raster.columns) * decoded_rows > limit) {
       detail::refuse(ErrorCode::too_large, "a map of ", raster.columns, "x", decoded_rows,
-                     " samples is too large: the limit is ", limit,
-                     " samples; raise it with --max-samples if the file is sound");
+                     " samples is too large: the limit is ", limit, " samples; raise it with ",
+                     detail::option::max_samples, " if the file is sound");
     }
     const std::int32_t stored = plan.samples.reversed ? raster.rows - first - count : first;
     detail::SampleWriter writer(raster, plan.samples, stored, stored + count);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "grid/option_names.hpp"
 #include "grid/placement.hpp"
 #include "io/engine_surface.hpp"
 
@@ -54,11 +55,11 @@ void choose_reduction(const Raster& raster, const LoadOptions& options, SampleRu
 
   if (options.encoding) {
     if (!is_rgb || pixel.type != ValueType::u8) {
-      refuse_option("--encoding needs an 8-bit RGB image, which this is not; leave it out");
+      refuse_option(option::encoding, " needs an 8-bit RGB image, which this is not; leave it out");
     }
     if (raster.format == MapFormat::jpeg) {
-      refuse_data("JPEG compression has ruined the heights that --encoding would unpack; ",
-                  "fetch the tile as a PNG");
+      refuse_data("JPEG compression has ruined the heights that ", option::encoding,
+                  " would unpack; fetch the tile as a PNG");
     }
     rule.reduction =
         *options.encoding == Encoding::terrarium ? Reduction::terrarium : Reduction::terrain_rgb;
@@ -66,11 +67,12 @@ void choose_reduction(const Raster& raster, const LoadOptions& options, SampleRu
     const auto channel = static_cast<std::size_t>(*options.channel);
     rule.place = pixel.place.at(channel);
     if (rule.place == PixelFormat::absent) {
-      refuse_option("the file has no channel for --channel ", "rgba"[channel], " to read");
+      refuse_option("the file has no channel ", "rgba"[channel], " for ", option::channel,
+                    " to read");
     }
   } else if (pixel.unnamed_bands) {
     refuse_data("the file has ", pixel.channels, " bands; say which holds the heights with ",
-                "--channel r|g|b|a, for the first to the fourth");
+                with_value(option::channel), ", where r is the first and a the fourth");
   } else if (!is_rgb || (engine_reads_it && uses(options, Engine::mujoco))) {
     rule.place = pixel.place[0];
   } else if (uses(options, Engine::raylib) && (pixel.type == ValueType::u8 || rule.high_byte)) {
@@ -89,9 +91,10 @@ void choose_storage(const Raster& raster, const LoadOptions& options, SampleRule
 
   if (options.nodata && !can_hold(type, *options.nodata)) {
     const Interval limits = limits_of(type);
-    refuse_option("--nodata ", *options.nodata, " cannot occur among whole numbers from ",
-                  limits.low, " to ", limits.high,
-                  raster.format == MapFormat::raw ? "; check --raw-type" : "");
+    refuse_option(
+        option::nodata, " is ", *options.nodata, ", which cannot occur among whole numbers from ",
+        limits.low, " to ", limits.high,
+        raster.format == MapFormat::raw ? phrase("; check ", option::raw_type) : phrase());
   }
   rule.nodata = options.nodata ? options.nodata : raster.nodata;
   if (rule.nodata && (!can_hold(type, *rule.nodata) || std::isnan(*rule.nodata))) {
@@ -127,8 +130,9 @@ Diagonal mirrored(Diagonal diagonal, std::int32_t rows) {
     return diagonal == Diagonal::main ? Diagonal::anti : Diagonal::main;
   }
   if (rows % 2 == 0) {
-    refuse_option("with --up y, an alternating --diagonal needs an odd number of rows in a ",
-                  "georeferenced map, and this has ", rows, "; choose main or anti");
+    refuse_option("with y up, an alternating ", option::diagonal,
+                  " needs an odd number of rows in a georeferenced map, and this has ", rows,
+                  "; choose main or anti");
   }
   return diagonal;
 }
@@ -179,9 +183,9 @@ void place_by_preset(const Raster& raster, const LoadOptions& options, const Sam
   layout.diagonal = options.diagonal.value_or(layout.diagonal);
 }
 
-void require_finite(std::string_view option, double value) {
+void require_finite(OptionName name, double value) {
   if (!std::isfinite(value)) {
-    refuse_option(option, " has ", value, " where it needs a finite number");
+    refuse_option(name, " has ", value, " where it needs a finite number");
   }
 }
 
@@ -191,29 +195,30 @@ void check_options(const LoadOptions& options) {
   const Spacing spacing = options.spacing.value_or(1);
   for (const double step : {spacing.x, spacing.y}) {
     if (!(step > 0 && std::isfinite(step))) {
-      refuse_option("--spacing is ", step, "; it must be a positive, finite number");
+      refuse_option(option::spacing, " is ", step, "; it must be a positive, finite number");
     }
   }
-  require_finite("--origin", options.origin.value_or(Origin{}).x);
-  require_finite("--origin", options.origin.value_or(Origin{}).y);
-  require_finite("--height-scale", options.height_scale.value_or(1));
-  require_finite("--height-offset", options.height_offset.value_or(0));
+  require_finite(option::origin, options.origin.value_or(Origin{}).x);
+  require_finite(option::origin, options.origin.value_or(Origin{}).y);
+  require_finite(option::height_scale, options.height_scale.value_or(1));
+  require_finite(option::height_offset, options.height_offset.value_or(0));
   if (const auto& range = options.height_range) {
-    require_finite("--height-range", range->low);
-    require_finite("--height-range", range->high);
+    require_finite(option::height_range, range->low);
+    require_finite(option::height_range, range->high);
     if (range->low == range->high) {
-      refuse_option("--height-range needs two different heights");
+      refuse_option(option::height_range, " needs two different heights");
     }
     if (options.height_scale || options.height_offset || options.encoding) {
-      refuse_option("--height-range sets both scale and offset, so it cannot go with ",
-                    "--height-scale, --height-offset or --encoding");
+      refuse_option(option::height_range, " sets both scale and offset, so it cannot go with ",
+                    option::height_scale, ", ", option::height_offset, " or ", option::encoding);
     }
   }
   if (options.encoding && options.channel) {
-    refuse_option("--encoding reads three channels and --channel one; give only one of them");
+    refuse_option(option::encoding, " reads three channels and ", option::channel,
+                  " one; give only one of them");
   }
   if (options.raw_size && (options.raw_size->columns < 2 || options.raw_size->rows < 2)) {
-    refuse_option("--raw-size is ", options.raw_size->columns, "x", options.raw_size->rows,
+    refuse_option(option::raw_size, " is ", options.raw_size->columns, "x", options.raw_size->rows,
                   "; a map needs at least 2x2 samples");
   }
 }
@@ -278,7 +283,7 @@ Layout plan_layout(const Raster& raster, const LoadOptions& options, const Sampl
   if (const Result<void> checked = check_layout(layout); !checked) {
     const bool is_users = options.spacing || options.origin || options.preset ||
                           options.height_offset || sets_height_scale(options);
-    refuse(is_users ? ErrorCode::invalid_argument : ErrorCode::bad_data, checked.error().message);
+    refuse(is_users ? ErrorCode::invalid_argument : ErrorCode::bad_data, checked.error());
   }
   return layout;
 }

@@ -1,27 +1,34 @@
 #include "io/mask_reader.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include "grid/grid.hpp"
+#include "grid/option_names.hpp"
 #include "io/refusal.hpp"
 
 namespace terrain {
 namespace detail {
 namespace {
 
-/// The reader's messages are worded for a heightmap, whose --channel is not a mask's.
+/// The reader's messages are worded for a heightmap, whose options are not a mask's.
 template <class T>
-T mask_or_refuse(Result<T> result) {
+T mask_or_refuse(Result<T> result, OptionName channel) {
   if (result) {
     return std::move(*result);
   }
-  Error error = result.error();
-  if (const std::size_t advice = error.message.find("--encoding"); advice != std::string::npos) {
-    error.message = error.message.substr(0, error.message.find(": ")) +
-                    ": a mask must be grey; for a coloured one give --mask-channel r|g|b|a";
-  } else if (const std::size_t option = error.message.find("--channel");
-             option != std::string::npos) {
-    error.message.insert(option + 2, "mask-");
+  const Error& error = result.error();
+  const auto mention_of = [&](OptionName wanted) {
+    return std::ranges::find(error.options, wanted.name, &OptionMention::name);
+  };
+  if (mention_of(option::encoding) != error.options.end()) {
+    refuse_in(error.message.substr(0, error.message.find(": ")), error.code,
+              "a mask must be grey; for a coloured one give ", with_value(channel));
+  }
+  if (const auto found = mention_of(option::channel); found != error.options.end()) {
+    channel.asks_value = found->asks_value;
+    throw NamedRefusal(error_of(error.code, error.message.substr(0, found->offset), channel,
+                                error.message.substr(found->offset + found->length)));
   }
   throw NamedRefusal(error);
 }
@@ -34,8 +41,9 @@ template <class... Parts>
 }  // namespace
 
 MaskReader::MaskReader(Result<MapFile> file, MaskKind kind, const Layout& world,
-                       bool row_zero_on_top)
-    : file_(mask_or_refuse(std::move(file))),
+                       bool row_zero_on_top, OptionName channel)
+    : file_(mask_or_refuse(std::move(file), channel)),
+      channel_(channel),
       kind_(kind),
       diagonal_(world.diagonal),
       reversed_(file_.info().row_zero_on_top != row_zero_on_top) {
@@ -63,7 +71,7 @@ std::vector<std::uint8_t> MaskReader::read(const GridRect& pixels) {
     band_.reset();
     band_row_ = file_.reads_rows_alone() ? first : 0;
     band_ = mask_or_refuse(
-        file_.read_rows(band_row_, file_.reads_rows_alone() ? pixels.rows : whole.rows));
+        file_.read_rows(band_row_, file_.reads_rows_alone() ? pixels.rows : whole.rows), channel_);
   }
 
   std::vector<std::uint8_t> bytes(static_cast<std::size_t>(area_of(pixels)));
@@ -124,10 +132,10 @@ std::vector<MaskReader> open_masks(const LoadOptions& options, const Layout& wor
   const MaskOptions how = {info.row_zero_on_top, options.mask_channel};
   std::vector<MaskReader> masks;
   if (!options.holes.empty()) {
-    masks.emplace_back(options.holes, MaskKind::holes, world, how);
+    masks.emplace_back(options.holes, MaskKind::holes, world, how, option::mask_channel);
   }
   if (!options.materials.empty()) {
-    masks.emplace_back(options.materials, MaskKind::materials, world, how);
+    masks.emplace_back(options.materials, MaskKind::materials, world, how, option::mask_channel);
   }
   return masks;
 }
@@ -138,7 +146,7 @@ template <class Where>
 Result<void> load_mask(Terrain& terrain, const Where& mask, MaskKind kind,
                        const MaskOptions& options) noexcept {
   return reporting("mask", [&]() -> Result<void> {
-    MaskReader(mask, kind, terrain.layout(), options).apply(terrain, 0, 0);
+    MaskReader(mask, kind, terrain.layout(), options, option::channel_of_mask).apply(terrain, 0, 0);
     return {};
   });
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "grid/message.hpp"
 #include "terrain/edits.hpp"
 #include "terrain/map_file.hpp"
 #include "terrain/masks.hpp"
@@ -15,11 +16,13 @@ enum class MaskKind : std::uint8_t { holes, materials };
 
 class MaskReader {
  public:
-  /// `where` is a path or bytes. Every refusal names the mask.
+  /// `where` is a path or bytes. Every refusal names the mask. `channel` is the option
+  /// through which the caller picks its channel.
   template <class Where>
-  MaskReader(const Where& where, MaskKind kind, const Layout& world, const MaskOptions& options)
+  MaskReader(const Where& where, MaskKind kind, const Layout& world, const MaskOptions& options,
+             OptionName channel)
       : MaskReader(MapFile::open(where, {.channel = options.channel}), kind, world,
-                   options.row_zero_on_top) {}
+                   options.row_zero_on_top, channel) {}
 
   /// Sets all of `part`, which stands for the world's cells from (column, row) on.
   void apply(Terrain& part, std::int32_t column, std::int32_t row);
@@ -27,13 +30,15 @@ class MaskReader {
  private:
   enum class Pixels : std::uint8_t { per_cell, per_sample, per_triangle };
 
-  MaskReader(Result<MapFile> file, MaskKind kind, const Layout& world, bool row_zero_on_top);
+  MaskReader(Result<MapFile> file, MaskKind kind, const Layout& world, bool row_zero_on_top,
+             OptionName channel);
 
   /// The byte for each pixel of a rectangle: 1 for a hole, or a material.
   std::vector<std::uint8_t> read(const GridRect& pixels);
   std::vector<Hole> holes_of(const GridRect& cells);
 
   MapFile file_;
+  OptionName channel_;
   MaskKind kind_;
   Diagonal diagonal_;
   bool reversed_;

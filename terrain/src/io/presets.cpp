@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "grid/option_names.hpp"
 #include "grid/placement.hpp"
 #include "io/engine_surface.hpp"
 #include "io/refusal.hpp"
@@ -43,26 +44,25 @@ void check_preset(const Preset& preset, const EngineInput& input) {
   const EngineRules& rules = rules_of(preset.engine);
   const std::string_view name = engine_names[static_cast<std::size_t>(preset.engine)];
   const bool has_size = !rules.size_is.empty();
+  const OptionName taken = has_size ? option::preset_size : option::preset_scale;
   if (has_size ? preset.scale.has_value() : preset.size.has_value()) {
-    refuse_option(
-        "--preset ", name, " takes ",
-        has_size ? "--preset-size, not --preset-scale" : "--preset-scale, not --preset-size");
+    refuse_option("the ", name, " preset takes ", taken, ", not ",
+                  has_size ? option::preset_scale : option::preset_size);
   }
   if (has_size && !preset.size && !input.has_heights) {
-    refuse_option("--preset ", name, " needs --preset-size X,Y,Z: ", rules.size_is);
+    refuse_option("the ", name, " preset needs ", with_value(taken), ": ", rules.size_is);
   }
   for (const double number : preset.size.value_or(preset.scale.value_or(Triple{1, 1, 1}))) {
     if (!(number > 0 && std::isfinite(number))) {
-      refuse_option(has_size ? "--preset-size" : "--preset-scale", " has ", number,
-                    "; its numbers must be positive and finite");
+      refuse_option(taken, " has ", number, "; its numbers must be positive and finite");
     }
   }
   if (preset.engine != Engine::bullet && preset.bounds) {
-    refuse_option("--preset-bounds goes with --preset bullet only");
+    refuse_option(option::preset_bounds, " goes with the bullet preset only");
   }
   if (preset.engine != Engine::bullet && input.up && *input.up != rules.up) {
-    refuse_option("--preset ", name, " has ", rules.up == UpAxis::y ? "y" : "z",
-                  " up; leave out --up");
+    refuse_option("the ", name, " preset has ", rules.up == UpAxis::y ? "y" : "z",
+                  " up; leave out ", option::up);
   }
 }
 

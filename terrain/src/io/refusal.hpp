@@ -2,13 +2,12 @@
 #pragma once
 
 #include <exception>
-#include <locale>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
 #include "grid/guarded.hpp"
+#include "grid/message.hpp"
 #include "io/byte_source.hpp"
 #include "terrain/result.hpp"
 
@@ -18,6 +17,7 @@ class Refusal : public std::exception {
  public:
   explicit Refusal(Error error) : error_(std::move(error)) {}
 
+  const Error& error() const noexcept { return error_; }
   ErrorCode code() const noexcept { return error_.code; }
   const char* what() const noexcept override { return error_.message.c_str(); }
 
@@ -31,24 +31,15 @@ class NamedRefusal : public Refusal {
   using Refusal::Refusal;
 };
 
-template <class... Parts>
-std::string joined(const Parts&... parts) {
-  std::ostringstream message;
-  message.imbue(std::locale::classic());
-  message.precision(12);
-  (message << ... << parts);
-  return message.str();
-}
-
-/// The message is the parts, joined. It leaves out the file's name.
+/// The parts are those of `error_of`. They leave out the file's name.
 template <class... Parts>
 [[noreturn]] void refuse(ErrorCode code, const Parts&... parts) {
-  throw Refusal({code, joined(parts...)});
+  throw Refusal(error_of(code, parts...));
 }
 
 template <class... Parts>
 [[noreturn]] void refuse_in(std::string_view name, ErrorCode code, const Parts&... parts) {
-  throw NamedRefusal({code, joined(name, ": ", parts...)});
+  throw NamedRefusal(error_of(code, name, ": ", parts...));
 }
 
 template <class Thrown = Refusal, class T>
@@ -98,15 +89,15 @@ inline std::string excerpt(std::string_view text) {
 template <class Work>
 auto reporting(std::string_view name, Work&& work) noexcept -> decltype(work()) {
   return guarded([&]() -> decltype(work()) {
-    const auto named = [&](ErrorCode code, const char* cause) {
-      return Error{code, std::string(name.empty() ? "map in memory" : name) + ": " + cause};
+    const auto named = [&](ErrorCode code, const auto& cause) {
+      return error_of(code, name.empty() ? "map in memory" : name, ": ", cause);
     };
     try {
       return work();
     } catch (const NamedRefusal& refusal) {
-      return Error{refusal.code(), refusal.what()};
+      return refusal.error();
     } catch (const Refusal& refusal) {
-      return named(refusal.code(), refusal.what());
+      return named(refusal.code(), refusal.error());
     } catch (const std::bad_alloc&) {
       return named(ErrorCode::out_of_memory, "out of memory");
     } catch (const std::exception& failure) {

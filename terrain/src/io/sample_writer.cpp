@@ -5,6 +5,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "grid/option_names.hpp"
 #include "io/byte_source.hpp"
 
 namespace terrain::detail {
@@ -50,8 +51,9 @@ bool copy_if_grey(const std::byte* pixels, int channels, std::span<std::byte> le
 template <class Value>
 [[noreturn]] void refuse_colour(Rgb<Value> pixel) {
   refuse_data("the image is coloured, with pixels such as (", +pixel.red, ", ", +pixel.green, ", ",
-              +pixel.blue, "); give --channel r|g|b|a if one channel holds the heights, or ",
-              "--encoding terrain-rgb|terrarium if it is a map tile");
+              +pixel.blue, "); give ", with_value(option::channel),
+              " if one channel holds the heights, or ", with_value(option::encoding),
+              " if it is a map tile");
 }
 
 float terrain_rgb_height(Rgb<std::uint8_t> pixel) {

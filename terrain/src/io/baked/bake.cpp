@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "grid/option_names.hpp"
 #include "io/baked/file_writer.hpp"
 #include "io/baked/stitcher.hpp"
 #include "io/byte_source.hpp"
@@ -77,8 +78,8 @@ std::int32_t choose_tile_cells(const Mosaic& mosaic, const BakeOptions& options)
   while (Stitcher::bytes_needed(mosaic, cells) > options.memory_budget) {
     if (options.tile_cells || cells == smallest_choice) {
       refuse_option("baking tiles of ", cells, " cells needs ",
-                    (Stitcher::bytes_needed(mosaic, cells) >> 20) + 1,
-                    " MiB; give more --memory or a smaller --tile");
+                    (Stitcher::bytes_needed(mosaic, cells) >> 20) + 1, " MiB; give more ",
+                    option::memory, " or a smaller ", option::tile);
     }
     cells /= 2;
   }
@@ -94,12 +95,13 @@ void check_tolerance(const std::vector<SeamMismatch>& seams, double tolerance) {
   for (std::size_t index = 0; index < std::min(seams.size(), most_shown); ++index) {
     list += "\n  " + describe(seams[index]);
   }
-  refuse_data(
-      "nothing was written, because ", seams.size(),
-      seams.size() == 1 ? " seam disagrees" : " seams disagree",
-      seams.size() > most_shown ? ", the worst of them:" : ":", list,
-      "\nGive --seam-tolerance H to keep the earlier map's heights where they differ by up ",
-      "to H. For maps placed by name, check --edges and --flip-name-y.");
+  refuse_data("nothing was written, because ", seams.size(),
+              seams.size() == 1 ? " seam disagrees" : " seams disagree",
+              seams.size() > most_shown ? ", the worst of them:" : ":", list, "\nGive ",
+              with_value(option::seam_tolerance),
+              " to keep the earlier map's heights where they differ by no ",
+              "more. For maps placed by name, check ", option::edges, " and ", option::flip_name_y,
+              ".");
 }
 
 BakeReport bake_mosaic(std::span<const std::filesystem::path> maps,
@@ -122,7 +124,7 @@ void check_request(std::span<const std::filesystem::path> maps, const std::files
     refuse_option("there is no map to bake");
   }
   if (!(options.seam_tolerance >= 0)) {
-    refuse_option("--seam-tolerance is ", options.seam_tolerance, "; it must be 0 or more");
+    refuse_option(option::seam_tolerance, " is ", options.seam_tolerance, "; it must be 0 or more");
   }
   std::vector<std::filesystem::path> inputs(maps.begin(), maps.end());
   inputs.insert(inputs.end(), {options.map.holes, options.map.materials});

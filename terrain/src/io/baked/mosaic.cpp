@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "grid/option_names.hpp"
 #include "grid/rectangles.hpp"
 #include "io/baked/tile_names.hpp"
 #include "io/refusal.hpp"
@@ -196,7 +197,7 @@ bool leaves_gaps(const Mosaic& mosaic) {
   });
 }
 
-/// What --spacing does to one georeferenced map, done to the whole.
+/// What the option `spacing` does to one georeferenced map, done to the whole.
 void respace(Layout& world, Spacing spacing) {
   const auto mirror = [&] {
     if (world.up == UpAxis::y) {
@@ -278,7 +279,8 @@ Mosaic plan_mosaic(std::span<const std::filesystem::path> maps, const BakeOption
   for (const Piece& piece : pieces) {
     if (!piece.info.has_vertical_scale) {
       refuse_in(piece.name, ErrorCode::invalid_argument, "baking needs true heights, and this ",
-                "file has no vertical scale; give --height-range LO,HI or --height-scale S");
+                "file has no vertical scale; give ", with_value(option::height_range), " or ",
+                with_value(option::height_scale));
     }
   }
   mosaic.layout = pieces.front().layout;

@@ -1,4 +1,5 @@
 // A terrain in memory, whole or in tiles, into a .terrain file.
+#include "grid/option_names.hpp"
 #include "grid/tile_source.hpp"
 #include "io/baked/file_writer.hpp"
 #include "io/refusal.hpp"
@@ -15,7 +16,7 @@ void add_tile_of(const Grid& grid, TileIndex index, const TileSource& missing_ti
     return;
   }
   if (!missing_tiles) {
-    refuse_option(text_of(index), " is not attached; give SaveOptions::missing_tiles");
+    refuse_option(text_of(index), " is not attached; give ", option::missing_tiles);
   }
   const Terrain fetched = value_or_refuse(take_tile(missing_tiles, index));
   value_or_refuse(check_fit(grid, index, fetched.grid()));

@@ -146,7 +146,7 @@ std::optional<Terrain> Stitcher::cut(const GridRect& samples) {
     return terrain_of<Sample>(layout_of(mosaic_.layout, samples), values_);
   });
   if (!tile) {
-    refuse_in(first->name, tile.error().code, tile.error().message);
+    refuse_in(first->name, tile.error().code, tile.error());
   }
   return std::move(*tile);
 }

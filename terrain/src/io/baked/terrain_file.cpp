@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grid/grid.hpp"
+#include "grid/option_names.hpp"
 #include "io/baked/tile_record.hpp"
 #include "io/byte_source.hpp"
 #include "io/refusal.hpp"
@@ -16,28 +17,28 @@ namespace detail {
 namespace {
 
 void refuse_map_options(const LoadOptions& options) {
-  const std::pair<bool, std::string_view> given[] = {
-      {options.spacing.has_value(), "--spacing"},
-      {options.origin.has_value(), "--origin"},
-      {options.height_scale.has_value(), "--height-scale"},
-      {options.height_offset.has_value(), "--height-offset"},
-      {options.height_range.has_value(), "--height-range"},
-      {options.diagonal.has_value(), "--diagonal"},
-      {options.up.has_value(), "--up"},
-      {options.flip_rows, "--flip-rows"},
-      {options.raw_size.has_value(), "--raw-size"},
-      {options.raw_type.has_value(), "--raw-type"},
-      {options.encoding.has_value(), "--encoding"},
-      {options.channel.has_value(), "--channel"},
-      {options.nodata.has_value(), "--nodata"},
-      {options.preset.has_value(), "--preset"},
-      {!options.holes.empty(), "--holes"},
-      {!options.materials.empty(), "--materials"},
+  const std::pair<bool, OptionName> given[] = {
+      {options.spacing.has_value(), option::spacing},
+      {options.origin.has_value(), option::origin},
+      {options.height_scale.has_value(), option::height_scale},
+      {options.height_offset.has_value(), option::height_offset},
+      {options.height_range.has_value(), option::height_range},
+      {options.diagonal.has_value(), option::diagonal},
+      {options.up.has_value(), option::up},
+      {options.flip_rows, option::flip_rows},
+      {options.raw_size.has_value(), option::raw_size},
+      {options.raw_type.has_value(), option::raw_type},
+      {options.encoding.has_value(), option::encoding},
+      {options.channel.has_value(), option::channel},
+      {options.nodata.has_value(), option::nodata},
+      {options.preset.has_value(), option::preset},
+      {!options.holes.empty(), option::holes},
+      {!options.materials.empty(), option::materials},
   };
-  for (const auto& [is_given, option] : given) {
+  for (const auto& [is_given, name] : given) {
     if (is_given) {
       refuse_option("a .terrain file keeps the map options that it was baked with; leave out ",
-                    option, ", or bake the map again with it");
+                    name, ", or bake the map again with it");
     }
   }
 }
@@ -198,7 +199,7 @@ struct TerrainFile::State {
     if (detail::area_of(samples) > max_samples) {
       detail::refuse(ErrorCode::too_large, samples.columns, "x", samples.rows,
                      " samples are too many to read at once: the limit is ", max_samples,
-                     "; stream the tiles, or raise it with --max-samples");
+                     "; stream the tiles, or raise it with ", detail::option::max_samples);
     }
   }
 

@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "grid/option_names.hpp"
 #include "io/readers/packed_rows.hpp"
 
 namespace terrain::detail {
@@ -89,14 +90,16 @@ ReaderPointer open_raw(ByteSource& source, const LoadOptions& options) {
     const std::uint64_t needed = raster.sample_count() * sample_bytes;
     if (source.size() != needed) {
       refuse_data(raster.columns, "x", raster.rows, " samples of ", kind.name, " take ", needed,
-                  " bytes, and the file has ", source.size(), "; check --raw-size and --raw-type",
+                  " bytes, and the file has ", source.size(), "; check ", option::raw_size, " and ",
+                  option::raw_type,
                   source.size() < needed ? ", and that the file is not truncated" : "");
     }
   } else if (const std::int64_t side = square_side(source.size(), sample_bytes); side != 0) {
     raster.set_size(side, side);
   } else {
     refuse_data(source.size(), " bytes is not a square of ", 8 * sample_bytes,
-                "-bit samples; give --raw-size COLSxROWS or --raw-type, unless it is truncated");
+                "-bit samples; give ", with_value(option::raw_size), " or ", option::raw_type,
+                ", unless it is truncated");
   }
   return open_packed_rows(source, raster, {.order = kind.order});
 }
@@ -110,7 +113,7 @@ ReaderPointer open_hgt(ByteSource& source, const LoadOptions& options) {
   const std::optional<Origin> corner = srtm_corner(source.file_name());
   if (!corner && !options.origin && !options.spacing && !options.preset) {
     refuse_data("an SRTM tile is placed by its name, such as N46E007.hgt; restore the name, or ",
-                "give the south-west corner as --origin LONGITUDE,LATITUDE");
+                "give the south-west corner's longitude and latitude as ", option::origin);
   }
 
   Raster raster;

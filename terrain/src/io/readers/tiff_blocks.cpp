@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "grid/option_names.hpp"
+
 namespace terrain::detail {
 namespace {
 
@@ -41,7 +43,7 @@ TiffBlocks::TiffBlocks(const TiffFile& file, const Raster& raster, std::uint64_t
   try {
     check_blocks(max_samples);
   } catch (const Refusal& refusal) {
-    block_error_ = Error{refusal.code(), refusal.what()};
+    block_error_ = refusal.error();
   }
 }
 
@@ -69,7 +71,7 @@ void TiffBlocks::check_blocks(std::uint64_t max_samples) {
   if (pixels > std::max(max_samples, usual_block_pixels) / images) {
     refuse(ErrorCode::too_large, "a block of ", block_columns_, "x", block_rows_, " pixels with ",
            raster_.pixel.channels, " channels is too large: the limit is ", max_samples,
-           " samples; raise it with --max-samples if the file is sound");
+           " samples; raise it with ", option::max_samples, " if the file is sound");
   }
   TIFF* const tiff = file_.get();
   const std::uint32_t blocks = tiled_ ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
