@@ -31,7 +31,7 @@ inline std::vector<Vec3d> vectors_in(const Columns& rows, std::size_t first) {
 template <class T>
 void store_answers(const std::vector<Answer<T>>& results, Answers& answers, auto values_of) {
   for (std::size_t row = 0; row < results.size(); ++row) {
-    const auto values = values_of(*results[row]);
+    const auto values = values_of(results[row].value_or_nan());
     answers.statuses[row] = results[row].status();
     for (std::size_t column = 0; column < values.size(); ++column) {
       answers.values[column][row] =

@@ -153,8 +153,8 @@ TEST_F(CQueries, SurfaceQueriesAgree) {
                       map_, x, y));
     ASSERT_TRUE(
         gives(triangle_at(terrain_, x, y), TerrainTriangle{}, terrain_triangle_at, map_, x, y));
-    ASSERT_TRUE(gives(triangle_of(terrain_, surface->triangle), TerrainTriangle{},
-                      terrain_triangle_of, map_, surface->triangle));
+    ASSERT_TRUE(gives(triangle_of(terrain_, surface.value_or_nan().triangle), TerrainTriangle{},
+                      terrain_triangle_of, map_, surface.value_or_nan().triangle));
     ASSERT_TRUE(gives(rest_at(terrain_, x, y, shot.radius), TerrainSurface{}, terrain_rest_at, map_,
                       x, y, shot.radius));
     ASSERT_TRUE(gives(height_range_in(terrain_, {x, y, x + 3, y + 2}), TerrainHeightRange{},

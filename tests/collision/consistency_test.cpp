@@ -252,8 +252,10 @@ template <template <class> class Contact>
 void expect_rounded_copy(const Answer<Contact<float>>& single,
                          const Answer<Contact<double>>& full) {
   ASSERT_EQ(single.status(), full.status());
-  EXPECT_EQ(digest(single->point, single->normal, single->triangle),
-            digest(Vec3(full->point.template cast<float>()), full->normal, full->triangle));
+  if (single) {
+    EXPECT_EQ(digest(single->point, single->normal, single->triangle),
+              digest(Vec3(full->point.template cast<float>()), full->normal, full->triangle));
+  }
 }
 
 TEST(EveryQuery, InFloatsIsTheRoundedAnswerInDoubles) {

@@ -98,8 +98,8 @@ TEST(Grounding, StopsAtTheGreatestDistanceAboveAndBelow) {
       SCOPED_TRACE(trial.map.name + " at " + text_of(p));
       const GroundMode mode = i % 2 == 0 ? GroundMode::closest : GroundMode::vertical;
       const auto unlimited = trial.ground(p, {mode});
-      const auto distance = static_cast<float>(std::abs(unlimited->distance));
       if (unlimited) {
+        const auto distance = static_cast<float>(std::abs(unlimited->distance));
         const auto limited = trial.ground(p, {mode, 0, distance * 1.001F});
         ASSERT_EQ(limited.status(), Status::ok);
         ASSERT_NEAR(limited->distance, unlimited->distance, trial.rounding(distance));

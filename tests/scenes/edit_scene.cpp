@@ -47,7 +47,7 @@ void play_edits(Digest& digest) {
         digest.add(probe.ask(terrain, map, random).digest);
       }
       const Vec3d point = map.random_point(random);
-      digest.add(layer_at(terrain, 1, point.x(), point.y())->front());
+      digest.add(layer_at(terrain, 1, point.x(), point.y()).value_or({}).front());
     }
   }
 }

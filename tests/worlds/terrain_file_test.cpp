@@ -171,8 +171,8 @@ TEST_F(TerrainFiles, AnyRectangleStandsWhereItDidInTheWorld) {
     const Vec3d at = map.at(7.25 + random.below(29), 13.125 + 0.5 * random.below(40));
     const Answer<Surface> ours = surface_at(part, at.x(), at.y());
     const Answer<Surface> theirs = surface_at(original, at.x(), at.y());
-    ASSERT_EQ(digest(ours.status(), ours->height, ours->material),
-              digest(theirs.status(), theirs->height, theirs->material));
+    ASSERT_EQ(digest(ours.status(), ours.value_or({}).height, ours.value_or({}).material),
+              digest(theirs.status(), theirs.value_or({}).height, theirs.value_or({}).material));
     const Extent box = {at.x(), at.y(), at.x() + 0.5, at.y() + 0.125};
     ASSERT_EQ(digest(height_range_in(part, box)), digest(height_range_in(original, box)));
   }

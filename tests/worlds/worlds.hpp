@@ -90,7 +90,8 @@ inline testing::AssertionResult answer_alike(const Terrain& one, const Terrain& 
     Random random(seed);
     const Vec3d at = map.random_point(random);
     for (const std::int32_t layer : {0, 7}) {
-      if (*layer_at(one, layer, at.x(), at.y()) != *layer_at(other, layer, at.x(), at.y())) {
+      if (layer_at(one, layer, at.x(), at.y()).value_or({}) !=
+          layer_at(other, layer, at.x(), at.y()).value_or({})) {
         return testing::AssertionFailure() << map.name << ": layer " << layer << ", seed " << seed;
       }
     }

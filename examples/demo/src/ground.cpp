@@ -50,7 +50,7 @@ std::string Ground::load(const std::string& bytes, const std::string& name, floa
   if (!file) {
     return message_for_page(file.error());
   }
-  const auto range = file->terrain.height_range();
+  const auto range = file->terrain.height_range().value_or({});
   const terrain::Layout& own = file->terrain.layout();
   const int step = (std::max(own.columns, own.rows) - 2) / most_cells + 1;
   const int columns = std::max((own.columns - 1) / step + 1, 2);
@@ -58,14 +58,14 @@ std::string Ground::load(const std::string& bytes, const std::string& name, floa
 
   // Floats, so that a crater can go below the file's lowest value.
   std::vector<float> heights;
-  const float relief = range->highest - range->lowest;
+  const float relief = range.highest - range.lowest;
   for (int row = 0; row < rows; ++row) {
     const int from_top = std::min(row * step, own.rows - 1);
     for (int column = 0; column < columns; ++column) {
       const auto value = file->terrain.sample_height(
           std::min(column * step, own.columns - 1),
           file->info.row_zero_on_top ? from_top : own.rows - 1 - from_top);
-      const float share = relief > 0 ? (*value - range->lowest) / relief : 0.1F;
+      const float share = relief > 0 ? (*value - range.lowest) / relief : 0.1F;
       heights.push_back(value ? share * height : NAN);
     }
   }

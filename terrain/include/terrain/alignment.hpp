@@ -12,6 +12,8 @@ struct Rotation {
   float y = 0;
   float z = 0;
   float w = 1;
+
+  static Rotation missing() noexcept { return {no_number, no_number, no_number, no_number}; }
 };
 
 /// The tilt that turns the terrain's up axis into `normal`, and leaves a prop that faces `heading`

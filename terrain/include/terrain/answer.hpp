@@ -1,7 +1,11 @@
 // What a query returns: a value, or the reason that there is none.
 #pragma once
 
+#include <array>
+#include <cassert>
+#include <concepts>
 #include <cstdint>
+#include <limits>
 #include <string_view>
 
 namespace terrain {
@@ -19,20 +23,49 @@ enum class Status : std::uint8_t {
 /// The enumerator's own name, such as "outside".
 std::string_view name_of(Status status) noexcept;
 
-/// Tests and dereferences like `std::optional`, and tells why it is empty.
+/// What every length, height and direction of a miss reads as.
+inline constexpr float no_number = std::numeric_limits<float>::quiet_NaN();
+
+namespace detail {
+
+/// The value of a miss. A struct has its own `missing`, and counts and ids have no NaN.
+template <class T>
+T missing() noexcept {
+  if constexpr (std::floating_point<T>) {
+    return no_number;
+  } else if constexpr (std::same_as<T, std::array<float, 4>>) {
+    return {no_number, no_number, no_number, no_number};
+  } else if constexpr (requires { typename T::Scalar; }) {
+    return T(no_number, no_number, no_number);
+  } else if constexpr (requires { T::missing(); }) {
+    return T::missing();
+  } else {
+    return T{};
+  }
+}
+
+}  // namespace detail
+
+/// Tests and dereferences like `std::optional`, and tells why it is empty. Dereferencing a miss
+/// fails an assertion, or gives NaN where those are off.
 template <class T>
 class [[nodiscard]] Answer {
  public:
   Answer() noexcept : Answer(Status::outside) {}
-  Answer(Status miss) noexcept : value_{}, status_(static_cast<Word>(miss)) {}
+  Answer(Status miss) noexcept : value_(detail::missing<T>()), status_(static_cast<Word>(miss)) {}
   Answer(const T& value) noexcept : value_(value), status_(static_cast<Word>(Status::ok)) {}
 
   Status status() const noexcept { return static_cast<Status>(status_); }
   bool has_value() const noexcept { return status_ == static_cast<Word>(Status::ok); }
   explicit operator bool() const noexcept { return has_value(); }
 
-  const T& operator*() const noexcept { return value_; }
-  const T* operator->() const noexcept { return &value_; }
+  const T& operator*() const noexcept { return *operator->(); }
+  const T* operator->() const noexcept {
+    assert(has_value() && "this query missed: test its answer first, or use value_or");
+    return &value_;
+  }
+  /// The value, whose numbers are NaN after a miss.
+  const T& value_or_nan() const noexcept { return value_; }
   T value_or(const T& fallback) const noexcept { return has_value() ? value_ : fallback; }
 
  private:

@@ -91,6 +91,8 @@ struct CharacterState {
   bool blocked = false;  ///< Steep ground, a wall, a ceiling or the border was in its way.
   bool landed = false;
   float landing_speed = 0;  ///< Into the ground, along its normal.
+
+  static CharacterState missing() noexcept { return {.position = detail::missing<Vec3d>()}; }
 };
 
 /// A character at rest on the ground at (x, y). A miss is as for `height_at`, or `invalid`.

@@ -21,13 +21,24 @@ class Plane {
   /// lie on one line to within their rounding.
   static Answer<Plane> through(Position<float> a, Position<float> b, Position<float> c) noexcept;
   static Answer<Plane> through(Position<double> a, Position<double> b, Position<double> c) noexcept;
+  /// Here and below, a mixture of floats and doubles counts as doubles.
+  template <class = void>
+  static Answer<Plane> through(AnyPosition a, AnyPosition b, AnyPosition c) noexcept {
+    return through(a.in_doubles(), b.in_doubles(), c.in_doubles());
+  }
   /// Likewise. `Plane::through(triangle.corners)` is the plane of a `Triangle`, facing up.
   static Answer<Plane> through(const std::array<Vec3d, 3>& corners) noexcept;
 
   /// The points p with normal·p = offset. The normal may have any length but zero (`invalid`).
   static Answer<Plane> from_normal(Displacement normal, double offset) noexcept;
   /// Likewise, through a given point.
-  static Answer<Plane> facing(Displacement normal, Position<double> point) noexcept;
+  static Answer<Plane> facing(Displacement normal, AnyPosition point) noexcept;
+
+  static Plane missing() noexcept {
+    Plane plane;
+    plane.normal_ = plane.point_ = detail::missing<Vec3d>();
+    return plane;
+  }
 
   /// Unit length, pointing to the front.
   const Vec3d& normal() const noexcept { return normal_; }
@@ -61,6 +72,12 @@ Answer<float> height_in_triangle(Position<float> a, Position<float> b, Position<
                                  Position<float> point, Axis axis = Axis::z) noexcept;
 Answer<double> height_in_triangle(Position<double> a, Position<double> b, Position<double> c,
                                   Position<double> point, Axis axis = Axis::z) noexcept;
+template <class = void>
+Answer<double> height_in_triangle(AnyPosition a, AnyPosition b, AnyPosition c, AnyPosition point,
+                                  Axis axis = Axis::z) noexcept {
+  return height_in_triangle(a.in_doubles(), b.in_doubles(), c.in_doubles(), point.in_doubles(),
+                            axis);
+}
 
 /// The shares that a triangle's corners have in a point of it: from 0 to 1, with a sum of 1.
 template <class Scalar>
@@ -68,6 +85,8 @@ struct Weights {
   Scalar a = 1;
   Scalar b = 0;
   Scalar c = 0;
+
+  static Weights missing() noexcept { return {no_number, no_number, no_number}; }
 };
 
 /// The weights of the point that `height_in_triangle` finds, with the same misses.
@@ -76,6 +95,12 @@ Answer<Weights<float>> weights_in_triangle(Position<float> a, Position<float> b,
 Answer<Weights<double>> weights_in_triangle(Position<double> a, Position<double> b,
                                             Position<double> c, Position<double> point,
                                             Axis axis = Axis::z) noexcept;
+template <class = void>
+Answer<Weights<double>> weights_in_triangle(AnyPosition a, AnyPosition b, AnyPosition c,
+                                            AnyPosition point, Axis axis = Axis::z) noexcept {
+  return weights_in_triangle(a.in_doubles(), b.in_doubles(), c.in_doubles(), point.in_doubles(),
+                             axis);
+}
 
 /// Blends values at the corners: numbers, colours, or any type with + and ×. Integers round to
 /// the nearest. Being a template, this alone is compiled with your flags and not the library's.

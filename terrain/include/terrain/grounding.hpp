@@ -29,6 +29,7 @@ Answer<GroundPoint<double>> ground(const Terrain& terrain, Position<double> poin
                                    const GroundOptions& options = {}) noexcept;
 
 /// `ground` for each point; with the default options, the batch form of `closest_point`.
+/// Options that make no sense, a map in degrees and views of unequal length are refused.
 BatchResult ground(const Terrain& terrain, Strided<const Vec3> points,
                    Strided<Answer<GroundPoint<float>>> grounded,
                    const GroundOptions& options = {}) noexcept;

@@ -14,6 +14,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "terrain/answer.hpp"
+
 namespace terrain {
 
 enum class Diagonal : std::uint8_t {
@@ -77,6 +79,8 @@ struct Extent {
 struct HeightRange {
   float lowest = 0;
   float highest = 0;
+
+  static HeightRange missing() noexcept { return {no_number, no_number}; }
 };
 
 /// 2·(r·(columns−1) + c) + half, counted over the whole world.

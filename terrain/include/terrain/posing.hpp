@@ -46,6 +46,10 @@ struct RestingPose {
   Vec3d position = Vec3d::Zero();  ///< Of the body's origin.
   Rotation tilt;                   ///< As from `align_to_ground`.
   Vec3 normal = Vec3::Zero();      ///< The body's up direction.
+
+  static RestingPose missing() noexcept {
+    return {detail::missing<Vec3d>(), Rotation::missing(), detail::missing<Vec3>()};
+  }
 };
 
 constexpr std::size_t max_pose_contacts = 32;

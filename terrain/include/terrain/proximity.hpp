@@ -21,6 +21,10 @@ struct GroundPoint {
   Scalar distance = 0;  ///< Negative below the ground.
   TriangleId triangle = 0;
   MaterialId material = 0;
+
+  static GroundPoint missing() noexcept {
+    return {detail::missing<Vector3<Scalar>>(), detail::missing<Vec3>(), no_number};
+  }
 };
 
 /// The closest point of the whole surface, also from beside the map or over a hole. A point
@@ -41,9 +45,14 @@ struct Overlap {
   Scalar depth = 0;  ///< How far along the normal the shape must move to leave this contact.
   TriangleId triangle = 0;
   MaterialId material = 0;
+
+  static Overlap missing() noexcept {
+    return {detail::missing<Vector3<Scalar>>(), detail::missing<Vec3>(), no_number};
+  }
 };
 
-/// The deepest contact of a sphere with the solid ground, or `clear`.
+/// The deepest contact of a sphere with the solid ground, or `clear`. From beneath a border or a
+/// rim, the way out is straight up.
 Answer<Overlap<float>> overlap_sphere(const Terrain& terrain, Position<float> centre,
                                       float radius) noexcept;
 Answer<Overlap<double>> overlap_sphere(const Terrain& terrain, Position<double> centre,
@@ -55,6 +64,12 @@ Answer<Overlap<float>> overlap_capsule(const Terrain& terrain, Position<float> a
                                        float radius) noexcept;
 Answer<Overlap<double>> overlap_capsule(const Terrain& terrain, Position<double> a,
                                         Position<double> b, float radius) noexcept;
+/// A mixture of floats and doubles counts as doubles.
+template <class = void>
+Answer<Overlap<double>> overlap_capsule(const Terrain& terrain, AnyPosition a, AnyPosition b,
+                                        float radius) noexcept {
+  return overlap_capsule(terrain, a.in_doubles(), b.in_doubles(), radius);
+}
 
 /// The lowest and highest ground in a rectangle, counting the parts of triangles that it cuts.
 Answer<HeightRange> height_range_in(const Terrain& terrain, const Extent& rectangle) noexcept;

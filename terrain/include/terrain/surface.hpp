@@ -4,7 +4,6 @@
 
 #include <array>
 #include <concepts>
-#include <limits>
 
 #include "terrain/grid.hpp"
 #include "terrain/strided.hpp"
@@ -17,6 +16,8 @@ struct Surface {
   Vec3 normal = Vec3::Zero();  ///< Of the triangle: unit length, pointing up.
   TriangleId triangle = 0;
   MaterialId material = 0;
+
+  static Surface missing() noexcept { return {no_number, detail::missing<Vec3>()}; }
 };
 
 /// The height of the triangle under (x, y). A miss is `outside`, `hole` or `not_loaded`; the
@@ -46,6 +47,10 @@ struct Triangle {
   std::array<Vec3d, 3> corners = {Vec3d::Zero(), Vec3d::Zero(), Vec3d::Zero()};
   TriangleId id = 0;
   MaterialId material = 0;
+
+  static Triangle missing() noexcept {
+    return {{detail::missing<Vec3d>(), detail::missing<Vec3d>(), detail::missing<Vec3d>()}};
+  }
 };
 
 /// The triangle under (x, y), or the one with this id. Its corners give its `Plane`.
@@ -54,7 +59,7 @@ Answer<Triangle> triangle_of(const Terrain& terrain, TriangleId id) noexcept;
 
 struct BatchOptions {
   /// The height that marks a miss. A miss's normal is NaN if this is, and straight up otherwise.
-  float fallback = std::numeric_limits<float>::quiet_NaN();
+  float fallback = no_number;
   /// If not empty, receives each point's status.
   Strided<Status> statuses = {};
 };

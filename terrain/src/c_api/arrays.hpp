@@ -78,7 +78,7 @@ struct Chunk {
 
   template <class T>
   Strided<T> of(Strided<T> whole) const {
-    return {&whole[first], count, whole.stride()};
+    return count == 0 ? whole : Strided<T>(&whole[first], count, whole.stride());
   }
 };
 
@@ -115,7 +115,8 @@ TerrainMisses answer_in_chunks(BatchArrays& arrays, Out* out, Ask ask, Take take
   }
   ChunkBuffer<Value> buffer;
   TerrainMisses misses = 0;
-  for (std::size_t first = 0; first < results.size(); first += Chunk::capacity) {
+  // An empty batch is asked too, since it refuses what any other would.
+  for (std::size_t first = 0; first == 0 || first < results.size(); first += Chunk::capacity) {
     const Chunk chunk{first, std::min(Chunk::capacity, results.size() - first)};
     const Strided<Value> answers = buffer.view(chunk.count);
     const TerrainMisses missed = to_c(ask(chunk, answers));

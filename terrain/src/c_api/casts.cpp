@@ -9,9 +9,9 @@ namespace {
 
 template <class Scalar>
 TerrainStatus deliver(const Answer<Hit<Scalar>>& answer, TerrainHit& hit) {
-  hit = {
-      widened(answer->point), answer->fraction,      answer->triangle,       to_c(answer->normal),
-      answer->material,       to_c(answer.status()), answer->started_inside, {}};
+  const Hit<Scalar>& found = answer.value_or_nan();
+  hit = {widened(found.point), found.fraction,        found.triangle,       to_c(found.normal),
+         found.material,       to_c(answer.status()), found.started_inside, {}};
   return hit.status;
 }
 

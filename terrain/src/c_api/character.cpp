@@ -117,7 +117,7 @@ TerrainStatus terrain_place_character(const TerrainMap* map,
   }
   const Answer<CharacterState> placed = place_character(map->terrain, *body, x, y);
   *state = {};
-  write_state(*placed, *state);
+  write_state(placed.value_or_nan(), *state);
   return state->status = to_c(placed.status());
 }
 

@@ -106,19 +106,20 @@ TerrainStatus deliver(const Answer<Scalar>& answer, Scalar& number) {
 }
 
 inline TerrainStatus deliver(const Answer<HeightRange>& answer, TerrainHeightRange& range) {
-  const HeightRange heights = answer.value_or({c_no_value, c_no_value});
+  const HeightRange& heights = answer.value_or_nan();
   range = {heights.lowest, heights.highest};
   return to_c(answer.status());
 }
 
 inline TerrainStatus deliver(const Answer<Surface>& answer, TerrainSurface& surface) {
-  surface = {answer->height,   to_c(answer->normal),  answer->triangle,
-             answer->material, to_c(answer.status()), {}};
+  const Surface& found = answer.value_or_nan();
+  surface = {found.height,   to_c(found.normal),    found.triangle,
+             found.material, to_c(answer.status()), {}};
   return surface.status;
 }
 
 inline TerrainStatus deliver(const Answer<Triangle>& answer, TerrainTriangle& triangle) {
-  triangle = to_c(*answer);
+  triangle = to_c(answer.value_or_nan());
   return triangle.status = to_c(answer.status());
 }
 

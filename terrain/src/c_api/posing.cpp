@@ -61,6 +61,7 @@ TerrainStatus terrain_resting_pose(const TerrainMap* map, double x, double y, Te
   const Answer<RestingPose> rest =
       resting_pose(map->terrain, x, y, from_c(heading), {contacts, count, sizeof *contacts},
                    {wheels.wheel_radius, wheels.suspension, gaps});
-  *pose = {to_c(rest->position), to_c(rest->tilt), to_c(rest->normal), to_c(rest.status()), {}};
+  const RestingPose& found = rest.value_or_nan();
+  *pose = {to_c(found.position), to_c(found.tilt), to_c(found.normal), to_c(rest.status()), {}};
   return pose->status;
 }

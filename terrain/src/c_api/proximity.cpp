@@ -27,24 +27,21 @@ TerrainStatus read_ground_options(const TerrainGroundOptions* given, GroundOptio
 
 template <class Scalar>
 TerrainStatus deliver(const Answer<GroundPoint<Scalar>>& answer, TerrainGroundPoint& ground) {
-  ground = {widened(answer->point),
-            answer->distance,
-            answer->triangle,
-            to_c(answer->normal),
-            answer->material,
+  const GroundPoint<Scalar>& found = answer.value_or_nan();
+  ground = {widened(found.point),
+            found.distance,
+            found.triangle,
+            to_c(found.normal),
+            found.material,
             to_c(answer.status()),
             {}};
   return ground.status;
 }
 
 TerrainStatus deliver(const Answer<Overlap<double>>& answer, TerrainOverlap& overlap) {
-  overlap = {to_c(answer->point),
-             answer->depth,
-             answer->triangle,
-             to_c(answer->normal),
-             answer->material,
-             to_c(answer.status()),
-             {}};
+  const Overlap<double>& found = answer.value_or_nan();
+  overlap = {to_c(found.point),     found.depth, found.triangle, to_c(found.normal), found.material,
+             to_c(answer.status()), {}};
   return overlap.status;
 }
 
@@ -110,7 +107,7 @@ TerrainStatus terrain_align_to_ground(const TerrainMap* map, TerrainVec3d normal
   const Answer<Rotation> tilt =
       heading == nullptr ? align_to_ground(map->terrain, from_c(normal))
                          : align_to_ground(map->terrain, from_c(normal), from_c(*heading));
-  *rotation = to_c(*tilt);
+  *rotation = to_c(tilt.value_or_nan());
   return to_c(tilt.status());
 }
 

@@ -28,12 +28,25 @@ Answer<Contact> snap_vertically(const Grid& grid, const Point<double>& point,
                                                            : Status::too_far;
 }
 
+/// Why these options make no sense, or nothing.
+std::string_view fault_in(const GroundOptions& options) {
+  if (!(options.max_distance >= 0)) {
+    return "max_distance must not be negative or NaN";
+  }
+  if (options.mode == GroundMode::closest) {
+    return options.radius == 0 ? std::string_view() : "a radius needs the vertical mode";
+  }
+  if (options.mode != GroundMode::vertical) {
+    return "the mode is none of the named values";
+  }
+  return detail::is_radius(options.radius) ? std::string_view() : detail::bad_radius.message;
+}
+
 template <class Scalar>
 Answer<GroundPoint<Scalar>> ground_one(const Grid& grid, const Position<Scalar>& position,
                                        const GroundOptions& options) {
   const bool closest = options.mode == GroundMode::closest;
-  if (!(options.max_distance >= 0) ||
-      (closest ? options.radius != 0 : options.mode != GroundMode::vertical)) {
+  if (!fault_in(options).empty()) {
     return Status::invalid;
   }
   constexpr detail::Precision precision = detail::precision_of<Scalar>;
@@ -49,6 +62,9 @@ template <class Scalar>
 BatchResult ground_each(const Grid& grid, Strided<const Vector3<Scalar>> points,
                         Strided<Answer<GroundPoint<Scalar>>> grounded,
                         const GroundOptions& options) {
+  if (const std::string_view fault = fault_in(options); !fault.empty()) {
+    return BatchError{fault};
+  }
   const auto answer = [&](std::size_t index) {
     return ground_one<Scalar>(grid, points[index], options);
   };

@@ -26,13 +26,16 @@ inline bool take_plain_step(const Grid& grid, const Body& body, const Barrier& f
   const Vector target = from.under(from.point + heading * run_of(from, wanted, distance));
   const Answer<Contact> rest =
       rest_on_ground(grid, {target + upwards * body.radius, {}, body.radius}, Precision::full);
+  if (!rest) {
+    return false;
+  }
   to = {{target.x, target.y, rest->measure},
         convert<double>(rest->normal),
         rest->triangle,
         -1,
         rest->material};
   const double chord = length(to.point - from.point);
-  return rest && body.can_stand_on(to.normal) && !is_too_long(body, chord, distance) &&
+  return body.can_stand_on(to.normal) && !is_too_long(body, chord, distance) &&
          distance - chord <= stride_tolerance * distance;
 }
 

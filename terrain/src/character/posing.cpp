@@ -138,7 +138,7 @@ Answer<float> place_feet(const Terrain& terrain, const Vec3d& position, Strided<
     const detail::Vector sole = detail::to_z_up(soles[index], axis);
     const Answer<detail::Contact> ground =
         detail::rest_on_ground(grid, {horizontal(sole), {}, 0}, detail::Precision::full);
-    const double rise = ground->measure - root.z;
+    const double rise = ground ? ground->measure - root.z : 0;
     if (!ground || rise > options.max_rise || -rise > options.max_drop) {
       footholds[index] = {soles[index], detail::to_world<float>(detail::upwards, axis), 0, 0,
                           ground ? Status::too_far : ground.status()};

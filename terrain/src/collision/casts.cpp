@@ -7,6 +7,7 @@
 namespace terrain {
 namespace {
 
+using detail::Precision;
 using detail::precision_of;
 using detail::to_world;
 using detail::to_z_up;
@@ -26,25 +27,28 @@ Answer<Hit<Scalar>> report_hit(const Answer<detail::Contact>& contact, UpAxis up
 
 template <class Scalar>
 Answer<Hit<Scalar>> ray(const detail::Grid& grid, const Position<Scalar>& from,
-                        const Displacement& delta) {
+                        const Displacement& delta, CastOptions options) {
   const UpAxis up = grid.layout.up;
   return report_hit<Scalar>(
-      detail::cast_ray(grid, to_z_up(from, up), to_z_up(delta, up), precision_of<Scalar>), up);
+      detail::cast_ray(grid, to_z_up(from, up), to_z_up(delta, up), precision_of<Scalar>, options),
+      up);
 }
 
-template <class Scalar>
-Sight sight(const detail::Grid& grid, const Position<Scalar>& from, const Position<Scalar>& to) {
+Sight sight(const detail::Grid& grid, const AnyPosition& from, const AnyPosition& to,
+            CastOptions options) {
   const UpAxis up = grid.layout.up;
-  return {detail::obstruction(grid, to_z_up(from, up), to_z_up(to, up), precision_of<Scalar>)};
+  const Precision precision = from.is_float || to.is_float ? Precision::single : Precision::full;
+  return {detail::obstruction(grid, to_z_up(from, up), to_z_up(to, up), precision, options)};
 }
 
 template <class Scalar>
 Answer<Hit<Scalar>> capsule(const detail::Grid& grid, const Position<Scalar>& a,
-                            const Position<Scalar>& b, float radius, const Displacement& delta) {
+                            const Position<Scalar>& b, float radius, const Displacement& delta,
+                            CastOptions options) {
   const UpAxis up = grid.layout.up;
   const detail::Shape shape = detail::capsule_between(to_z_up(a, up), to_z_up(b, up), radius);
   return report_hit<Scalar>(
-      detail::cast_shape(grid, shape, to_z_up(delta, up), precision_of<Scalar>), up);
+      detail::cast_shape(grid, shape, to_z_up(delta, up), precision_of<Scalar>, options), up);
 }
 
 template <class Scalar>
@@ -71,18 +75,18 @@ void prepare_rays(const detail::Grid& grid, const Vectors<Scalar>& froms, Travel
 
 template <class Scalar>
 BatchResult rays(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar> deltas,
-                 Strided<Answer<Hit<Scalar>>> hits) {
+                 Strided<Answer<Hit<Scalar>>> hits, CastOptions options) {
   const auto travel = [&](std::size_t index) { return to_z_up(deltas[index], grid.layout.up); };
   const auto prepare = [&](std::size_t index) { prepare_rays(grid, froms, travel, index); };
   const auto answer = [&](std::size_t index) {
-    return ray<Scalar>(grid, froms[index], deltas[index]);
+    return ray<Scalar>(grid, froms[index], deltas[index], options);
   };
   return detail::answer_each(grid, hits, prepare, answer, froms, deltas);
 }
 
 template <class Scalar>
 BatchResult sight_lines(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar> tos,
-                        Strided<Sight> results) {
+                        Strided<Sight> results, CastOptions options) {
   const auto travel = [&](std::size_t index) {
     return to_z_up(tos[index], grid.layout.up) - to_z_up(froms[index], grid.layout.up);
   };
@@ -91,16 +95,20 @@ BatchResult sight_lines(const detail::Grid& grid, Vectors<Scalar> froms, Vectors
     detail::GroundUnder<Scalar>{grid, tos}(index);
   };
   const auto answer = [&](std::size_t index) {
-    return sight<Scalar>(grid, froms[index], tos[index]);
+    return sight(grid, froms[index], tos[index], options);
   };
   return detail::answer_each(grid, results, prepare, answer, froms, tos);
 }
 
 template <class Scalar>
 BatchResult capsules(const detail::Grid& grid, Vectors<Scalar> as, Vectors<Scalar> bs, float radius,
-                     Vectors<Scalar> deltas, Strided<Answer<Hit<Scalar>>> hits) {
+                     Vectors<Scalar> deltas, Strided<Answer<Hit<Scalar>>> hits,
+                     CastOptions options) {
+  if (!detail::is_radius(radius)) {
+    return detail::bad_radius;
+  }
   const auto answer = [&](std::size_t index) {
-    return capsule<Scalar>(grid, as[index], bs[index], radius, deltas[index]);
+    return capsule<Scalar>(grid, as[index], bs[index], radius, deltas[index], options);
   };
   return detail::answer_each(grid, hits, detail::GroundUnder<Scalar>{grid, as}, answer, as, bs,
                              deltas);
@@ -108,84 +116,86 @@ BatchResult capsules(const detail::Grid& grid, Vectors<Scalar> as, Vectors<Scala
 
 }  // namespace
 
-Answer<Hit<float>> raycast(const Terrain& terrain, Position<float> from,
-                           Displacement delta) noexcept {
-  return ray(terrain.grid(), from, delta);
+Answer<Hit<float>> raycast(const Terrain& terrain, Position<float> from, Displacement delta,
+                           CastOptions options) noexcept {
+  return ray(terrain.grid(), from, delta, options);
 }
 
-Answer<Hit<double>> raycast(const Terrain& terrain, Position<double> from,
-                            Displacement delta) noexcept {
-  return ray(terrain.grid(), from, delta);
+Answer<Hit<double>> raycast(const Terrain& terrain, Position<double> from, Displacement delta,
+                            CastOptions options) noexcept {
+  return ray(terrain.grid(), from, delta, options);
 }
 
-Sight line_of_sight(const Terrain& terrain, Position<float> from, Position<float> to) noexcept {
-  return sight(terrain.grid(), from, to);
-}
-
-Sight line_of_sight(const Terrain& terrain, Position<double> from, Position<double> to) noexcept {
-  return sight(terrain.grid(), from, to);
+Sight line_of_sight(const Terrain& terrain, AnyPosition from, AnyPosition to,
+                    CastOptions options) noexcept {
+  return sight(terrain.grid(), from, to, options);
 }
 
 Answer<Hit<float>> cast_sphere(const Terrain& terrain, Position<float> centre, float radius,
-                               Displacement delta) noexcept {
-  return capsule(terrain.grid(), centre, centre, radius, delta);
+                               Displacement delta, CastOptions options) noexcept {
+  return capsule(terrain.grid(), centre, centre, radius, delta, options);
 }
 
 Answer<Hit<double>> cast_sphere(const Terrain& terrain, Position<double> centre, float radius,
-                                Displacement delta) noexcept {
-  return capsule(terrain.grid(), centre, centre, radius, delta);
+                                Displacement delta, CastOptions options) noexcept {
+  return capsule(terrain.grid(), centre, centre, radius, delta, options);
 }
 
 Answer<Hit<float>> cast_capsule(const Terrain& terrain, Position<float> a, Position<float> b,
-                                float radius, Displacement delta) noexcept {
-  return capsule(terrain.grid(), a, b, radius, delta);
+                                float radius, Displacement delta, CastOptions options) noexcept {
+  return capsule(terrain.grid(), a, b, radius, delta, options);
 }
 
 Answer<Hit<double>> cast_capsule(const Terrain& terrain, Position<double> a, Position<double> b,
-                                 float radius, Displacement delta) noexcept {
-  return capsule(terrain.grid(), a, b, radius, delta);
+                                 float radius, Displacement delta, CastOptions options) noexcept {
+  return capsule(terrain.grid(), a, b, radius, delta, options);
 }
 
 BatchResult raycasts(const Terrain& terrain, Strided<const Vec3> froms, Strided<const Vec3> deltas,
-                     Strided<Answer<Hit<float>>> hits) noexcept {
-  return rays<float>(terrain.grid(), froms, deltas, hits);
+                     Strided<Answer<Hit<float>>> hits, CastOptions options) noexcept {
+  return rays<float>(terrain.grid(), froms, deltas, hits, options);
 }
 
 BatchResult raycasts(const Terrain& terrain, Strided<const Vec3d> froms,
-                     Strided<const Vec3d> deltas, Strided<Answer<Hit<double>>> hits) noexcept {
-  return rays<double>(terrain.grid(), froms, deltas, hits);
+                     Strided<const Vec3d> deltas, Strided<Answer<Hit<double>>> hits,
+                     CastOptions options) noexcept {
+  return rays<double>(terrain.grid(), froms, deltas, hits, options);
 }
 
 BatchResult lines_of_sight(const Terrain& terrain, Strided<const Vec3> froms,
-                           Strided<const Vec3> tos, Strided<Sight> sights) noexcept {
-  return sight_lines<float>(terrain.grid(), froms, tos, sights);
+                           Strided<const Vec3> tos, Strided<Sight> sights,
+                           CastOptions options) noexcept {
+  return sight_lines<float>(terrain.grid(), froms, tos, sights, options);
 }
 
 BatchResult lines_of_sight(const Terrain& terrain, Strided<const Vec3d> froms,
-                           Strided<const Vec3d> tos, Strided<Sight> sights) noexcept {
-  return sight_lines<double>(terrain.grid(), froms, tos, sights);
+                           Strided<const Vec3d> tos, Strided<Sight> sights,
+                           CastOptions options) noexcept {
+  return sight_lines<double>(terrain.grid(), froms, tos, sights, options);
 }
 
 BatchResult cast_spheres(const Terrain& terrain, Strided<const Vec3> centres, float radius,
-                         Strided<const Vec3> deltas, Strided<Answer<Hit<float>>> hits) noexcept {
-  return capsules<float>(terrain.grid(), centres, centres, radius, deltas, hits);
+                         Strided<const Vec3> deltas, Strided<Answer<Hit<float>>> hits,
+                         CastOptions options) noexcept {
+  return capsules<float>(terrain.grid(), centres, centres, radius, deltas, hits, options);
 }
 
 BatchResult cast_spheres(const Terrain& terrain, Strided<const Vec3d> centres, float radius,
-                         Strided<const Vec3d> deltas, Strided<Answer<Hit<double>>> hits) noexcept {
-  return capsules<double>(terrain.grid(), centres, centres, radius, deltas, hits);
+                         Strided<const Vec3d> deltas, Strided<Answer<Hit<double>>> hits,
+                         CastOptions options) noexcept {
+  return capsules<double>(terrain.grid(), centres, centres, radius, deltas, hits, options);
 }
 
 BatchResult cast_capsules(const Terrain& terrain, Strided<const Vec3> as, Strided<const Vec3> bs,
                           float radius, Strided<const Vec3> deltas,
-                          Strided<Answer<Hit<float>>> hits) noexcept {
-  return capsules<float>(terrain.grid(), as, bs, radius, deltas, hits);
+                          Strided<Answer<Hit<float>>> hits, CastOptions options) noexcept {
+  return capsules<float>(terrain.grid(), as, bs, radius, deltas, hits, options);
 }
 
 BatchResult cast_capsules(const Terrain& terrain, Strided<const Vec3d> as, Strided<const Vec3d> bs,
                           float radius, Strided<const Vec3d> deltas,
-                          Strided<Answer<Hit<double>>> hits) noexcept {
-  return capsules<double>(terrain.grid(), as, bs, radius, deltas, hits);
+                          Strided<Answer<Hit<double>>> hits, CastOptions options) noexcept {
+  return capsules<double>(terrain.grid(), as, bs, radius, deltas, hits, options);
 }
 
 }  // namespace terrain

@@ -200,7 +200,11 @@ Answer<Contact> closest_ground(const Grid& grid, const Point<double>& point, dou
   }
   const Answer<float> height = height_under(grid, point.x, point.y, precision);
   if (height.status() == Status::not_loaded) {
-    return Status::not_loaded;
+    const bool is_out_of_reach =
+        reach < unlimited_reach && is_above_bounds(grid, point, precision) &&
+        nearest_within(grid, {point, {}, reach + 4 * skin_at(grid, point.z, reach)}).status() ==
+            Status::too_far;
+    return is_out_of_reach && point.z <= 2 * greatest_length ? Status::too_far : Status::not_loaded;
   }
   if (!(std::abs(point.z) <= 2 * greatest_length) || (!height && !is_near_map(grid, point))) {
     return Status::outside;

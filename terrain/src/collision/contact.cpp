@@ -1,5 +1,6 @@
 #include "collision/contact.hpp"
 
+#include "collision/tolerance.hpp"
 #include "grid/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -76,6 +77,18 @@ namespace terrain::detail {
 
 TERRAIN_KERNELS(location_contacts, at_location);
 TERRAIN_KERNELS(candidate_contacts, of_candidate);
+
+bool is_above_bounds(const Grid& grid, const Point<double>& point, Precision precision) {
+  const Answer<Location> at = locate_cell(grid, point.x, point.y, precision);
+  if (!at) {
+    return true;
+  }
+  BoundsNode spare;
+  const BoundsNode& node =
+      grid.node(0, at->column >> node_shift(0), at->row >> node_shift(0), spare);
+  const float highest = node.highest[at->row / leaf_cells % 4 * 4 + at->column / leaf_cells % 4];
+  return point.z - highest > 2 * skin_at(grid, point.z, 0);
+}
 
 Answer<Contact> contact_at(const Grid& grid, const Location& at, double x, double y,
                            double measure) {

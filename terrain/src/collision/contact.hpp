@@ -73,6 +73,10 @@ inline bool is_valid(const Grid& grid, const Shape& shape) {
          shape.radius + magnitude(shape.axis) <= greatest_length;
 }
 
+/// Whether a point is known, by the bounds alone, to be above any ground that is under it. That
+/// needs no tile.
+bool is_above_bounds(const Grid& grid, const Point<double>& point, Precision precision);
+
 /// A world point with its x and y in cells.
 inline Point<double> in_cells(const Grid& grid, const Point<double>& point) {
   return {grid.x.to_cells(point.x), grid.y.to_cells(point.y), point.z};

@@ -171,7 +171,7 @@ class Walk {
     }
     const int shift = child_shift(level);
     const std::uint32_t met =
-        squares_met(grid_.node(level, column, row), column << node_shift(level),
+        squares_met(grid_.node(level, column, row, spare_), column << node_shift(level),
                     row << node_shift(level), shift);
     if (grid_.outgrows_caches && level == 1) {
       prefetch_children(1, column << node_shift(1), row << node_shift(1), met);
@@ -192,8 +192,9 @@ class Walk {
   HWY_NOINLINE bool walk_leaves(std::int32_t node_column, std::int32_t node_row) {
     const std::int32_t first_column = node_column << node_shift(0);
     const std::int32_t first_row = node_row << node_shift(0);
-    const std::uint32_t met = squares_met(NodeOfLeaves{grid_.node(0, node_column, node_row)},
-                                          first_column, first_row, child_shift(0));
+    const std::uint32_t met =
+        squares_met(NodeOfLeaves{grid_.node(0, node_column, node_row, spare_)}, first_column,
+                    first_row, child_shift(0));
     if (grid_.outgrows_caches) {
       prefetch_children(0, first_column, first_row, met);
       if (hit_ == nullptr) {
@@ -230,6 +231,7 @@ class Walk {
     return false;
   }
 
+  BoundsNode spare_;
   const Grid& grid_;
   RayHit* hit_;
   RayCellTest exact_;

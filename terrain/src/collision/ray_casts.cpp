@@ -1,4 +1,6 @@
 // Rays and lines of sight against solid ground.
+#include <utility>
+
 #include "collision/prefetch.hpp"
 #include "collision/ray.hpp"
 #include "collision/solid_ground.hpp"
@@ -32,7 +34,7 @@ bool is_free(const Grid& grid, const Point<double>& point, Precision precision) 
   }
   const Answer<float> height = height_under(grid, point.x, point.y, precision);
   return height ? point.z - *height > 2 * skin_at(grid, *height, 0)
-                : height.status() != Status::not_loaded;
+                : height.status() != Status::not_loaded || is_above_bounds(grid, point, precision);
 }
 
 End examine(const Grid& grid, const Point<double>& point, Precision precision) {
@@ -113,10 +115,26 @@ Answer<Contact> cast_vertically(const Grid& grid, const Point<double>& from, dou
   return contact;
 }
 
+bool is_buried(const Grid& grid, const Point<double>& point, Precision precision) {
+  return examine(grid, point, precision).footing == Footing::inside;
+}
+
+/// A ray sees the surface from above only, so a line that may run beneath it is cast both ways.
+Status obstruction_underground(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                               Precision precision) {
+  Status status = Status::clear;
+  for (const auto& [eye, target] : {std::pair(from, to), std::pair(to, from)}) {
+    const Status seen =
+        cast_ray(grid, eye, target - eye, precision, {.underground = true}).status();
+    status = status == Status::ok || seen == Status::clear ? status : seen;
+  }
+  return status;
+}
+
 }  // namespace
 
 Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Point<double>& travel,
-                         Precision precision) {
+                         Precision precision, CastOptions options) {
   if (grid.layout.units != Units::uniform || !is_finite(from) || !is_finite(travel)) {
     return Status::invalid;
   }
@@ -133,9 +151,14 @@ Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Poin
   if (vertical || !is_free(grid, from, precision)) {
     End start = examine(grid, from, precision);
     if (start.footing == Footing::not_loaded) {
-      return Status::not_loaded;
+      const Point<double> lower_end = {from.x, from.y, from.z + std::min(travel.z, 0.0)};
+      return vertical && is_above_bounds(grid, lower_end, precision) ? Status::clear
+                                                                     : Status::not_loaded;
     }
-    if (start.footing == Footing::inside) {
+    if (start.footing == Footing::inside && options.underground && vertical) {
+      return Status::clear;
+    }
+    if (start.footing == Footing::inside && !options.underground) {
       start.ground.started_inside = true;
       return start.ground;
     }
@@ -171,32 +194,33 @@ void prefetch_ray_samples(const Grid& grid, const Point<double>& from,
 }
 
 Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                   Precision precision) {
+                   Precision precision, CastOptions options) {
   if (grid.layout.units != Units::uniform || !is_finite(from) || !is_finite(to)) {
     return Status::invalid;
   }
   if (starts_too_far(from) || !grid.has_cell(0, 0)) {
     return Status::clear;
   }
+  if (options.underground && (is_buried(grid, from, precision) || is_buried(grid, to, precision))) {
+    return obstruction_underground(grid, from, to, precision);
+  }
   prefetch_start(grid, from, to - from);
   const Point<double> path = (to - from) * shortening_for(to - from);
   Ray ray = ray_from(grid, from, path, precision);
+  bool is_end_unknown = false;
   for (const Point<double>& point : {from, to}) {
     if (!is_free(grid, point, precision)) {
       const End end = examine(grid, point, precision);
       if (end.footing == Footing::inside) {
         return Status::ok;
       }
+      is_end_unknown = is_end_unknown || end.footing == Footing::not_loaded;
       lift_off(end, path, ray);
     }
   }
-  if (path.x == 0 && path.y == 0) {
-    return height_under(grid, from.x, from.y, precision).status() == Status::not_loaded
-               ? Status::not_loaded
-               : Status::clear;
-  }
   RayHit hit;
-  return trace(grid, ray, hit);
+  const Status status = path.x == 0 && path.y == 0 ? Status::clear : trace(grid, ray, hit);
+  return status == Status::clear && is_end_unknown ? Status::not_loaded : status;
 }
 
 }  // namespace terrain::detail

@@ -53,7 +53,8 @@ class ExtremeSearch {
 
  private:
   void descend(int level, std::int32_t column, std::int32_t row) {
-    const detail::BoundsNode& node = grid_.node(level, column, row);
+    detail::BoundsNode spare;
+    const detail::BoundsNode& node = grid_.node(level, column, row, spare);
     const int shift = detail::child_shift(level);
     const auto cells_of = [&](std::ptrdiff_t child) {
       return detail::intersection(
@@ -150,7 +151,8 @@ Answer<HeightRange> height_range_in(const Terrain& terrain, const Extent& rectan
   if (!highest) {
     return highest.status();
   }
-  return HeightRange{*ExtremeSearch(grid, region, -1).run(), *highest};
+  const Answer<float> lowest = ExtremeSearch(grid, region, -1).run();
+  return lowest ? Answer<HeightRange>({*lowest, *highest}) : lowest.status();
 }
 
 Answer<std::size_t> triangles_in_box(const Terrain& terrain, const Vec3d& min, const Vec3d& max,
@@ -164,10 +166,11 @@ Answer<std::size_t> triangles_in_box(const Terrain& terrain, const Vec3d& min, c
   }
   const GridRect cells = grid.has_cell(0, 0) ? Region(grid, rectangle).cells : GridRect{};
   std::size_t count = 0;
+  detail::BoundsNode spare;
   for (std::int32_t row = cells.row; row < cells.row + cells.rows; ++row) {
     for (std::int32_t column = cells.column; column < cells.column + cells.columns; ++column) {
       const detail::BoundsNode& node =
-          grid.node(0, column >> detail::node_shift(0), row >> detail::node_shift(0));
+          grid.node(0, column >> detail::node_shift(0), row >> detail::node_shift(0), spare);
       const int leaf = row / detail::leaf_cells % 4 * 4 + column / detail::leaf_cells % 4;
       if (node.lowest[leaf] > high.z || node.highest[leaf] < low.z) {
         column |= detail::leaf_cells - 1;

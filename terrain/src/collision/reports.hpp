@@ -42,6 +42,9 @@ struct GroundUnder {
   const Strided<const Vector3<Scalar>>& points;
 };
 
+inline bool is_radius(float radius) { return radius >= 0 && radius <= greatest_length; }
+inline constexpr BatchError bad_radius = {"the radius must be from 0 to 1e9"};
+
 /// Stores `answer(i)` for each element, having called `prepare(i)` a few turns earlier to ask for
 /// its memory. `inputs` are the batch's other views.
 template <class Output, class Prepare, class Query, class... Inputs>
@@ -49,6 +52,9 @@ BatchResult answer_each(const Grid& grid, const Strided<Output>& outputs, Prepar
                         Query answer, const Inputs&... inputs) {
   if (((inputs.size() != outputs.size()) || ...)) {
     return BatchError{"the views of a batch have unequal lengths"};
+  }
+  if (grid.layout.units != Units::uniform) {
+    return BatchError{"the map is in degrees, and shape queries need one unit on every axis"};
   }
   constexpr std::size_t turns_ahead = 4;
   std::size_t misses = 0;

@@ -127,13 +127,17 @@ class TreeSearch {
  public:
   HWY_INLINE TreeSearch(const Grid& grid, Query& query) : grid_(grid), query_(query) {}
 
-  HWY_INLINE bool run(const GridRect& cells) {
-    if (cells.columns <= 2 * leaf_cells && cells.rows <= 2 * leaf_cells) {
-      return search_windows(cells);
+  HWY_INLINE bool run(const GridRect& cells, const Candidate& best) {
+    const bool is_small = cells.columns <= 2 * leaf_cells && cells.rows <= 2 * leaf_cells;
+    if (is_small && search_windows(cells)) {
+      return true;
     }
     const int level = common_level(cells);
     descend(level, cells.column >> node_shift(level), cells.row >> node_shift(level));
-    return !(missing_key_ <= query_.limit() && missing_key_ < infinity);
+    // Beside a missing tile, a small search can only be told that it meets nothing: a contact from
+    // other windows might differ in its last bits from the one that it has once the tile is there.
+    return !(missing_key_ <= query_.limit() && missing_key_ < infinity) &&
+           !(is_small && best.found());
   }
 
  private:
@@ -165,7 +169,7 @@ class TreeSearch {
 
   HWY_NOINLINE void descend(int level, std::int32_t column, std::int32_t row) {
     const int shift = child_shift(level);
-    SquareQueue queue = rank_squares(grid_, query_, grid_.node(level, column, row),
+    SquareQueue queue = rank_squares(grid_, query_, grid_.node(level, column, row, spare_),
                                      column << node_shift(level), row << node_shift(level), shift);
     if (grid_.outgrows_caches && level <= 1) {
       for (std::uint32_t rest = queue.up_to(static_cast<float>(query_.limit())); rest != 0;
@@ -201,6 +205,7 @@ class TreeSearch {
     search_window(window);
   }
 
+  BoundsNode spare_;
   const Grid& grid_;
   Query& query_;
   float missing_key_ = infinity;  ///< The least key of a leaf in a missing tile.
@@ -211,7 +216,7 @@ template <class Query, class Question>
 HWY_NOINLINE bool search_tree(const Grid& grid, GridRect cells, const Question& question,
                               Candidate& best) {
   Query query(grid, question, best);
-  return TreeSearch(grid, query).run(cells);
+  return TreeSearch(grid, query).run(cells, best);
 }
 
 /// Searches these cells, and perhaps others. False if a missing tile might hold the answer.
@@ -225,8 +230,8 @@ HWY_INLINE bool search(const Grid& grid, const GridRect& cells, const Question& 
     return true;
   }
   Window window;
-  if (!load(grid, cells, window)) {
-    return false;
+  if (HWY_UNLIKELY(!load(grid, cells, window))) {
+    return search_tree<Query>(grid, cells, question, best);
   }
   const bool at_border = cells.column == 0 || cells.column + cells.columns == grid.x.cells ||
                          cells.row == 0 || cells.row + cells.rows == grid.y.cells;

@@ -10,15 +10,23 @@ namespace {
 
 constexpr double any_depth = std::numeric_limits<double>::infinity();
 
-/// How far a point is under the ground, or 0.
-double burial(const Grid& grid, const Point<double>& point, Precision precision) {
+/// `ok` if a point is under the ground, `clear` if not, and `not_loaded` if it may be.
+Status burial(const Grid& grid, const Point<double>& point, Precision precision) {
   const Answer<float> height = height_under(grid, point.x, point.y, precision);
-  return height && *height > point.z ? *height - point.z : 0;
+  if (height) {
+    return *height > point.z ? Status::ok : Status::clear;
+  }
+  return height.status() == Status::not_loaded && !is_above_bounds(grid, point, precision)
+             ? Status::not_loaded
+             : Status::clear;
 }
 
-bool has_buried_end(const Grid& grid, const Shape& shape, Precision precision) {
-  return burial(grid, shape.centre, precision) > 0 ||
-         (!shape.is_sphere() && burial(grid, shape.centre + shape.axis, precision) > 0);
+/// Likewise for either end of a shape's axis.
+Status burial(const Grid& grid, const Shape& shape, Precision precision) {
+  const Status first = burial(grid, shape.centre, precision);
+  return first != Status::clear || shape.is_sphere()
+             ? first
+             : burial(grid, shape.centre + shape.axis, precision);
 }
 
 /// Whether a sphere is lost in the rounding of the arithmetic, or of the heights where it starts.
@@ -81,10 +89,11 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
       return Status::clear;
     }
     const Answer<Candidate> nearest = nearest_within(grid, shape);
-    if (nearest.status() == Status::not_loaded) {
+    const Status buried = burial(grid, shape, precision);
+    if (nearest.status() == Status::not_loaded || buried == Status::not_loaded) {
       return Status::not_loaded;
     }
-    if (has_buried_end(grid, shape, precision) || (nearest && nearest->measure == 0)) {
+    if (buried == Status::ok || (nearest && nearest->measure == 0)) {
       return lift_out(grid, shape);
     }
     if (!nearest) {
@@ -97,12 +106,12 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
 }
 
 Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<double>& travel,
-                           Precision precision) {
+                           Precision precision, CastOptions options) {
   if (!is_valid(grid, shape) || !is_finite(travel)) {
     return Status::invalid;
   }
   if (shape.is_sphere() && is_as_good_as_a_point(grid, shape, precision)) {
-    return cast_ray(grid, shape.centre, travel, precision);
+    return cast_ray(grid, shape.centre, travel, precision, options);
   }
   if (starts_too_far(shape.centre) || !grid.has_cell(0, 0)) {
     return Status::clear;
@@ -113,20 +122,23 @@ Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<dou
   Candidate touch;
   Status status = first_touch(grid, sweep, touch);
   // Asked second, when the sweep has brought the samples into the cache.
-  if (has_buried_end(grid, shape, precision) || (status == Status::ok && touch.key < 0)) {
+  if (burial(grid, shape, precision) != Status::clear || (status == Status::ok && touch.key < 0)) {
     const Answer<Contact> start = overlap(grid, shape, precision);
     if (start.status() == Status::not_loaded) {
       return start;
     }
-    if (start && start->measure > start_tolerance(grid, shape, *start, precision)) {
+    const bool is_inside =
+        start && start->measure > start_tolerance(grid, shape, *start, precision);
+    sweep.from_above_only = is_inside;
+    if (is_inside && !options.underground) {
       Contact inside = *start;
       inside.measure = 0;
       inside.started_inside = true;
       return inside;
     }
     // It is only touching: go on with a shape that is as much thinner as it is sunk.
-    sweep.shape.radius =
-        std::max(sweep.shape.radius - (start ? start->measure : 0), smallest_radius(grid));
+    sweep.shape.radius = std::max(sweep.shape.radius - (start && !is_inside ? start->measure : 0),
+                                  smallest_radius(grid));
     sweep.forgives_start = true;
     status = first_touch(grid, sweep, touch);
   }

@@ -3,18 +3,19 @@
 #pragma once
 
 #include "collision/contact.hpp"
+#include "terrain/casts.hpp"
 
 namespace terrain::detail {
 
 /// The measure is the fraction of `travel`.
 Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Point<double>& travel,
-                         Precision precision);
+                         Precision precision, CastOptions options = {});
 Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<double>& travel,
-                           Precision precision);
+                           Precision precision, CastOptions options = {});
 
 /// `ok` if the ground is in the way.
 Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                   Precision precision);
+                   Precision precision, CastOptions options = {});
 
 /// These ask for the memory that a ray will need. It takes the bounds to know the samples.
 void prefetch_ray_bounds(const Grid& grid, const Point<double>& from, const Point<double>& travel);

@@ -55,9 +55,9 @@ bool is_within(const Plane& plane, Position<Scalar> position, double tolerance) 
 
 }  // namespace
 
-Answer<Plane> Plane::facing(Displacement normal, Position<double> point) noexcept {
+Answer<Plane> Plane::facing(Displacement normal, AnyPosition point) noexcept {
   const Point<double> unit = detail::direction_of({normal.x, normal.y, normal.z});
-  if (!is_finite(unit) || !is_finite(detail::seen_along(point))) {
+  if (!is_finite(unit) || !is_finite(detail::seen_along(point.in_doubles()))) {
     return Status::invalid;
   }
   Plane plane;
@@ -67,7 +67,7 @@ Answer<Plane> Plane::facing(Displacement normal, Position<double> point) noexcep
 }
 
 Answer<Plane> Plane::through(Position<float> a, Position<float> b, Position<float> c) noexcept {
-  return facing(vector_of<double>(normal_through(a, b, c)), Vec3d(a.x, a.y, a.z));
+  return facing(vector_of<double>(normal_through(a, b, c)), a);
 }
 
 Answer<Plane> Plane::through(Position<double> a, Position<double> b, Position<double> c) noexcept {

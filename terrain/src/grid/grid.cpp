@@ -59,9 +59,31 @@ GridRect Grid::cells_of(TileIndex index) const {
 }
 
 std::unique_ptr<Tile> Grid::exchange(TileIndex index, std::unique_ptr<Tile> replacement) noexcept {
+  if (!expected_ranges_.empty() && tile(slot_of(index)) != nullptr) {
+    // The tile may come back with its edits.
+    const int top = first_world_level_ - 1;
+    for_each_in(squares_over(cells_of(index), node_shift(top)), [&](int column, int row) {
+      widen_expected_range(index, node(top, column, row).range());
+    });
+  }
   std::swap(tiles_[slot_of(index)], replacement);
   refresh(index);
   return replacement;
+}
+
+void Grid::widen_expected_range(TileIndex index, HeightRange range) noexcept {
+  if (!expected_ranges_.empty()) {
+    HeightRange& expected = expected_ranges_[slot_of(index)];
+    expected = {std::min(expected.lowest, range.lowest), std::max(expected.highest, range.highest)};
+  }
+}
+
+const BoundsNode& Grid::expected_node(std::size_t slot, BoundsNode& spare) const {
+  if (expected_ranges_.empty()) {
+    return unknown_node;
+  }
+  spare = BoundsNode::filled(expected_ranges_[slot].lowest, expected_ranges_[slot].highest);
+  return spare;
 }
 
 void Grid::refresh(TileIndex index) noexcept {
@@ -104,7 +126,8 @@ void Grid::gather_tile_bounds(const GridRect& cells) noexcept {
 
 std::size_t Grid::memory_bytes() const {
   return sizeof(Grid) + bytes_of(views_) + bytes_of(tiles_) + bytes_of(tile_bytes_) +
-         all_tile_bytes_ + bytes_of(latitude_scales_) + world_bounds_.memory_bytes();
+         all_tile_bytes_ + bytes_of(expected_ranges_) + bytes_of(latitude_scales_) +
+         world_bounds_.memory_bytes();
 }
 
 }  // namespace terrain::detail

@@ -137,6 +137,25 @@ class Grid {
                             : owner->bounds().level(level).at(column & mask, row & mask);
   }
 
+  /// The same, but for a missing tile it is `spare`, filled with the heights that the tile may
+  /// have.
+  const BoundsNode& node(int level, std::int32_t column, std::int32_t row,
+                         BoundsNode& spare) const {
+    const BoundsNode& found = node(level, column, row);
+    return &found != &unknown_node
+               ? found
+               : expected_node(tile_slot(column << node_shift(level), row << node_shift(level)),
+                               spare);
+  }
+
+  /// Promises, slot by slot, that tiles will come with no height beyond these. Queries that stay
+  /// clear of them are then answered while the tiles are missing.
+  void expect_ranges(std::vector<HeightRange> ranges) noexcept {
+    expected_ranges_ = std::move(ranges);
+  }
+  /// Whatever changes the heights that a missing tile will come with must call this.
+  void widen_expected_range(TileIndex index, HeightRange range) noexcept;
+
   /// The world's cells that a tile covers.
   GridRect cells_of(TileIndex index) const;
   std::size_t slot_of(TileIndex index) const {
@@ -182,6 +201,8 @@ class Grid {
   /// Brings the world's bounds over these cells up to date with the tiles' own.
   void gather_tile_bounds(const GridRect& cells) noexcept;
 
+  const BoundsNode& expected_node(std::size_t slot, BoundsNode& spare) const;
+
   template <class Stored>
   std::array<float, 4> corner_heights(const TileView& tile_view, std::int32_t column,
                                       std::int32_t row) const {
@@ -195,6 +216,7 @@ class Grid {
   std::vector<std::unique_ptr<Tile>> tiles_;
   std::vector<std::size_t> tile_bytes_;  ///< Summed as they change, since a streamer asks often.
   std::size_t all_tile_bytes_ = 0;
+  std::vector<HeightRange> expected_ranges_;  ///< Empty if tiles may come with any heights.
   std::vector<SlopeScale> latitude_scales_;
 
   // Nodes wider than a tile are held here, and the rest in the tiles.

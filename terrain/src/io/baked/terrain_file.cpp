@@ -275,7 +275,16 @@ Answer<HeightRange> TerrainFile::height_range(TileIndex index) const noexcept {
 }
 
 Result<Terrain> TerrainFile::empty_world() const noexcept {
-  return Terrain::tiled(layout(), sample_type(), tile_cells(), state_->allocator);
+  return detail::reporting(state_->name, [&] {
+    Result<Terrain> world =
+        Terrain::tiled(layout(), sample_type(), tile_cells(), state_->allocator);
+    if (world) {
+      std::vector<HeightRange> ranges(state_->index.size());
+      std::ranges::transform(state_->index, ranges.begin(), &detail::IndexEntry::range);
+      world->grid().expect_ranges(std::move(ranges));
+    }
+    return world;
+  });
 }
 
 Result<Terrain> TerrainFile::read_tile(TileIndex index) const noexcept {
