@@ -42,7 +42,7 @@ add_executable(terrain_tool
   shared_options.cpp
   streamed_world.cpp
   system/file.cpp
-  system/output_file.cpp
+  system/output.cpp
   system/progress_bar.cpp
   table_command.cpp
   waiting_blocks.cpp

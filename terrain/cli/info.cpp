@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "command.hpp"
-#include "system/file.hpp"
+#include "system/output.hpp"
 #include "terrain/simd.hpp"
 
 namespace terrain::cli {
@@ -118,7 +118,7 @@ std::string info_as_json(const Map& map) {
 
 void run_info(const InfoArguments& arguments) {
   const Map map(arguments.map);
-  File::for_appending("-").write(arguments.json ? info_as_json(map) : info_as_text(map));
+  Output("-", map.files()).write(arguments.json ? info_as_json(map) : info_as_text(map));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "command_line.hpp"
 #include "failure.hpp"
-#include "system/output_file.hpp"
+#include "system/output.hpp"
 #include "terrain/simd.hpp"
 
 namespace terrain::cli {

@@ -11,7 +11,9 @@
 
 namespace terrain::cli {
 
-Map::Map(const MapArguments& arguments) : path_(arguments.path) {
+Map::Map(const MapArguments& arguments)
+    : path_(arguments.path),
+      files_{path_of(path_), arguments.options.holes, arguments.options.materials} {
   if (is_terrain_file(path_of(path_))) {
     streamed_ = std::make_unique<StreamedWorld>(path_, arguments.options, arguments.memory);
     loaded_.info = streamed_->file().info();
@@ -62,14 +64,6 @@ void Map::require_one_unit(std::string_view purpose) const {
                     path_, purpose));
   }
   require_vertical_scale(purpose);
-}
-
-void Map::require_other_file(const std::string& output) const {
-  std::error_code not_there;
-  if (output != "-" && std::filesystem::equivalent(path_of(path_), path_of(output), not_there)) {
-    throw Failure(output + ": the output would replace the map; give -o another name",
-                  ExitStatus::bad_usage);
-  }
 }
 
 bool Map::answer(const Query& query, const Columns& rows, std::size_t outputs,

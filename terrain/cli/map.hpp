@@ -26,6 +26,8 @@ class Map {
   explicit Map(const MapArguments& arguments);
 
   const std::string& path() const { return path_; }
+  /// Every file that the map is read from, none of which an output may replace.
+  const std::vector<std::filesystem::path>& files() const { return files_; }
   const Terrain& terrain() const { return streamed_ ? streamed_->terrain() : loaded_.terrain; }
   const Layout& layout() const { return terrain().layout(); }
   const MapInfo& info() const { return loaded_.info; }
@@ -44,8 +46,6 @@ class Map {
   /// These refuse a map that `purpose` would get wrong.
   void require_vertical_scale(std::string_view purpose) const;
   void require_one_unit(std::string_view purpose) const;
-  /// Refuses an output that would replace the map.
-  void require_other_file(const std::string& output) const;
 
   /// Answers with the tiles that are loaded, and tells whether those were enough.
   bool answer(const Query& query, const Columns& rows, std::size_t outputs, Answers& answers) const;
@@ -64,6 +64,7 @@ class Map {
 
  private:
   std::string path_;
+  std::vector<std::filesystem::path> files_;
   LoadedMap loaded_;
   std::unique_ptr<StreamedWorld> streamed_;
   mutable std::shared_mutex tiles_mutex_;  ///< Tiles come and go only while nothing is answered.

@@ -4,7 +4,7 @@
 
 #include "command.hpp"
 #include "failure.hpp"
-#include "system/output_file.hpp"
+#include "system/output.hpp"
 #include "system/progress_bar.hpp"
 #include "terrain/mesh_writer.hpp"
 
@@ -50,9 +50,8 @@ void run_mesh(const MeshArguments& arguments) {
   const MeshFormat format = format_of_mesh(arguments);
   const Map map(arguments.map);
   map.require_one_unit("mesh");
-  map.require_other_file(arguments.output);
-  OutputFile output(arguments.output);
-  ProgressBar progress("terrain", !output.file().is_terminal());
+  Output output(arguments.output, map.files());
+  ProgressBar progress("terrain", !output.is_terminal());
 
   // No exception may pass through the library, so a failure waits here.
   std::exception_ptr failure;

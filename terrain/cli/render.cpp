@@ -10,7 +10,7 @@
 #include "picture/overlay.hpp"
 #include "picture/png_writer.hpp"
 #include "picture/shading.hpp"
-#include "system/output_file.hpp"
+#include "system/output.hpp"
 #include "system/progress_bar.hpp"
 #include "table/pipeline.hpp"
 #include "table/record.hpp"
@@ -136,8 +136,9 @@ void mark_outside(const Map& map, const Columns& rows, std::vector<Status>& stat
 }
 
 Overlay overlay_of_table(const Map& map, const Frame& frame, const std::string& name,
-                         const RenderArguments& arguments) {
+                         const RenderArguments& arguments, const Output& output) {
   File input = File::for_reading(name);
+  output.require_apart_from(input);
   TableReader table(input, input.name(), drawn_columns(map), arguments.read);
   TableDrawing drawing(map, frame, arguments.path || is_output_of_walk(table.heading()));
   MissReport misses(map, table.schema());
@@ -163,14 +164,14 @@ void run_render(const RenderArguments& arguments) {
   }
   const Map map(arguments.map);
   map.require_vertical_scale("render");
-  map.require_other_file(arguments.output);
   const int cells = std::max(map.layout().columns, map.layout().rows) - 1;
   const Frame frame(map.layout(), map.terrain().extent(), map.info().row_zero_on_top,
                     arguments.size.value_or(std::clamp(cells, 1024, 2048)));
 
-  OutputFile output(arguments.output);
-  const Overlay overlay =
-      arguments.table ? overlay_of_table(map, frame, *arguments.table, arguments) : Overlay(frame);
+  Output output(arguments.output, map.files());
+  const Overlay overlay = arguments.table
+                              ? overlay_of_table(map, frame, *arguments.table, arguments, output)
+                              : Overlay(frame);
   Picture picture = shade(survey_relief(map, frame), frame, arguments.shading);
   overlay.draw_on(picture);
   output.write(png_of(picture));

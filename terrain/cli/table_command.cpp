@@ -5,7 +5,7 @@
 
 #include "failure.hpp"
 #include "miss_report.hpp"
-#include "system/output_file.hpp"
+#include "system/output.hpp"
 #include "system/progress_bar.hpp"
 #include "table/pipeline.hpp"
 #include "table/row_writer.hpp"
@@ -25,20 +25,16 @@ unsigned thread_count(const TableArguments& arguments, const TableCommand& comma
 
 void run_table_command(const Map& map, const TableArguments& arguments,
                        const TableCommand& command) {
-  map.require_other_file(arguments.output);
   File input = File::for_reading(arguments.input);
-  OutputFile output(arguments.output);
-  if (input.is_same_regular_file(output.file())) {
-    throw Failure(input.name() + ": the output is redirected into the table itself; use -o",
-                  ExitStatus::bad_usage);
-  }
+  Output output(arguments.output, map.files());
+  output.require_not_into(input);
   TableReader table(input, input.name(), command.inputs, arguments.read);
   const RowWriter writer(table, command.outputs, arguments.write);
   output.write(writer.heading());
 
   MissReport misses(map, command.inputs);
   {
-    ProgressBar progress("terrain", !input.is_terminal() && !output.file().is_terminal());
+    ProgressBar progress("terrain", !input.is_terminal() && !output.is_terminal());
     const auto input_size = static_cast<double>(input.size().value_or(0));
     const auto send = [&](Block& block) {
       output.write(block.output.view());

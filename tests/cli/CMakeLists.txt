@@ -3,7 +3,7 @@ if(NOT TARGET terrain_tool)
 endif()
 
 terrain_add_tests(cli
-  SOURCES mesh_writer_test.cpp table_test.cpp
+  SOURCES atomic_file_test.cpp mesh_writer_test.cpp table_test.cpp
   LIBRARIES terrain::core terrain::io terrain_tables)
 
 # The tool as a user meets it: through arguments, pipes, terminals and files.

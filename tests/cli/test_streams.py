@@ -5,7 +5,6 @@ import pty
 import resource
 import select
 import signal
-import time
 import unittest
 
 from tool import ToolTest
@@ -76,10 +75,8 @@ class OutputFiles(ToolTest):
 
     def test_a_terminated_run_leaves_the_earlier_file(self):
         process = self.start("sample", *self.ramp, "-o", "out.csv", bufsize=0)
-        process.stdin.write(b"1,1\n")
-        while process.poll() is None and not any(
-                draft.stat().st_size for draft in self.folder.glob(".terrain-*")):
-            time.sleep(0.01)
+        # More than a pipe holds, so the tool has begun to write when this returns.
+        process.stdin.write(b"1,1\n" * 1_000_000)
         process.terminate()
         self.assertEqual(process.wait(), -signal.SIGTERM)
         self.assert_untouched()
@@ -90,11 +87,39 @@ class OutputFiles(ToolTest):
         self.assertEqual(self.out.read_text(), "1,2,21\n")
         self.assertEqual(self.out.stat().st_mode & 0o777, 0o640)
 
-    def test_a_table_is_not_appended_to_itself_nor_a_map_replaced(self):
+    def test_a_table_is_not_appended_to_itself(self):
         with self.out.open("ab") as appended:
             self.run_tool("sample", *self.ramp, "out.csv", stdout=appended, status=2)
-        self.assert_refused(2, "replace the map", "sample", *self.ramp, "-o", "./ramp.r32")
         self.assert_untouched()
+
+    def test_no_output_replaces_an_input_under_any_name(self):
+        (self.folder / "sub").mkdir()
+        for name in "holes.pgm", "materials.pgm":
+            (self.folder / name).write_text("P2 2 2 255 1 1 1 1\n")
+        source = [*self.ramp, "--holes", "holes.pgm", "--materials", "materials.pgm"]
+        commands = {"sample": "csv", "ground": "csv", "cast": "csv", "walk": "csv", "mesh": "obj",
+                    "render": "png", "bake": "terrain"}
+        for name in "ramp.r32", "holes.pgm", "materials.pgm":
+            before = (self.folder / name).read_bytes()
+            for command, ending in commands.items():
+                for link in os.symlink, os.link:
+                    alias = f"{command}-{link.__name__}-{name}.{ending}"
+                    link(self.folder / name, self.folder / alias)
+                    self.assert_refused(2, f"would replace the input {name}", command, *source,
+                                        "-o", f"sub/../{alias}")
+            for command in "info", "sample":
+                with (self.folder / name).open("ab") as appended:
+                    self.run_tool(command, *source, stdout=appended, status=2)
+            self.assertEqual((self.folder / name).read_bytes(), before)
+
+    def test_a_picture_does_not_replace_its_table_nor_a_bake_its_world(self):
+        table = self.out.rename(self.folder / "points")
+        self.assert_refused(2, "would replace", "render", *self.ramp, "points", "-o", "points")
+        with table.open("rb") as piped:
+            self.run_tool("render", *self.ramp, "-", "-o", "points", stdin=piped, status=2)
+        self.assertEqual(table.read_text(), "1,2\n")
+        self.run_tool("bake", *self.ramp, "-o", "w.terrain")
+        self.assert_refused(2, "would replace", "bake", "w.terrain", "-o", "./w.terrain")
 
     def test_a_symbolic_link_stays_and_its_target_is_written(self):
         (self.folder / "links").mkdir()

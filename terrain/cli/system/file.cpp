@@ -12,6 +12,8 @@
 
 #ifdef _WIN32
 #include <io.h>
+#define NOMINMAX
+#include <windows.h>
 #else
 #include <poll.h>
 #include <unistd.h>
@@ -30,7 +32,7 @@ unsigned capped_count(std::size_t bytes) {
 using FileStatus = struct _stat64;
 
 int open_path(const std::filesystem::path& path, int flags) {
-  return _wopen(path.c_str(), flags | O_BINARY, _S_IREAD | _S_IWRITE);
+  return _wopen(path.c_str(), flags | O_BINARY);
 }
 
 void prepare_standard_stream(int descriptor) { _setmode(descriptor, O_BINARY); }
@@ -44,7 +46,7 @@ bool should_retry(int /*descriptor*/, bool /*writing*/) { return false; }
 using FileStatus = struct stat;
 
 int open_path(const std::filesystem::path& path, int flags) {
-  return ::open(path.c_str(), flags | O_CLOEXEC, 0666);
+  return ::open(path.c_str(), flags | O_CLOEXEC);
 }
 
 void prepare_standard_stream([[maybe_unused]] int descriptor) {
@@ -87,6 +89,11 @@ std::filesystem::path path_of(std::string_view name) {
   return std::u8string(name.begin(), name.end());
 }
 
+std::string text_of(const std::filesystem::path& path) {
+  const std::u8string name = path.u8string();
+  return {name.begin(), name.end()};
+}
+
 File::File(int descriptor, std::string name, bool owned)
     : descriptor_(descriptor), name_(std::move(name)), owned_(owned) {}
 
@@ -125,17 +132,6 @@ File File::for_appending(const std::string& name) {
   return {descriptor, name, true};
 }
 
-std::optional<File> File::create(const std::filesystem::path& path, const std::string& name) {
-  const int descriptor = open_path(path, O_WRONLY | O_CREAT | O_EXCL);
-  if (descriptor >= 0) {
-    return File(descriptor, name, true);
-  }
-  if (errno != EEXIST) {
-    fail_with_errno(name, "create a file in its folder");
-  }
-  return std::nullopt;
-}
-
 File File::standard_error() { return {2, "standard error", false}; }
 
 bool File::is_terminal() const { return ::isatty(descriptor_) != 0; }
@@ -145,12 +141,29 @@ std::optional<std::uint64_t> File::size() const {
   return status ? std::optional<std::uint64_t>(status->st_size) : std::nullopt;
 }
 
-bool File::is_same_regular_file(const File& other) const {
-  const auto ours = regular_status(descriptor_);
-  const auto theirs = regular_status(other.descriptor_);
-  // Windows numbers every file 0.
-  return ours && theirs && ours->st_ino != 0 && ours->st_ino == theirs->st_ino &&
-         ours->st_dev == theirs->st_dev;
+std::optional<FileIdentity> File::identity() const {
+#ifdef _WIN32
+  BY_HANDLE_FILE_INFORMATION info{};
+  if (!size() ||
+      !GetFileInformationByHandle(reinterpret_cast<HANDLE>(_get_osfhandle(descriptor_)), &info)) {
+    return std::nullopt;
+  }
+  return FileIdentity{info.dwVolumeSerialNumber,
+                      std::uint64_t{info.nFileIndexHigh} << 32 | info.nFileIndexLow};
+#else
+  const auto status = regular_status(descriptor_);
+  if (!status) {
+    return std::nullopt;
+  }
+  return FileIdentity{static_cast<std::uint64_t>(status->st_dev), status->st_ino};
+#endif
+}
+
+std::optional<FileIdentity> identity_of(const std::filesystem::path& path) {
+  // Opening a pipe would wait for its other end.
+  std::error_code absent;
+  const int descriptor = is_regular_file(path, absent) ? open_path(path, O_RDONLY) : -1;
+  return descriptor < 0 ? std::nullopt : File(descriptor, {}, true).identity();
 }
 
 std::size_t File::read_some(std::span<char> bytes) {

@@ -14,6 +14,18 @@ namespace terrain::cli {
 
 /// The tool's arguments and messages are UTF-8 on every system.
 std::filesystem::path path_of(std::string_view name);
+std::string text_of(const std::filesystem::path& path);
+
+/// The same for every name of a file: through links, "..", or another case.
+struct FileIdentity {
+  std::uint64_t device = 0;
+  std::uint64_t number = 0;
+
+  bool operator==(const FileIdentity&) const = default;
+};
+
+/// Nothing unless the path leads to a regular file that we can read.
+std::optional<FileIdentity> identity_of(const std::filesystem::path& path);
 
 /// Every error is thrown as a `Failure` that names the file.
 class File final : public Source {
@@ -22,8 +34,6 @@ class File final : public Source {
   static File for_reading(const std::string& name);
   /// Writes after whatever the file holds already. "-" is standard output.
   static File for_appending(const std::string& name);
-  /// Nothing if the path is taken. `name` stands in messages.
-  static std::optional<File> create(const std::filesystem::path& path, const std::string& name);
   static File standard_error();
 
   File(File&& other) noexcept;
@@ -32,9 +42,9 @@ class File final : public Source {
 
   const std::string& name() const { return name_; }
   bool is_terminal() const;
-  /// Only a regular file has one.
+  /// Only a regular file has these.
   std::optional<std::uint64_t> size() const;
-  bool is_same_regular_file(const File& other) const;
+  std::optional<FileIdentity> identity() const;
 
   std::size_t read_some(std::span<char> bytes) override;
   bool is_ready() const override { return is_ready_within({}); }
@@ -45,6 +55,7 @@ class File final : public Source {
   void close();
 
  private:
+  friend std::optional<FileIdentity> identity_of(const std::filesystem::path& path);
   File(int descriptor, std::string name, bool owned);
 
   int descriptor_;

@@ -56,6 +56,7 @@ struct BakeReport {
 /// Georeferenced maps place themselves. Others are placed by their names, as in `island_x2_y0.png`,
 /// `island_2_0.r16` or `12/654/1583.png`. Ground that no map covers is void. A .terrain file, given
 /// alone, is tiled anew. Whatever happens, `output` holds either the earlier file or the new one.
+/// It must be none of the files that are read.
 Result<BakeReport> bake(std::span<const std::filesystem::path> maps,
                         const std::filesystem::path& output,
                         const BakeOptions& options = {}) noexcept;

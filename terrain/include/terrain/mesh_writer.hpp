@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -32,5 +33,9 @@ struct MeshWriteOptions {
 /// A map in degrees is refused, and so are cells without any triangle. Neither callback may throw.
 Result<void> write_mesh(const Terrain& terrain, MeshFormat format, const ByteSink& sink,
                         const MeshWriteOptions& options = {}) noexcept;
+
+/// The same into a file, which holds either what it held before or the whole mesh.
+Result<void> save_mesh(const Terrain& terrain, MeshFormat format, const std::filesystem::path& path,
+                       const MeshWriteOptions& options = {}) noexcept;
 
 }  // namespace terrain

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "terrain/alignment.hpp"
+#include "terrain/atomic_file.hpp"
 #include "terrain/bake.hpp"
 #include "terrain/casts.hpp"
 #include "terrain/character.hpp"

@@ -4,6 +4,7 @@ option(TERRAIN_WITH_OPENEXR "Read OpenEXR" ON)
 terrain_require(stb zlib fast_float fmt xxhash)
 
 add_library(terrain_io STATIC
+  atomic_file.cpp
   byte_source.cpp
   format_detection.cpp
   load.cpp
@@ -12,7 +13,6 @@ add_library(terrain_io STATIC
   mask_reader.cpp
   presets.cpp
   sample_writer.cpp
-  baked/atomic_file.cpp
   baked/bake.cpp
   baked/file_writer.cpp
   baked/format.cpp

@@ -130,8 +130,9 @@ void check_request(std::span<const std::filesystem::path> maps, const std::files
   inputs.insert(inputs.end(), {options.map.holes, options.map.materials});
   for (const std::filesystem::path& input : inputs) {
     std::error_code absent;
-    if (equivalent(input, output, absent) && !is_terrain_file(input)) {
-      refuse_option("the output would replace one of the inputs; give it another name");
+    if (equivalent(input, output, absent)) {
+      refuse_option("the output would replace the input ", path_text(input),
+                    "; give it another name");
     }
   }
 }

@@ -34,13 +34,13 @@ std::uint64_t voids_among(Rows<const Sample> samples, const GridRect& rect, floa
 
 FileWriter::FileWriter(const std::filesystem::path& path, const Grid& world, const MapInfo& info)
     : world_(world),
-      file_(path),
+      file_(value_or_pass_on(AtomicFile::open(path))),
       header_(header_for(world.layout, world.coding.type, 1 << world.tile_shift, info)),
       open_rows_(static_cast<std::size_t>(world.tile_counts.column)) {
   // Room for the header and the index, which are known only at the end.
   index_.resize(open_rows_.size() * static_cast<std::size_t>(world.tile_counts.row));
-  file_.write(std::as_bytes(std::span(&header_, 1)));
-  file_.write(std::as_bytes(std::span(index_)));
+  value_or_pass_on(file_.write(std::as_bytes(std::span(&header_, 1))));
+  value_or_pass_on(file_.write(std::as_bytes(std::span(index_))));
   header_.file_bytes = sizeof header_ + index_.size() * sizeof(IndexEntry);
   index_.clear();
 }
@@ -102,7 +102,7 @@ void FileWriter::add_void() {
 
 void FileWriter::append_record() {
   record_.entry.offset = header_.file_bytes;
-  file_.write(record_.bytes);
+  value_or_pass_on(file_.write(record_.bytes));
   header_.file_bytes += record_.bytes.size();
   index_.push_back(record_.entry);
 }
@@ -112,10 +112,10 @@ std::uint64_t FileWriter::commit() {
   const Bytes index = std::as_bytes(std::span(index_));
   header_.index_checksum = checksum_of(index);
   header_.header_checksum = checksum_of(header.first(offsetof(FileHeader, header_checksum)));
-  file_.rewind();
-  file_.write(header);
-  file_.write(index);
-  file_.commit();
+  value_or_pass_on(file_.rewind());
+  value_or_pass_on(file_.write(header));
+  value_or_pass_on(file_.write(index));
+  value_or_pass_on(file_.commit());
   return header_.file_bytes;
 }
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "grid/grid.hpp"
-#include "io/baked/atomic_file.hpp"
 #include "io/baked/tile_record.hpp"
+#include "terrain/atomic_file.hpp"
 
 namespace terrain::detail {
 

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "io/mesh_writers/mesh_strips.hpp"
+#include "terrain/atomic_file.hpp"
 
 namespace terrain {
 
@@ -28,6 +29,19 @@ Result<void> write_mesh(const Terrain& terrain, MeshFormat format, const ByteSin
   } catch (const std::bad_alloc&) {
     return Error{ErrorCode::out_of_memory, "out of memory"};
   }
+}
+
+Result<void> save_mesh(const Terrain& terrain, MeshFormat format, const std::filesystem::path& path,
+                       const MeshWriteOptions& options) noexcept {
+  Result<AtomicFile> file = AtomicFile::open(path);
+  if (!file) {
+    return file.error();
+  }
+  const auto write = [&](std::string_view bytes) {
+    return file->write(std::as_bytes(std::span(bytes)));
+  };
+  const Result<void> written = write_mesh(terrain, format, write, options);
+  return written ? file->commit() : written;
 }
 
 }  // namespace terrain
