@@ -44,6 +44,7 @@ add_library(terrain_core STATIC
   src/grid/tile.cpp
   src/grid/tile_parts.cpp
   src/grid/tiling.cpp
+  src/grid/units.cpp
   src/surface/batch_kernel.cpp
   src/surface/batches.cpp
   src/surface/cell_locator.cpp

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "terrain/bake.hpp"
+#include "terrain/georeference.hpp"
 #include "terrain/streaming.hpp"
 #include "worlds/file_bytes.hpp"
 #include "worlds/worlds.hpp"
@@ -47,8 +48,12 @@ Terrain every_tile_of(const TerrainFile& file) {
 TEST(TerrainFormat, Version1AlwaysOpens) {
   const LoadedMap map = must(load_map(version_1_path));
   const Terrain& terrain = map.terrain;
-  EXPECT_EQ(terrain.layout(), (Layout{20, 18, 2, 0.5, 1e6, -40, 0.25, 100, Diagonal::checker,
-                                      UpAxis::y, Units::uniform, -32768}));
+  Georeference place;
+  place.y.scale = -1;
+  place.pixel_is_area = true;
+  EXPECT_EQ(terrain.layout(),
+            (Layout{20, 18, 2, 0.5, 1e6, -40, 0.25, 100, Diagonal::checker, UpAxis::y,
+                    Units::uniform, -32768, false, std::make_shared<Georeference>(place)}));
   EXPECT_EQ(terrain.sample_type(), SampleType::i16);
   EXPECT_TRUE(map.info.georeferenced && map.info.pixel_is_area && !map.info.row_zero_on_top);
   // The last tile is all void, and one more sample is.
@@ -72,6 +77,28 @@ TEST(TerrainFormat, Version1AlwaysOpens) {
   EXPECT_EQ(file.tile_cells(), 16);
   EXPECT_EQ(digest(file.height_range()), digest(Answer(HeightRange{15, 104.75F})));
   EXPECT_EQ(file.height_range({1, 1}).status(), Status::hole);
+}
+
+TEST_F(TerrainFiles, ASavedTerrainKnowsWhereItIsAndWhichWayIsUp) {
+  constexpr std::string_view grid =
+      "ncols 2 nrows 3 xllcorner 500000 yllcorner 4000000 cellsize 10\n9 0\n0 0\n0 0\n";
+  for (const UpAxis up : {UpAxis::z, UpAxis::y}) {
+    for (const bool flip_rows : {false, true}) {
+      const Terrain original =
+          must(load(std::as_bytes(std::span(grid)), {.up = up, .flip_rows = flip_rows}));
+      must(save(original, path));
+      const Terrain whole = must(load(path));
+      must(save(every_tile_of(must(TerrainFile::open(path))), folder / "again.terrain"));
+      const Terrain streamed = must(load(folder / "again.terrain"));
+      for (const Terrain* copy : {&original, &whole, &streamed}) {
+        const Layout& layout = copy->layout();
+        ASSERT_TRUE(layout.georeference && layout.georeference->pixel_is_area);
+        EXPECT_EQ(layout.georeference->y.scale, up == UpAxis::z ? 1 : -1);
+        // The 9 is at the top of the file.
+        EXPECT_EQ(*copy->sample_height(0, layout.row_zero_on_top ? 0 : 2), 9);
+      }
+    }
+  }
 }
 
 TEST(TerrainFormat, ItsChecksumsAreThoseThatTheFormatsPageDescribes) {

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "terrain/answer.hpp"
@@ -30,10 +31,20 @@ enum class UpAxis : std::uint8_t {
   y,  ///< Columns run along x, and rows along z.
 };
 
+/// What the three axes measure, which decides the queries that are answered. The others are
+/// `invalid`, and georeference.hpp tells why.
 enum class Units : std::uint8_t {
-  uniform,  ///< One unit of length on all three axes.
-  degrees,  ///< Longitude and latitude, with heights in metres. Only surface queries apply.
+  uniform,    ///< One unit of length, true to 1%. Every query applies.
+  degrees,    ///< Longitude and latitude. Heights, normals and slopes apply.
+  stretched,  ///< Heights in another unit, or a projection that is not true to 1%. Likewise.
+  unknown,    ///< Not stated, and perhaps degrees. Only heights apply.
 };
+
+struct Georeference;
+
+/// Compares the contents, so that equal layouts need not share theirs.
+bool operator==(const std::shared_ptr<const Georeference>& one,
+                const std::shared_ptr<const Georeference>& other) noexcept;
 
 enum class SampleType : std::uint8_t { u16, i16, f32 };
 
@@ -54,6 +65,10 @@ struct Layout {
   /// The sample value that marks a void, which removes the triangles that touch it. In a float
   /// map, NaN does so too.
   std::optional<float> nodata = std::nullopt;
+  /// Whether a picture of the map, which has north at the top if it has a north, starts with row 0.
+  bool row_zero_on_top = true;
+  /// Null for a map that is nowhere on a planet. Degrees are then WGS 84's, with heights in metres.
+  std::shared_ptr<const Georeference> georeference = nullptr;
 
   bool operator==(const Layout&) const = default;
 };
@@ -74,6 +89,8 @@ struct Extent {
   double min_y = 0;
   double max_x = 0;
   double max_y = 0;
+
+  bool operator==(const Extent&) const = default;
 };
 
 struct HeightRange {

@@ -15,9 +15,8 @@
 namespace terrain {
 
 struct MaskOptions {
-  /// Whether the picture's top is the terrain's row 0. Pass on the map's
-  /// `MapInfo::row_zero_on_top`.
-  bool row_zero_on_top = true;
+  /// Whether the picture's top is the terrain's row 0. By default, as the terrain's layout says.
+  std::optional<bool> row_zero_on_top = std::nullopt;
   /// A coloured image is refused without it.
   std::optional<Channel> channel = std::nullopt;
 };

@@ -8,6 +8,7 @@
 #include "terrain/character.hpp"
 #include "terrain/edits.hpp"
 #include "terrain/geometry.hpp"
+#include "terrain/georeference.hpp"
 #include "terrain/grid.hpp"
 #include "terrain/grounding.hpp"
 #include "terrain/layers.hpp"

@@ -64,8 +64,6 @@ struct SaveOptions {
   /// Gives the tiles that are not attached, one at a time, so that a world of any size can be
   /// saved with its edits, or generated straight into a file. Without it they are an error.
   TileSource missing_tiles = {};
-  /// Its notes on the map's origin are kept: georeferenced, area pixels and which way is up.
-  MapInfo info = {};
 };
 
 /// Writes a .terrain file. Whatever happens, `path` holds either the earlier file or the new one.

@@ -11,7 +11,6 @@
 
 struct TerrainMap {
   terrain::Terrain terrain;
-  terrain::MapInfo info = {};  ///< Which way up its masks are, and what a saved copy keeps.
 };
 
 namespace terrain::detail {

@@ -68,13 +68,8 @@ std::optional<Preset> preset_of(const TerrainLoadOptions& options) {
   return std::nullopt;
 }
 
-MaskOptions mask_options(const TerrainMap* map, std::int32_t channel) {
-  return {required(map, "the map")->info.row_zero_on_top, choice(channel, Channel::a, "channel")};
-}
-
-TerrainMap handle_of(Result<LoadedMap> result) {
-  LoadedMap loaded = value_of(std::move(result));
-  return {std::move(loaded.terrain), loaded.info};
+MaskOptions mask_options(std::int32_t channel) {
+  return {.channel = choice(channel, Channel::a, "channel")};
 }
 
 }  // namespace
@@ -110,29 +105,29 @@ TerrainStatus terrain_init_load_options(TerrainLoadOptions* options, size_t size
 
 TerrainStatus terrain_load(const char* path, const TerrainLoadOptions* options, TerrainMap** map,
                            TerrainError* error) {
-  return report_handle(
-      map, error, [&] { return handle_of(load_map(path_from_c(path), load_options(options))); });
+  return report_handle(map, error,
+                       [&] { return value_of(load(path_from_c(path), load_options(options))); });
 }
 
 TerrainStatus terrain_load_bytes(const void* bytes, size_t count, const char* name,
                                  const TerrainLoadOptions* options, TerrainMap** map,
                                  TerrainError* error) {
   return report_handle(map, error, [&] {
-    return handle_of(load_map(span_of<std::byte>(bytes, count, "bytes"), load_options(options),
-                              name == nullptr ? "" : name));
+    return value_of(load(span_of<std::byte>(bytes, count, "bytes"), load_options(options),
+                         name == nullptr ? "" : name));
   });
 }
 
 TerrainStatus terrain_load_holes(TerrainMap* map, const char* path, int32_t channel,
                                  TerrainError* error) {
   return report(error, [&] {
-    value_of(load_holes(terrain_of(map), path_from_c(path), mask_options(map, channel)));
+    value_of(load_holes(terrain_of(map), path_from_c(path), mask_options(channel)));
   });
 }
 
 TerrainStatus terrain_load_materials(TerrainMap* map, const char* path, int32_t channel,
                                      TerrainError* error) {
   return report(error, [&] {
-    value_of(load_materials(terrain_of(map), path_from_c(path), mask_options(map, channel)));
+    value_of(load_materials(terrain_of(map), path_from_c(path), mask_options(channel)));
   });
 }

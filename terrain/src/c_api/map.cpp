@@ -8,6 +8,7 @@ static_assert(same_number(TERRAIN_DIAGONAL_ANTI, Diagonal::anti) &&
               same_number(TERRAIN_DIAGONAL_ROWS, Diagonal::rows) &&
               same_number(TERRAIN_UP_Y, UpAxis::y) &&
               same_number(TERRAIN_UNITS_DEGREES, Units::degrees) &&
+              same_number(TERRAIN_UNITS_UNKNOWN, Units::unknown) &&
               same_number(TERRAIN_I16, SampleType::i16) &&
               same_number(TERRAIN_F32, SampleType::f32));
 
@@ -40,7 +41,7 @@ Layout layout_from_c(const TerrainLayout* given) {
           .height_offset = layout.height_offset,
           .diagonal = enumerator(layout.diagonal, Diagonal::rows, "diagonal"),
           .up = enumerator(layout.up, UpAxis::y, "up"),
-          .units = enumerator(layout.units, Units::degrees, "units"),
+          .units = enumerator(layout.units, Units::unknown, "units"),
           .nodata = layout.has_nodata != 0 ? std::optional(layout.nodata) : std::nullopt};
 }
 

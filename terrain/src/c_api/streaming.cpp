@@ -71,9 +71,7 @@ void terrain_destroy_file(TerrainBakedFile* file) { delete file; }
 
 TerrainStatus terrain_empty_world(const TerrainBakedFile* file, TerrainMap** world,
                                   TerrainError* error) {
-  return report_handle(world, error, [&] {
-    return TerrainMap{value_of(file_of(file).empty_world()), file->file.info()};
-  });
+  return report_handle(world, error, [&] { return value_of(file_of(file).empty_world()); });
 }
 
 TerrainStatus terrain_read_tile(const TerrainBakedFile* file, TerrainTileIndex index,
@@ -87,9 +85,8 @@ TerrainStatus terrain_save(const TerrainMap* map, const char* path, int32_t tile
   return report(error, [&] {
     const SaveOptions options{
         .tile_cells = tile_cells == 0 ? default_tile_cells : tile_cells,
-        .missing_tiles = rest == nullptr ? TileSource() : rest->file.tile_source(),
-        .info = required(map, "the map")->info};
-    value_of(save(map->terrain, path_from_c(path), options));
+        .missing_tiles = rest == nullptr ? TileSource() : rest->file.tile_source()};
+    value_of(save(required(map, "the map")->terrain, path_from_c(path), options));
   });
 }
 

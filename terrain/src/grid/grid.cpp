@@ -16,8 +16,8 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   per_units = {x.per_unit, y.per_unit};
   cell_shape = CellShape(x, y);
   coding = SampleCoding(layout, type);
-  uniform_scale = {static_cast<float>(layout.height_scale / layout.spacing_x),
-                   static_cast<float>(layout.height_scale / layout.spacing_y)};
+  uniform_scale = uniform_slope_scale(layout);
+  stretch_varies = has_varying_stretch(layout);
   if (layout.units == Units::degrees) {
     latitude_scales_ = slope_scales_by_latitude(layout);
   }

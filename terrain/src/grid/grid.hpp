@@ -125,6 +125,13 @@ class Grid {
                                           : uniform_scale;
   }
 
+  /// The true slopes of a triangle in a cell, from its rises in sample values along x and y.
+  Slopes slopes(std::int32_t column, std::int32_t row, float rise_x, float rise_y) const {
+    const SlopeScale scale = slope_scale(row);
+    const Slopes own = {rise_x * scale.x, rise_y * scale.y};
+    return stretch_varies ? stretched_slopes(layout, column, row, own) : own;
+  }
+
   /// A node of the bounds tree over the whole world, by its place among the nodes of its level.
   const BoundsNode& node(int level, std::int32_t column, std::int32_t row) const {
     if (level >= first_world_level_) {
@@ -188,6 +195,7 @@ class Grid {
   bool outgrows_caches = false;  ///< Then queries ask for memory ahead, which otherwise only costs.
   bool has_holes = false;        ///< Whether any tile has had holes.
   bool has_materials = false;    ///< Likewise.
+  bool stretch_varies = false;   ///< Then `slope_scale` is not the whole of `slopes`.
   int tile_shift = whole_map_shift;
   std::int32_t tile_mask = (1 << whole_map_shift) - 1;
   TileIndex tile_counts;

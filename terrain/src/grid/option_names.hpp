@@ -7,6 +7,7 @@
 namespace terrain::detail::option {
 
 inline constexpr OptionName channel = {"channel", "LoadOptions::channel"};
+inline constexpr OptionName crs = {"crs", "LoadOptions::crs"};
 inline constexpr OptionName diagonal = {"diagonal", "LoadOptions::diagonal"};
 inline constexpr OptionName encoding = {"encoding", "LoadOptions::encoding"};
 inline constexpr OptionName flip_rows = {"flip_rows", "LoadOptions::flip_rows"};
@@ -17,6 +18,7 @@ inline constexpr OptionName holes = {"holes", "LoadOptions::holes"};
 inline constexpr OptionName mask_channel = {"mask_channel", "LoadOptions::mask_channel"};
 inline constexpr OptionName materials = {"materials", "LoadOptions::materials"};
 inline constexpr OptionName max_samples = {"max_samples", "LoadOptions::max_samples"};
+inline constexpr OptionName metric = {"metric", "LoadOptions::metric"};
 inline constexpr OptionName nodata = {"nodata", "LoadOptions::nodata"};
 inline constexpr OptionName origin = {"origin", "LoadOptions::origin"};
 inline constexpr OptionName preset = {"preset", "LoadOptions::preset"};

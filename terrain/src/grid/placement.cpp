@@ -8,6 +8,7 @@
 
 #include "geometry/trigonometry.hpp"
 #include "grid/guarded.hpp"
+#include "terrain/georeference.hpp"
 
 namespace terrain::detail {
 namespace {
@@ -20,6 +21,48 @@ bool within(double value, double limit) { return value >= -limit && value <= lim
 bool is_power_of_two(double value) { return std::bit_cast<std::uint64_t>(value) << 12U == 0; }
 
 bool is_float(double value) { return static_cast<float>(value) == value; }
+
+bool is_positive(double value) { return value > 0 && std::isfinite(value); }
+
+bool is_sound(const Stretch& stretch) {
+  const auto is_finite = [](GroundStep step) {
+    return is_positive(step.x) && is_positive(step.y) && std::isfinite(step.skew);
+  };
+  const Extent& extent = stretch.extent;
+  return stretch.columns > 0 && stretch.rows > 0 &&
+         stretch.steps.size() == std::uint64_t{1} * stretch.columns * stretch.rows &&
+         std::ranges::all_of(stretch.steps, is_finite) &&
+         (stretch.steps.size() == 1 ||
+          (is_positive(extent.max_x - extent.min_x) && is_positive(extent.max_y - extent.min_y)));
+}
+
+bool is_sound(const Georeference& place, Units units) {
+  return is_positive(place.ground_unit.metres) && is_positive(place.height_unit.metres) &&
+         is_positive(place.ellipsoid.equatorial_radius) &&
+         place.ellipsoid.eccentricity_squared >= 0 && place.ellipsoid.eccentricity_squared < 1 &&
+         is_positive(std::abs(place.x.scale)) && is_positive(std::abs(place.y.scale)) &&
+         std::isfinite(place.x.offset + place.y.offset) &&
+         (units != Units::stretched || is_sound(place.stretch));
+}
+
+/// The two of `count` evenly spaced places that a coordinate lies between.
+struct Between {
+  Between(double coordinate, double first, double last, std::int32_t count) {
+    const double place = std::clamp((coordinate - first) / (last - first), 0.0, 1.0) * (count - 1);
+    before = static_cast<std::size_t>(place);
+    after = std::min(before + 1, static_cast<std::size_t>(count - 1));
+    share = static_cast<float>(place - static_cast<double>(before));
+  }
+
+  GroundStep blend(GroundStep from, GroundStep to) const {
+    return {from.x + share * (to.x - from.x), from.y + share * (to.y - from.y),
+            from.skew + share * (to.skew - from.skew)};
+  }
+
+  std::size_t before = 0;
+  std::size_t after = 0;
+  float share = 0;
+};
 
 }  // namespace
 
@@ -51,8 +94,12 @@ Result<void> check_layout(const Layout& layout) {
     return invalid_argument("the height offset is " + text_of(layout.height_offset) +
                             "; it must be finite, within 1e9 of zero");
   }
-  if (layout.diagonal > Diagonal::rows || layout.up > UpAxis::y || layout.units > Units::degrees) {
+  if (layout.diagonal > Diagonal::rows || layout.up > UpAxis::y || layout.units > Units::unknown) {
     return invalid_argument("the diagonal, the up axis or the units is none of the named values");
+  }
+  if (layout.georeference && !is_sound(*layout.georeference, layout.units)) {
+    return invalid_argument(
+        "the georeference has a unit, an ellipsoid, an axis or a stretch that makes no sense");
   }
   if (layout.units == Units::degrees) {
     for (const double row : {0.5, layout.rows - 1.5}) {
@@ -112,10 +159,46 @@ CellShape::CellShape(const Axis& x, const Axis& y)
       diagonal_x(spacing_x / diagonal),
       diagonal_y(spacing_y / diagonal) {}
 
+bool has_varying_stretch(const Layout& layout) {
+  if (layout.units != Units::stretched || !layout.georeference) {
+    return false;
+  }
+  const std::vector<GroundStep>& steps = layout.georeference->stretch.steps;
+  return steps.size() > 1 || steps.front().skew != 0;
+}
+
+Slopes stretched_slopes(const Layout& layout, std::int32_t column, std::int32_t row, Slopes own) {
+  const Stretch& stretch = layout.georeference->stretch;
+  GroundStep step = stretch.steps.front();
+  if (stretch.steps.size() > 1) {
+    const Between x(layout.origin_x + (column + 0.5) * layout.spacing_x, stretch.extent.min_x,
+                    stretch.extent.max_x, stretch.columns);
+    const Between y(layout.origin_y + (row + 0.5) * layout.spacing_y, stretch.extent.min_y,
+                    stretch.extent.max_y, stretch.rows);
+    const auto along = [&](std::size_t line) {
+      const GroundStep* const start = &stretch.steps[line * stretch.columns];
+      return x.blend(start[x.before], start[x.after]);
+    };
+    step = y.blend(along(y.before), along(y.after));
+  }
+  const float along_x = own.x / step.x;
+  return {along_x, (own.y - step.skew * along_x) / step.y};
+}
+
+SlopeScale uniform_slope_scale(const Layout& layout) {
+  const bool is_even =
+      layout.units == Units::stretched && layout.georeference && !has_varying_stretch(layout);
+  const GroundStep step = is_even ? layout.georeference->stretch.steps.front() : GroundStep();
+  return {static_cast<float>(layout.height_scale / (layout.spacing_x * step.x)),
+          static_cast<float>(layout.height_scale / (layout.spacing_y * step.y))};
+}
+
 std::vector<SlopeScale> slope_scales_by_latitude(const Layout& layout) {
-  // The WGS 84 ellipsoid.
-  constexpr double equator_metres_per_degree = 6378137 * std::numbers::pi / 180;
-  constexpr double eccentricity_squared = 6.69437999014e-3;
+  const Georeference* const place = layout.georeference.get();
+  const auto [radius, eccentricity_squared] = place != nullptr ? place->ellipsoid : Ellipsoid();
+  const double equator_metres_per_degree = radius * std::numbers::pi / 180;
+  const double metres_per_step =
+      layout.height_scale * (place != nullptr ? place->height_unit.metres : 1);
 
   std::vector<SlopeScale> scales(static_cast<std::size_t>(layout.rows - 1));
   for (std::size_t row = 0; row < scales.size(); ++row) {
@@ -125,8 +208,8 @@ std::vector<SlopeScale> slope_scales_by_latitude(const Layout& layout) {
     const double across = equator_metres_per_degree / std::sqrt(flattening);
     const double east = across * cosine;
     const double north = across * (1 - eccentricity_squared) / flattening;
-    scales[row] = {static_cast<float>(layout.height_scale / (layout.spacing_x * east)),
-                   static_cast<float>(layout.height_scale / (layout.spacing_y * north))};
+    scales[row] = {static_cast<float>(metres_per_step / (layout.spacing_x * east)),
+                   static_cast<float>(metres_per_step / (layout.spacing_y * north))};
   }
   return scales;
 }

@@ -68,6 +68,28 @@ struct SlopeScale {
   float y = 1;
 };
 
+/// A triangle's true slope, along x and at right angles to it.
+struct Slopes {
+  float x = 0;
+  float y = 0;
+};
+
+/// Whether lengths that are this many times the true ones still count as true.
+inline bool is_true_scale(double ratio) { return ratio >= 0.99 && ratio <= 1.01; }
+
+inline bool has_true_slopes(const Layout& layout) {
+  return layout.units != Units::unknown &&
+         (layout.units != Units::stretched || layout.georeference != nullptr);
+}
+
+/// Whether one slope scale does not serve even a row, so that `stretched_slopes` must.
+bool has_varying_stretch(const Layout& layout);
+/// The true slopes in a cell of such a map, from those in its own units.
+Slopes stretched_slopes(const Layout& layout, std::int32_t column, std::int32_t row, Slopes own);
+
+/// The slope scale of a whole map. It leaves out degrees, and a stretch that varies.
+SlopeScale uniform_slope_scale(const Layout& layout);
+
 /// The slope scale of each row of cells on a map in degrees, taken at the row's middle latitude.
 std::vector<SlopeScale> slope_scales_by_latitude(const Layout& layout);
 

@@ -99,6 +99,9 @@ Result<TileIndex> detail::count_tiles(const Layout& layout, SampleType type,
 Result<void> detail::check_fit(const Grid& world, TileIndex index, const Grid& tile) {
   Layout given = tile.layout;
   Layout needed = layout_of(world.layout, samples_of(world.cells_of(index)));
+  // Only the world's are used, and a layout that has been through C has neither.
+  given.georeference = needed.georeference;
+  given.row_zero_on_top = needed.row_zero_on_top;
   if (is_nan(tile.coding.void_value) && is_nan(world.coding.void_value)) {
     given.nodata = needed.nodata = std::nullopt;  // A NaN would be unequal to itself.
   }

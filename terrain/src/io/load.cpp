@@ -62,7 +62,7 @@ Result<LoadedMap> load_opened(Result<MapFile> file, const LoadOptions& options) 
           std::visit([&](auto values) { return build_map(values, samples->layout, options); },
                      samples->values);
       map.info = file->info();
-      for (detail::MaskReader& mask : detail::open_masks(options, samples->layout, map.info)) {
+      for (detail::MaskReader& mask : detail::open_masks(options, samples->layout)) {
         mask.apply(map.terrain, 0, 0);
       }
       return map;

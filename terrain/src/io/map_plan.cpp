@@ -6,6 +6,7 @@
 #include "grid/option_names.hpp"
 #include "grid/placement.hpp"
 #include "io/engine_surface.hpp"
+#include "terrain/georeference.hpp"
 
 namespace terrain::detail {
 namespace {
@@ -19,7 +20,7 @@ bool sets_height_scale(const LoadOptions& options) {
 }
 
 /// An engine takes no notice of where a file says it lies.
-const Georeference* georeference_in_force(const Raster& raster, const LoadOptions& options) {
+const FilePlace* georeference_in_force(const Raster& raster, const LoadOptions& options) {
   return raster.georeference && !options.preset ? &*raster.georeference : nullptr;
 }
 
@@ -113,7 +114,7 @@ void choose_storage(const Raster& raster, const LoadOptions& options, SampleRule
 
 /// For a file that states no coordinate system. Nobody cuts metres into sixtieths, so cells such
 /// as 0.000833333 that lie within the globe's range are minutes or seconds of arc.
-Units units_by_cell_size(const Georeference& place, const Raster& raster) {
+Units units_by_cell_size(const FilePlace& place, const Raster& raster) {
   constexpr double rounding = 1e-4;  // Such headers may have only five digits.
   const double per_minute = 1 / (60 * place.spacing_y);
   const bool sexagesimal = std::abs(per_minute - std::round(per_minute)) < rounding * per_minute;
@@ -137,8 +138,8 @@ Diagonal mirrored(Diagonal diagonal, std::int32_t rows) {
   return diagonal;
 }
 
-void place_by_georeference(const Georeference& place, const Raster& raster,
-                           const LoadOptions& options, Layout& layout) {
+void place_by_georeference(const FilePlace& place, const Raster& raster, const LoadOptions& options,
+                           Layout& layout) {
   const Units units = place.units.value_or(units_by_cell_size(place, raster));
   if (!options.spacing) {
     layout.units = units;
@@ -154,6 +155,10 @@ void place_by_georeference(const Georeference& place, const Raster& raster,
     layout.origin_y = -(layout.origin_y + (layout.rows - 1) * layout.spacing_y);
     layout.diagonal = mirrored(layout.diagonal, layout.rows);
   }
+  Georeference known;
+  known.y.scale = layout.up == UpAxis::y ? -1 : 1;
+  known.pixel_is_area = place.pixel_is_area;
+  layout.georeference = std::make_shared<Georeference>(known);
 }
 
 void scale_heights(const Raster& raster, const LoadOptions& options, const SampleRule& rule,
@@ -228,7 +233,7 @@ MapPlan plan_map(const Raster& raster, const LoadOptions& options) {
   choose_reduction(raster, options, plan.samples);
   choose_storage(raster, options, plan.samples);
 
-  const Georeference* const place = georeference_in_force(raster, options);
+  const FilePlace* const place = georeference_in_force(raster, options);
   MapInfo& info = plan.info;
   info.format = raster.format;
   info.bits = raster.bits != 0 ? raster.bits : 8 * value_bytes(raster.pixel.type);
@@ -269,12 +274,13 @@ Layout plan_layout(const Raster& raster, const LoadOptions& options, const Sampl
   }
   scale_heights(raster, options, rule, layout);
 
-  const Georeference* const place = georeference_in_force(raster, options);
+  const FilePlace* const place = georeference_in_force(raster, options);
   if (place != nullptr) {
     place_by_georeference(*place, raster, options, layout);
   } else if (options.preset) {
     place_by_preset(raster, options, rule, values, layout);
   }
+  layout.row_zero_on_top = rule.reversed == raster.bottom_up;
   if (options.origin) {
     layout.origin_x = options.origin->x;
     layout.origin_y = options.origin->y;

@@ -127,9 +127,8 @@ void MaskReader::apply(Terrain& part, std::int32_t column, std::int32_t row) {
                                            : set_materials(part, own, read(cells)));
 }
 
-std::vector<MaskReader> open_masks(const LoadOptions& options, const Layout& world,
-                                   const MapInfo& info) {
-  const MaskOptions how = {info.row_zero_on_top, options.mask_channel};
+std::vector<MaskReader> open_masks(const LoadOptions& options, const Layout& world) {
+  const MaskOptions how = {.channel = options.mask_channel};
   std::vector<MaskReader> masks;
   if (!options.holes.empty()) {
     masks.emplace_back(options.holes, MaskKind::holes, world, how, option::mask_channel);

@@ -22,7 +22,7 @@ class MaskReader {
   MaskReader(const Where& where, MaskKind kind, const Layout& world, const MaskOptions& options,
              OptionName channel)
       : MaskReader(MapFile::open(where, {.channel = options.channel}), kind, world,
-                   options.row_zero_on_top, channel) {}
+                   options.row_zero_on_top.value_or(world.row_zero_on_top), channel) {}
 
   /// Sets all of `part`, which stands for the world's cells from (column, row) on.
   void apply(Terrain& part, std::int32_t column, std::int32_t row);
@@ -48,7 +48,6 @@ class MaskReader {
 };
 
 /// The masks that the options name.
-std::vector<MaskReader> open_masks(const LoadOptions& options, const Layout& world,
-                                   const MapInfo& info);
+std::vector<MaskReader> open_masks(const LoadOptions& options, const Layout& world);
 
 }  // namespace terrain::detail

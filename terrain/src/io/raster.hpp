@@ -97,7 +97,7 @@ struct PixelFormat {
   std::vector<Colour> palette;  ///< Where pixels are indices.
 };
 
-struct Georeference {
+struct FilePlace {
   double west = 0;  ///< The south-western sample, not the corner of its pixel.
   double south = 0;
   double spacing_x = 1;
@@ -140,7 +140,7 @@ struct Raster {
   bool bottom_up = false;            ///< The first stored row is the lowest, or the southernmost.
   bool reads_rows_alone = false;
   bool has_gaps = false;  ///< Some samples are masked, or not stored at all.
-  std::optional<Georeference> georeference;
+  std::optional<FilePlace> georeference;
   std::optional<double> nodata;
   double scale = 1;  ///< The file's own heights are offset + scale·stored value.
   double offset = 0;

@@ -98,7 +98,9 @@ BatchResult sample_points(const Terrain& terrain, const Strided<const Scalar>& x
   if (!options.statuses.empty() && options.statuses.size() != total) {
     return BatchError{"statuses and the coordinates have unequal lengths"};
   }
-  if (total < fewest_for_kernel) {
+  const bool kernel_lacks_slopes = terrain.grid().stretch_varies && !normals.empty();
+  if (kernel_lacks_slopes ||
+      (total < fewest_for_kernel && detail::has_true_slopes(terrain.grid().layout))) {
     return sample_singly(terrain, xs, ys, heights, normals, options);
   }
 
@@ -131,6 +133,9 @@ BatchResult sample_surfaces(const Terrain& terrain, const Strided<const Scalar>&
                             const Strided<Vec3>& normals, const BatchOptions& options) {
   if (normals.size() != xs.size()) {
     return BatchError{"normals and the coordinates have unequal lengths"};
+  }
+  if (!detail::has_true_slopes(terrain.grid().layout)) {
+    return BatchError{"the map may be in degrees, so its normals are not known; load it with crs"};
   }
   return sample_points(terrain, xs, ys, heights, normals, options);
 }

@@ -42,9 +42,11 @@ HWY_INLINE Point<float> normal_on(SlopeScale scale, const Facet<float>& facet) {
 HWY_INLINE SurfacePoint located_surface(const Grid& grid, const Location& at) {
   const Facet<float> facet =
       grid.coding.is_float() ? read_facet<float>(grid, at) : read_facet<std::uint16_t>(grid, at);
+  const Slopes slopes = grid.slopes(at.column, at.row, facet.rise_x, facet.rise_y);
+  const Normal<float> normal = normal_of_slopes(slopes.x, slopes.y, 0.0F, 1.0F);
   return {
       facet.height(at.x, at.y - static_cast<float>(at.half), grid.coding.scale, grid.coding.offset),
-      normal_on(grid.slope_scale(at.row), facet)};
+      {normal.x, normal.y, normal.z}};
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE

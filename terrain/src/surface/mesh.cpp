@@ -10,6 +10,7 @@
 #include "surface/triangles.hpp"
 #include "surface/up_axis.hpp"
 #include "surface/vertex_normal.hpp"
+#include "terrain/georeference.hpp"
 
 namespace terrain {
 namespace detail {
@@ -145,6 +146,9 @@ template <std::floating_point Scalar>
 Result<Mesh<Scalar>> build_mesh(const Terrain& terrain, const MeshOptions& options) noexcept {
   return detail::guarded([&]() -> Result<Mesh<Scalar>> {
     const detail::Grid& grid = terrain.grid();
+    if (const Result<void> shapes = check_shapes(grid.layout); !shapes) {
+      return shapes.error();
+    }
     const GridRect all = {0, 0, grid.x.cells, grid.y.cells};
     const GridRect cells = options.cells.value_or(all);
     if (std::min({cells.column, cells.row, cells.columns, cells.rows}) < 0 ||

@@ -43,6 +43,9 @@ HWY_NOINLINE Answer<Value> query_with_care(const Grid& grid, Scalar x, Scalar y)
   if constexpr (std::is_same_v<Value, float>) {
     return surface_of(grid, *at).height;
   } else {
+    if (!has_true_slopes(grid.layout)) {
+      return Status::invalid;
+    }
     return describe(grid, *at, surface_of(grid, *at), grid.material(at->column, at->row));
   }
 }
@@ -184,6 +187,9 @@ Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
   if constexpr (std::is_same_v<Value, float>) {
     return height;
   } else {
+    if (HWY_UNLIKELY(general && grid.layout.units > Units::degrees)) {
+      return query_with_care<Value>(grid, x, y);
+    }
     return describe(
         grid, at, {height, normal_on(general ? grid.slope_scale(row) : grid.uniform_scale, facet)},
         general ? grid.material(column, row) : 0);

@@ -11,6 +11,9 @@ Answer<Vec3> smooth_normal_at(const Terrain& terrain, double x, double y) noexce
   if (!at) {
     return at.status();
   }
+  if (!detail::has_true_slopes(grid.layout)) {
+    return Status::invalid;
+  }
 
   // The point's cell is number 4 of these three rows of three.
   std::array<detail::ShadedCell, 9> around;

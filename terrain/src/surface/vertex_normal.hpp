@@ -25,10 +25,14 @@ struct ShadedCell {
     const SlopeScale scale = grid.slope_scale(row);
     const float per_height = grid.coding.scale != 0 ? 1 / grid.coding.scale : 0;
     const auto normal_of = [&](unsigned half, float fall_x, float fall_y) {
-      return is_nan(fall_x + fall_y) || ((source.cut >> half) & 1U) != 0
-                 ? Point<float>()
-                 : Point<float>{fall_x * (scale.x * per_height), fall_y * (scale.y * per_height),
-                                1};
+      if (is_nan(fall_x + fall_y) || ((source.cut >> half) & 1U) != 0) {
+        return Point<float>();
+      }
+      Slopes falls = {fall_x * (scale.x * per_height), fall_y * (scale.y * per_height)};
+      if (grid.stretch_varies) [[unlikely]] {
+        falls = stretched_slopes(grid.layout, column, row, falls);
+      }
+      return Point<float>{falls.x, falls.y, 1};
     };
     const float west = south_west - north_west;
     const float east = south_east - north_east;

@@ -12,7 +12,12 @@ enum {
   TERRAIN_DIAGONAL_ROWS
 };
 enum { TERRAIN_UP_Z, TERRAIN_UP_Y };
-enum { TERRAIN_UNITS_UNIFORM, TERRAIN_UNITS_DEGREES };
+enum {
+  TERRAIN_UNITS_UNIFORM,
+  TERRAIN_UNITS_DEGREES,
+  TERRAIN_UNITS_STRETCHED,
+  TERRAIN_UNITS_UNKNOWN
+};
 
 /// Sample (c,r) stands at origin + (c·spacing_x, r·spacing_y), at the height
 /// height_offset + height_scale·sample.

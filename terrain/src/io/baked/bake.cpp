@@ -18,12 +18,12 @@ namespace {
 /// A bake that has been planned, whatever its input.
 class Baking {
  public:
-  Baking(const Layout& layout, SampleType type, const MapInfo& info, std::int32_t tile_cells,
+  Baking(const Layout& layout, SampleType type, std::int32_t tile_cells,
          const std::filesystem::path& output, const BakeOptions& options)
       : options_(options),
         world_(value_or_refuse(Terrain::tiled(layout, type, tile_cells))),
-        masks_(open_masks(options.map, layout, info)),
-        writer_(output, world_.grid(), info) {}
+        masks_(open_masks(options.map, layout)),
+        writer_(output, world_.grid()) {}
 
   /// `cut(samples)` gives each tile, or nothing for one that is all void.
   template <class Cut>
@@ -64,8 +64,8 @@ BakeReport tile_anew(const std::filesystem::path& map, const std::filesystem::pa
   reading.holes.clear();
   reading.materials.clear();
   const TerrainFile file = value_or_pass_on(TerrainFile::open(map, reading));
-  Baking baking(file.layout(), file.sample_type(), file.info(),
-                options.tile_cells.value_or(file.tile_cells()), output, options);
+  Baking baking(file.layout(), file.sample_type(), options.tile_cells.value_or(file.tile_cells()),
+                output, options);
   baking.write_tiles([&](const GridRect& samples) { return value_or_pass_on(file.read(samples)); });
   return baking.commit({});
 }
@@ -108,8 +108,7 @@ BakeReport bake_mosaic(std::span<const std::filesystem::path> maps,
                        const std::filesystem::path& output, const BakeOptions& options) {
   Mosaic mosaic = plan_mosaic(maps, options);
   const std::int32_t tile_cells = choose_tile_cells(mosaic, options);
-  Baking baking(mosaic.layout, mosaic.type, mosaic.pieces.front().info, tile_cells, output,
-                options);
+  Baking baking(mosaic.layout, mosaic.type, tile_cells, output, options);
   // The other half is for the decoders, and for the tile in hand.
   Stitcher stitcher(mosaic, options.memory_budget / 2);
   baking.write_tiles([&](const GridRect& samples) { return stitcher.cut(samples); });

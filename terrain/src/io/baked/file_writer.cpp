@@ -5,6 +5,7 @@
 
 #include "io/byte_source.hpp"
 #include "io/refusal.hpp"
+#include "terrain/georeference.hpp"
 
 namespace terrain::detail {
 namespace {
@@ -30,12 +31,30 @@ std::uint64_t voids_among(Rows<const Sample> samples, const GridRect& rect, floa
   return count;
 }
 
+/// What a header keeps of a layout's georeference. Refuses a map whose slopes depend on more.
+MapInfo notes_on(const Layout& layout) {
+  const Georeference* const place = layout.georeference.get();
+  constexpr double same_planet = 1e-3;  // Ellipsoids of the Earth differ by a tenth of this.
+  const bool degrees_are_usual =
+      place == nullptr ||
+      (place->height_unit.metres == 1 &&
+       std::abs(place->ellipsoid.equatorial_radius / Ellipsoid().equatorial_radius - 1) <
+           same_planet);
+  if (layout.units != Units::degrees || !degrees_are_usual) {
+    value_or_refuse(check_shapes(layout));
+  }
+  return {.georeferenced = place != nullptr,
+          .pixel_is_area = place != nullptr && place->pixel_is_area,
+          .row_zero_on_top = layout.row_zero_on_top};
+}
+
 }  // namespace
 
-FileWriter::FileWriter(const std::filesystem::path& path, const Grid& world, const MapInfo& info)
+FileWriter::FileWriter(const std::filesystem::path& path, const Grid& world)
     : world_(world),
       file_(value_or_pass_on(AtomicFile::open(path))),
-      header_(header_for(world.layout, world.coding.type, 1 << world.tile_shift, info)),
+      header_(header_for(world.layout, world.coding.type, 1 << world.tile_shift,
+                         notes_on(world.layout))),
       open_rows_(static_cast<std::size_t>(world.tile_counts.column)) {
   // Room for the header and the index, which are known only at the end.
   index_.resize(open_rows_.size() * static_cast<std::size_t>(world.tile_counts.row));

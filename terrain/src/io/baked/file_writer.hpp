@@ -15,7 +15,7 @@ namespace terrain::detail {
 class FileWriter {
  public:
   /// Only the layout and the tiling of `world` are used. It must outlive the writer.
-  FileWriter(const std::filesystem::path& path, const Grid& world, const MapInfo& info);
+  FileWriter(const std::filesystem::path& path, const Grid& world);
 
   /// The next tile is these samples of `tile`. Refuses it if it disagrees with one before.
   void add(const Tile& tile, const GridRect& samples);

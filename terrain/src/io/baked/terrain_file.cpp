@@ -11,6 +11,7 @@
 #include "io/baked/tile_record.hpp"
 #include "io/byte_source.hpp"
 #include "io/refusal.hpp"
+#include "terrain/georeference.hpp"
 
 namespace terrain {
 namespace detail {
@@ -87,6 +88,23 @@ FileHeader read_header(ByteSource& source) {
   return header;
 }
 
+/// The header says that a map is georeferenced, but not in which system.
+Layout placed_layout(const FileHeader& header) {
+  Layout layout = layout_in(header);
+  if (layout.units > Units::degrees) {
+    refuse_damaged("its header has unknown units");
+  }
+  const MapInfo notes = info_in(header);
+  layout.row_zero_on_top = notes.row_zero_on_top;
+  if (notes.georeferenced) {
+    Georeference place;
+    place.y.scale = layout.up == UpAxis::y ? -1 : 1;
+    place.pixel_is_area = notes.pixel_is_area;
+    layout.georeference = std::make_shared<Georeference>(place);
+  }
+  return layout;
+}
+
 bool is_sound(const IndexEntry& entry, const SampleCoding& coding) {
   for (std::int32_t layer = 0; layer < layer_count; ++layer) {
     if (entry.channels_of(layer) > 4) {
@@ -117,7 +135,7 @@ struct TerrainFile::State {
         max_samples(options.max_samples),
         source(where...),
         header(detail::read_header(source)),
-        layout(detail::layout_in(header)),
+        layout(detail::placed_layout(header)),
         info(detail::info_in(header)) {
     detail::refuse_map_options(options);
     const Result<TileIndex> counts =

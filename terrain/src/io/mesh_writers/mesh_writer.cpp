@@ -4,15 +4,15 @@
 
 #include "io/mesh_writers/mesh_strips.hpp"
 #include "terrain/atomic_file.hpp"
+#include "terrain/georeference.hpp"
 
 namespace terrain {
 
 Result<void> write_mesh(const Terrain& terrain, MeshFormat format, const ByteSink& sink,
                         const MeshWriteOptions& options) noexcept {
   try {
-    if (terrain.layout().units == Units::degrees) {
-      return Error{ErrorCode::invalid_argument,
-                   "a mesh needs one unit on all three axes, and this map is in degrees"};
+    if (Result<void> shapes = check_shapes(terrain.layout()); !shapes) {
+      return shapes;
     }
     if (!sink) {
       return Error{ErrorCode::invalid_argument, "the mesh has no sink to go to"};

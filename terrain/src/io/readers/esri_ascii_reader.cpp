@@ -67,8 +67,8 @@ class EsriHeader {
   std::array<std::optional<double>, esri_keywords.size()> values_;
 };
 
-Georeference esri_georeference(const EsriHeader& header) {
-  Georeference place;
+FilePlace esri_georeference(const EsriHeader& header) {
+  FilePlace place;
   place.spacing_x = header.either("cellsize", "dx");
   place.spacing_y = header.either("cellsize", "dy");
   place.west = header.either("xllcorner", "xllcenter") +

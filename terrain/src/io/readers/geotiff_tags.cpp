@@ -198,7 +198,7 @@ void read_geotiff_tags(const TiffFile& file, int band, Raster& raster) {
                 "north-up first, as gdalwarp does");
   }
 
-  Georeference& place = raster.georeference.emplace();
+  FilePlace& place = raster.georeference.emplace();
   place.pixel_is_area = pixels_are_areas(file);
   raster.bottom_up = transform->step_y > 0;
   const double to_centre = place.pixel_is_area ? 0.5 : 0;

@@ -120,7 +120,7 @@ ReaderPointer open_hgt(ByteSource& source, const LoadOptions& options) {
   raster.format = MapFormat::hgt;
   raster.set_size(size->columns, size->rows);
   raster.pixel.type = ValueType::i16;
-  Georeference& place = raster.georeference.emplace();
+  FilePlace& place = raster.georeference.emplace();
   place.west = corner.value_or(Origin{}).x;
   place.south = corner.value_or(Origin{}).y;
   place.spacing_x = 1.0 / (size->columns - 1);
