@@ -59,7 +59,7 @@ def _numbers(count, ctype=c.c_double):
 _LOAD_OPTIONS = {
     "diagonal": _choice("main anti checker rows"),
     "up": _choice("z y"),
-    "raw_type": _choice("u8 u16 u16be i16 f32"),
+    "raw_type": _choice("u8 u16 u16be i16 f32 i16be f32be"),
     "encoding": _choice("terrain-rgb terrarium"),
     "channel": _choice("r g b a"),
     "flip_rows": (c.c_int32, bool),

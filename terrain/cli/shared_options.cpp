@@ -67,7 +67,8 @@ Options decoding_options(LoadOptions& load) {
          };
          load.raw_size = RawSize{side(sides[0]), side(sides[1])};
        }},
-      {"--raw-type", "u8|u16|u16be|i16|f32", "Its samples (default: u16, or f32 for .r32)",
+      {"--raw-type", "u8|u16|u16be|i16|f32|i16be|f32be",
+       "Its samples (default: u16, or f32 for .r32)",
        [&](Value value) { load.raw_type = value.word<RawType>(); }},
       {"--encoding", "terrain-rgb|terrarium", "How a map tile packs metres into colours",
        [&](Value value) { load.encoding = value.word<Encoding>(); }},
@@ -92,7 +93,7 @@ Options preset_options(LoadOptions& load) {
        [&](Value value) { load.preset = Preset{value.word<Engine>()}; }},
       {"--preset-size", "X,Y,Z", "The terrain's size in Unity, raylib or MuJoCo",
        [=](Value value) { preset(value).size = triple_in(value); }},
-      {"--preset-scale", "X,Y,Z", "Its scale in Jolt, Bullet, Godot or Unreal",
+      {"--preset-scale", "X,Y,Z", "Its scale in Jolt, Bullet, Godot, Terrain3D or Unreal",
        [=](Value value) { preset(value).scale = triple_in(value); }},
       {"--preset-position", "X,Y,Z", "Its position in the engine",
        [=](Value value) { preset(value).position = triple_in(value); }},

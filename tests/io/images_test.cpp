@@ -1,4 +1,6 @@
 // Images and RAW files, and the options that place any map.
+#include <random>
+
 #include "io/loading.hpp"
 #include "io/scratch_file.hpp"
 #include "terrain/map_file.hpp"
@@ -153,6 +155,67 @@ TEST(MapTiles, DecodeToMetres) {
   EXPECT_TRUE(
       refused(try_load(png(four_steps, 8), mapbox), "8-bit RGB", ErrorCode::invalid_argument));
   EXPECT_TRUE(refused(try_load(jpeg(rgb_square(1, 150, 99)), mapbox), "JPEG"));
+}
+
+TEST(Colour, ATransparentPixelOfAMapTileIsAVoid) {
+  const LoadOptions mapbox{.encoding = Encoding::terrain_rgb};
+  const Picture rgba{2, 2, {0, 0, 0, 0, 1, 150, 99, 0, 1, 150, 99, 1, 1, 150, 99, 255}, 4};
+  EXPECT_EQ(heights_of(png(rgba, 8), mapbox), (Heights{none, none, 403.5, 403.5}));
+  EXPECT_EQ(heights_of(png(rgba, 8), {.encoding = Encoding::terrarium})[1], none);
+
+  const Heights one_left = {none, none, none, 403.5};
+  const File clear_black = png_chunk("tRNS", File(6, '\0'));
+  EXPECT_EQ(heights_of(png(rgb_square(1, 150, 99), 8, clear_black), mapbox), one_left);
+  const File palette =
+      png_chunk("PLTE", File("\0\0\0\x01\x96\x63", 6)) + png_chunk("tRNS", File(1, '\0'));
+  EXPECT_EQ(heights_of(png({2, 2, {0, 0, 0, 1}}, 8, palette), mapbox), one_left);
+}
+
+Picture rolling(double middle, double swing, double step = 1) {
+  Picture picture{65, 65, {}};
+  for (int row = 0; row < 65; ++row) {
+    for (int column = 0; column < 65; ++column) {
+      const double value = middle + swing * std::sin(column / 7.0) * std::cos(row / 5.0);
+      picture.values.push_back(step * std::round(value / step));
+    }
+  }
+  return picture;
+}
+
+TEST(Raw, InTheOtherByteOrderIsRefusedByNamingItsType) {
+  for (const double swing : {200, 3000, 30000}) {
+    const Picture hills = rolling(32000, swing);
+    const File big = integer_rows(hills, 16, Order::big);
+    EXPECT_TRUE(refused(try_load(big, {}, "map.raw"), "LoadOptions::raw_type u16be")) << swing;
+    EXPECT_EQ(heights_of(big, {.raw_type = RawType::u16be}), hills.values);
+    EXPECT_TRUE(try_load(big, {.raw_type = RawType::u16}));
+  }
+  const Picture coast = rolling(0, 900);
+  const File shorts = integer_rows(coast, 16, Order::big);
+  EXPECT_TRUE(refused(try_load(shorts, {.raw_type = RawType::i16}), "raw_type i16be"));
+  EXPECT_EQ(heights_of(shorts, {.raw_type = RawType::i16be}), coast.values);
+  for (const Picture& picture : {coast, rolling(1, 1, 0x1p-23)}) {
+    EXPECT_TRUE(refused(try_load(float_rows(picture, 32, Order::big), {}, "a.r32"), "type f32be"));
+    EXPECT_TRUE(
+        refused(try_load(float_rows(picture), {.raw_type = RawType::f32be}), "noise as f32be"));
+  }
+  EXPECT_EQ(heights_of(float_rows(coast, 32, Order::big), {.raw_type = RawType::f32be}),
+            coast.values);
+}
+
+TEST(Raw, InItsOwnByteOrderIsReadHoweverRoughOrTerraced) {
+  std::vector<Picture> pictures;
+  for (const double step : {1, 256, 257, 513, 1025, 4097, 20000, 40000}) {
+    pictures.push_back(rolling(25000, 25000, step));
+  }
+  std::minstd_rand random(1);
+  for (double& value : pictures.emplace_back(rolling(0, 0)).values) {
+    value = static_cast<double>(random() % 65536);
+  }
+  for (const Picture& picture : pictures) {
+    EXPECT_EQ(heights_of(integer_rows(picture, 16), {}, "map.raw"), picture.values);
+    EXPECT_EQ(heights_of(float_rows(picture), {}, "map.r32"), picture.values);
+  }
 }
 
 TEST(Raw, IsASquareOfTheTypeThatItsNameOrItsOptionsSay) {

@@ -39,13 +39,34 @@ TEST(Presets, GodotIsCentredButKeepsItsHeights) {
   expect_surface(png(high_corner(5, 255), 8), options, UpAxis::y, {1, -0.5, 51}, {0.5, 0, 26});
 }
 
-TEST(Presets, UnityDividesByAPowerOfTwo) {
+TEST(Presets, UnityDividesRawSamplesByAPowerOfTwo) {
   const Preset preset{.engine = Engine::unity, .size = Triple{100, 512, 30}, .position = {1, 2, 3}};
   expect_surface(integer_rows(high_corner(128, 65535), 16),
                  {.raw_size = RawSize{3, 2}, .preset = preset}, UpAxis::y, {101, 3, 513.9921875},
                  {76, 18, 3});
-  expect_surface(png(high_corner(1, 255), 8), {.preset = preset}, UpAxis::y, {101, 3, 512},
-                 {76, 18, 4});
+}
+
+TEST(Presets, UnityCountsAPicturesRowsFromTheBottomAndReadsWhiteAsOne) {
+  const Preset preset{.engine = Engine::unity, .size = Triple{100, 510, 30}, .position = {1, 2, 3}};
+  for (const File& file :
+       {png(high_corner(1, 255), 8), png(high_corner(257, 65535), 16), tga(high_corner(1, 255))}) {
+    expect_surface(file, {.preset = preset}, UpAxis::y, {101, 33, 512}, {76, 18, 258});
+    expect_surface(file, {.flip_rows = true, .preset = preset}, UpAxis::y, {101, 3, 512},
+                   {76, 18, 4});
+  }
+}
+
+TEST(Presets, Terrain3dStartsAtItsImportPositionAndSplitsCellsUnlikeGodot) {
+  const Preset preset{
+      .engine = Engine::terrain3d, .scale = Triple{2, 500, 2}, .position = {-8, -20, 4}};
+  expect_surface(png(high_corner(51, 255), 8), {.preset = preset}, UpAxis::y, {-4, 4, 480},
+                 {-5, 5, 80});
+  LoadOptions raw = {.raw_size = RawSize{3, 2}, .preset = preset};
+  const File r16 = integer_rows(high_corner(0, 65535), 16);
+  expect_surface(r16, raw, UpAxis::y, {-4, 4, 480}, {-5, 5, -20});
+  raw.height_range = Interval{1, 3};
+  expect_surface(r16, raw, UpAxis::y, {-4, 4, 1480}, {-5, 5, 480});
+  EXPECT_EQ(preset_layout(preset, 3, 2, {})->height_scale, 500);
 }
 
 TEST(Presets, MujocoFlipsAnImageAndStretchesItsValues) {
@@ -85,7 +106,8 @@ TEST(Presets, RefuseNumbersThatTheirEngineDoesNotHave) {
       {{.preset = Preset{.engine = Engine::unity}}, "needs Preset::size"},
       {{.preset = Preset{.engine = Engine::jolt, .size = Triple{1, 1, 1}}}, "takes Preset::scale"},
       {{.preset = Preset{.engine = Engine::godot, .scale = Triple{1, 0, 1}}}, "positive"},
-      {{.preset = Preset{.engine = Engine::godot, .bounds = Interval{0, 1}}}, "the bullet preset only"},
+      {{.preset = Preset{.engine = Engine::godot, .bounds = Interval{0, 1}}},
+       "the bullet preset only"},
       {{.up = UpAxis::y, .preset = Preset{.engine = Engine::unreal}}, "leave out LoadOptions::up"},
   };
   for (const auto& [options, words] : cases) {
@@ -100,7 +122,8 @@ TEST(Presets, GiveTheSameLayoutToSamplesAsToAFile) {
                                Preset{.engine = Engine::unreal}}) {
     const Result<Layout> layout = preset_layout(preset, 3, 2, {7, 900});
     ASSERT_TRUE(layout);
-    EXPECT_EQ(*layout, loaded(png(high_corner(7, 900), 16), {.preset = preset}).terrain.layout());
+    const LoadOptions raw = {.raw_size = RawSize{3, 2}, .preset = preset};
+    EXPECT_EQ(*layout, loaded(integer_rows(high_corner(7, 900), 16), raw).terrain.layout());
   }
   EXPECT_TRUE(refused(preset_layout({}, 1, 2, {}), "2x2", ErrorCode::invalid_argument));
 }

@@ -47,7 +47,16 @@ class BakeTest(WorldTest):
                             "{x}/{y}.pgm", "row{y}-col{x}.pgm", "t_x{minus}_z{y}.pgm"):
                 with self.subTest(side=side, step=step, pattern=pattern):
                     maps = self.pieces(pattern, side, step)
-                    self.assertEqual(self.bake(*maps, *self.OPTIONS), expected)
+                    edges = ["--edges", "shared"] if step == 19 else []
+                    self.assertEqual(self.bake(*maps, *self.OPTIONS, *edges), expected)
+
+    def test_edges_that_happen_to_match_are_not_merged_on_a_guess(self):
+        for side, value in (20, lambda c, r: 7 * r), (21, lambda c, r: 5):
+            maps = self.pieces("x{x}_y{y}.pgm", side, side, value)
+            self.assert_refused(2, "--edges shared|abutting", "bake", *maps, *self.OPTIONS,
+                                "-o", "w.terrain")
+            self.assertEqual(self.bake(*maps, *self.OPTIONS, "--edges", "abutting"), self.bake(
+                self.pgm("whole.pgm", 3 * side, 2 * side, value), *self.OPTIONS))
 
     def test_options_apply_to_the_whole_world(self):
         whole = self.pgm("whole.pgm", 61, 41, hills)

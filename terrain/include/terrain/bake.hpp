@@ -22,7 +22,8 @@ struct BakeOptions {
   /// A map that can only be decoded whole, such as a PNG, is held even if it is larger.
   std::size_t memory_budget = std::size_t{1} << 30;
   /// Whether maps that are placed by name repeat their neighbours' edges, or abut them. By
-  /// default they repeat them if their width is odd, or if those edges are seen to be the same.
+  /// default they repeat them if their width is odd, and where the edges leave a doubt, the bake is
+  /// refused.
   std::optional<bool> shared_edges = std::nullopt;
   /// The y in the names counts up the picture, not down.
   bool flip_name_y = false;

@@ -15,8 +15,8 @@
 
 namespace terrain {
 
-/// The samples of a headerless file. All are little-endian but `u16be`.
-enum class RawType : std::uint8_t { u8, u16, u16be, i16, f32 };
+/// The samples of a headerless file. All are little-endian but those that end in `be`.
+enum class RawType : std::uint8_t { u8, u16, u16be, i16, f32, i16be, f32be };
 
 /// How a map tile packs metres into red, green and blue.
 enum class Encoding : std::uint8_t { terrain_rgb, terrarium };

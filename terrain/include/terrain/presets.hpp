@@ -11,11 +11,11 @@
 
 namespace terrain {
 
-enum class Engine : std::uint8_t { jolt, bullet, godot, unity, mujoco, raylib, unreal };
+enum class Engine : std::uint8_t { jolt, bullet, godot, unity, mujoco, raylib, unreal, terrain3d };
 
 /// The tool's name for each engine, in the order of `Engine`.
-inline constexpr std::array<std::string_view, 7> engine_names = {
-    "jolt", "bullet", "godot", "unity", "mujoco", "raylib", "unreal"};
+inline constexpr std::array<std::string_view, 8> engine_names = {
+    "jolt", "bullet", "godot", "unity", "mujoco", "raylib", "unreal", "terrain3d"};
 
 struct Interval {
   double low = 0;
@@ -29,7 +29,7 @@ struct Preset {
   /// Needed for Unity (width, height, length), raylib (`size`) and MuJoCo (the
   /// first three numbers of `size`).
   std::optional<std::array<double, 3>> size = std::nullopt;
-  /// For Jolt, Bullet and Godot (by default 1), and Unreal (by default 100).
+  /// For Jolt, Bullet, Godot and Terrain3D (by default 1), and Unreal (by default 100).
   std::optional<std::array<double, 3>> scale = std::nullopt;
   /// Where the engine's object stands.
   std::array<double, 3> position = {};

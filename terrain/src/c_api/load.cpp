@@ -12,6 +12,7 @@ static_assert(same_number(TERRAIN_RAW_U16, RawType::u16) &&
               same_number(TERRAIN_RAW_U16BE, RawType::u16be) &&
               same_number(TERRAIN_RAW_I16, RawType::i16) &&
               same_number(TERRAIN_RAW_F32, RawType::f32) &&
+              same_number(TERRAIN_RAW_F32BE, RawType::f32be) &&
               same_number(TERRAIN_ENCODING_TERRARIUM, Encoding::terrarium) &&
               same_number(TERRAIN_CHANNEL_A, Channel::a));
 
@@ -85,7 +86,7 @@ LoadOptions detail::load_options(const TerrainLoadOptions* given) {
           .up = choice(options.up, UpAxis::y, "up"),
           .flip_rows = options.flip_rows != 0,
           .raw_size = pair<RawSize>(options.raw_size),
-          .raw_type = choice(options.raw_type, RawType::f32, "raw_type"),
+          .raw_type = choice(options.raw_type, RawType::f32be, "raw_type"),
           .encoding = choice(options.encoding, Encoding::terrarium, "encoding"),
           .channel = choice(options.channel, Channel::a, "channel"),
           .nodata = single(options.nodata),

@@ -28,6 +28,7 @@ add_library(terrain_io STATIC
   mesh_writers/obj_writer.cpp
   mesh_writers/ply_writer.cpp
   readers/bmp_reader.cpp
+  readers/byte_order.cpp
   readers/esri_ascii_reader.cpp
   readers/jpeg_reader.cpp
   readers/packed_rows.cpp

@@ -14,6 +14,7 @@ struct EngineInput {
   Interval values;        ///< The lowest and highest sample.
   Interval format_range;  ///< The samples that stand for black and white.
   bool floats = false;
+  bool is_picture = false;  ///< Otherwise the samples are RAW.
   /// The user has scaled the heights, so an engine that reads images by a fixed rule does not.
   bool has_heights = false;
 };

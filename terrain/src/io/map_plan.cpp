@@ -184,6 +184,7 @@ void place_by_preset(const Raster& raster, const LoadOptions& options, const Sam
   input.has_heights = sets_height_scale(options);
   input.format_range = format_range(raster, rule);
   input.floats = is_floating(raster.pixel.type) || options.encoding;
+  input.is_picture = raster.format != MapFormat::raw;
   layout = engine_surface(*options.preset, layout, input);
   layout.diagonal = options.diagonal.value_or(layout.diagonal);
 }
@@ -249,7 +250,8 @@ MapPlan plan_map(const Raster& raster, const LoadOptions& options) {
                             (options.preset && sets_vertical_scale(*options.preset));
 
   const bool from_south = place != nullptr && options.up != UpAxis::y;
-  const bool from_bottom = uses(options, Engine::mujoco) && raster.format != MapFormat::raw;
+  const bool from_bottom = (uses(options, Engine::mujoco) || uses(options, Engine::unity)) &&
+                           raster.format != MapFormat::raw;
   info.row_zero_on_top = (from_south || from_bottom) == options.flip_rows;
   plan.samples.reversed = info.row_zero_on_top == raster.bottom_up;
   return plan;

@@ -31,10 +31,11 @@ constexpr std::array<EngineRules, engine_names.size()> engine_rules = {{
     {Diagonal::main, UpAxis::z, true, false, "the first three numbers of the hfield's size"},
     {Diagonal::anti, UpAxis::y, false, false, "the size given to GenMeshHeightmap"},
     {Diagonal::main, UpAxis::z, false, false, ""},
+    {Diagonal::main, UpAxis::y, false, true, ""},
 }};
 
 const EngineRules& rules_of(Engine engine) {
-  if (engine > Engine::unreal) {
+  if (engine > Engine::terrain3d) {
     refuse_option("the preset's engine is none of the named values");
   }
   return engine_rules[static_cast<std::size_t>(engine)];
@@ -98,8 +99,8 @@ Interval unit_interval(Engine engine, const EngineInput& input) {
     const double step = (format.high - format.low) / 65535;
     return {format.low + 32768 * step, format.low + (32768 + 128) * step};
   }
-  if (engine == Engine::unity && !input.floats) {
-    return {format.low, format.high + 1};  // It divides by 65536 or 256, so white falls short.
+  if (engine == Engine::unity && !input.floats && !input.is_picture) {
+    return {format.low, format.high + 1};  // Its RAW importer divides by 65536 or 256.
   }
   return format;
 }
@@ -112,6 +113,9 @@ void engine_heights(const Preset& preset, const EngineInput& input, Layout& layo
     layout.height_offset =
         preset.bounds ? layout.height_offset - (preset.bounds->low + preset.bounds->high) / 2
                       : -layout.height_scale * middle_sample;
+  }
+  if (preset.engine == Engine::terrain3d && !input.has_heights && !input.floats) {
+    layout.height_scale /= input.format_range.high;  // Its importer reads white as 1.
   }
   if (rules_of(preset.engine).takes_heights) {
     layout.height_scale *= vertical;
@@ -160,6 +164,7 @@ Result<Layout> preset_layout(const Preset& preset, std::int32_t columns, std::in
     detail::EngineInput input;
     input.up = up;
     input.values = values;
+    input.floats = preset.engine == Engine::terrain3d;
     input.format_range = {0, preset.engine == Engine::raylib ? 255.0 : 65535.0};
     layout = detail::engine_surface(preset, layout, input);
     if (const Result<void> checked = detail::check_layout(layout); !checked) {

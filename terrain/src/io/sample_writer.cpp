@@ -56,6 +56,12 @@ template <class Value>
               " if it is a map tile");
 }
 
+/// The fourth byte of a BMP or a TGA is as often padding, and then zero everywhere.
+int alpha_of_tile(MapFormat format, const PixelFormat& pixel) {
+  return format == MapFormat::bmp || format == MapFormat::tga ? PixelFormat::absent
+                                                              : pixel.place[3];
+}
+
 float terrain_rgb_height(Rgb<std::uint8_t> pixel) {
   const int decimetres = pixel.red * 65536 + pixel.green * 256 + pixel.blue - 100000;
   return static_cast<float>(decimetres) / 10;
@@ -227,12 +233,19 @@ void SampleWriter::reduce(Run run, const std::byte* pixels) {
         const Rgb<Value> rgb = colour(pixel);
         return static_cast<std::uint16_t>(rgb.red + rgb.green + rgb.blue);
       });
-    } else if (rule_.reduction == Reduction::terrarium) {
-      store_each<Value>(run, pixels,
-                        [=](const std::byte* pixel) { return terrarium_height(colour(pixel)); });
+      return;
+    }
+    const int alpha = alpha_of_tile(raster_.format, expanded_);
+    const auto unpack_with = [&](auto height_of) {
+      store_each<Value>(run, pixels, [=](const std::byte* pixel) {
+        const bool is_clear = alpha != PixelFormat::absent && pixel[alpha] == std::byte{0};
+        return is_clear ? void_sample : height_of(colour(pixel));
+      });
+    };
+    if (rule_.reduction == Reduction::terrarium) {
+      unpack_with([](Rgb<Value> rgb) { return terrarium_height(rgb); });
     } else {
-      store_each<Value>(run, pixels,
-                        [=](const std::byte* pixel) { return terrain_rgb_height(colour(pixel)); });
+      unpack_with([](Rgb<Value> rgb) { return terrain_rgb_height(rgb); });
     }
   }
 }

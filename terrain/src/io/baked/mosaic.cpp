@@ -99,8 +99,10 @@ std::vector<std::uint32_t> strip_of(Piece& piece, const GridRect& strip) {
 /// Maps by column and row.
 using NamedPieces = std::map<std::pair<std::int64_t, std::int64_t>, Piece*>;
 
+enum class Seams : std::uint8_t { level, matching, different };
+
 /// Judges by the first seam that is not level, since level ones look the same either way.
-bool edges_repeat(const NamedPieces& named) {
+Seams compare_edges(const NamedPieces& named) {
   constexpr std::int32_t longest_strip = 256;
   for (const auto& [place, piece] : named) {
     for (const int down : {0, 1}) {
@@ -115,14 +117,28 @@ bool edges_repeat(const NamedPieces& named) {
                             near.columns, near.rows};
       const std::vector<std::uint32_t> edge = strip_of(*piece, far);
       if (edge != strip_of(*next->second, near)) {
-        return false;
+        return Seams::different;
       }
       if (std::ranges::adjacent_find(edge, std::not_equal_to()) != edge.end()) {
-        return true;
+        return Seams::matching;
       }
     }
   }
-  return false;
+  return Seams::level;
+}
+
+/// Engines cut tiles of an odd width, which repeat their edges, and pictures are cut into tiles of
+/// an even one, which abut. Where the edges themselves leave that in doubt, only the user knows.
+bool edges_repeat(const NamedPieces& named, std::int32_t width) {
+  if (width > 2 && std::has_single_bit(static_cast<std::uint32_t>(width - 1))) {
+    return true;
+  }
+  const bool is_odd = width % 2 == 1;
+  if (compare_edges(named) == (is_odd ? Seams::level : Seams::matching)) {
+    refuse_option("the maps' edges are alike, which could be by chance; say whether each map ",
+                  "repeats its neighbours' edges with ", with_value(option::edges));
+  }
+  return is_odd;
 }
 
 NamedPieces read_names(std::vector<Piece>& pieces, bool y_counts_back) {
@@ -159,8 +175,8 @@ void place_by_name(std::vector<Piece>& pieces, const BakeOptions& options) {
     }
   }
 
-  const bool shared = options.shared_edges ? *options.shared_edges
-                                           : widths.begin()->second % 2 == 1 || edges_repeat(named);
+  const bool shared =
+      options.shared_edges ? *options.shared_edges : edges_repeat(named, widths.begin()->second);
   // A column or row with no map at all is as wide as the one before it.
   const auto start_of = [&](const auto& sizes, std::int64_t index) {
     double start = 0;

@@ -32,6 +32,19 @@ Chunk checked_chunk(Bytes file, std::size_t start) {
   return chunk;
 }
 
+/// Whether a tRNS chunk, which comes before the pixels, makes one colour transparent.
+bool has_clear_colour(ByteSource& source) {
+  for (std::uint64_t at = png_header_bytes; at + chunk_frame_bytes <= source.size();) {
+    const auto start = source.read<8>(at);
+    const std::string_view type(reinterpret_cast<const char*>(&start[4]), 4);
+    if (type == "tRNS" || type == "IDAT") {
+      return type == "tRNS";
+    }
+    at += chunk_frame_bytes + std::uint64_t{big_endian<std::uint32_t>(start, 0)};
+  }
+  return false;
+}
+
 class PngReader final : public StbReader {
  public:
   using StbReader::StbReader;
@@ -57,7 +70,8 @@ ReaderPointer open_png(ByteSource& source) {
   const int colour_type = byte_at(header, 25);
   const bool has_palette = (colour_type & 1) != 0;
   const bool has_colour = (colour_type & 2) != 0;
-  const bool has_alpha = (colour_type & 4) != 0 || has_palette;
+  const bool has_alpha =
+      (colour_type & 4) != 0 || has_palette || (has_colour && has_clear_colour(source));
   if (!std::has_single_bit(static_cast<unsigned>(depth)) || depth > 16 ||
       (depth < 8 && colour_type != 0 && !has_palette)) {
     refuse_data("the file is damaged: no PNG has ", depth, " bits and colour type ", colour_type);

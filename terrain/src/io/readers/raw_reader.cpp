@@ -1,8 +1,10 @@
 // Headerless files, whose size says how many samples they hold: RAW and SRTM.
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "grid/option_names.hpp"
+#include "io/readers/byte_order.hpp"
 #include "io/readers/packed_rows.hpp"
 
 namespace terrain::detail {
@@ -15,13 +17,26 @@ struct RawKind {
 };
 
 /// In the order of `RawType`.
-constexpr std::array<RawKind, 5> raw_kinds = {{
+constexpr std::array<RawKind, 7> raw_kinds = {{
     {"u8", ValueType::u8, std::endian::little},
     {"u16", ValueType::u16, std::endian::little},
     {"u16be", ValueType::u16, std::endian::big},
     {"i16", ValueType::i16, std::endian::little},
     {"f32", ValueType::f32, std::endian::little},
+    {"i16be", ValueType::i16, std::endian::big},
+    {"f32be", ValueType::f32, std::endian::big},
 }};
+
+void check_byte_order(ByteSource& source, const RawKind& kind) {
+  const auto other = std::ranges::find_if(raw_kinds, [&](const RawKind& known) {
+    return known.type == kind.type && known.order != kind.order;
+  });
+  if (other != raw_kinds.end() && is_plainly_swapped(source, kind.type, kind.order)) {
+    refuse_data("its samples are noise as ", kind.name,
+                ", and ground in the other byte order; give ", option::raw_type, " ", other->name,
+                ", which reads them so");
+  }
+}
 
 /// The side of the square that fills `bytes` exactly, or 0.
 std::int64_t square_side(std::uint64_t bytes, std::uint64_t sample_bytes) {
@@ -100,6 +115,10 @@ ReaderPointer open_raw(ByteSource& source, const LoadOptions& options) {
     refuse_data(source.size(), " bytes is not a square of ", 8 * sample_bytes,
                 "-bit samples; give ", with_value(option::raw_size), " or ", option::raw_type,
                 ", unless it is truncated");
+  }
+  // Nobody needs to name the default type but to insist on its order.
+  if (options.raw_type != RawType::u16 && options.raw_type != RawType::u16be) {
+    check_byte_order(source, kind);
   }
   return open_packed_rows(source, raster, {.order = kind.order});
 }
