@@ -31,18 +31,24 @@ add_library(terrain_core STATIC
   src/geometry/plane.cpp
   src/geometry/triangle.cpp
   src/geometry/trigonometry.cpp
-  src/grid/attribute_edits.cpp
   src/grid/bounds_tree.cpp
   src/grid/buffer.cpp
   src/grid/dispatch.cpp
+  src/grid/edits/attribute_edits.cpp
+  src/grid/edits/brushes.cpp
+  src/grid/edits/change_bytes.cpp
+  src/grid/edits/changes.cpp
+  src/grid/edits/height_edits.cpp
+  src/grid/edits/ledger.cpp
+  src/grid/edits/page.cpp
+  src/grid/edits/tile_parts.cpp
+  src/grid/edits/transaction.cpp
   src/grid/grid.cpp
-  src/grid/height_edits.cpp
   src/grid/leaf_bounds.cpp
   src/grid/placement.cpp
   src/grid/status.cpp
   src/grid/terrain.cpp
   src/grid/tile.cpp
-  src/grid/tile_parts.cpp
   src/grid/tiling.cpp
   src/grid/units.cpp
   src/surface/batch_kernel.cpp

@@ -29,11 +29,13 @@ static TerrainStatus shell(TerrainMap* island, TerrainError* error) {
              terrain_status_message(status));
     return status;
   }
-  const TerrainRect cell = {(int32_t)hit.point.x, (int32_t)hit.point.y, 2, 2};
-  const float bottom = (float)hit.point.z - 2;
-  const float heights[] = {bottom, bottom, bottom, bottom};
+  TerrainBrush crater;
+  terrain_init_brush(&crater, sizeof crater);
+  crater.x = hit.point.x;
+  crater.y = hit.point.y;
+  crater.radius = 3;
   TerrainDirtyRegion dirty;
-  const TerrainStatus edited = terrain_set_heights(island, cell, heights, 4, &dirty, error);
+  const TerrainStatus edited = terrain_raise_ground(island, &crater, -2, &dirty, error);
   if (edited == TERRAIN_OK) {
     printf("the shell lands at %.2f m; redraw %d by %d cells\n", hit.point.z,
            (int)dirty.cells.columns, (int)dirty.cells.rows);

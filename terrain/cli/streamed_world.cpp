@@ -27,28 +27,47 @@ std::size_t share_of(std::size_t memory, double share) {
   return static_cast<std::size_t>(static_cast<double>(memory) * share);
 }
 
-/// Generous, and wrong only at the cost of speed: bounds add a third at most to the file's bytes,
-/// except that a tile of voids has none there.
-bool fits_whole(const std::string& path, const Terrain& world, std::size_t memory) {
+/// Row by row.
+std::vector<bool> attached_tiles(const Terrain& world) {
+  std::vector<bool> attached;
+  for (TileIndex tile; tile.row < world.tile_counts().row; ++tile.row) {
+    for (tile.column = 0; tile.column < world.tile_counts().column; ++tile.column) {
+      attached.push_back(world.is_attached(tile));
+    }
+  }
+  return attached;
+}
+
+/// Generous, and wrong only at the cost of speed: bounds add a third at most to the file's bytes.
+/// Void tiles take no room in either.
+bool fits_whole(const std::string& path, const Terrain& world, const std::vector<bool>& is_free,
+                std::size_t memory) {
   constexpr double bytes_for_each_tile = 2048;
   std::error_code is_pipe;
   const auto file_bytes = static_cast<double>(std::filesystem::file_size(path_of(path), is_pipe));
-  const double tiles = 1.0 * world.tile_counts().column * world.tile_counts().row;
+  const auto tiles = static_cast<double>(std::count(is_free.begin(), is_free.end(), false));
+  const GridRect largest = world.tile_samples({0, 0});
   const double sample_bytes = (world.sample_type() == SampleType::f32 ? 4.0 : 2.0) *
-                              world.layout().columns * world.layout().rows;
-  return std::max(file_bytes, sample_bytes) * 4 / 3 + tiles * bytes_for_each_tile <=
+                              std::min(tiles * largest.columns * largest.rows,
+                                       1.0 * world.layout().columns * world.layout().rows);
+  return std::max(file_bytes, sample_bytes) * 4 / 3 + tiles * bytes_for_each_tile +
+             static_cast<double>(world.memory_bytes()) <=
          static_cast<double>(memory) * tiles_if_all_fit;
 }
 
-/// The tiles of several rectangles, each once, in the order in which they were added.
+/// The tiles of several rectangles, each once, in the order in which they were added. Free ones
+/// are left out.
 class TileList {
  public:
+  TileList(const std::vector<bool>& is_free, TileIndex counts)
+      : is_free_(is_free), counts_(counts) {}
+
   std::span<const TileIndex> tiles() const { return tiles_; }
 
   void add(const GridRect& tiles) {
     for (std::int32_t row = tiles.row; row < tiles.row + tiles.rows; ++row) {
       for (std::int32_t column = tiles.column; column < tiles.column + tiles.columns; ++column) {
-        if (known_.emplace(column, row).second) {
+        if (!is_free_[row * counts_.column + column] && known_.emplace(column, row).second) {
           tiles_.push_back({column, row});
         }
       }
@@ -56,6 +75,8 @@ class TileList {
   }
 
  private:
+  const std::vector<bool>& is_free_;
+  TileIndex counts_;
   std::vector<TileIndex> tiles_;
   std::set<std::pair<std::int32_t, std::int32_t>> known_;
 };
@@ -106,8 +127,10 @@ StreamedWorld::StreamedWorld(const std::string& path, const LoadOptions& options
     : path_(path),
       file_(value_of(TerrainFile::open(path_of(path), options))),
       terrain_(value_of(file_.empty_world())),
+      is_free_(attached_tiles(terrain_)),
       memory_(memory),
-      room_for_rows_(fits_whole(path, terrain_, memory) ? 0 : share_of(memory, rows_otherwise)),
+      room_for_rows_(
+          fits_whole(path, terrain_, is_free_, memory) ? 0 : share_of(memory, rows_otherwise)),
       streamer_(value_of(TileStreamer::start(
           file_.tile_source(),
           {.memory_budget =
@@ -134,7 +157,7 @@ void StreamedWorld::refuse(const std::string& purpose, const std::string& advice
 
 void StreamedWorld::load_area(const Extent& area, const std::string& purpose,
                               const std::string& advice) {
-  TileList list;
+  TileList list(is_free_, terrain_.tile_counts());
   list.add(terrain_.tiles_in(area));
   if (!load(list.tiles())) {
     refuse(purpose, advice);
@@ -201,12 +224,13 @@ void StreamedWorld::widen(const Track& track, const std::function<bool()>& is_an
   const Course course(track, terrain_.extent());
   const GridRect spanned = terrain_.tiles_in(course.around(0, 1, 0));
   const std::int32_t stretches = std::max(1, 2 * (spanned.columns + spanned.rows) - 4);
-  const TileIndex counts = terrain_.tile_counts();
+  const Extent map = terrain_.extent();
+  const double across_map = std::max(map.max_x - map.min_x, map.max_y - map.min_y);
   double margin = 2 * std::max(terrain_.layout().spacing_x, terrain_.layout().spacing_y);
 
   // Further along the track first, since most casts end early, and then further to the sides.
-  TileList list;
-  for (std::int32_t reach = 1; std::ssize(list.tiles()) < counts.column * counts.row;) {
+  TileList list(is_free_, terrain_.tile_counts());
+  for (std::int32_t reach = 1;;) {
     const std::size_t known = list.tiles().size();
     for (std::int32_t stretch = 0; stretch < reach; ++stretch) {
       list.add(terrain_.tiles_in(
@@ -221,7 +245,7 @@ void StreamedWorld::widen(const Track& track, const std::function<bool()>& is_an
         break;
       }
     }
-    if (!std::isfinite(margin)) {
+    if (reach == stretches && margin > across_map) {
       break;
     }
     margin *= reach == stretches ? 1.5 : 1;

@@ -71,6 +71,7 @@ class StreamedWorld {
   std::string path_;
   TerrainFile file_;
   Terrain terrain_;
+  std::vector<bool> is_free_;  ///< For each tile: it is all void, and never has to be loaded.
   std::size_t memory_;
   std::size_t room_for_rows_;
   TileStreamer streamer_;

@@ -9,7 +9,7 @@ terrain_add_tests(c_api
 set(island ${PROJECT_SOURCE_DIR}/heightmap_data/island.png)
 add_test(NAME c_example COMMAND hike ${island})
 set_tests_properties(c_example PROPERTIES PASS_REGULAR_EXPRESSION
-  "1 of 3 trees missed.*at 215, 3[23][0-9] after 1 landing.*redraw 3 by 3 cells"
+  "1 of 3 trees missed.*at 215, 3[23][0-9] after 1 landing.*redraw 7 by [78] cells"
   FAIL_REGULAR_EXPRESSION Sanitizer)
 
 if(TERRAIN_SANITIZED OR CMAKE_CROSSCOMPILING)

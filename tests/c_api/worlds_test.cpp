@@ -152,6 +152,106 @@ TEST(CEdits, HolesMaterialsAndLayersChangeAndReadBack) {
   EXPECT_EQ(values[1], 30);
 }
 
+TEST(CEdits, EachFieldOfABrushReachesTheGround) {
+  const CMap map = c_plane();
+  TerrainBrush brush = initialised(terrain_init_brush);
+  brush.x = 10;
+  brush.y = 20;
+  brush.radius = 2;
+  brush.hardness = 0.5;
+  brush.half_length = 5;
+  brush.half_width = 1;
+  brush.angle = 90;
+  TerrainDirtyRegion dirty;
+  ASSERT_EQ(terrain_raise_ground(map.get(), &brush, -4, &dirty, nullptr), TERRAIN_OK);
+  EXPECT_NEAR(c_height(map, 12, 25), 2 * 12 + 3 * 25 - 4, 1e-5);
+  EXPECT_EQ(c_height(map, 14, 20), 2 * 14 + 3 * 20);
+  EXPECT_GT(dirty.cells.rows, dirty.cells.columns);
+  ASSERT_EQ(terrain_flatten_ground(map.get(), &brush, 7, nullptr, nullptr), TERRAIN_OK);
+  EXPECT_EQ(c_height(map, 10.7, 15.2), 7);
+
+  std::uint8_t material = 0;
+  std::array<float, 4> value = {3};
+  ASSERT_EQ(terrain_paint_material(map.get(), &brush, 6, nullptr, nullptr), TERRAIN_OK);
+  ASSERT_EQ(terrain_read_materials(map.get(), {10, 24, 1, 1}, &material, 1, nullptr), TERRAIN_OK);
+  EXPECT_EQ(material, 6);
+  ASSERT_EQ(terrain_paint_layer(map.get(), &brush, 1, value.data(), 1, nullptr, nullptr),
+            TERRAIN_OK);
+  value = {};
+  ASSERT_EQ(terrain_layer_at(map.get(), 1, 10, 20, value.data()), TERRAIN_OK);
+  EXPECT_EQ(value[0], 3);
+  EXPECT_EQ(terrain_raise_ground(map.get(), nullptr, 1, nullptr, nullptr), TERRAIN_ERROR_NULL);
+}
+
+TEST(CEdits, FloatsAreStoredOnLoadingOrAfterwards) {
+  TerrainLoadOptions options = initialised(terrain_init_load_options);
+  for (const int on_loading : {0, 1}) {
+    options.store_floats = on_loading;
+    const CMap map = load_text(three_by_two, options);
+    float value = 0;
+    const auto read = [&] {
+      return terrain_read_samples(map.get(), {1, 1, 1, 1}, TERRAIN_F32, &value, 1, nullptr);
+    };
+    EXPECT_EQ(read(), on_loading != 0 ? TERRAIN_OK : TERRAIN_ERROR_INVALID);
+    ASSERT_EQ(terrain_store_floats(map.get(), nullptr), TERRAIN_OK);
+    EXPECT_EQ(read(), TERRAIN_OK);
+    EXPECT_EQ(value, 40);
+  }
+}
+
+TEST(CEdits, ChangesGoToACloneAndAreUndone) {
+  const CMap server = c_plane(c_layout(200, 9));
+  TerrainMap* copy = nullptr;
+  ASSERT_EQ(terrain_clone(server.get(), &copy, nullptr), TERRAIN_OK);
+  const CMap client(copy);
+  TerrainMark* mark = nullptr;
+  ASSERT_EQ(terrain_mark(server.get(), &mark, nullptr), TERRAIN_OK);
+  const float height = -1;
+  for (const std::int32_t column : {5, 100, 190}) {
+    ASSERT_EQ(terrain_set_heights(server.get(), {column, 4, 1, 1}, &height, 1, nullptr, nullptr),
+              TERRAIN_OK);
+  }
+  TerrainChanges* changes = nullptr;
+  const void* bytes = nullptr;
+  std::size_t count = 0;
+  ASSERT_EQ(terrain_changes_since(server.get(), mark, &changes, nullptr), TERRAIN_OK);
+  ASSERT_EQ(terrain_changes_bytes(changes, &bytes, &count), TERRAIN_OK);
+
+  std::array<TerrainDirtyRegion, 2> dirty = {};
+  std::size_t regions = dirty.size();
+  EXPECT_EQ(terrain_apply_changes(copy, bytes, count - 1, nullptr, nullptr, nullptr),
+            TERRAIN_ERROR_BAD_DATA);
+  EXPECT_EQ(terrain_apply_changes(copy, bytes, count, dirty.data(), &regions, nullptr), TERRAIN_OK);
+  terrain_destroy_changes(changes);
+  EXPECT_EQ(c_height(client, 100, 4), -1);
+  EXPECT_EQ(regions, 2U);
+  EXPECT_EQ(std::tie(dirty[1].cells.column, dirty[1].cells.columns), std::tuple(99, 92));
+
+  EXPECT_EQ(terrain_undo_to(server.get(), mark, nullptr, nullptr, nullptr), TERRAIN_OK);
+  terrain_destroy_mark(mark);
+  EXPECT_EQ(c_height(server, 100, 4), 212);
+  std::uint64_t revision = 0;
+  ASSERT_EQ(terrain_set_revision(copy, 42, nullptr), TERRAIN_OK);
+  ASSERT_EQ(terrain_revision(copy, &revision), TERRAIN_OK);
+  EXPECT_EQ(revision, 42U);
+}
+
+TEST(CEdits, AWorldDigsWhereOnlyItsSourceHasTheGround) {
+  const TerrainLayout layout = c_layout(17, 17);
+  TerrainMap* made = nullptr;
+  ASSERT_EQ(terrain_tiled(&layout, TERRAIN_F32, 16, nullptr, &made, nullptr), TERRAIN_OK);
+  const CMap world(made);
+  const TerrainTileSource source = [](void*, TerrainTileIndex, TerrainMap** tile, TerrainError*) {
+    return make_c_plane(c_layout(17, 17), tile);
+  };
+  const TerrainBrush corner = initialised(terrain_init_brush);
+  EXPECT_EQ(terrain_raise_ground(made, &corner, -2, nullptr, nullptr), TERRAIN_ERROR_INVALID);
+  ASSERT_EQ(terrain_set_source(made, source, nullptr, nullptr), TERRAIN_OK);
+  ASSERT_EQ(terrain_raise_ground(made, &corner, -2, nullptr, nullptr), TERRAIN_OK);
+  ASSERT_EQ(terrain_attach(made, {0, 0}, c_plane(layout).get(), nullptr), TERRAIN_OK);
+  EXPECT_EQ(c_height(world, 0, 0), -2);
+}
+
 TEST(CEdits, MasksAreTheSameWayUpAsTheirMap) {
   const std::string path = testing::TempDir() + "c_api_mask.pgm";
   std::ofstream(path) << "P2 2 2 255  0 4  5 6\n";

@@ -4,7 +4,7 @@ if(NOT TARGET terrain_tool)
 endif()
 
 # Without libFuzzer they are still compiled, so that they stay in step with the library.
-foreach(name tables text_maps images containers baked_worlds)
+foreach(name tables text_maps images containers baked_worlds changes)
   if(TERRAIN_BUILD_FUZZERS)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -22,4 +22,4 @@ target_link_libraries(fuzz_baked_worlds PRIVATE xxhash::headers)
 
 add_executable(fuzz_seeds seeds.cpp)
 terrain_test_options(fuzz_seeds)
-target_link_libraries(fuzz_seeds PRIVATE terrain_map_files)
+target_link_libraries(fuzz_seeds PRIVATE terrain_map_files terrain::core)

@@ -1,8 +1,11 @@
 // fuzz_seeds DIRECTORY writes small, sound inputs to DIRECTORY/TARGET for each fuzz target.
+#include <array>
 #include <filesystem>
 #include <fstream>
 
 #include "io/map_files.hpp"
+#include "terrain/brushes.hpp"
+#include "terrain/changes.hpp"
 
 namespace terrain::test {
 namespace {
@@ -54,6 +57,18 @@ std::vector<NamedFile> seed_files() {
   return files;
 }
 
+/// Of each kind, on the map that the target `changes` has.
+File some_changes() {
+  Terrain terrain = *Terrain::from_samples({.columns = 33, .rows = 20, .nodata = 7},
+                                           std::vector<std::uint16_t>(33 * 20, 10));
+  const Mark start = *mark(terrain);
+  const bool edited = raise_ground(terrain, {16, 16}, -20) && set_hole(terrain, 5) &&
+                      paint_material(terrain, {31, 3}, 2) &&
+                      paint_layer(terrain, {32, 19}, 1, std::array{1.0F});
+  const std::vector<std::byte> bytes = *changes_since(terrain, start);
+  return {reinterpret_cast<const char*>(bytes.data()), edited ? bytes.size() : 0};
+}
+
 const char* target_for(const std::filesystem::path& extension) {
   if (extension == ".csv") {
     return "tables";
@@ -78,4 +93,7 @@ int main(int argc, char** argv) {
     const char name_choice = extension == ".raw" ? 2 : 0;
     std::ofstream(directory / file.name, std::ios::binary) << file.bytes << name_choice << '\0';
   }
+  const auto changes = std::filesystem::path(argv[1]) / "changes";
+  std::filesystem::create_directories(changes);
+  std::ofstream(changes / "every_kind", std::ios::binary) << terrain::test::some_changes();
 }

@@ -1,10 +1,14 @@
-// Craters, holes, materials and a layer on tiled maps, with questions in between.
+// Edits and brushes on tiled maps, sent to a copy and undone, with questions in between.
 #include <algorithm>
+#include <array>
+#include <utility>
 #include <vector>
 
 #include "scenes/scenes.hpp"
 #include "support/digest.hpp"
 #include "support/probes.hpp"
+#include "terrain/brushes.hpp"
+#include "terrain/changes.hpp"
 #include "terrain/layers.hpp"
 
 namespace terrain::test {
@@ -35,14 +39,47 @@ void edit_somewhere(Digest& digest, Terrain& terrain, Random& random) {
                               static_cast<Hole>(random.below(4))));
 }
 
+void brush_somewhere(Digest& digest, Terrain& terrain, const TestMap& map, Random& random) {
+  const Vec3d at = map.random_point(random, 1);
+  const double cell = map.cell_size();
+  // Braces are evaluated in order, which a function's arguments are not.
+  const Brush brush = {at.x(),
+                       at.y(),
+                       cell * random.uniform(0, 4),
+                       random.uniform(0, 1),
+                       cell * random.uniform(0, 2),
+                       cell * random.uniform(0, 1),
+                       random.uniform(-360, 360)};
+  const auto amount = static_cast<float>(cell * random.uniform(-2, 2));
+  note_edit(digest, flatten_ground(terrain, brush, terrain.height_range()->lowest));
+  note_edit(digest, raise_ground(terrain, brush, amount));
+  note_edit(digest, paint_material(terrain, brush, static_cast<MaterialId>(random.below(256))));
+  note_edit(digest, paint_layer(terrain, brush, 1, std::array{amount, 1.0F}));
+}
+
 }  // namespace
 
 void play_edits(Digest& digest) {
   Random random(1);
   for (const TestMap& map : assorted_maps()) {
     Terrain terrain = map.build_tiled(16);
+    Terrain server = map.build();
+    const Mark start = *mark(server);
     for (int round = 0; round < 8; ++round) {
-      edit_somewhere(digest, terrain, random);
+      const Mark before = *mark(server);
+      edit_somewhere(digest, server, random);
+      brush_somewhere(digest, server, map, random);
+      if (round == 4) {
+        digest.add(undo_to(server, start).has_value());
+      }
+      const std::vector<std::byte> changes = *changes_since(server, before);
+      for (const std::byte byte : changes) {
+        digest.add(std::to_integer<std::int32_t>(byte));
+      }
+      // They reach a tile that is away.
+      Terrain away = *terrain.detach({0, 0});
+      digest.add(apply_changes(terrain, changes).has_value());
+      digest.add(static_cast<bool>(terrain.attach({0, 0}, std::move(away))));
       for (const Probe& probe : every_probe()) {
         digest.add(probe.ask(terrain, map, random).digest);
       }

@@ -1,5 +1,5 @@
 terrain_add_tests(worlds
-  SOURCES edit_test.cpp streaming_test.cpp
+  SOURCES brush_test.cpp changes_test.cpp difference_test.cpp edit_test.cpp streaming_test.cpp
   LIBRARIES terrain_test_support terrain::streaming)
 
 if(NOT TARGET terrain_io)

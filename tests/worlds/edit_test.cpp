@@ -89,28 +89,48 @@ TEST(Edits, WritingBackTheHeightsThatWereReadChangesNothing) {
   }
 }
 
-TEST(Edits, HeightsGoToTheNearestStep) {
-  Terrain terrain = level_map(SampleType::i16).build();
-  must(set_heights(terrain, {0, 0, 5, 1}, std::array{10.12F, 10.13F, 9.87F, -8182.0F, 8201.75F}));
-  std::array<std::int16_t, 5> samples{};
-  must(read_samples(terrain, {0, 0, 5, 1}, samples));
-  EXPECT_EQ(samples, (std::array<std::int16_t, 5>{0, 1, -1, -32768, 32767}));
+TEST(Edits, HeightsGoToTheNearestStepIfStepsAreFine) {
+  for (const bool tiled : {false, true}) {
+    TestMap map = level_map(SampleType::i16);
+    map.layout.height_scale = 1.0 / 128;
+    Terrain terrain = tiled ? map.build_tiled(16) : map.build();
+    must(set_heights(terrain, {0, 0, 5, 1},
+                     std::array{10.003F, 10.004F, 9.996F, -246.0F, 265.995F}));
+    std::array<std::int16_t, 5> samples{};
+    must(read_samples(terrain, {0, 0, 5, 1}, samples));
+    EXPECT_EQ(samples, (std::array<std::int16_t, 5>{0, 1, -1, -32768, 32767}));
+  }
 }
 
-TEST(Edits, AHeightThatStorageCannotHoldChangesNothing) {
+TEST(Edits, AHeightThat16BitsCannotHoldTurnsThemIntoFloats) {
+  for (const SampleType type : {SampleType::u16, SampleType::i16}) {
+    TestMap map = level_map(type, 128);
+    map.layout.height_scale = 1.0 / 128;
+    const float first = type == SampleType::u16 ? 10 : -246;
+    // Just before the first step, just past the last, on the nodata value, and far away.
+    for (const float height : {first - 1.0F / 128, first + 512, 11.0F, -1e6F, 1e6F}) {
+      Terrain terrain = map.build();
+      must(set_heights(terrain, {3, 3, 1, 1}, std::array{height}));
+      EXPECT_EQ(terrain.sample_type(), SampleType::f32);
+      EXPECT_NEAR(*terrain.sample_height(3, 3), height, 1e-6);
+      EXPECT_EQ(*terrain.sample_height(4, 3), 10);
+    }
+  }
+}
+
+TEST(Edits, AHeightThatNoStorageCanHoldChangesNothing) {
   const TestMap map = level_map(SampleType::u16, 8);
   Terrain terrain = map.build_tiled(16);
   const auto set_last_to = [&](float height) {
-    return set_heights(terrain, {15, 3, 3, 1}, std::array{11.0F, 11.0F, height});
+    return set_heights(terrain, {15, 3, 3, 1}, std::array{11.0F, 9.0F, height});
   };
-  EXPECT_TRUE(is_refused(set_last_to(9.8F), "sample (17,3) cannot have the height 9.8"));
-  EXPECT_TRUE(is_refused(set_last_to(16394), "from 9.875 to 16393.875"));
+  EXPECT_TRUE(is_refused(set_last_to(-2e9F), "sample (17,3) cannot have the height -2e+09"));
   EXPECT_TRUE(is_refused(set_last_to(std::numeric_limits<float>::infinity()), "inf"));
-  EXPECT_TRUE(is_refused(set_last_to(12), "nodata"));
+  EXPECT_EQ(terrain.sample_type(), SampleType::u16);
   EXPECT_TRUE(answer_alike(terrain, map.build(), map));
 
   Terrain floats = level_map(SampleType::f32).build();
-  EXPECT_TRUE(is_refused(set_heights(floats, {0, 0, 1, 1}, std::array{2e9F}), "1e+09"));
+  EXPECT_TRUE(is_refused(set_heights(floats, {0, 0, 1, 1}, std::array{2e9F}), "1e9"));
   EXPECT_TRUE(is_refused(set_samples(floats, {0, 0, 1, 1}, std::array{1e10F}), "1e9"));
   EXPECT_EQ(floats.height_range()->highest, 10);
 }
@@ -125,8 +145,8 @@ TEST(Edits, VoidsAreMadeAndHealed) {
     EXPECT_EQ(*height_at(terrain, 15.5, 15.5), 12);
   }
   Terrain without_nodata = level_map(SampleType::u16).build();
-  EXPECT_TRUE(
-      is_refused(set_heights(without_nodata, {0, 0, 1, 1}, std::array{void_height}), "nodata"));
+  must(set_heights(without_nodata, {0, 0, 1, 1}, std::array{void_height}));
+  EXPECT_EQ(without_nodata.sample_height(0, 0).status(), Status::hole);
 }
 
 TEST(Edits, ReportTheCellsThatTouchThemAndTheRingAround) {
@@ -160,13 +180,9 @@ TEST(Edits, RequestsThatMakeNoSenseAreRefused) {
   EXPECT_TRUE(is_refused(set_materials(no_ground, {0, 0, 1, 1}, 1), "do not lie within"));
 }
 
-TEST(Edits, NeedBothSidesOfASeamButReadingNeedsOne) {
+TEST(Edits, ReadingNeedsOneSideOfASeam) {
   Terrain terrain = level_map(SampleType::f32).build_tiled(16);
   must(terrain.detach({1, 0}));
-  EXPECT_TRUE(
-      is_refused(set_heights(terrain, {15, 2, 2, 1}, std::array{1.0F, 1.0F}), "tile (1,0)"));
-  EXPECT_EQ(*terrain.sample_height(15, 2), 10);
-
   std::vector<float> heights(17 * 17);
   must(read_heights(terrain, terrain.tile_samples({0, 0}), heights));
   EXPECT_EQ(std::ranges::count(heights, 10), 17 * 17);
@@ -195,6 +211,11 @@ TEST(Edits, RunningOutOfMemoryHalfwayChangesNothing) {
   EXPECT_TRUE(is_refused(set_holes(world, {0, 0, 32, 16}, Hole::both), "out of memory"));
   const Answer<Surface> surface = surface_at(world, 2.5, 2.25);
   EXPECT_TRUE(surface && surface->material == 0);
+
+  allowed = 1000;
+  must(world.attach(
+      {0, 0}, must(Terrain::from_samples(world.tile_layout({0, 0}), std::vector<float>(17 * 17)))));
+  EXPECT_EQ(surface_at(world, 2.5, 2.25)->material, 0);
 }
 
 TEST(Tiles, OneThatWouldLeaveACrackIsRefused) {

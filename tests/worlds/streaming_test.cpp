@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <future>
 #include <set>
 #include <thread>
 
+#include "terrain/brushes.hpp"
 #include "terrain/character.hpp"
 #include "worlds/worlds.hpp"
 
@@ -102,18 +104,67 @@ TEST_P(Streaming, TilesThatTurnOutLargerStillKeepToTheBudget) {
   }
 }
 
-TEST_P(Streaming, TilesThatTheGameEditedOrAttachedAreNeverDropped) {
-  TileStreamer streamer = start(0, 4);
-  for (const double x : {8, 24}) {
-    must(streamer.wait(world, at(x, 8)));
-  }
-  must(set_heights(world, {8, 8, 1, 1}, std::array{77.0F}));
+TEST_P(Streaming, TilesThatTheGameAttachedAreNeverDropped) {
+  TileStreamer streamer = start(0, 3);
+  must(streamer.wait(world, at(24, 8)));
   must(world.attach({1, 0}, must(world.detach({1, 0}))));
   for (double x = 40; x < 128; x += 16) {
     must(streamer.wait(world, at(x, 100)));
   }
-  EXPECT_EQ(attached(), (TileSet{{0, 0}, {1, 0}, {6, 6}, {7, 6}}));
-  EXPECT_EQ(*height_at(world, 8, 8), 77);
+  EXPECT_EQ(attached(), (TileSet{{1, 0}, {6, 6}, {7, 6}}));
+}
+
+TEST_P(Streaming, EditedTilesLeaveAndComeBackWithTheirEdits) {
+  TileStreamer streamer = start(0, 2);
+  const auto for_each_tile = [&](auto visit) {
+    for (std::int32_t slot = 0; slot < 64; ++slot) {
+      const GridRect corner = {slot % 8 * 16, slot / 8 * 16, 1, 1};
+      ASSERT_EQ(must(streamer.wait(world, at(corner.column + 8, corner.row + 8))).over_budget, 0U);
+      ASSERT_LE(attached().size(), 2U);
+      visit(corner, static_cast<float>(slot));
+    }
+  };
+  for_each_tile([&](const GridRect& corner, float height) {
+    must(set_heights(world, corner, std::array{height}));
+  });
+  for_each_tile([&](const GridRect& corner, float height) {
+    EXPECT_FLOAT_EQ(world.sample_height(corner.column, corner.row).value_or(-1), height);
+  });
+}
+
+TEST_P(Streaming, ADigAheadOfTheTilesReadsTheStreamersSourceWhileThatRuns) {
+  Terrain whole = map.build();
+  const Brush crater = {.x = 96, .y = 96, .radius = 20};
+  must(raise_ground(whole, crater, -3));
+  {
+    TileStreamer streamer = start(200, 64);
+    must(streamer.update(world, at(0, 0)));
+    must(raise_ground(world, crater, -3));
+    must(streamer.wait_for_tiles(world, std::array{TileIndex{5, 6}}));
+    EXPECT_EQ(*height_at(world, 95.5, 97.25), *height_at(whole, 95.5, 97.25));
+  }
+  if (world.is_attached({0, 7})) {
+    must(world.detach({0, 7}));
+  }
+  EXPECT_TRUE(is_refused(raise_ground(world, {8, 120}, 1), "give the world a source"));
+}
+
+TEST_P(Streaming, VoidTilesTakeNoRoomUntilAnEditAndThenLeaveLikeAnyOther) {
+  sabotage = [&](TileIndex index) {
+    return Terrain::from_samples(plan.tile_layout(index), std::vector<float>(17 * 17, NAN));
+  };
+  TileStreamer streamer = start(200, 2);
+  EXPECT_EQ(must(streamer.wait(world, at(0, 0))).over_budget, 0U);
+  EXPECT_EQ(attached().size(), 64U);
+  EXPECT_EQ(world.memory_bytes(), plan.memory_bytes());
+
+  for (std::int32_t column = 4; column < 128; column += 16) {
+    must(set_heights(world, {column, 4, 2, 2}, std::vector(4, 5.0F)));
+  }
+  must(streamer.wait_for_tiles(world, {}));
+  EXPECT_LE(world.memory_bytes(), budget_for(2));
+  must(streamer.wait_for_tiles(world, std::array{TileIndex{0, 0}}));
+  EXPECT_EQ(*height_at(world, 4.5, 4.5), 5);
 }
 
 TEST_P(Streaming, EachFailureIsToldOnceAndTheOtherTilesArrive) {

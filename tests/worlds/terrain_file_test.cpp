@@ -9,7 +9,7 @@
 #include "terrain/georeference.hpp"
 #include "terrain/streaming.hpp"
 #include "worlds/file_bytes.hpp"
-#include "worlds/worlds.hpp"
+#include "worlds/random_edits.hpp"
 
 namespace terrain::test {
 namespace {
@@ -214,9 +214,129 @@ TEST_F(TerrainFiles, AStreamedWorldIsSavedWithItsEditsAndItsMissingTiles) {
   must(set_samples(world, {20, 20, 1, 1}, std::array{map.sample(20, 20) = 55}));
 
   const fs::path edited = folder / "edited.terrain";
+  must(world.set_source({}));
   EXPECT_TRUE(is_refused(save(world, edited), "tile (0,0) is not attached"));
   must(save(world, edited, {.missing_tiles = file.tile_source()}));
   EXPECT_TRUE(answer_alike(must(load(edited)), map.build(), map));
+}
+
+#if !defined(_WIN32)  // Which cannot replace a file that is open.
+
+TEST_F(TerrainFiles, ASavedEditSurvivesItsTileLeavingAndAnotherSave) {
+  must(save(map_of({.columns = 33, .rows = 33}, [](int, int) { return 10; }).build(), path,
+            {.tile_cells = 16}));
+  const TerrainFile file = must(TerrainFile::open(path));
+  Terrain world = every_tile_of(file);
+  must(set_heights(world, {20, 20, 1, 1}, std::array{77.0F}));
+  must(save(world, path, {.missing_tiles = file.tile_source()}));
+  must(world.detach({1, 1}));
+  must(save(world, path, {.missing_tiles = file.tile_source()}));
+  EXPECT_EQ(*must(load(path)).sample_height(20, 20), 77);
+}
+
+TEST_F(TerrainFiles, SavingOverTheSourceAgainAndAgainNeverLosesOrDoublesAnEdit) {
+  Random random(5);
+  for (const TestMap& map : maps_of_nine_tiles()) {
+    must(save(map.build(), path, {.tile_cells = 16}));
+    Terrain expected = map.build();
+    Terrain world = must(must(TerrainFile::open(path)).empty_world());
+    const Mark start = must(mark(world));
+    for (int round = 0; round < 6; ++round) {
+      // The source stays the file that has been replaced, or becomes the new one.
+      const TerrainFile latest = must(TerrainFile::open(path));
+      if (round % 3 == 2) {
+        must(world.set_source(latest.tile_source()));
+      }
+      for (int count = 0; count < 4; ++count) {
+        const std::uint64_t seed = random.bits();
+        edit_at_random(world, map, seed);
+        edit_at_random(expected, map, seed);
+        const TileIndex index = {random.below(2), random.below(2)};
+        must(world.attach(index, must(latest.read_tile(index))));
+        if (count % 2 == 0) {
+          must(world.detach(index));
+        }
+      }
+      must(save(world, path));
+      ASSERT_TRUE(bits_in(must(load(path))) == bits_in(expected)) << round;
+    }
+    must(undo_to(world, start));
+    must(save(world, path));
+    EXPECT_TRUE(bits_in(must(load(path))) == bits_in(map.build()));
+  }
+}
+
+#endif
+
+TEST_F(TerrainFiles, ALatecomerLoadsASaveAndCarriesOnFromItsRevision) {
+  const TestMap map = maps_of_nine_tiles().front();
+  Terrain server = map.build();
+  must(raise_ground(server, {5, 5, 4}, -1e4));
+  must(save(server, path, {.tile_cells = 16}));
+  Terrain client = must(must(TerrainFile::open(path)).empty_world());
+  must(set_revision(client, revision(server)));
+
+  const Mark saved = must(mark(server));
+  must(raise_ground(server, {8, 8, 4}, 1));
+  must(apply_changes(client, must(changes_since(server, saved))));
+  must(save(client, folder / "client.terrain"));
+  EXPECT_TRUE(answer_alike(must(load(folder / "client.terrain")), server, map));
+}
+
+TEST_F(TerrainFiles, RaysPassOverMissingTilesOnlyWhereNoEditCanReachThem) {
+  must(save(map_of({.columns = 49, .rows = 49}, [](int, int) { return 10; }).build(), path,
+            {.tile_cells = 16}));
+  const TerrainFile file = must(TerrainFile::open(path));
+  const auto ray = [](const Terrain& world, double y, double height) {
+    return raycast(world, Vec3d(1, y, height), Vec3d(46, 0, 0)).status();
+  };
+  for (const bool edits_while_attached : {false, true}) {
+    Terrain world = must(file.empty_world());
+    EXPECT_EQ(ray(world, 24, 50), Status::clear);
+    if (edits_while_attached) {
+      must(world.attach({1, 1}, must(file.read_tile({1, 1}))));
+    }
+    // On a seam, so that the tile beyond has it too.
+    must(set_heights(world, {24, 32, 1, 1}, std::array{100.0F}));
+    if (edits_while_attached) {
+      must(world.detach({1, 1}));
+    }
+    for (const double y : {31.9, 32.1}) {
+      EXPECT_EQ(ray(must(world.clone()), y, 50), Status::not_loaded);
+      EXPECT_EQ(ray(world, y, 101), Status::clear);
+    }
+    EXPECT_EQ(ray(world, 8, 50), Status::clear);
+    must(world.attach({1, 2}, must(file.read_tile({1, 2}))));
+    EXPECT_EQ(raycast(world, Vec3d(17, 32.1, 50), Vec3d(14, 0, 0)).status(), Status::ok);
+  }
+}
+
+TEST_F(TerrainFiles, LoadingCanStoreFloatsWithTheSameHeights) {
+  const TestMap map = maps_of_nine_tiles().front();
+  must(save(map.build(), path, {.tile_cells = 16}));
+  const LoadOptions floats = {.store_floats = true};
+  const std::array terrains = {must(load(path, floats)),
+                               every_tile_of(must(TerrainFile::open(path, floats)))};
+  for (const Terrain& terrain : terrains) {
+    EXPECT_EQ(terrain.sample_type(), SampleType::f32);
+    EXPECT_TRUE(answer_alike(terrain, map.build(), map));
+  }
+}
+
+TEST_F(TerrainFiles, AWorldOfVoidTilesIsOpenedSearchedAndSavedInLittleMemory) {
+  const std::array maps = {folder / "x0_y0.pgm", folder / "x3000_y3000.pgm"};
+  for (const fs::path& map : maps) {
+    std::ofstream(map, std::ios::binary) << "P5 17 17 255\n" << std::string(17 * 17, '\5');
+  }
+  must(bake(maps, path, {.map = {.height_scale = 1}}));
+  const Terrain world = every_tile_of(must(TerrainFile::open(path)));
+  EXPECT_LT(world.memory_bytes(), 10U << 20);
+  EXPECT_EQ(height_at(world, 24000, 24000).status(), Status::hole);
+  EXPECT_TRUE(is_near(closest_point(world, Vec3d(24000, 24000, 5))->point, {16, 16, 5}, 1e-6));
+  must(save(world, folder / "saved.terrain"));
+  must(bake(std::array{path}, folder / "anew.terrain"));
+  EXPECT_TRUE(content_of(folder / "saved.terrain") == content_of(path));
+  EXPECT_TRUE(content_of(folder / "anew.terrain") == content_of(path));
 }
 
 TEST_F(TerrainFiles, ASaveThatFailsLeavesTheEarlierFileAndNothingElse) {

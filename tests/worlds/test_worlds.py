@@ -90,6 +90,14 @@ class BakeTest(WorldTest):
                          [0, None, None, 0])
         self.assertIn(f"voids     {497 * 497 - 2 * 17 * 17}\n", self.output_of("info", "w.terrain"))
 
+    def test_void_tiles_cost_no_memory(self):
+        maps = [self.pgm(f"x{place}_y{place}.pgm", 17, 17, lambda c, r: 5) for place in (0, 3000)]
+        for tile in 1024, 256:
+            self.bake(*maps, "--height-scale", 1, "--tile", tile)
+            row = numbers(self.output_of("ground", "w.terrain", "--memory", "48M",
+                                         table="24000,24000,5\n"))[0]
+            self.assertEqual(row[3:6], [16, 16, 5])
+
     def test_seams_that_disagree_are_reported_and_need_a_tolerance(self):
         left = self.pgm("x0_y0.pgm", 17, 33, lambda c, r: 100)
         right = self.pgm("x1_y0.pgm", 17, 33, lambda c, r: {3: 150, 16: 125}.get(r, 100))

@@ -17,13 +17,6 @@ constexpr int most_cells = 1024;
 constexpr std::uint64_t most_samples = 8193 * 8193;
 constexpr int dug_layer = 0;
 
-/// The rise of the ground at a distance from a crater's centre, both in radii: a bowl and its rim.
-double crater_profile(double distance) {
-  const double bowl = std::max(1 - distance * distance, 0.0);
-  const double rim = std::max(1 - std::abs(distance - 1) / 0.5, 0.0);
-  return 0.1 * rim * rim * (3 - 2 * rim) - 0.4 * bowl;
-}
-
 /// The page has no options, so advice to give one becomes advice to convert the file.
 std::string message_for_page(const terrain::Error& error) {
   if (error.options.empty()) {
@@ -56,7 +49,6 @@ std::string Ground::load(const std::string& bytes, const std::string& name, floa
   const int columns = std::max((own.columns - 1) / step + 1, 2);
   const int rows = std::max((own.rows - 1) / step + 1, 2);
 
-  // Floats, so that a crater can go below the file's lowest value.
   std::vector<float> heights;
   const float relief = range.highest - range.lowest;
   for (int row = 0; row < rows; ++row) {
@@ -131,31 +123,16 @@ float Ground::sky_share(const Vec3d& point) const {
 }
 
 GridRect Ground::dig(const Vec3d& centre, double radius) {
-  const terrain::Layout& layout = map_.layout();
-  const auto sample_at = [&](double coordinate, int count) {
-    return std::clamp(static_cast<int>(coordinate / layout.spacing_x), 0, count - 1);
-  };
-  const double reach = 1.5 * radius;
-  GridRect samples{sample_at(centre.x() - reach, layout.columns),
-                   sample_at(centre.z() - reach, layout.rows)};
-  samples.columns = sample_at(centre.x() + reach, layout.columns) - samples.column + 1;
-  samples.rows = sample_at(centre.z() + reach, layout.rows) - samples.row + 1;
-
-  std::vector<float> heights;
-  std::vector<float> earth;
-  for (int row = samples.row; row < samples.row + samples.rows; ++row) {
-    for (int column = samples.column; column < samples.column + samples.columns; ++column) {
-      const double x = column * layout.spacing_x;
-      const double z = row * layout.spacing_y;
-      const double distance = std::hypot(x - centre.x(), z - centre.z()) / radius;
-      const double height = map_.sample_height(column, row).value_or(NAN);
-      heights.push_back(static_cast<float>(height + radius * crater_profile(distance)));
-      earth.push_back(std::clamp(static_cast<float>(2 * (1.45 - distance)), dug(x, z), 1.0F));
-    }
-  }
-  const auto dirty = terrain::set_heights(map_, samples, heights);
-  return dirty && terrain::set_layer(map_, dug_layer, samples, earth) ? dirty->shaded_cells
-                                                                      : GridRect{};
+  // A bowl, sunk into a low mound whose edge remains as its rim.
+  const terrain::Brush mound = {
+      .x = centre.x(), .y = centre.z(), .radius = 1.5 * radius, .hardness = 0.6};
+  const terrain::Brush bowl = {
+      .x = centre.x(), .y = centre.z(), .radius = 1.1 * radius, .hardness = 0.1};
+  const auto dirty = terrain::raise_ground(map_, mound, static_cast<float>(0.1 * radius));
+  const bool is_dug = dirty &&
+                      terrain::raise_ground(map_, bowl, static_cast<float>(-0.5 * radius)) &&
+                      terrain::paint_layer(map_, mound, dug_layer, std::array{1.0F});
+  return is_dug ? dirty->shaded_cells : GridRect{};
 }
 
 float Ground::dug(double x, double z) const {

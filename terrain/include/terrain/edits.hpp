@@ -2,8 +2,8 @@
 //
 // An edit costs in proportion to its rectangle, which may cross seams, and leaves the terrain as if
 // it had been built that way. After an error nothing has changed. Values run row by row, one for
-// each sample or cell of the rectangle. Every tile that holds any of them must be attached, and a
-// sample on a seam is held on both sides.
+// each sample or cell of the rectangle. A tiled world remembers its edits, so their tiles need
+// not be attached. brushes.hpp edits by world coordinates, and changes.hpp sends and undoes edits.
 #pragma once
 
 #include <cstdint>
@@ -21,19 +21,24 @@ struct DirtyRegion {
   bool operator==(const DirtyRegion&) const = default;
 };
 
-/// Sets the heights of a rectangle of samples. NaN makes a void, and a number heals one. In 16-bit
-/// storage each height goes to the nearest step; one that is past the first or last step, or on
-/// the nodata value, is an error, and so is NaN if the layout has no nodata value.
+/// Sets the heights of a rectangle of samples. NaN makes a void, and a number heals one. Where
+/// 16-bit steps are fine (at most 1/128, and 1/128 of a cell), each height goes to the nearest. One
+/// that 16 bits cannot hold turns the storage into floats, which changes no other height.
 Result<DirtyRegion> set_heights(Terrain& terrain, const GridRect& samples,
                                 std::span<const float> heights) noexcept;
 
-/// The same with values as `Terrain::from_samples` takes them, of the terrain's own type.
+/// The same with values as `Terrain::from_samples` takes them, of the type that the terrain has
+/// or was made with.
 Result<DirtyRegion> set_samples(Terrain& terrain, const GridRect& samples,
                                 std::span<const std::uint16_t> values) noexcept;
 Result<DirtyRegion> set_samples(Terrain& terrain, const GridRect& samples,
                                 std::span<const std::int16_t> values) noexcept;
 Result<DirtyRegion> set_samples(Terrain& terrain, const GridRect& samples,
                                 std::span<const float> values) noexcept;
+
+/// Stores 16-bit samples as floats from now on, with the same heights, so that no edit has to make
+/// that change in the middle of a game and none is rounded to a step.
+Result<void> store_floats(Terrain& terrain) noexcept;
 
 /// Which halves of a cell are cut out. layout.hpp shows the halves.
 enum class Hole : std::uint8_t { none, half_0, half_1, both };
@@ -56,8 +61,8 @@ Result<DirtyRegion> set_materials(Terrain& terrain, const GridRect& cells,
 Result<DirtyRegion> set_layer(Terrain& terrain, std::int32_t layer, const GridRect& samples,
                               std::span<const float> values, std::int32_t channels = 1) noexcept;
 
-// Reading back what those set, for which one side of a seam is enough. A void is NaN, or among
-// 16-bit samples the nodata value.
+// Reading back what those set, from attached tiles, of which one side of a seam is enough. A void
+// is NaN, or among 16-bit samples the nodata value. Samples are of the type that is stored now.
 
 Result<void> read_heights(const Terrain& terrain, const GridRect& samples,
                           std::span<float> heights) noexcept;

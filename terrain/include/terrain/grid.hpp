@@ -33,6 +33,11 @@ struct TileIndex {
   bool operator==(const TileIndex&) const = default;
 };
 
+class Terrain;
+
+/// Prepares one tile of a world, from a file, a generator or the network, ready to attach.
+using TileSource = std::function<Result<Terrain>(TileIndex)>;
+
 /// Any number of threads may query a terrain at once, or one may change it.
 class Terrain {
  public:
@@ -52,7 +57,11 @@ class Terrain {
   static Result<Terrain> from_samples(const Layout& layout, std::span<const float> samples,
                                       const Allocator& allocator = {}) noexcept;
 
+  /// A copy with its own ground and edits, and the same allocator and source. Marks stay behind.
+  Result<Terrain> clone() const noexcept;
+
   const Layout& layout() const noexcept;
+  /// How samples are stored now. An edit that 16 bits cannot hold turns them into floats.
   SampleType sample_type() const noexcept;
   /// From the first sample to the last. A point clamped to it is never outside.
   Extent extent() const noexcept;
@@ -77,11 +86,16 @@ class Terrain {
   /// The tiles that hold any part of a rectangle of the world, borders included. Empty if none do.
   GridRect tiles_in(const Extent& area) const noexcept;
   bool is_attached(TileIndex index) const noexcept;
+  /// Where `save`, and an edit that depends on the ground, read a tile that is not attached.
+  /// `TerrainFile::empty_world` sets it, and a streamer puts its own in front while it runs.
+  Result<void> set_source(TileSource source) noexcept;
 
-  /// Takes over `tile`, without copying it, in place of any tile already there. Its seams must
-  /// agree with its attached neighbours'. After an error both terrains are as they were.
+  /// Takes over `tile`, without copying it, in place of any tile already there, and lays the
+  /// world's edits over it. Its seams must then agree with its attached neighbours'. After an error
+  /// both terrains are as they were. A tile that is all void takes no memory here.
   Result<void> attach(TileIndex index, Terrain&& tile) noexcept;
-  /// Hands a tile back with its edits, for the caller to keep or to destroy off the frame.
+  /// Hands a tile back with its edits, for the caller to keep or to destroy off the frame. The
+  /// world remembers those edits.
   Result<Terrain> detach(TileIndex index) noexcept;
 
   /// The storage, for the library's own use.
@@ -92,8 +106,5 @@ class Terrain {
  private:
   detail::Grid* grid_;
 };
-
-/// Prepares one tile of a world, from a file, a generator or the network, ready to attach.
-using TileSource = std::function<Result<Terrain>(TileIndex)>;
 
 }  // namespace terrain

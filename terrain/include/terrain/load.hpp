@@ -76,6 +76,8 @@ struct LoadOptions {
   std::uint64_t max_samples = std::uint64_t{1} << 30;
   /// For the terrain's storage. Decoding uses the system's memory, and returns it.
   Allocator allocator = {};
+  /// Calls `store_floats` on what `load` or `empty_world` makes, for ground that will be dug.
+  bool store_floats = false;
 };
 
 /// Reads PNG, JPEG, BMP, TGA, HDR, OpenEXR, TIFF, GeoTIFF, PGM, SRTM, ESRI ASCII or RAW, or

@@ -16,7 +16,8 @@ struct StreamingOptions {
   /// cover the longest cast, and the way that a player goes while a tile is prepared.
   double radius = 512;
   /// The most that `memory_bytes` of the world may reach. The nearest tiles come first, and those
-  /// no longer wanted stay until their room is needed.
+  /// no longer wanted stay until their room is needed. The world's record of its edits comes on
+  /// top when it would otherwise keep a wanted tile out.
   std::size_t memory_budget = std::size_t{256} << 20;
   /// If false, or where there are no threads, each `update` prepares one tile itself.
   bool use_thread = true;
@@ -33,11 +34,12 @@ struct StreamingStatus {
 };
 
 /// Serves one world. Its calls change that world, so make them between frames, while nothing
-/// queries it. No edit is lost: a tile that the game has edited or attached stays, and counts
-/// towards the budget, until the game detaches it.
+/// queries it. An edited tile leaves like any other, and comes back with its edits. A tile that the
+/// game has attached stays, and counts towards the budget, until the game detaches it.
 class TileStreamer {
  public:
-  /// `source` is called for one tile at a time, on the worker thread.
+  /// `source` is called for one tile at a time: on the worker thread, or on the caller's when an
+  /// edit or `save` needs a tile that is not attached.
   static Result<TileStreamer> start(TileSource source,
                                     const StreamingOptions& options = {}) noexcept;
 

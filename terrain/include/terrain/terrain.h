@@ -5,6 +5,7 @@
 #pragma once
 
 #include "terrain/c/base.h"
+#include "terrain/c/changes.h"
 #include "terrain/c/character.h"
 #include "terrain/c/collision.h"
 #include "terrain/c/edits.h"

@@ -23,7 +23,7 @@ class TerrainFile {
   /// change that are refused; `max_samples` limits each read.
   static Result<TerrainFile> open(const std::filesystem::path& path,
                                   const LoadOptions& options = {}) noexcept;
-  /// `bytes` must outlive the result.
+  /// `bytes` must outlive the result, and any world that reads tiles from it.
   static Result<TerrainFile> open(std::span<const std::byte> bytes, const LoadOptions& options = {},
                                   std::string_view name = {}) noexcept;
 
@@ -36,7 +36,8 @@ class TerrainFile {
   Answer<HeightRange> height_range() const noexcept;
   Answer<HeightRange> height_range(TileIndex index) const noexcept;
 
-  /// The tiled world, with no tile attached.
+  /// The tiled world, with this file as its source, which it keeps open. Only the tiles that are
+  /// all void are attached, since they take no memory.
   Result<Terrain> empty_world() const noexcept;
   /// Reads and checks one tile, ready to attach to that world.
   Result<Terrain> read_tile(TileIndex index) const noexcept;
@@ -62,7 +63,7 @@ struct SaveOptions {
   /// For an untiled terrain: a power of two from 16 to 16384. A tiled one keeps its own tiles.
   std::int32_t tile_cells = default_tile_cells;
   /// Gives the tiles that are not attached, one at a time, so that a world of any size can be
-  /// saved with its edits, or generated straight into a file. Without it they are an error.
+  /// saved with its edits, or generated straight into a file. By default, the world's source.
   TileSource missing_tiles = {};
 };
 

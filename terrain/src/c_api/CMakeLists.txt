@@ -1,5 +1,6 @@
 add_library(terrain_c SHARED
   casts.cpp
+  changes.cpp
   character.cpp
   edits.cpp
   errors.cpp

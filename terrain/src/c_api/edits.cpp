@@ -1,6 +1,7 @@
 #include "terrain/edits.hpp"
 
 #include "c_api/errors.hpp"
+#include "terrain/brushes.hpp"
 #include "terrain/layers.hpp"
 
 using namespace terrain;
@@ -20,6 +21,12 @@ TerrainStatus report_edit(TerrainDirtyRegion* dirty, TerrainError* error, Edit e
     *dirty = {to_c(region.cells), to_c(region.shaded_cells)};
   }
   return status;
+}
+
+Brush brush_from_c(const TerrainBrush* given) {
+  const TerrainBrush brush = sized(required(given, "brush"), TerrainBrush{}, "brush");
+  return {brush.x,           brush.y,          brush.radius, brush.hardness,
+          brush.half_length, brush.half_width, brush.angle};
 }
 
 }  // namespace
@@ -120,4 +127,39 @@ TerrainStatus terrain_layer_at(const TerrainMap* map, int32_t layer, double x, d
   const LayerValue channels = answer.value_or({c_no_value, c_no_value, c_no_value, c_no_value});
   std::copy(channels.begin(), channels.end(), values);
   return to_c(answer.status());
+}
+
+TerrainStatus terrain_store_floats(TerrainMap* map, TerrainError* error) {
+  return report(error, [&] { value_of(store_floats(terrain_of(map))); });
+}
+
+TerrainStatus terrain_init_brush(TerrainBrush* brush, size_t size) {
+  return write_sized(TerrainBrush{}, brush, size);
+}
+
+TerrainStatus terrain_raise_ground(TerrainMap* map, const TerrainBrush* brush, float amount,
+                                   TerrainDirtyRegion* dirty, TerrainError* error) {
+  return report_edit(dirty, error,
+                     [&] { return raise_ground(terrain_of(map), brush_from_c(brush), amount); });
+}
+
+TerrainStatus terrain_flatten_ground(TerrainMap* map, const TerrainBrush* brush, float height,
+                                     TerrainDirtyRegion* dirty, TerrainError* error) {
+  return report_edit(dirty, error,
+                     [&] { return flatten_ground(terrain_of(map), brush_from_c(brush), height); });
+}
+
+TerrainStatus terrain_paint_material(TerrainMap* map, const TerrainBrush* brush, uint8_t material,
+                                     TerrainDirtyRegion* dirty, TerrainError* error) {
+  return report_edit(
+      dirty, error, [&] { return paint_material(terrain_of(map), brush_from_c(brush), material); });
+}
+
+TerrainStatus terrain_paint_layer(TerrainMap* map, const TerrainBrush* brush, int32_t layer,
+                                  const float* value, size_t channels, TerrainDirtyRegion* dirty,
+                                  TerrainError* error) {
+  return report_edit(dirty, error, [&] {
+    return paint_layer(terrain_of(map), brush_from_c(brush), layer,
+                       span_of<float>(value, channels, "value"));
+  });
 }

@@ -92,7 +92,8 @@ LoadOptions detail::load_options(const TerrainLoadOptions* given) {
           .nodata = single(options.nodata),
           .preset = preset_of(options),
           .max_samples = options.max_samples,
-          .allocator = from_c(options.allocator)};
+          .allocator = from_c(options.allocator),
+          .store_floats = options.store_floats != 0};
 }
 
 std::filesystem::path detail::path_from_c(const char* text) {

@@ -94,6 +94,14 @@ TerrainStatus terrain_init_streaming_options(TerrainStreamingOptions* options, s
   return write_sized(default_streaming_options, options, size);
 }
 
+TerrainStatus terrain_set_source(TerrainMap* world, TerrainTileSource source, void* context,
+                                 TerrainError* error) {
+  return report(error, [&] {
+    value_of(terrain_of(world).set_source(source == nullptr ? TileSource()
+                                                            : source_from_c(source, context)));
+  });
+}
+
 TerrainStatus terrain_start_streamer(TerrainTileSource source, void* context,
                                      const TerrainStreamingOptions* options,
                                      TerrainStreamer** streamer, TerrainError* error) {

@@ -37,6 +37,10 @@ class Attribute {
     return rows().from({column, row}, channels_).first;
   }
 
+  T* at(std::int32_t column, std::int32_t row) {
+    return rows_of(values_.data(), whole_, channels_).from({column, row}, channels_).first;
+  }
+
   bool is_zero_in(const GridRect& rect) const {
     return unused() || all_zero(rect, rows().from(rect, channels_), channels_);
   }

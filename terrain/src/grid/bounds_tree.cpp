@@ -38,9 +38,19 @@ BoundsTree::BoundsTree(std::int32_t cell_columns, std::int32_t cell_rows, int fi
     levels_[index].columns = static_cast<std::size_t>(nodes.columns);
     count += levels_[index].columns * static_cast<std::size_t>(nodes.rows);
   }
-  nodes_.assign(count, BoundsNode::filled(infinity, -infinity));
+  nodes_.assign(count, void_node);
   for (int index = first_level; index <= last_level; ++index) {
     levels_[index].nodes = nodes_.data() + starts[index];
+  }
+}
+
+BoundsTree::BoundsTree(const BoundsTree& other)
+    : nodes_(other.nodes_),
+      levels_(other.levels_),
+      first_level_(other.first_level_),
+      last_level_(other.last_level_) {
+  for (int index = first_level_; index <= last_level_; ++index) {
+    levels_[index].nodes = nodes_.data() + (other.levels_[index].nodes - other.nodes_.data());
   }
 }
 

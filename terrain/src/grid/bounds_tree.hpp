@@ -39,6 +39,9 @@ struct alignas(64) BoundsNode {
 /// Stands in for the nodes of a missing tile, so that every query near it finds out.
 inline constexpr BoundsNode unknown_node = BoundsNode::filled(-infinity, infinity);
 
+/// Likewise for a tile that is all void, so that no query looks into it.
+inline constexpr BoundsNode void_node = BoundsNode::filled(infinity, -infinity);
+
 struct BoundsLevel {
   BoundsNode& at(std::int32_t column, std::int32_t row) const {
     return nodes[static_cast<std::size_t>(row) * columns + static_cast<std::size_t>(column)];
@@ -57,6 +60,11 @@ class BoundsTree {
   BoundsTree() = default;
   BoundsTree(std::int32_t cell_columns, std::int32_t cell_rows, int first_level, int last_level,
              const Allocator& allocator);
+  BoundsTree(const BoundsTree& other);
+  BoundsTree& operator=(const BoundsTree&) = delete;
+  BoundsTree(BoundsTree&&) noexcept = default;
+  BoundsTree& operator=(BoundsTree&&) noexcept = default;
+  ~BoundsTree() = default;
 
   const BoundsLevel& level(int index) const { return levels_[static_cast<std::size_t>(index)]; }
   std::size_t memory_bytes() const { return bytes_of(nodes_); }

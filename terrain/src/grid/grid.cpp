@@ -4,8 +4,15 @@
 #include <utility>
 
 #include "grid/dispatch.hpp"
+#include "grid/edits/ledger.hpp"
 
 namespace terrain::detail {
+
+void Grid::code_as(SampleType type) {
+  coding = SampleCoding(layout, type);
+  constexpr double cached_bytes = 8 << 20;
+  outgrows_caches = x.length * y.length * static_cast<double>(coding.sample_bytes()) > cached_bytes;
+}
 
 void Grid::place(const Layout& placed, SampleType type, int shift) {
   choose_simd_target();
@@ -15,7 +22,7 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   origins = {x.origin, y.origin};
   per_units = {x.per_unit, y.per_unit};
   cell_shape = CellShape(x, y);
-  coding = SampleCoding(layout, type);
+  code_as(type);
   uniform_scale = uniform_slope_scale(layout);
   stretch_varies = has_varying_stretch(layout);
   if (layout.units == Units::degrees) {
@@ -23,8 +30,6 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   }
   borders_need_care =
       layout.units == Units::degrees || x.is_finer_than_floats() || y.is_finer_than_floats();
-  constexpr double cached_bytes = 8 << 20;
-  outgrows_caches = x.length * y.length * static_cast<double>(coding.sample_bytes()) > cached_bytes;
   diagonals = DiagonalPattern(layout.diagonal);
   tile_shift = shift;
   tile_mask = (1 << shift) - 1;
@@ -34,21 +39,87 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   tiles_.resize(views_.size());
   tile_bytes_.resize(views_.size());
   root_level = root_level_for(x.cells, y.cells);
+  ledger_.owned = std::make_unique<Ledger>(type, is_tiled(), views_.size());
 }
+
+Grid::Grid() noexcept = default;
+Grid::Grid(const Grid& other) = default;
+Grid::~Grid() = default;
 
 Grid::Grid(const Layout& placed, SampleType type) { place(placed, type, whole_map_shift); }
 
-Grid::Grid(const Layout& placed, SampleType type, int shift, const Allocator& allocator) {
+Grid::Grid(const Layout& placed, SampleType type, int shift, const Allocator& allocator)
+    : allocator_(allocator) {
   place(placed, type, shift);
   while (node_shift(first_world_level_) <= shift) {
     ++first_world_level_;
   }
   world_bounds_ = BoundsTree(x.cells, y.cells, first_world_level_,
                              std::max(first_world_level_, root_level), allocator);
+  link_world_levels();
+  gather_tile_bounds(all_cells());
+}
+
+void Grid::link_world_levels() {
   for (int level = first_world_level_; level < level_limit; ++level) {
     world_levels_[level] = world_bounds_.level(level);
   }
-  gather_tile_bounds(all_cells());
+}
+
+std::unique_ptr<Grid> Grid::clone() const {
+  std::unique_ptr<Grid> copy(new Grid(*this));
+  // Whatever points into the storage still points into ours.
+  copy->link_world_levels();
+  for_each_in(all_tiles(), [&](std::int32_t column, std::int32_t row) {
+    if (tile(slot_of({column, row})) != nullptr) {
+      copy->refresh({column, row});
+    }
+  });
+  return copy;
+}
+
+void Grid::widen() {
+  if (coding.is_float()) {
+    return;
+  }
+  std::vector<std::pair<TileIndex, std::unique_ptr<Tile>>> wider;
+  for_each_in(all_tiles(), [&](std::int32_t column, std::int32_t row) {
+    if (const Tile* const narrow = tile(slot_of({column, row}))) {
+      wider.emplace_back(TileIndex{column, row},
+                         std::make_unique<Tile>(*narrow, SampleCoding(layout, SampleType::f32)));
+    }
+  });
+  code_as(SampleType::f32);
+  makeup_bits |= makeup::floats;
+  for (auto& [index, replacement] : wider) {
+    exchange(index, std::move(replacement));
+  }
+}
+
+void Grid::attach_voids(std::span<const TileIndex> indices) noexcept {
+  for (const TileIndex index : indices) {
+    views_[slot_of(index)].is_void = true;
+  }
+  if (indices.size() == 1) {
+    gather_tile_bounds(cells_of(indices.front()));
+  } else if (!indices.empty()) {
+    gather_tile_bounds(all_cells());
+  }
+}
+
+bool Grid::is_all_void(const GridRect& cells) const {
+  bool all_void = true;
+  for_each_in(squares_over(cells, tile_shift), [&](std::int32_t column, std::int32_t row) {
+    all_void = all_void && views_[slot_of({column, row})].is_void;
+  });
+  return all_void;
+}
+
+std::unique_ptr<Tile> Grid::make_void_tile(TileIndex index) const {
+  const GridRect samples = samples_of(cells_of(index));
+  auto made = std::make_unique<Tile>(samples.columns, samples.rows, coding, allocator_);
+  made->fill_with_voids();
+  return made;
 }
 
 GridRect Grid::cells_of(TileIndex index) const {
@@ -66,7 +137,7 @@ std::unique_ptr<Tile> Grid::exchange(TileIndex index, std::unique_ptr<Tile> repl
       widen_expected_range(index, node(top, column, row).range());
     });
   }
-  std::swap(tiles_[slot_of(index)], replacement);
+  std::swap(tiles_[slot_of(index)].owned, replacement);
   refresh(index);
   return replacement;
 }
@@ -88,7 +159,7 @@ const BoundsNode& Grid::expected_node(std::size_t slot, BoundsNode& spare) const
 
 void Grid::refresh(TileIndex index) noexcept {
   const std::size_t slot = slot_of(index);
-  const std::size_t bytes = tiles_[slot] ? tiles_[slot]->memory_bytes() : 0;
+  const std::size_t bytes = tile(slot) != nullptr ? tiles_[slot]->memory_bytes() : 0;
   all_tile_bytes_ += bytes - std::exchange(tile_bytes_[slot], bytes);
   views_[slot] = {};
   if (const Tile* const changed = tile(slot)) {
@@ -127,7 +198,8 @@ void Grid::gather_tile_bounds(const GridRect& cells) noexcept {
 std::size_t Grid::memory_bytes() const {
   return sizeof(Grid) + bytes_of(views_) + bytes_of(tiles_) + bytes_of(tile_bytes_) +
          all_tile_bytes_ + bytes_of(expected_ranges_) + bytes_of(latitude_scales_) +
-         world_bounds_.memory_bytes();
+         world_bounds_.memory_bytes() +
+         (ledger_.owned ? ledger_->fixed_bytes() + ledger_->edit_bytes() : 0);
 }
 
 }  // namespace terrain::detail

@@ -6,14 +6,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "geometry/vector3.hpp"
+#include "grid/copied_pointer.hpp"
 #include "grid/placement.hpp"
 #include "grid/tile.hpp"
 #include "terrain/grid.hpp"
 
 namespace terrain::detail {
+
+struct Ledger;
 
 /// What a batch reads for a point that has no cell.
 alignas(float) inline constexpr std::array<std::byte, 2 * sizeof(float)> blank_samples{};
@@ -25,9 +29,10 @@ struct TileView {
     return reinterpret_cast<const Stored*>(samples) + (std::ptrdiff_t{row} * columns + column);
   }
 
-  const std::byte* samples = nullptr;  ///< Null while the tile is missing.
+  const std::byte* samples = nullptr;  ///< Null while the tile is missing, or void.
   std::int32_t columns = 0;
   bool has_holes = false;
+  bool is_void = false;  ///< The tile is there and all void, so it needs no storage.
 };
 
 /// One cell's ground. Corner 0 is (c,r), 1 is (c+1,r), 2 is (c,r+1) and 3 is (c+1,r+1).
@@ -60,11 +65,16 @@ constexpr unsigned extras = 4;
 class Grid {
  public:
   /// A grid with no cells.
-  Grid() = default;
+  Grid() noexcept;
   /// One tile, which is the whole map. It must be put in place before any query.
   Grid(const Layout& placed, SampleType type);
   /// Tiles of `1 << shift` cells a side, all missing.
   Grid(const Layout& placed, SampleType type, int shift, const Allocator& allocator);
+  Grid& operator=(const Grid&) = delete;
+  ~Grid();
+
+  /// A copy that shares nothing with this one.
+  std::unique_ptr<Grid> clone() const;
 
   bool is_tiled() const { return tile_shift != whole_map_shift; }
   GridRect all_cells() const { return {0, 0, x.cells, y.cells}; }
@@ -85,7 +95,8 @@ class Grid {
   std::int32_t in_tile(std::int32_t coordinate) const { return coordinate & tile_mask; }
 
   const TileView& view(std::size_t slot) const { return views_[slot]; }
-  /// Null while the tile is missing. After changing a tile, call `refresh`.
+  bool is_attached(std::size_t slot) const { return tile(slot) != nullptr || views_[slot].is_void; }
+  /// Null while the tile is missing, or void. After changing a tile, call `refresh`.
   const Tile* tile(std::size_t slot) const { return tiles_[slot].get(); }
   Tile* tile(std::size_t slot) { return tiles_[slot].get(); }
 
@@ -98,7 +109,7 @@ class Grid {
   Cell cell(std::int32_t column, std::int32_t row) const {
     const TileView& tile_view = views_[tile_slot(column, row)];
     if (tile_view.samples == nullptr) {
-      return {};
+      return {.loaded = tile_view.is_void};
     }
     return {coding.is_float() ? corner_heights<float>(tile_view, column, row)
                               : corner_heights<std::uint16_t>(tile_view, column, row),
@@ -138,10 +149,13 @@ class Grid {
       return world_levels_[level].at(column, row);
     }
     const int shift = node_shift(level);
-    const Tile* const owner = tile(tile_slot(column << shift, row << shift));
+    const std::size_t slot = tile_slot(column << shift, row << shift);
+    const Tile* const owner = tile(slot);
+    if (owner == nullptr) [[unlikely]] {
+      return views_[slot].is_void ? void_node : unknown_node;
+    }
     const std::int32_t mask = tile_mask >> shift;
-    return owner == nullptr ? unknown_node
-                            : owner->bounds().level(level).at(column & mask, row & mask);
+    return owner->bounds().level(level).at(column & mask, row & mask);
   }
 
   /// The same, but for a missing tile it is `spare`, filled with the heights that the tile may
@@ -174,6 +188,18 @@ class Grid {
   std::unique_ptr<Tile> exchange(TileIndex index, std::unique_ptr<Tile> replacement) noexcept;
   /// Takes note of a change to one tile's bounds, holes or materials.
   void refresh(TileIndex index) noexcept;
+  /// Attaches tiles that are all void, in places that are empty.
+  void attach_voids(std::span<const TileIndex> indices) noexcept;
+  /// Whether these cells lie in such tiles alone.
+  bool is_all_void(const GridRect& cells) const;
+  /// Storage for such a tile, which is needed to edit it or to hand it out.
+  std::unique_ptr<Tile> make_void_tile(TileIndex index) const;
+  /// Turns 16-bit samples into floats of the same heights: in every tile, or if it throws in none.
+  void widen();
+
+  /// What has been edited. A grid with no cells has none.
+  const Ledger& ledger() const { return *ledger_; }
+  Ledger& ledger() { return *ledger_; }
 
   std::size_t memory_bytes() const;
 
@@ -205,7 +231,11 @@ class Grid {
  private:
   static constexpr int whole_map_shift = 30;
 
+  Grid(const Grid& other);
+
   void place(const Layout& placed, SampleType type, int shift);
+  void code_as(SampleType type);
+  void link_world_levels();
   /// Brings the world's bounds over these cells up to date with the tiles' own.
   void gather_tile_bounds(const GridRect& cells) noexcept;
 
@@ -221,7 +251,7 @@ class Grid {
   }
 
   std::vector<TileView> views_;
-  std::vector<std::unique_ptr<Tile>> tiles_;
+  std::vector<CopiedPointer<Tile>> tiles_;
   std::vector<std::size_t> tile_bytes_;  ///< Summed as they change, since a streamer asks often.
   std::size_t all_tile_bytes_ = 0;
   std::vector<HeightRange> expected_ranges_;  ///< Empty if tiles may come with any heights.
@@ -231,6 +261,9 @@ class Grid {
   int first_world_level_ = 0;
   std::array<BoundsLevel, level_limit> world_levels_{};
   BoundsTree world_bounds_;
+
+  Allocator allocator_;
+  CopiedPointer<Ledger> ledger_;
 };
 
 /// Refuses a layout that one tile cannot hold.

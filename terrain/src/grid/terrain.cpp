@@ -103,6 +103,12 @@ Result<Terrain> Terrain::from_samples(const Layout& layout, std::span<const floa
   return make_terrain(layout, samples, allocator);
 }
 
+Result<Terrain> Terrain::clone() const noexcept {
+  return detail::guarded([&]() -> Result<Terrain> {
+    return grid_ == no_ground() ? Terrain() : Terrain(grid_->clone());
+  });
+}
+
 const Layout& Terrain::layout() const noexcept { return grid_->layout; }
 
 SampleType Terrain::sample_type() const noexcept { return grid_->coding.type; }

@@ -47,6 +47,21 @@ Tile::Tile(std::int32_t columns, std::int32_t rows, const SampleCoding& coding,
   }
 }
 
+Tile::Tile(const Tile& narrow, const SampleCoding& floats)
+    : holes(narrow.holes),
+      materials(narrow.materials),
+      layers(narrow.layers),
+      columns_(narrow.columns_),
+      rows_(narrow.rows_),
+      coding_(floats),
+      samples_(bytes_for_samples(columns_, rows_, floats), narrow.samples_.get_allocator()),
+      bounds_(narrow.bounds_) {
+  std::fill(samples_.end() - sample_padding, samples_.end(), std::byte{0});
+  convert_rows(all_samples(), narrow.stored<std::uint16_t>(all_samples()),
+               rows_of(reinterpret_cast<float*>(samples_.data()), all_samples()),
+               [coding = narrow.coding_](std::uint16_t value) { return coding.value_of(value); });
+}
+
 std::size_t Tile::bare_bytes(std::int32_t columns, std::int32_t rows, const SampleCoding& coding) {
   std::size_t bytes = sizeof(Tile) + bytes_for_samples(columns, rows, coding);
   for (int level = 0; level <= last_level_for(columns, rows); ++level) {
@@ -93,10 +108,25 @@ void Tile::fill(const GridRect& samples, Rows<const Sample> values) noexcept {
 
 template <class Sample>
 void Tile::rewrite(const GridRect& samples, Rows<const Sample> values) noexcept {
-  const GridRect cells = intersection(cells_touching(samples), cells_within(all_samples()));
   store(samples, values);
+  measure_around(samples);
+}
+
+void Tile::measure_around(const GridRect& samples) noexcept {
+  const GridRect cells = intersection(cells_touching(samples), cells_within(all_samples()));
   measure(cells);
   bounds_.propagate(cells);
+}
+
+void Tile::fill_with_voids() noexcept {
+  // The bounds start with no ground in them.
+  const auto count = static_cast<std::size_t>(area_of(all_samples()));
+  if (coding_.is_float()) {
+    std::fill_n(reinterpret_cast<float*>(samples_.data()), count, no_height);
+  } else {
+    std::fill_n(reinterpret_cast<std::uint16_t*>(samples_.data()), count,
+                static_cast<std::uint16_t>(coding_.void_code));
+  }
 }
 
 template <class Sample>
@@ -132,6 +162,22 @@ void Tile::read_heights(const GridRect& samples, Rows<float> heights) const noex
 float Tile::value_at(std::int32_t column, std::int32_t row) const {
   return coding_.is_float() ? *stored<float>({column, row}).first
                             : coding_.value_of(*stored<std::uint16_t>({column, row}).first);
+}
+
+void Tile::set_value(std::int32_t column, std::int32_t row, float value) noexcept {
+  const std::ptrdiff_t place = std::ptrdiff_t{row} * columns_ + column;
+  if (coding_.is_float()) {
+    reinterpret_cast<float*>(samples_.data())[place] = value;
+  } else {
+    reinterpret_cast<std::uint16_t*>(samples_.data())[place] = static_cast<std::uint16_t>(
+        value != value ? coding_.void_code : static_cast<std::int32_t>(value) + coding_.bias);
+  }
+}
+
+bool Tile::is_blank() const {
+  const HeightRange range = bounds_.level(last_level_for(columns_, rows_)).at(0, 0).range();
+  return range.lowest > range.highest && holes.unused() && materials.unused() &&
+         std::ranges::all_of(layers, &Attribute<float>::unused);
 }
 
 std::size_t Tile::memory_bytes() const {

@@ -26,6 +26,9 @@ class Tile {
   Tile(std::int32_t columns, std::int32_t rows, const SampleCoding& coding,
        const Allocator& allocator);
 
+  /// The same ground with the same heights, from 16-bit samples into floats.
+  Tile(const Tile& narrow, const SampleCoding& floats);
+
   /// What `memory_bytes` will be while such a tile has no holes, materials or layers.
   static std::size_t bare_bytes(std::int32_t columns, std::int32_t rows,
                                 const SampleCoding& coding);
@@ -37,6 +40,9 @@ class Tile {
   /// Row 0 first, as `SampleCoding` stores them.
   const std::byte* samples() const { return samples_.data(); }
   const BoundsTree& bounds() const { return bounds_; }
+
+  /// Makes every sample void, for the first time. The coding must hold voids.
+  void fill_with_voids() noexcept;
 
   // These three take samples of the tile's own type.
 
@@ -52,14 +58,18 @@ class Tile {
   void read_heights(const GridRect& samples, Rows<float> heights) const noexcept;
   /// A sample's own value, or NaN for a void.
   float value_at(std::int32_t column, std::int32_t row) const;
+  /// For a value that the coding holds. Afterwards, call `measure_around`.
+  void set_value(std::int32_t column, std::int32_t row, float value) noexcept;
+  /// Brings the bounds of every cell that touches these samples up to date.
+  void measure_around(const GridRect& samples) noexcept;
 
+  /// Whether it is all void, and has no holes, materials or layers.
+  bool is_blank() const;
   std::size_t memory_bytes() const;
 
   HoleMask holes;
   Attribute<MaterialId> materials;                   ///< For each cell.
   std::array<Attribute<float>, layer_count> layers;  ///< For each sample.
-  /// Set by the streamer and cleared by any edit: its source can give this tile again.
-  bool is_replaceable = false;
 
  private:
   template <class Stored>

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "grid/grid.hpp"
+#include "grid/edits/ledger.hpp"
 #include "grid/guarded.hpp"
 
 namespace terrain {
@@ -33,20 +33,24 @@ Result<void> check_place(const Grid& grid, TileIndex index) {
 }
 
 /// Refuses a tile that would leave a crack between itself and an attached neighbour.
-Result<void> check_seams(const Grid& grid, TileIndex index, const detail::Tile& tile) {
+Result<void> check_seams(const Grid& grid, TileIndex index, const Grid& given) {
+  const detail::Tile& tile = *given.tile(0);
   const GridRect own = detail::samples_of(grid.cells_of(index));
   Result<void> checked;
   detail::for_each_in({index.column - 1, index.row - 1, 3, 3}, [&](int across, int down) {
     const TileIndex beside = {across, down};
-    if (beside == index || !grid.has_tile(beside) || grid.tile(grid.slot_of(beside)) == nullptr) {
+    if (beside == index || !grid.has_tile(beside) || !grid.is_attached(grid.slot_of(beside))) {
       return;
     }
-    const detail::Tile& neighbour = *grid.tile(grid.slot_of(beside));
+    const detail::Tile* const neighbour = grid.tile(grid.slot_of(beside));
     const GridRect other = detail::samples_of(grid.cells_of(beside));
     detail::for_each_in(detail::intersection(own, other), [&](int column, int row) {
       const float ours = tile.value_at(column - own.column, row - own.row);
-      const float theirs = neighbour.value_at(column - other.column, row - other.row);
-      if (ours != theirs && !(detail::is_nan(ours) && detail::is_nan(theirs)) && checked) {
+      const float theirs = neighbour == nullptr
+                               ? detail::no_height
+                               : neighbour->value_at(column - other.column, row - other.row);
+      if (ours != theirs && !(detail::is_nan(ours) && detail::is_nan(theirs)) && checked &&
+          !overrides(grid, index, given, column, row)) {
         checked = Error{ErrorCode::bad_data, text_of(index) + " has " + text_of(ours) +
                                                  " at sample " + text_of(column, row) + " and " +
                                                  text_of(beside) + " has " + text_of(theirs) +
@@ -105,7 +109,11 @@ Result<void> detail::check_fit(const Grid& world, TileIndex index, const Grid& t
   if (is_nan(tile.coding.void_value) && is_nan(world.coding.void_value)) {
     given.nodata = needed.nodata = std::nullopt;  // A NaN would be unequal to itself.
   }
-  if (tile.is_tiled() || tile.coding.type != world.coding.type || given != needed) {
+  // Either may have been turned into floats since it was made.
+  const auto is_of_world = [&](SampleType type) {
+    return type == world.coding.type || type == world.ledger().source_type;
+  };
+  if (tile.is_tiled() || given != needed || !is_of_world(tile.ledger().source_type)) {
     return invalid_argument(text_of(index) +
                             " does not fit its place; build it from samples of "
                             "the world's type, with the layout that tile_layout gives");
@@ -145,7 +153,18 @@ GridRect Terrain::tiles_in(const Extent& area) const noexcept {
 }
 
 bool Terrain::is_attached(TileIndex index) const noexcept {
-  return grid_->has_tile(index) && grid_->tile(grid_->slot_of(index)) != nullptr;
+  return grid_->has_tile(index) && grid_->is_attached(grid_->slot_of(index));
+}
+
+Result<void> Terrain::set_source(TileSource source) noexcept {
+  return detail::guarded([&] {
+    Result<void> checked = check_place(*grid_, {0, 0});
+    if (checked) {
+      grid_->ledger().own_source =
+          source ? std::make_shared<const TileSource>(std::move(source)) : nullptr;
+    }
+    return checked;
+  });
 }
 
 Result<void> Terrain::attach(TileIndex index, Terrain&& tile) noexcept {
@@ -156,12 +175,25 @@ Result<void> Terrain::attach(TileIndex index, Terrain&& tile) noexcept {
     if (auto checked = check_fit(*grid_, index, *tile.grid_); !checked) {
       return checked;
     }
-    if (auto checked = check_seams(*grid_, index, *tile.grid_->tile(0)); !checked) {
+    if (auto checked = check_seams(*grid_, index, *tile.grid_); !checked) {
       return checked;
     }
+    if (!tile.grid_->ledger().differences.empty() && grid_->ledger().history.prune()) {
+      return invalid_argument(text_of(index) +
+                              " was edited while it was detached, which a mark could not undo; "
+                              "edit the world itself, or let go of its marks");
+    }
+    exchange_edits(*grid_, index, *tile.grid_);
     // The husk is destroyed before anything can query it.
     const Terrain husk(std::move(tile));
-    grid_->exchange(index, husk.grid_->exchange({0, 0}, nullptr));
+    std::unique_ptr<detail::Tile> storage = husk.grid_->exchange({0, 0}, nullptr);
+    if (storage->is_blank()) {
+      grid_->exchange(index, nullptr);
+      grid_->attach_voids({&index, 1});
+    } else {
+      grid_->exchange(index, std::move(storage));
+    }
+    grid_->ledger().is_replaceable[grid_->slot_of(index)] = false;
     return {};
   });
 }
@@ -176,8 +208,13 @@ Result<Terrain> Terrain::detach(TileIndex index) noexcept {
     }
     // All that can fail comes before the tile leaves the world.
     auto alone = std::make_unique<Grid>(tile_layout(index), sample_type());
+    if (grid_->tile(grid_->slot_of(index)) == nullptr) {
+      grid_->exchange(index, grid_->make_void_tile(index));
+    }
     alone->exchange({0, 0}, grid_->exchange(index, nullptr));
-    alone->tile(0)->is_replaceable = false;
+    alone->ledger().source_type = grid_->ledger().source_type;
+    alone->ledger().prefers_steps = grid_->ledger().prefers_steps;
+    alone->ledger().keeps_differences = true;
     return Terrain(std::move(alone));
   });
 }

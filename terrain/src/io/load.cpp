@@ -7,6 +7,7 @@
 #include "grid/option_names.hpp"
 #include "io/mask_reader.hpp"
 #include "io/refusal.hpp"
+#include "terrain/changes.hpp"
 #include "terrain/map_file.hpp"
 #include "terrain/terrain_file.hpp"
 
@@ -83,6 +84,18 @@ Result<LoadedMap> load_baked(Result<TerrainFile> file) noexcept {
   });
 }
 
+Result<LoadedMap> ready_for_edits(Result<LoadedMap> map, const LoadOptions& options) noexcept {
+  if (!map) {
+    return map;
+  }
+  // Masks are part of the map, and no edits of it.
+  Result<void> ready = set_revision(map->terrain, 0);
+  if (ready && options.store_floats) {
+    ready = store_floats(map->terrain);
+  }
+  return ready ? std::move(map) : ready.error();
+}
+
 Result<Terrain> terrain_alone(Result<LoadedMap> map) noexcept {
   return detail::guarded([&]() -> Result<Terrain> {
     if (!map) {
@@ -95,14 +108,17 @@ Result<Terrain> terrain_alone(Result<LoadedMap> map) noexcept {
 }  // namespace
 
 Result<LoadedMap> load_map(const std::filesystem::path& path, const LoadOptions& options) noexcept {
-  return is_terrain_file(path) ? load_baked(TerrainFile::open(path, options))
-                               : load_opened(MapFile::open(path, options), options);
+  return ready_for_edits(is_terrain_file(path) ? load_baked(TerrainFile::open(path, options))
+                                               : load_opened(MapFile::open(path, options), options),
+                         options);
 }
 
 Result<LoadedMap> load_map(std::span<const std::byte> bytes, const LoadOptions& options,
                            std::string_view name) noexcept {
-  return is_terrain_file(bytes, name) ? load_baked(TerrainFile::open(bytes, options, name))
-                                      : load_opened(MapFile::open(bytes, options, name), options);
+  return ready_for_edits(is_terrain_file(bytes, name)
+                             ? load_baked(TerrainFile::open(bytes, options, name))
+                             : load_opened(MapFile::open(bytes, options, name), options),
+                         options);
 }
 
 Result<Terrain> load(const std::filesystem::path& path, const LoadOptions& options) noexcept {

@@ -1,14 +1,16 @@
 // Which tiles to hold. Each call stamps the wanted tiles from a clock, the nearest last, so one
 // number orders every tile by need: first those wanted now, and then by how lately they were.
 #include <algorithm>
+#include <atomic>
 #include <deque>
 #include <map>
+#include <mutex>
 #include <system_error>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include "grid/grid.hpp"
+#include "grid/edits/ledger.hpp"
 #include "grid/guarded.hpp"
 #include "streaming/tile_worker.hpp"
 #include "terrain/streaming.hpp"
@@ -66,12 +68,39 @@ void note_change(TileIndex index, std::vector<TileIndex>& list, std::vector<Tile
   }
 }
 
+/// The host's source, which the worker shares with the world's edits.
+class SharedSource {
+ public:
+  explicit SharedSource(TileSource source) : source_(std::move(source)) {}
+
+  Result<Terrain> take(TileIndex index) {
+    std::unique_lock lock(mutex_);
+    Result<Terrain> tile = source_(index);
+    lock.unlock();
+    // The world would do this itself, but during a frame.
+    if (tile && gives_floats && tile->grid().has_cell(0, 0)) {
+      tile->grid().widen();
+    }
+    return tile;
+  }
+
+  std::atomic<bool> gives_floats = false;
+
+ private:
+  TileSource source_;
+  std::mutex mutex_;
+};
+
 }  // namespace
 
 class TileStreamer::State {
  public:
   State(TileSource source, const StreamingOptions& options)
-      : options_(options), worker_(std::move(source), options.use_thread) {}
+      : options_(options),
+        shared_(std::make_shared<SharedSource>(std::move(source))),
+        source_(std::make_shared<const TileSource>(
+            [shared = shared_](TileIndex index) { return shared->take(index); })),
+        worker_(*source_, options.use_thread) {}
 
   double radius() const { return options_.radius; }
 
@@ -83,6 +112,7 @@ class TileStreamer::State {
       attached_.clear();
       detached_.clear();
     }
+    follow_edits(world.grid());
     want(tiles);
     StreamingStatus status = step(world);
     if (!waits && !worker_.has_thread() && status.pending > 0) {
@@ -108,7 +138,7 @@ class TileStreamer::State {
  private:
   struct Record {
     std::uint64_t need = 0;
-    std::size_t bytes = 0;  ///< 0 until the tile has been seen.
+    std::size_t bytes = 0;  ///< When it was last seen, or 0.
     bool failed = false;
     std::optional<Terrain> ready;  ///< Only during a step.
   };
@@ -128,6 +158,34 @@ class TileStreamer::State {
     return {};
   }
 
+  void follow_edits(Grid& grid) {
+    if (!grid.is_tiled()) {
+      return;
+    }
+    detail::Ledger& ledger = grid.ledger();
+    ledger.streamers_source = source_;
+    shared_->gives_floats = grid.coding.is_float();
+    if (voids_filled_ != ledger.voids_filled) {
+      detail::for_each_in(grid.all_tiles(), [&](std::int32_t column, std::int32_t row) {
+        if (can_drop({column, row})) {
+          held_[place_in_line({column, row})] = {column, row};
+        }
+      });
+      voids_filled_ = ledger.voids_filled;
+    }
+  }
+
+  bool can_drop(TileIndex index) const {
+    const std::size_t slot = grid_->slot_of(index);
+    return grid_->is_tiled() && grid_->tile(slot) != nullptr &&
+           grid_->ledger().is_replaceable[slot];
+  }
+
+  /// A tile that only an edit has brought in has no need yet, so its slot breaks the tie.
+  std::pair<std::uint64_t, std::size_t> place_in_line(TileIndex index) {
+    return {record_of(index).need, grid_->slot_of(index)};
+  }
+
   void want(std::span<const TileIndex> tiles) {
     const std::uint64_t last_call = std::exchange(call_, clock_);
     clock_ += tiles.size();
@@ -138,10 +196,10 @@ class TileStreamer::State {
         continue;  // Named twice.
       }
       record.failed = record.failed && record.need > last_call;
-      auto held = held_.extract(record.need);
+      auto held = held_.extract(place_in_line(index));
       record.need = clock_ - wanted_.size();
       if (held) {
-        held.key() = record.need;
+        held.key() = place_in_line(index);
         held_.insert(std::move(held));
       }
       wanted_.push_back(index);
@@ -167,16 +225,26 @@ class TileStreamer::State {
       fail(record, fits.error());
       return;
     }
-    record.bytes = delivery.tile->grid().tile(0)->memory_bytes();
+    // Edits can make a tile larger, so they come before it is measured.
+    lay_edits_over(*grid_, delivery.index, delivery.tile->grid());
+    const detail::Tile& tile = *delivery.tile->grid().tile(0);
+    record.bytes = tile.is_blank() ? 0 : tile.memory_bytes();
     record.ready = std::move(*delivery.tile);
   }
 
   /// Detaches tiles that are needed less than `need`, until `bytes` more would fit.
   bool make_room(Terrain& world, std::size_t bytes, std::uint64_t need) {
     const auto fits = [&] { return world.memory_bytes() + bytes <= options_.memory_budget; };
-    while (!fits() && !held_.empty() && held_.begin()->first < need) {
+    // The record of edits cannot be dropped, so it must not keep the players from their ground.
+    const auto fits_but_for_edits = [&] {
+      return world.memory_bytes() - grid_->ledger().edit_bytes() + bytes <= options_.memory_budget;
+    };
+    while (!fits() && !held_.empty() && held_.begin()->first.first < need) {
+      if (held_.begin()->first.first > call_ && fits_but_for_edits()) {
+        break;
+      }
       const TileIndex index = held_.begin()->second;
-      if (world.is_attached(index) && grid_->tile(grid_->slot_of(index))->is_replaceable) {
+      if (can_drop(index)) {
         Result<Terrain> tile = world.detach(index);
         if (!tile) {
           throw std::bad_alloc();
@@ -186,7 +254,7 @@ class TileStreamer::State {
       }
       held_.erase(held_.begin());
     }
-    return fits();
+    return fits() || (grid_->is_tiled() && fits_but_for_edits());
   }
 
   void attach(Terrain& world, TileIndex index, Record& record) {
@@ -195,8 +263,8 @@ class TileStreamer::State {
       return;
     }
     record.ready.reset();
-    world.grid().tile(grid_->slot_of(index))->is_replaceable = true;
-    held_[record.need] = index;
+    world.grid().ledger().is_replaceable[grid_->slot_of(index)] = true;
+    held_[place_in_line(index)] = index;
     note_change(index, attached_, detached_);
   }
 
@@ -215,7 +283,8 @@ class TileStreamer::State {
         continue;
       }
       Record& record = record_of(index);
-      const std::size_t bytes = record.bytes != 0 ? record.bytes : bare_bytes(index);
+      const std::size_t bytes =
+          record.ready ? record.bytes : std::max(record.bytes, bare_bytes(index));
       if (record.failed) {
         // Counted below.
       } else if (status.over_budget > 0 || !make_room(world, promised + bytes, record.need)) {
@@ -242,7 +311,8 @@ class TileStreamer::State {
   StreamingOptions options_;
   const Grid* grid_ = nullptr;
   std::unordered_map<std::size_t, Record> records_;  ///< By slot, of every tile ever wanted.
-  std::map<std::uint64_t, TileIndex> held_;          ///< The tiles that we attached, by need.
+  std::map<std::pair<std::uint64_t, std::size_t>, TileIndex> held_;  ///< Ours to drop, by need.
+  std::uint64_t voids_filled_ = 0;
   std::vector<TileIndex> wanted_;
   std::uint64_t clock_ = 0;
   std::uint64_t call_ = 0;  ///< The clock when this call began.
@@ -253,6 +323,8 @@ class TileStreamer::State {
   std::vector<TileIndex> detached_;
   bool changes_told_ = false;
 
+  std::shared_ptr<SharedSource> shared_;
+  std::shared_ptr<const TileSource> source_;  ///< The world may use it for as long as we live.
   detail::TileWorker worker_;
 };
 

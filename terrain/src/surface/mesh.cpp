@@ -37,13 +37,34 @@ Result<void> check_buildable(const Grid& grid, const GridRect& cells) {
   const GridRect tiles = squares_over(cells, grid.tile_shift);
   for (std::int32_t row = tiles.row; row < tiles.row + tiles.rows; ++row) {
     for (std::int32_t column = tiles.column; column < tiles.column + tiles.columns; ++column) {
-      if (grid.tile(grid.slot_of({column, row})) == nullptr) {
+      if (!grid.is_attached(grid.slot_of({column, row}))) {
         return invalid_argument(name_of_cells(cells) + " reach tile (" + std::to_string(column) +
                                 "," + std::to_string(row) + "), which is not attached");
       }
     }
   }
   return {};
+}
+
+/// Void tiles at either side add nothing to a mesh.
+GridRect without_void_sides(const Grid& grid, GridRect cells) {
+  const auto part_in_tile_of = [&](std::int32_t column) {
+    return intersection(cells,
+                        {column & ~grid.tile_mask, cells.row, grid.tile_mask + 1, cells.rows});
+  };
+  while (cells.columns > 0) {
+    const GridRect first = part_in_tile_of(cells.column);
+    const GridRect last = part_in_tile_of(cells.column + cells.columns - 1);
+    if (grid.is_all_void(first)) {
+      cells.column += first.columns;
+      cells.columns -= first.columns;
+    } else if (grid.is_all_void(last)) {
+      cells.columns -= last.columns;
+    } else {
+      break;
+    }
+  }
+  return cells;
 }
 
 template <class Scalar>
@@ -150,7 +171,7 @@ Result<Mesh<Scalar>> build_mesh(const Terrain& terrain, const MeshOptions& optio
       return shapes.error();
     }
     const GridRect all = {0, 0, grid.x.cells, grid.y.cells};
-    const GridRect cells = options.cells.value_or(all);
+    GridRect cells = options.cells.value_or(all);
     if (std::min({cells.column, cells.row, cells.columns, cells.rows}) < 0 ||
         cells.columns > all.columns - cells.column || cells.rows > all.rows - cells.row) {
       return detail::invalid_argument(detail::name_of_cells(cells) + " are not among " +
@@ -159,6 +180,7 @@ Result<Mesh<Scalar>> build_mesh(const Terrain& terrain, const MeshOptions& optio
     if (!is_finite(detail::convert<float>(detail::to_z_up(options.origin, grid.layout.up)))) {
       return detail::invalid_argument("the mesh's origin is not finite");
     }
+    cells = cells.rows > 0 ? detail::without_void_sides(grid, cells) : cells;
     if (cells.columns == 0 || cells.rows == 0) {
       return Mesh<Scalar>();
     }

@@ -42,6 +42,7 @@ typedef struct TerrainLoadOptions {
   const double* preset_position;  ///< x, y, z
   const double* preset_bounds;    ///< Low, high.
   const TerrainAllocator* allocator;
+  int64_t store_floats;  ///< Starts as 0. Otherwise as if `terrain_store_floats` followed.
 } TerrainLoadOptions;
 
 TERRAIN_API TerrainStatus terrain_init_load_options(TerrainLoadOptions* options, size_t size);

@@ -25,27 +25,31 @@ TERRAIN_API TerrainStatus terrain_tile_layout(const TerrainMap* world, TerrainTi
 TERRAIN_API TerrainStatus terrain_is_attached(const TerrainMap* world, TerrainTileIndex index,
                                               bool* is_attached);
 
-/// Moves the ground out of `tile` into the world. The handle stays yours to destroy.
+/// Moves the ground out of `tile` into the world, and lays the world's edits over it.
+/// The handle stays yours to destroy.
 TERRAIN_API TerrainStatus terrain_attach(TerrainMap* world, TerrainTileIndex index,
                                          TerrainMap* tile, TerrainError* error);
-/// Hands a tile back with its edits.
+/// Hands a tile back with its edits, which the world remembers.
 TERRAIN_API TerrainStatus terrain_detach(TerrainMap* world, TerrainTileIndex index,
                                          TerrainMap** tile, TerrainError* error);
 
 /// An open .terrain file, which any number of threads may read. `terrain_load` reads one whole.
 typedef struct TerrainBakedFile TerrainBakedFile;
 
-/// Reads the index alone. Of the options, which may be null, the allocator and `max_samples` apply.
+/// Reads the index alone. Of the options, which may be null, the allocator, `max_samples` and
+/// `store_floats` apply.
 TERRAIN_API TerrainStatus terrain_open_file(const char* path, const TerrainLoadOptions* options,
                                             TerrainBakedFile** file, TerrainError* error);
 TERRAIN_API void terrain_destroy_file(TerrainBakedFile* file);
+/// The world has the file as its source, and keeps it open. Its void tiles are attached.
 TERRAIN_API TerrainStatus terrain_empty_world(const TerrainBakedFile* file, TerrainMap** world,
                                               TerrainError* error);
 TERRAIN_API TerrainStatus terrain_read_tile(const TerrainBakedFile* file, TerrainTileIndex index,
                                             TerrainMap** tile, TerrainError* error);
 
 /// Writes a .terrain file, atomically. An untiled map is cut into tiles of `tile_cells`, or of the
-/// default size if that is 0. Tiles that are not attached come from `rest`, which may be null.
+/// default size if that is 0. Tiles that are not attached come from `rest`, or if that is null from
+/// the world's source.
 TERRAIN_API TerrainStatus terrain_save(const TerrainMap* map, const char* path, int32_t tile_cells,
                                        const TerrainBakedFile* rest, TerrainError* error);
 
@@ -62,9 +66,15 @@ typedef struct TerrainStreamingOptions {
 TERRAIN_API TerrainStatus terrain_init_streaming_options(TerrainStreamingOptions* options,
                                                          size_t size);
 
-/// Makes a tile, which becomes the library's, on the streamer's thread.
+/// Makes a tile, which becomes the library's: on the streamer's thread, or on that of an edit or a
+/// save that needs a tile which is not attached.
 typedef TerrainStatus (*TerrainTileSource)(void* context, TerrainTileIndex index, TerrainMap** tile,
                                            TerrainError* error);
+
+/// Where an edit or a save reads a tile that is not attached, unless a streamer is running. The
+/// world and its clones keep `source` and `context`. A null `source` takes it away.
+TERRAIN_API TerrainStatus terrain_set_source(TerrainMap* world, TerrainTileSource source,
+                                             void* context, TerrainError* error);
 
 /// The streamer keeps `source` and `context` until it is destroyed. `options` may be null.
 TERRAIN_API TerrainStatus terrain_start_streamer(TerrainTileSource source, void* context,

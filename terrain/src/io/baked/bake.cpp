@@ -66,7 +66,14 @@ BakeReport tile_anew(const std::filesystem::path& map, const std::filesystem::pa
   const TerrainFile file = value_or_pass_on(TerrainFile::open(map, reading));
   Baking baking(file.layout(), file.sample_type(), options.tile_cells.value_or(file.tile_cells()),
                 output, options);
-  baking.write_tiles([&](const GridRect& samples) { return value_or_pass_on(file.read(samples)); });
+  const Terrain world = value_or_pass_on(file.empty_world());
+  const bool has_masks = !options.map.holes.empty() || !options.map.materials.empty();
+  baking.write_tiles([&](const GridRect& samples) -> std::optional<Terrain> {
+    if (!has_masks && world.grid().is_all_void(cells_within(samples))) {
+      return std::nullopt;
+    }
+    return value_or_pass_on(file.read(samples));
+  });
   return baking.commit({});
 }
 

@@ -74,6 +74,7 @@ struct IndexEntry {
   static constexpr std::uint32_t every_part = 7;
 
   bool has(std::uint32_t part) const { return (parts & part) != 0; }
+  bool is_blank() const { return parts == 0 && layer_channels == 0; }
   std::int32_t channels_of(std::int32_t layer) const {
     return static_cast<std::int32_t>((layer_channels >> (4 * layer)) & 15U);
   }

@@ -1,6 +1,6 @@
 // A terrain in memory, whole or in tiles, into a .terrain file.
+#include "grid/edits/ledger.hpp"
 #include "grid/option_names.hpp"
-#include "grid/tile_source.hpp"
 #include "io/baked/file_writer.hpp"
 #include "io/refusal.hpp"
 #include "terrain/terrain_file.hpp"
@@ -15,11 +15,16 @@ void add_tile_of(const Grid& grid, TileIndex index, const TileSource& missing_ti
     writer.add(*tile, tile->all_samples());
     return;
   }
-  if (!missing_tiles) {
+  if (grid.is_attached(grid.slot_of(index))) {
+    writer.add_void();
+    return;
+  }
+  const std::shared_ptr<const TileSource> own = grid.ledger().source();
+  if (!missing_tiles && !own) {
     refuse_option(text_of(index), " is not attached; give ", option::missing_tiles);
   }
-  const Terrain fetched = value_or_refuse(take_tile(missing_tiles, index));
-  value_or_refuse(check_fit(grid, index, fetched.grid()));
+  const Terrain fetched =
+      value_or_refuse(fetch_tile(grid, index, missing_tiles ? missing_tiles : *own));
   writer.add(*fetched.grid().tile(0), all_samples(fetched.layout()));
 }
 

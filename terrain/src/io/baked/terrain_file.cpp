@@ -6,11 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "grid/grid.hpp"
+#include "grid/edits/ledger.hpp"
 #include "grid/option_names.hpp"
 #include "io/baked/tile_record.hpp"
 #include "io/byte_source.hpp"
 #include "io/refusal.hpp"
+#include "terrain/edits.hpp"
 #include "terrain/georeference.hpp"
 
 namespace terrain {
@@ -133,6 +134,7 @@ struct TerrainFile::State {
       : name(shown_name),
         allocator(options.allocator),
         max_samples(options.max_samples),
+        stores_floats(options.store_floats),
         source(where...),
         header(detail::read_header(source)),
         layout(detail::placed_layout(header)),
@@ -244,6 +246,7 @@ struct TerrainFile::State {
   std::string name;
   Allocator allocator;
   std::uint64_t max_samples;
+  bool stores_floats;
   detail::ByteSource source;
   detail::FileHeader header;
   Layout layout;
@@ -293,14 +296,25 @@ Answer<HeightRange> TerrainFile::height_range(TileIndex index) const noexcept {
 }
 
 Result<Terrain> TerrainFile::empty_world() const noexcept {
-  return detail::reporting(state_->name, [&] {
-    Result<Terrain> world =
-        Terrain::tiled(layout(), sample_type(), tile_cells(), state_->allocator);
-    if (world) {
-      std::vector<HeightRange> ranges(state_->index.size());
-      std::ranges::transform(state_->index, ranges.begin(), &detail::IndexEntry::range);
-      world->grid().expect_ranges(std::move(ranges));
+  return detail::reporting(state_->name, [&]() -> Result<Terrain> {
+    Terrain world = detail::value_or_refuse(
+        Terrain::tiled(layout(), sample_type(), tile_cells(), state_->allocator));
+    detail::value_or_refuse(world.set_source(tile_source()));
+    if (state_->stores_floats) {
+      detail::value_or_refuse(store_floats(world));
     }
+    std::vector<HeightRange> ranges(state_->index.size());
+    std::ranges::transform(state_->index, ranges.begin(), &detail::IndexEntry::range);
+    world.grid().expect_ranges(std::move(ranges));
+
+    std::vector<TileIndex> voids;
+    detail::for_each_in(state_->tiles, [&](std::int32_t column, std::int32_t row) {
+      if (state_->entry_of(column, row).is_blank()) {
+        voids.push_back({column, row});
+        world.grid().ledger().is_replaceable[world.grid().slot_of(voids.back())] = true;
+      }
+    });
+    world.grid().attach_voids(voids);
     return world;
   });
 }

@@ -1,5 +1,6 @@
-#include "grid/tile_parts.hpp"
+#include "grid/edits/tile_parts.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -21,39 +22,23 @@ bool is_held_by_neighbours(const Grid& grid, const GridRect& rect, const GridRec
     for (const std::int32_t column : {0, std::min(1, part.columns - 1), part.columns - 1}) {
       const GridRect sample = {rect.column + part.column + column, rect.row + part.row + row, 1, 1};
       bool found = false;
-      for_each_part(grid, {sample, Places::samples},
-                    [&](const Tile* tile, const TilePart&) { found = found || tile != nullptr; });
+      for_each_part(grid, {sample, Places::samples}, [&](const Tile*, const TilePart& holder) {
+        found = found || grid.is_attached(grid.slot_of(holder.index));
+      });
       held = held && found;
     }
   }
   return held;
 }
 
-Result<void> check_access(const Grid& grid, const WorldRect& area, std::uint64_t values,
-                          std::int32_t channels, bool one_side_will_do) {
-  if (auto inside = check_inside(grid, area); !inside) {
-    return inside;
-  }
-  const std::uint64_t needed = area_of(area.rect) * static_cast<std::uint64_t>(channels);
-  if (values != needed) {
-    return invalid_argument(size_text(area.rect, area.places) + " need " + std::to_string(needed) +
-                            " values, not " + std::to_string(values));
-  }
-  std::optional<TileIndex> missing;
-  for_each_part(grid, area, [&](const Tile* tile, const TilePart& part) {
-    if (tile == nullptr && !missing &&
-        !(one_side_will_do && is_held_by_neighbours(grid, area.rect, part.in_rect))) {
-      missing = part.index;
-    }
-  });
-  if (missing) {
-    return invalid_argument(text_of(*missing) +
-                            " holds part of the rectangle, and is not attached");
+}  // namespace
+
+Result<void> check_ground(const Grid& grid) {
+  if (!grid.has_cell(0, 0)) {
+    return invalid_argument("the terrain has no ground");
   }
   return {};
 }
-
-}  // namespace
 
 Result<void> check_inside(const Grid& grid, const WorldRect& area) {
   const GridRect whole =
@@ -66,14 +51,50 @@ Result<void> check_inside(const Grid& grid, const WorldRect& area) {
   return {};
 }
 
-Result<void> check_read(const Grid& grid, const WorldRect& area, std::uint64_t values,
-                        std::int32_t channels) {
-  return check_access(grid, area, values, channels, area.places == Places::samples);
-}
-
 Result<void> check_edit(const Grid& grid, const WorldRect& area, std::uint64_t values,
                         std::int32_t channels) {
-  return check_access(grid, area, values, channels, false);
+  if (auto inside = check_inside(grid, area); !inside) {
+    return inside;
+  }
+  const std::uint64_t needed = area_of(area.rect) * static_cast<std::uint64_t>(channels);
+  if (values != needed) {
+    return invalid_argument(size_text(area.rect, area.places) + " need " + std::to_string(needed) +
+                            " values, not " + std::to_string(values));
+  }
+  return check_ground(grid);
+}
+
+Result<void> check_read(const Grid& grid, const WorldRect& area, std::uint64_t values,
+                        std::int32_t channels) {
+  if (auto checked = check_edit(grid, area, values, channels); !checked) {
+    return checked;
+  }
+  std::optional<TileIndex> missing;
+  for_each_part(grid, area, [&](const Tile*, const TilePart& part) {
+    if (!grid.is_attached(grid.slot_of(part.index)) && !missing &&
+        !(area.places == Places::samples && is_held_by_neighbours(grid, area.rect, part.in_rect))) {
+      missing = part.index;
+    }
+  });
+  if (missing) {
+    return invalid_argument(text_of(*missing) +
+                            " holds part of the rectangle, and is not attached");
+  }
+  return {};
+}
+
+Result<void> check_layer(std::int32_t layer, std::int64_t channels, std::span<const float> values) {
+  if (layer < 0 || layer >= layer_count) {
+    return invalid_argument("there is no layer " + std::to_string(layer) +
+                            "; they are numbered from 0 to 7");
+  }
+  if (channels < 1 || channels > 4) {
+    return invalid_argument("a layer has 1 to 4 channels, not " + std::to_string(channels));
+  }
+  if (!std::ranges::all_of(values, [](float value) { return value - value == 0; })) {
+    return invalid_argument("a layer's values must be finite");
+  }
+  return {};
 }
 
 GridRect cells_affected(const Grid& grid, const WorldRect& area) {

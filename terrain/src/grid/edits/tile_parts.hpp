@@ -1,9 +1,11 @@
 // A rectangle of the world, cut into the parts that each tile holds, to be read or edited.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 
-#include "grid/grid.hpp"
+#include "grid/edits/ledger.hpp"
 #include "terrain/edits.hpp"
 
 namespace terrain::detail {
@@ -22,22 +24,25 @@ struct WorldRect {
   Places places;
 };
 
+/// Refuses a terrain that was never made, or has been moved from.
+Result<void> check_ground(const Grid& grid);
 /// Refuses a rectangle that the terrain does not contain.
 Result<void> check_inside(const Grid& grid, const WorldRect& area);
-/// Also refuses other than `channels` values for each place, and a place in no attached tile.
-Result<void> check_read(const Grid& grid, const WorldRect& area, std::uint64_t values,
-                        std::int32_t channels = 1);
-/// Likewise, but needs every tile that holds a place, so that seams go on agreeing.
+/// Also refuses other than `channels` values for each place.
 Result<void> check_edit(const Grid& grid, const WorldRect& area, std::uint64_t values,
                         std::int32_t channels = 1);
+/// Also refuses a place that is in no attached tile.
+Result<void> check_read(const Grid& grid, const WorldRect& area, std::uint64_t values,
+                        std::int32_t channels = 1);
+Result<void> check_layer(std::int32_t layer, std::int64_t channels, std::span<const float> values);
 
 /// The cells that have any of these places.
 GridRect cells_affected(const Grid& grid, const WorldRect& area);
 DirtyRegion dirty_region(const Grid& grid, const WorldRect& area);
 
-/// Calls `visit(tile, part)` for each part. The tile is a pointer, and null if it is missing.
-template <class AnyGrid, class Visit>
-void for_each_part(AnyGrid& grid, const WorldRect& area, Visit&& visit) {
+/// Calls `visit(tile, part)` for each part. The tile is a pointer, and null if missing or void.
+template <class Visit>
+void for_each_part(const Grid& grid, const WorldRect& area, Visit&& visit) {
   if (is_empty(area.rect)) {
     return;
   }
@@ -51,29 +56,34 @@ void for_each_part(AnyGrid& grid, const WorldRect& area, Visit&& visit) {
   });
 }
 
-/// Runs a checked edit. `reserve(tile, part)` may run out of memory but changes no value, and
-/// `write(tile, part)` cannot fail, so the edit happens everywhere or nowhere.
-template <class Reserve, class Write>
-DirtyRegion apply_edit(Grid& grid, const WorldRect& area, Reserve&& reserve, Write&& write) {
-  for_each_part(grid, area, [&](Tile* tile, const TilePart& part) { reserve(*tile, part); });
-  for_each_part(grid, area, [&](Tile* tile, const TilePart& part) {
-    write(*tile, part);
-    tile->is_replaceable = false;
-    grid.refresh(part.index);
-  });
+/// Runs a checked edit that nothing has to remember, so of an untiled terrain. `write(tile)` may
+/// run out of memory, but only before it changes a value.
+template <class Write>
+DirtyRegion edit_in_place(Grid& grid, const WorldRect& area, std::uint64_t revision,
+                          Write&& write) {
+  if (!is_empty(area.rect)) {
+    write(*grid.tile(0));
+    grid.refresh({0, 0});
+  }
+  grid.ledger().revision = revision;
   return dirty_region(grid, area);
 }
 
-/// Checks a reading into `values`, then calls `read(tile, rect, rows)` for each attached part.
+/// Checks a reading into `values`, then calls `read(tile, rect, rows)` for each attached part. A
+/// tile that is all void reads as `in_void`.
 template <class T, class Read>
 Result<void> read_parts(const Grid& grid, const WorldRect& area, std::span<T> values,
-                        std::int32_t channels, Read&& read) {
+                        std::int32_t channels, T in_void, Read&& read) {
   Result<void> checked = check_read(grid, area, values.size(), channels);
   if (checked) {
     for_each_part(grid, area, [&](const Tile* tile, const TilePart& part) {
+      const Rows<T> rows = rows_of(values.data(), area.rect, channels).from(part.in_rect, channels);
       if (tile != nullptr) {
-        read(*tile, part.in_tile,
-             rows_of(values.data(), area.rect, channels).from(part.in_rect, channels));
+        read(*tile, part.in_tile, rows);
+      } else if (grid.is_attached(grid.slot_of(part.index))) {
+        for (std::int32_t row = 0; row < part.in_rect.rows; ++row) {
+          std::fill_n(rows[row], std::ptrdiff_t{part.in_rect.columns} * channels, in_void);
+        }
       }
     });
   }

@@ -1,21 +1,23 @@
 // Setting holes, materials and layers, and reading them back.
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <vector>
 
+#include "grid/edits/revision.hpp"
+#include "grid/edits/transaction.hpp"
 #include "grid/guarded.hpp"
-#include "grid/tile_parts.hpp"
 #include "terrain/edits.hpp"
 
 namespace terrain {
 namespace {
 
+using detail::Content;
 using detail::Grid;
+using detail::NextRevision;
+using detail::Operation;
 using detail::Places;
 using detail::Rows;
 using detail::Tile;
-using detail::TilePart;
 
 /// Calls `visit(column, row, value)` for each cell of a part, as its tile counts them.
 template <class T, class Visit>
@@ -25,34 +27,22 @@ void for_each_cell(const GridRect& in_tile, Rows<T> values, Visit visit) {
   });
 }
 
-DirtyRegion write_cells(Grid& grid, const GridRect& cells, Rows<const Hole> holes) {
-  return apply_edit(
-      grid, {cells, Places::cells},
-      [&](Tile& tile, const TilePart& part) {
-        for_each_cell(part.in_tile, holes.from(part.in_rect), [&](int column, int row, Hole hole) {
-          if (hole != Hole::none) {
-            tile.holes.reserve(column, row);
-          }
-        });
-      },
-      [&](Tile& tile, const TilePart& part) {
-        for_each_cell(part.in_tile, holes.from(part.in_rect), [&](int column, int row, Hole hole) {
-          tile.holes.set_halves(column, row, static_cast<unsigned>(hole));
-        });
-      });
+void write_cells(Tile& tile, const GridRect& cells, Rows<const Hole> holes) {
+  for_each_cell(cells, holes, [&](int column, int row, Hole hole) {
+    if (hole != Hole::none) {
+      tile.holes.reserve(column, row);
+    }
+  });
+  for_each_cell(cells, holes, [&](int column, int row, Hole hole) {
+    tile.holes.set_halves(column, row, static_cast<unsigned>(hole));
+  });
 }
 
-DirtyRegion write_cells(Grid& grid, const GridRect& cells, Rows<const MaterialId> materials) {
-  return apply_edit(
-      grid, {cells, Places::cells},
-      [&](Tile& tile, const TilePart& part) {
-        if (!all_zero(part.in_tile, materials.from(part.in_rect))) {
-          tile.materials.reserve(1);
-        }
-      },
-      [&](Tile& tile, const TilePart& part) {
-        tile.materials.write(part.in_tile, materials.from(part.in_rect), 1);
-      });
+void write_cells(Tile& tile, const GridRect& cells, Rows<const MaterialId> materials) {
+  if (!all_zero(cells, materials)) {
+    tile.materials.reserve(1);
+  }
+  tile.materials.write(cells, materials, 1);
 }
 
 /// `values` has one for each cell, or if `uniform` one for all.
@@ -69,23 +59,31 @@ Result<DirtyRegion> set_cells(Grid& grid, const GridRect& cells, std::span<const
         return detail::invalid_argument("a hole is none of the named values, 0 to 3");
       }
     }
-    if (!uniform) {
-      return write_cells(grid, cells, detail::rows_of(values.data(), cells));
+    constexpr bool are_holes = std::is_same_v<T, Hole>;
+    const detail::WorldRect area = {cells, Places::cells};
+    const std::uint64_t revision =
+        NextRevision(grid.ledger().revision,
+                     are_holes ? Operation::set_holes : Operation::set_materials)
+            .with(cells)
+            .with_all(values)
+            .value();
+    const std::vector<T> one_row(uniform ? static_cast<std::size_t>(cells.columns) : 0,
+                                 uniform ? values.front() : T{});
+    const Rows<const T> rows =
+        uniform ? Rows<const T>{one_row.data(), 0} : detail::rows_of(values.data(), cells);
+    if (!grid.ledger().is_recording()) {
+      return edit_in_place(grid, area, revision,
+                           [&](Tile& tile) { write_cells(tile, cells, rows); });
     }
-    const std::vector<T> row(static_cast<std::size_t>(cells.columns), values.front());
-    return write_cells(grid, cells, Rows<const T>{row.data(), 0});
+    constexpr Content content = are_holes ? Content::holes : Content::materials;
+    detail::Transaction transaction(grid);
+    transaction.edit(
+        cells, content, content, detail::Need::none,
+        [&](Content, int column, int row, const std::uint32_t*) {
+          return static_cast<std::uint32_t>(rows[row - cells.row][column - cells.column]);
+        });
+    return transaction.commit(revision, area);
   });
-}
-
-Result<void> check_layer(std::int32_t layer, std::int32_t channels) {
-  if (layer < 0 || layer >= layer_count) {
-    return detail::invalid_argument("there is no layer " + std::to_string(layer) +
-                                    "; they are numbered from 0 to 7");
-  }
-  if (channels < 1 || channels > 4) {
-    return detail::invalid_argument("a layer has 1 to 4 channels, not " + std::to_string(channels));
-  }
-  return {};
 }
 
 }  // namespace
@@ -101,7 +99,7 @@ Result<DirtyRegion> set_holes(Terrain& terrain, const GridRect& cells, Hole ever
 
 Result<DirtyRegion> set_hole(Terrain& terrain, TriangleId triangle, bool cut) noexcept {
   return detail::guarded([&]() -> Result<DirtyRegion> {
-    const Grid& grid = terrain.grid();
+    Grid& grid = terrain.grid();
     if (triangle >= grid.triangle_id(0, grid.y.cells, 0)) {
       return detail::invalid_argument("the terrain has no triangle " + std::to_string(triangle));
     }
@@ -109,8 +107,14 @@ Result<DirtyRegion> set_hole(Terrain& terrain, TriangleId triangle, bool cut) no
     const GridRect cell = {static_cast<std::int32_t>(triangle / 2 % cells_in_row),
                            static_cast<std::int32_t>(triangle / 2 / cells_in_row), 1, 1};
     const unsigned half = 1U << (triangle % 2);
-    const unsigned halves = grid.cut_halves(cell.column, cell.row);
-    return set_holes(terrain, cell, static_cast<Hole>(cut ? halves | half : halves & ~half));
+    detail::Transaction transaction(grid);
+    transaction.edit(cell, Content::holes, Content::holes, detail::Need::always,
+                     [&](Content, int, int, const std::uint32_t* halves) {
+                       return cut ? *halves | half : *halves & ~half;
+                     });
+    return transaction.commit(
+        NextRevision(grid.ledger().revision, Operation::set_holes).with(triangle).with(cut).value(),
+        {cell, Places::cells});
   });
 }
 
@@ -128,23 +132,37 @@ Result<DirtyRegion> set_layer(Terrain& terrain, std::int32_t layer, const GridRe
                               std::span<const float> values, std::int32_t channels) noexcept {
   return detail::guarded([&]() -> Result<DirtyRegion> {
     const detail::WorldRect area = {samples, Places::samples};
-    Result<void> checked = check_layer(layer, channels);
+    Grid& grid = terrain.grid();
+    Result<void> checked = detail::check_layer(layer, channels, values);
     if (checked) {
-      checked = check_edit(terrain.grid(), area, values.size(), channels);
+      checked = check_edit(grid, area, values.size(), channels);
     }
     if (!checked) {
       return checked.error();
     }
-    if (!std::ranges::all_of(values, [](float value) { return value - value == 0; })) {
-      return detail::invalid_argument("a layer's values must be finite");
-    }
+    const std::uint64_t revision = NextRevision(grid.ledger().revision, Operation::set_layer)
+                                       .with(layer)
+                                       .with(samples)
+                                       .with_all(values)
+                                       .value();
     const Rows<const float> rows = detail::rows_of(values.data(), samples, channels);
-    return apply_edit(
-        terrain.grid(), area,
-        [&](Tile& tile, const TilePart&) { tile.layers[layer].reserve(channels); },
-        [&](Tile& tile, const TilePart& part) {
-          tile.layers[layer].write(part.in_tile, rows.from(part.in_rect, channels), channels);
-        });
+    if (!grid.ledger().is_recording()) {
+      return edit_in_place(grid, area, revision, [&](Tile& tile) {
+        tile.layers[layer].reserve(channels);
+        tile.layers[layer].write(samples, rows, channels);
+      });
+    }
+    const Content first = detail::layer_content(layer, 0);
+    detail::Transaction transaction(grid);
+    transaction.edit(samples, first, detail::layer_content(layer, detail::most_channels - 1),
+                     detail::Need::none,
+                     [&](Content content, int column, int row, const std::uint32_t*) {
+                       const int channel = static_cast<int>(content) - static_cast<int>(first);
+                       const float* const own =
+                           rows.from({column - samples.column, row - samples.row}, channels).first;
+                       return detail::bits_of(channel < channels ? own[channel] : 0);
+                     });
+    return transaction.commit(revision, area);
   });
 }
 
@@ -156,7 +174,7 @@ Result<void> read_holes(const Terrain& terrain, const GridRect& cells,
     });
   };
   return detail::guarded([&] {
-    return read_parts(terrain.grid(), {cells, Places::cells}, holes, 1, read);
+    return read_parts(terrain.grid(), {cells, Places::cells}, holes, 1, Hole::none, read);
   });
 }
 
@@ -166,7 +184,7 @@ Result<void> read_materials(const Terrain& terrain, const GridRect& cells,
     tile.materials.read(part, rows, 1);
   };
   return detail::guarded([&] {
-    return read_parts(terrain.grid(), {cells, Places::cells}, materials, 1, read);
+    return read_parts(terrain.grid(), {cells, Places::cells}, materials, 1, MaterialId{0}, read);
   });
 }
 
@@ -176,8 +194,9 @@ Result<void> read_layer(const Terrain& terrain, std::int32_t layer, const GridRe
     tile.layers[layer].read(part, rows, channels);
   };
   return detail::guarded([&] {
-    const Result<void> checked = check_layer(layer, channels);
-    return checked ? read_parts(terrain.grid(), {samples, Places::samples}, values, channels, read)
+    const Result<void> checked = detail::check_layer(layer, channels, {});
+    return checked ? read_parts(terrain.grid(), {samples, Places::samples}, values, channels, 0.0F,
+                                read)
                    : checked;
   });
 }

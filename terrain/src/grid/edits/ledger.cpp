@@ -1,0 +1,194 @@
+#include "grid/edits/ledger.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "grid/edits/revision.hpp"
+#include "grid/guarded.hpp"
+#include "grid/tile_source.hpp"
+
+namespace terrain::detail {
+namespace {
+
+/// A map's node has three links and a colour besides its value.
+template <class Map>
+std::size_t bytes_of_map(const Map& map) {
+  return map.size() * (sizeof(typename Map::value_type) + 4 * sizeof(void*));
+}
+
+/// Calls `visit(key, difference)` for the pages that hold any of a tile's samples.
+template <class Differences, class Visit>
+void for_each_difference(Differences& differences, const GridRect& cells, Visit visit) {
+  const GridRect pages = squares_over(samples_of(cells), page_shift);
+  auto next = differences.lower_bound({pages.row, pages.column});
+  while (next != differences.end() && next->first.row < pages.row + pages.rows) {
+    const PageKey key = next->first;
+    if (key.column < pages.column) {
+      next = differences.lower_bound({key.row, pages.column});
+    } else if (key.column >= pages.column + pages.columns) {
+      next = differences.lower_bound({key.row + 1, pages.column});
+    } else {
+      visit(key, next->second);
+      ++next;
+    }
+  }
+}
+
+/// A tile's key as the world counts it, or with a `sign` of −1 the reverse.
+PageKey shifted(PageKey key, const GridRect& cells, int sign) {
+  return {key.row + sign * (cells.row >> page_shift),
+          key.column + sign * (cells.column >> page_shift), key.content};
+}
+
+PlaceMask edited_places(const Grid& grid, PageKey key) {
+  const auto found = grid.ledger().differences.find(key);
+  return found == grid.ledger().differences.end() ? 0 : found->second.patch.places;
+}
+
+PlaceMask overriding_places(const Grid& world, const GridRect& cells, const Grid& tile,
+                            PageKey key) {
+  return edited_places(world, key) & ~edited_places(tile, shifted(key, cells, -1));
+}
+
+}  // namespace
+
+bool History::prune() noexcept {
+  // A dead mark's period becomes part of the one before, whose older pages win.
+  std::size_t kept = 0;
+  for (Period& period : periods) {
+    if (!period.mark.expired()) {
+      if (&period != &periods[kept]) {
+        periods[kept] = std::move(period);
+      }
+      ++kept;
+    } else if (kept > 0) {
+      periods[kept - 1].earlier.merge(period.earlier);
+    }
+  }
+  periods.erase(periods.begin() + static_cast<std::ptrdiff_t>(kept), periods.end());
+  return kept > 0;
+}
+
+Ledger::Ledger(SampleType type, bool is_tiled, std::size_t tiles)
+    : source_type(type),
+      prefers_steps(type != SampleType::f32),
+      keeps_differences(is_tiled),
+      is_replaceable(is_tiled ? tiles : 0) {}
+
+std::shared_ptr<const TileSource> Ledger::source() const {
+  std::shared_ptr<const TileSource> lent = streamers_source.lock();
+  return lent ? lent : own_source;
+}
+
+std::size_t Ledger::edit_bytes() const {
+  std::size_t bytes = bytes_of_map(differences);
+  for (const History::Period& period : history.periods) {
+    bytes += sizeof period + bytes_of_map(period.earlier);
+  }
+  return bytes;
+}
+
+std::optional<Page> page_at_hand(const Grid& grid, PageKey key) {
+  const TileIndex owner = owner_of(grid, key);
+  if (const Tile* const tile = grid.tile(grid.slot_of(owner))) {
+    return read_page(*tile, grid.cells_of(owner), key);
+  }
+  if (grid.is_attached(grid.slot_of(owner))) {
+    return void_page(grid.cells_of(owner), key);
+  }
+  const auto found = grid.ledger().differences.find(key);
+  if (found == grid.ledger().differences.end() || !found->second.is_whole) {
+    return std::nullopt;
+  }
+  return found->second.patch.values;
+}
+
+void keep_patch(Grid& grid, PageKey key, const Patch& patch) noexcept {
+  Patch& kept = grid.ledger().differences.find(key)->second.patch;
+  copy_places(patch, kept.values);
+  kept.places |= patch.places;
+  if (key.content != Content::heights || patch.places == 0) {
+    return;
+  }
+  // A void fails both comparisons.
+  HeightRange range = {infinity, -infinity};
+  for_each_place(patch.places, [&](std::size_t index) {
+    const float height = grid.coding.height_of(float_of(patch.values[index]));
+    range = {std::min(range.lowest, height), std::max(range.highest, height)};
+  });
+  for_each_in(squares_over(cells_with(grid, key, patch.places), grid.tile_shift),
+              [&](int column, int row) {
+                grid.widen_expected_range({column, row}, range);
+              });
+}
+
+bool overrides(const Grid& world, TileIndex index, const Grid& tile, std::int32_t column,
+               std::int32_t row) {
+  const PageKey key = {row >> page_shift, column >> page_shift};
+  return (overriding_places(world, world.cells_of(index), tile, key) &
+          places_within(key, {column, row, 1, 1})) != 0;
+}
+
+void lay_edits_over(const Grid& world, TileIndex index, Grid& tile) {
+  if (world.coding.is_float()) {
+    tile.widen();
+  }
+  const GridRect cells = world.cells_of(index);
+  const auto for_each_patch = [&](auto step) {
+    for_each_difference(
+        world.ledger().differences, cells, [&](PageKey key, const Difference& kept) {
+          step(*tile.tile(0), cells, key,
+               Patch{overriding_places(world, cells, tile, key), kept.patch.values});
+        });
+  };
+  for_each_patch(reserve_patch);
+  for_each_patch(write_patch);
+  tile.refresh({0, 0});
+}
+
+void exchange_edits(Grid& world, TileIndex index, Grid& tile) {
+  Ledger& ledger = world.ledger();
+  const GridRect cells = world.cells_of(index);
+  for (const auto& [key, own] : tile.ledger().differences) {
+    ledger.differences.try_emplace(shifted(key, cells, 1));
+  }
+  if (tile.coding.is_float()) {
+    world.widen();
+  }
+  lay_edits_over(world, index, tile);
+
+  // Nothing fails from here on.
+  for (const auto& [key, own] : tile.ledger().differences) {
+    keep_patch(world, shifted(key, cells, 1), own.patch);
+  }
+  if (!tile.ledger().differences.empty()) {
+    ledger.revision = NextRevision(ledger.revision, Operation::attach_edited)
+                          .with(index)
+                          .with(tile.ledger().revision)
+                          .value();
+  }
+  for_each_difference(ledger.differences, cells, [&](PageKey key, Difference& kept) {
+    if (owner_of(world, key) == index) {
+      kept.patch.values = read_page(*tile.tile(0), cells, key);
+      kept.is_whole = true;
+    }
+  });
+}
+
+Result<Terrain> fetch_tile(const Grid& world, TileIndex index, const TileSource& source) {
+  Result<Terrain> tile = take_tile(source, index);
+  if (!tile) {
+    return tile;
+  }
+  if (auto checked = check_fit(world, index, tile->grid()); !checked) {
+    return checked.error();
+  }
+  if (tile->grid().coding.is_float() && !world.coding.is_float()) {
+    return invalid_argument("the source gives " + text_of(index) +
+                            " as floats, and the world stores 16 bits; call store_floats on it");
+  }
+  lay_edits_over(world, index, tile->grid());
+  return tile;
+}
+
+}  // namespace terrain::detail
