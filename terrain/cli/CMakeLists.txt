@@ -3,8 +3,11 @@ find_package(Threads REQUIRED)
 
 # Tables know nothing of the terrain, so that tests and the fuzzer can link them alone.
 add_library(terrain_tables STATIC
+  table/column_label.cpp
   table/column_names.cpp
+  table/coordinate_reading.cpp
   table/decimal_mark.cpp
+  table/file_kind.cpp
   table/heading.cpp
   table/number_reading.cpp
   table/number_writing.cpp

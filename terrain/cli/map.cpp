@@ -35,9 +35,9 @@ std::vector<std::string> Map::horizontal_axes() const {
   return {"x", layout().up == UpAxis::z ? "y" : "z"};
 }
 
-// With y up, north is −z, so a column of northings is not a column of z.
 InputSchema Map::inputs(std::vector<std::string> names) const {
-  return {.names = std::move(names), .geographic = layout().up == UpAxis::z};
+  const bool y_up = layout().up == UpAxis::y;
+  return {.names = std::move(names), .geographic = !y_up, .y_up = y_up};
 }
 
 std::string Map::describe(const Extent& extent) const {

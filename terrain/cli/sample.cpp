@@ -156,6 +156,9 @@ Command sample_command() {
        [=](const OptionValue& value) {
          arguments->fields.clear();
          for (const OptionValue& field : value.parts(1, 5)) {
+           if (std::ranges::count(arguments->fields, field.word<SampleField>()) > 0) {
+             value.refuse("each field once");
+           }
            arguments->fields.push_back(field.word<SampleField>());
          }
        }},

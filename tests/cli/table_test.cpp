@@ -135,6 +135,79 @@ TEST(Table, AnEmptyCoordinateIsAMiss) {
                   {"1 inf\n", "1 inf nan\n"}});
 }
 
+TEST(Table, AWordForAGapIsAMiss) {
+  for (const std::string gap : {"NA", "#N/A", "null", "NULL", "N/A", "None", "\\N", "#DIV/0!"}) {
+    expect_outputs({{"x,y\n" + gap + ",1\n1,2\n", "x,y,sum\n" + gap + ",1,\n1,2,12\n"},
+                    {gap + "," + gap + "\n1,2\n", gap + "," + gap + ",\n1,2,12\n"},
+                    {"1 " + gap + "\n", "1 " + gap + " nan\n"}});
+  }
+}
+
+TEST(Table, TheNamesOfGisAndGpsProgramsAreKnown) {
+  for (const std::string names :
+       {"POINT_Y,POINT_X", "decimalLatitude,decimalLongitude", "latitude_deg,longitude_deg",
+        "North,East", "north_m,east_m", "Lat (°),Long (°)", "LAT_DD,LON_DD", "Y_COORD,X_COORD"}) {
+    expect_outputs({{names + "\n1,2\n", names + ",sum\n1,2,21\n"}});
+  }
+  expect_outputs(
+      {{"north,east,x,y\n1,2,3,4\n", "north,east,x,y,sum\n1,2,3,4,34\n"},
+       {"lat,lon,POINT_X,POINT_Y\n1,2,3,4\n", "lat,lon,POINT_X,POINT_Y,sum\n1,2,3,4,21\n"}});
+  expect_errors({{"North,East,POINT_X,POINT_Y\n", "both point_x,point_y and east,north"}});
+}
+
+TEST(Table, AnglesAreReadAsPeopleWriteThem) {
+  const std::vector<std::pair<std::string, double>> latitudes = {{"10.5°", 10.5},
+                                                                 {"10.5\xb0", 10.5},
+                                                                 {"10.5N", 10.5},
+                                                                 {"10.5° s", -10.5},
+                                                                 {"S10.5", -10.5},
+                                                                 {"−10.5", -10.5},
+                                                                 {"10°30'", 10.5},
+                                                                 {"-0°30'", -0.5},
+                                                                 {"10° 7.5′ N", 10.125},
+                                                                 {"10°7'30\"S", -10.125},
+                                                                 {"\"10°7'30\"\"\"", 10.125},
+                                                                 {"−10º07’30”", -10.125},
+                                                                 {"10:07:30", 10.125},
+                                                                 {"N 10 7 30", 10.125},
+                                                                 {"10d7'30''", 10.125}};
+  for (const auto& [text, degrees] : latitudes) {
+    const TableOutcome outcome =
+        add_sums("lat,lon\n" + text + ",0W\n", {.write = {.new_only = true}});
+    EXPECT_EQ(outcome.output, "sum\n" + written(write_doubles, degrees, '.') + "\n")
+        << outcome.error;
+  }
+  expect_outputs({{"2.5N,1E\n3N,1W\n", "2.5N,1E,12.5\n3N,1W,-7\n"},
+                  {"1,5°;2°\n", "1,5°;2°;17\n"},
+                  {"lon;lat\n1.125;2\n", "lon;lat;sum\n1.125;2;13.25\n"},
+                  {"x,y\n−1,4000N\n", "x,y,sum\n−1,4000N,3990\n"}});
+  for (const std::string text :
+       {"10°60'", "10.5°30'", "-10S", "30'", "10°5\"", "N", "1N2", "−-1"}) {
+    expect_errors({{"lon,lat\n1," + text + "\n", "which is not an angle"}});
+  }
+  expect_errors({{"lon,lat\n46N,7E\n", "latitude and longitude are swapped"},
+                 {"x,y\n12:30:05,1\n", "not a plain number"},
+                 {"x,y\n\"−1,234\",1\n", "decimals or thousands"}});
+}
+
+TEST(Table, ANewColumnNeverRepeatsAName) {
+  expect_outputs({{"x,y,Sum (m)\n1,2,3\n", "x,y,Sum (m),sum_2\n1,2,3,12\n"},
+                  {"x,y,sum,sum_2\n1,2,3,4\n", "x,y,sum,sum_2,sum_3\n1,2,3,4,12\n"}});
+}
+
+TEST(Table, AMessageNamesTheOneMissingColumnOrTheKindOfFile) {
+  using namespace std::string_literals;
+  expect_errors({{"name,lat,lom\nA,1,2\n", "no column named lon, lng, long or longitude:"},
+                 {"x,why\n1,2\n", "no column named y:"},
+                 {"a,c\n1,2\n", "no column named b:", {"a", "b"}}});
+  for (const auto& [start, kind] : {std::pair{"PK\3\4\0\0[Content_Types].xml"s, "workbook"},
+                                    {"\xd0\xcf\x11\xe0\xa1\xb1"s, "workbook"},
+                                    {"PK\3\4\0\0points.csv1,2\n"s, "archive"},
+                                    {"\x1f\x8b\x08\0"s, "archive"}}) {
+    EXPECT_NE(add_sums(start).error.find(kind), std::string::npos) << kind;
+  }
+}
+
 TEST(Table, NewFieldsLineUpWithTheirNames) {
   expect_outputs({{"x,y,note\n1,2\n", "x,y,note,sum\n1,2,,12\n"},
                   {"x,y\n1,2,\n", "x,y,sum\n1,2,12\n"},
@@ -146,7 +219,6 @@ TEST(Table, AMalformedRowIsReportedWithItsFileLineAndText) {
                   R"(t.csv:3: y is "4m", which is not a plain number such as -1234.5: "3,4m")"},
                  {"T\r\nn,x,y\r\n\"a\nb\",1,2\r\n\r\n#\r\nc,?,2\r\n", "t.csv:7: x is \"?\""},
                  {"1,abc\n3,4\n", "t.csv:1: y is \"abc\""},
-                 {"x,y\n#N/A,1\n", "t.csv:2: x is \"#N/A\""},
                  {"x,y\n0x10,1\n", "t.csv:2"},
                  {"x;y\n1.234,5;1\n", "t.csv:2"},
                  {"1,2\n3\n", "t.csv:2: the row has 1 field, and needs 2"},

@@ -114,6 +114,14 @@ class Sample(ToolTest):
                          "x,y,z,height\n1,0,2,21\n")
         self.assert_refused(1, "--columns", "sample", *self.ramp, "--up", "y", table="x,y\n1,2\n")
 
+    def test_with_y_up_three_numbers_without_a_header_are_ambiguous(self):
+        up = [*self.ramp, "--up", "y"]
+        self.assert_refused(1, "--columns 1,3", "sample", *up, table="1,0,2\n")
+        self.assert_refused(1, "--columns 1,3", "render", *up, "-", "-o", "m.png", table="1,0,2\n")
+        self.assertEqual(self.output_of("sample", *up, "--columns", "1,3", table="1,0,2\n"),
+                         "1,0,2,21\n")
+        self.assertEqual(self.output_of("sample", *up, table="1,2,orc\n"), "1,2,orc,21\n")
+
     def test_each_method_reads_a_cell_its_own_way(self):
         corner = self.raw_map("corner", 2, 2, lambda c, r: c * r)
         for height, *options in ([0.75], [0.5, "--diagonal", "anti"], [0, "--flip-rows"],

@@ -5,32 +5,54 @@
 #include <utility>
 
 #include "failure.hpp"
+#include "table/column_label.hpp"
 #include "table/record.hpp"
 
 namespace terrain::cli {
 namespace {
 
 using Synonyms = std::vector<std::string_view>;
-/// One way to name the inputs: the synonyms of each.
-using Naming = std::vector<Synonyms>;
 
-std::vector<Naming> namings_of(const InputSchema& schema, const std::vector<std::string>& header) {
-  const bool has_z = std::find(header.begin(), header.end(), "z") != header.end();
-  Naming own;
-  for (const std::string& name : schema.names) {
-    own.push_back(schema.geographic && name == "z" && !has_z
-                      ? Synonyms{"elevation", "elev", "altitude", "alt"}
-                      : Synonyms{name});
-  }
+/// A column is looked for by its plain name, and failing that by its bare one.
+struct Names {
+  Synonyms plain;
+  Synonyms bare_only = {};
+};
+
+struct Pair {
+  Names east;
+  Names north;
+};
+
+const Pair& degree_names() {
+  static const Pair names = {{{"lon", "lng", "long", "longitude"}}, {{"lat", "latitude"}}};
+  return names;
+}
+
+/// The ways in which a table may name the two horizontal inputs.
+std::vector<Pair> pairs_for(const InputSchema& schema) {
+  const Pair own = {{{"x"}}, {{schema.north()}}};
   if (!schema.geographic) {
     return {own};
   }
-  std::vector<Naming> namings(3, own);
-  namings[1][0] = {"lon", "lng", "long", "longitude"};
-  namings[1][1] = {"lat", "latitude"};
-  namings[2][0] = {"easting"};
-  namings[2][1] = {"northing"};
-  return namings;
+  if (schema.y_up) {
+    return {own, degree_names()};  // North is −z, so a column of northings is not one of z.
+  }
+  return {{{{"x"}, {"pointx", "xcoord"}}, {{"y"}, {"pointy", "ycoord"}}},
+          degree_names(),
+          {{{"easting"}, {"east"}}, {{"northing"}, {"north"}}}};
+}
+
+/// For one input, in order of preference.
+std::vector<Names> names_for(const InputSchema& schema, std::string_view input, const Pair& pair) {
+  if (input == "x" || input == schema.north()) {
+    return {input == "x" ? pair.east : pair.north};
+  }
+  const bool is_own = pair.east.plain.front() == "x";
+  if (input != schema.up() || !schema.geographic || (schema.y_up && is_own)) {
+    return {{{input}}};
+  }
+  return {{{"z"}}, {{"elevation", "elev", "altitude", "alt"}, {"ele", "pointz", "zcoord"}}};
 }
 
 /// The first column with one of the names. A second one makes the match ambiguous.
@@ -48,6 +70,47 @@ std::optional<std::size_t> find_column(const std::vector<std::string>& header,
   return first - header.begin();
 }
 
+/// A header's names in both forms.
+class HeaderNames {
+ public:
+  explicit HeaderNames(std::span<const std::string_view> fields) {
+    for (const std::string_view field : fields) {
+      plain_.push_back(plain_name(field));
+      bare_.push_back(bare_name(field));
+    }
+  }
+
+  /// The inputs that it has under this pair of names.
+  HeaderMatch match(const InputSchema& schema, const Pair& pair) const {
+    HeaderMatch match;
+    for (const std::string& input : schema.names) {
+      const std::vector<Names> choices = names_for(schema, input, pair);
+      std::optional<std::size_t> column;
+      for (const Names& names : choices) {
+        column = column ? column : find_column(plain_, names.plain, match.ambiguity);
+      }
+      match.is_loose = match.is_loose || (!column && (input == "x" || input == schema.north()));
+      for (Names names : choices) {
+        names.plain.insert(names.plain.end(), names.bare_only.begin(), names.bare_only.end());
+        column = column ? column : find_column(bare_, names.plain, match.ambiguity);
+      }
+      match.positions.push_back(column);
+    }
+    return match;
+  }
+
+  std::string pair_in(const InputSchema& schema, const HeaderMatch& match) const {
+    const auto name_of = [&](std::string_view input) {
+      return plain_[match.positions[schema.find(input).value_or(0)].value_or(0)];
+    };
+    return name_of("x") + "," + name_of(schema.north());
+  }
+
+ private:
+  std::vector<std::string> plain_;
+  std::vector<std::string> bare_;
+};
+
 std::optional<std::size_t> column_number(std::string_view choice) {
   std::size_t number = 0;
   const char* const end = choice.data() + choice.size();
@@ -59,6 +122,26 @@ std::string joined_names(std::span<const std::string> names) {
   std::string text;
   for (const std::string& name : names) {
     text += (text.empty() ? "" : ",") + name;
+  }
+  return text;
+}
+
+/// Among the first `count` inputs.
+std::optional<std::size_t> first_missing(const HeaderMatch& match, std::size_t count) {
+  const auto missing = std::ranges::find(match.positions, std::optional<std::size_t>());
+  const auto input = static_cast<std::size_t>(missing - match.positions.begin());
+  return input < count ? std::optional(input) : std::nullopt;
+}
+
+/// Such as "lat or latitude".
+std::string listed(const std::vector<Names>& choices) {
+  Synonyms all;
+  for (const Names& names : choices) {
+    all.insert(all.end(), names.plain.begin(), names.plain.end());
+  }
+  std::string text(all.front());
+  for (std::size_t index = 1; index < all.size(); ++index) {
+    text.append(index + 1 == all.size() ? " or " : ", ").append(all[index]);
   }
   return text;
 }
@@ -90,15 +173,14 @@ std::optional<HeaderMatch> ColumnNames::match(std::span<const std::string_view> 
   if (chosen_by_number()) {
     return std::nullopt;
   }
-  std::vector<std::string> header(fields.begin(), fields.end());
-  if (!chosen_.empty()) {
-    return match_chosen(header);
+  if (chosen_.empty()) {
+    return match_known(fields);
   }
-  std::transform(header.begin(), header.end(), header.begin(), plain_name);
-  return match_known(header);
+  HeaderMatch match = match_chosen({fields.begin(), fields.end()});
+  return first_missing(match, chosen_.size()) ? std::nullopt : std::optional(std::move(match));
 }
 
-std::optional<HeaderMatch> ColumnNames::match_chosen(const std::vector<std::string>& header) const {
+HeaderMatch ColumnNames::match_chosen(const std::vector<std::string>& header) const {
   std::vector<std::string> plain(header.size());
   std::transform(header.begin(), header.end(), plain.begin(), plain_name);
   HeaderMatch match{Positions(schema_.names.size())};
@@ -111,29 +193,25 @@ std::optional<HeaderMatch> ColumnNames::match_chosen(const std::vector<std::stri
     } else if (position = find_column(header, {choice}, match.ambiguity); !position) {
       position = find_column(plain, {plain_name(choice)}, match.ambiguity);
     }
-    if (!position) {
-      return std::nullopt;
-    }
   }
   return match;
 }
 
-std::optional<HeaderMatch> ColumnNames::match_known(const std::vector<std::string>& header) const {
+// Plain names come before bare ones, so that "north,east" beside "x,y" may be a velocity.
+std::optional<HeaderMatch> ColumnNames::match_known(
+    std::span<const std::string_view> fields) const {
+  const HeaderNames header(fields);
   std::optional<HeaderMatch> found;
-  const auto pair_in = [&](const HeaderMatch& match) {
-    return header[match.positions[0].value_or(0)] + "," + header[match.positions[1].value_or(0)];
-  };
-  for (const Naming& naming : namings_of(schema_, header)) {
-    HeaderMatch match;
-    bool complete = true;
-    for (std::size_t input = 0; input < naming.size(); ++input) {
-      match.positions.push_back(find_column(header, naming[input], match.ambiguity));
-      complete = complete && (match.positions.back() || input >= required());
+  for (const Pair& pair : pairs_for(schema_)) {
+    HeaderMatch match = header.match(schema_, pair);
+    if (first_missing(match, required())) {
+      continue;
     }
-    if (complete && found) {
-      found->ambiguity = "both " + pair_in(*found) + " and " + pair_in(match) + " are coordinates";
-    } else if (complete) {
+    if (!found || (found->is_loose && !match.is_loose)) {
       found = std::move(match);
+    } else if (found->is_loose == match.is_loose) {
+      found->ambiguity = "both " + header.pair_in(schema_, *found) + " and " +
+                         header.pair_in(schema_, match) + " are coordinates";
     }
   }
   return found;
@@ -148,18 +226,44 @@ Positions ColumnNames::by_position() const {
   return positions;
 }
 
-std::string ColumnNames::not_found() const {
-  const std::span<const std::string> own = std::span(schema_.names).first(required());
-  std::string text = "found no columns named ";
-  text += joined_names(chosen_.empty() ? own : chosen_);
-  return chosen_.empty() && schema_.geographic ? text + " (or lon,lat, or easting,northing)" : text;
+std::string ColumnNames::not_found(std::span<const std::string_view> fields) const {
+  if (chosen_by_name()) {
+    const HeaderMatch match = match_chosen({fields.begin(), fields.end()});
+    std::vector<std::string> missing;
+    for (std::size_t input = 0; input < chosen_.size(); ++input) {
+      if (!match.positions[input]) {
+        missing.push_back(chosen_[input]);
+      }
+    }
+    return (missing.size() == 1 ? "found no column named " : "found no columns named ") +
+           joined_names(missing.empty() ? chosen_ : missing);
+  }
+  const HeaderNames header(fields);
+  for (const Pair& pair : pairs_for(schema_)) {
+    const HeaderMatch match = header.match(schema_, pair);
+    const auto found = std::ranges::count_if(std::span(match.positions).first(required()),
+                                             [](auto column) { return column.has_value(); });
+    if (static_cast<std::size_t>(found) + 1 == required()) {
+      const std::string& input = schema_.names[first_missing(match, required()).value_or(0)];
+      return "found no column named " + listed(names_for(schema_, input, pair));
+    }
+  }
+  const std::string text =
+      "found no columns named " + joined_names(std::span(schema_.names).first(required()));
+  if (!schema_.geographic) {
+    return text;
+  }
+  return text + (schema_.y_up ? " (or lon,lat)" : " (or lon,lat, or easting,northing)");
 }
 
-std::string plain_name(std::string_view name) {
-  if (name.ends_with(')') || name.ends_with(']')) {
-    name = without_blanks(name.substr(0, name.find_last_of("([")));
-  }
-  return lower_case(name);
+bool names_degrees(std::string_view east, std::string_view north) {
+  const auto is_angle = [](std::string_view name) {
+    const std::string bare = bare_name(name);
+    return std::ranges::count(degree_names().east.plain, bare) +
+               std::ranges::count(degree_names().north.plain, bare) >
+           0;
+  };
+  return is_angle(east) && is_angle(north);
 }
 
 }  // namespace terrain::cli

@@ -18,6 +18,7 @@ using Positions = std::vector<std::optional<std::size_t>>;
 struct HeaderMatch {
   Positions positions;
   std::string ambiguity = {};  ///< If not empty, why the positions are only a guess.
+  bool is_loose = false;       ///< The coordinates were known only by their bare names.
 };
 
 class ColumnNames {
@@ -25,6 +26,7 @@ class ColumnNames {
   /// `chosen` is what `--columns` gave. A choice that cannot fit the schema is refused.
   ColumnNames(InputSchema schema, std::vector<std::string> chosen);
 
+  const InputSchema& schema() const { return schema_; }
   std::size_t required() const { return schema_.required(); }
   /// Whether `--columns` gave numbers alone, so that a header's names do not matter.
   bool chosen_by_number() const;
@@ -34,18 +36,19 @@ class ColumnNames {
   std::optional<HeaderMatch> match(std::span<const std::string_view> fields) const;
   /// The positions in a table without a header.
   Positions by_position() const;
-  /// Says what `match` looked for in vain.
-  std::string not_found() const;
+  /// Says what `match` looked for in vain: the one missing column, if there is only one.
+  std::string not_found(std::span<const std::string_view> fields) const;
 
  private:
-  std::optional<HeaderMatch> match_chosen(const std::vector<std::string>& header) const;
-  std::optional<HeaderMatch> match_known(const std::vector<std::string>& header) const;
+  HeaderMatch match_chosen(const std::vector<std::string>& header) const;
+  std::optional<HeaderMatch> match_known(std::span<const std::string_view> fields) const;
 
   InputSchema schema_;
   std::vector<std::string> chosen_;
 };
 
-/// A column's name in lower case, and without a unit in brackets: "Easting (m)" is "easting".
-std::string plain_name(std::string_view name);
+/// Whether two columns are named as longitude and latitude, in either order: `--columns lat,lon`
+/// is how a table with swapped names is read.
+bool names_degrees(std::string_view east, std::string_view north);
 
 }  // namespace terrain::cli

@@ -1,13 +1,16 @@
 #include "table/decimal_mark.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "table/coordinate_reading.hpp"
 #include "table/number_reading.hpp"
 #include "table/record.hpp"
 
 namespace terrain::cli {
 
-std::optional<char> find_decimal_mark(std::string_view records, const Heading& heading) {
+std::optional<char> find_decimal_mark(std::string_view records, const InputSchema& schema,
+                                      const Heading& heading) {
   bool any_number = false;
   char mark_of_other_columns = '\0';
   Record record;
@@ -15,11 +18,16 @@ std::optional<char> find_decimal_mark(std::string_view records, const Heading& h
     record.split(records, heading.separator);
     for (std::size_t column = 0; column < record.fields.size() && !is_comment(records); ++column) {
       const std::string_view field = record.fields[column];
-      if (!number_in(field)) {
+      const auto input = static_cast<std::size_t>(std::ranges::find(heading.positions, column) -
+                                                  heading.positions.begin());
+      const bool is_input = input < heading.positions.size();
+      const bool in_degrees = is_input && heading.holds_degrees(schema, input);
+      const std::optional<Coordinate> number = coordinate_in(field, in_degrees);
+      if (!number || std::isnan(number->value)) {
         continue;
       }
-      const char certain_mark = may_group_thousands(field) ? '\0' : mark_in(field);
-      if (std::count(heading.positions.begin(), heading.positions.end(), column) == 0) {
+      const char certain_mark = !in_degrees && may_group_thousands(field) ? '\0' : mark_in(field);
+      if (!is_input) {
         mark_of_other_columns = certain_mark != '\0' ? certain_mark : mark_of_other_columns;
         continue;
       }

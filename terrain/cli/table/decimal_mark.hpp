@@ -9,6 +9,7 @@
 namespace terrain::cli {
 
 /// The mark that the coordinates of these records use. Nothing if they hold no number yet.
-std::optional<char> find_decimal_mark(std::string_view records, const Heading& heading);
+std::optional<char> find_decimal_mark(std::string_view records, const InputSchema& schema,
+                                      const Heading& heading);
 
 }  // namespace terrain::cli

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "failure.hpp"
+#include "table/column_label.hpp"
+#include "table/coordinate_reading.hpp"
 #include "table/number_reading.hpp"
 #include "table/record.hpp"
 
@@ -74,6 +76,10 @@ class HeadingSearch {
                   excerpt(line(at)) + "; choose the columns by name or number with --columns");
   }
 
+  [[noreturn]] void refuse_as_header(std::size_t at, char separator) const {
+    refuse(at, names_.not_found(record(at, separator).fields));
+  }
+
   /// The heading, if this line is the header or the first row.
   std::optional<Heading> settled_by(std::size_t at, std::optional<std::size_t> comment) const {
     if (const auto header = header_at(at); header && !is_sentence(at, *header)) {
@@ -107,12 +113,13 @@ class HeadingSearch {
   }
 
   /// The separator under which this line has numbers, or gaps, in all the positions.
-  std::optional<char> separator_of_row(std::size_t at, const Positions& positions) const {
+  std::optional<char> separator_of_row(std::size_t at, const Positions& positions,
+                                       bool in_degrees = false) const {
     for (const char separator : separators) {
       const Record row = record(at, separator);
       const auto fits = [&](std::optional<std::size_t> column) {
-        return !column || (*column < row.fields.size() &&
-                           (row.fields[*column].empty() || number_in(row.fields[*column])));
+        return !column ||
+               (*column < row.fields.size() && coordinate_in(row.fields[*column], in_degrees));
       };
       if (row.complete && std::all_of(positions.begin(), positions.end(), fits) &&
           has_number(row, &positions)) {
@@ -122,12 +129,12 @@ class HeadingSearch {
     return std::nullopt;
   }
 
-  /// In one of the positions, or anywhere if they are null.
+  /// In one of the positions, or anywhere if they are null. A word such as NA stands for one.
   static bool has_number(const Record& row, const Positions* positions) {
     for (std::size_t column = 0; column < row.fields.size(); ++column) {
       const bool counts = positions == nullptr || std::find(positions->begin(), positions->end(),
                                                             column) != positions->end();
-      if (counts && number_in(row.fields[column])) {
+      if (counts && !row.fields[column].empty() && coordinate_in(row.fields[column])) {
         return true;
       }
     }
@@ -143,13 +150,62 @@ class HeadingSearch {
       heading.header.push_back(plain_name(name));
     }
     heading.positions = header.match.positions;
+    heading.in_degrees = is_in_degrees(header);
+    for (const auto column : heading.positions) {
+      heading.units.push_back(length_unit_in(field_at(header.record, column)));
+    }
+    return heading;
+  }
+
+  static std::string_view field_at(const Record& row, std::optional<std::size_t> column) {
+    return column && *column < row.fields.size() ? row.fields[*column] : "";
+  }
+
+  std::string_view field_of(std::string_view input, const Record& row,
+                            const Positions& positions) const {
+    const std::optional<std::size_t> index = names_.schema().find(input);
+    return field_at(row, index ? positions[*index] : std::nullopt);
+  }
+
+  bool is_in_degrees(const Header& header) const {
+    return names_degrees(field_of("x", header.record, header.match.positions),
+                         field_of(names_.schema().north(), header.record, header.match.positions));
+  }
+
+  /// The first row has to say what a header would have.
+  Heading without_header(std::size_t end, std::size_t row, char separator) const {
+    Heading heading{std::string(lines_.substr(0, end)), separator, {}, positions_};
+    const InputSchema& schema = names_.schema();
+    const Record first = record(row, separator);
+    const auto east = coordinate_in(field_of("x", first, positions_)).value_or(Coordinate());
+    const auto north =
+        coordinate_in(field_of(schema.north(), first, positions_)).value_or(Coordinate());
+    heading.in_degrees = east.is_angle && north.is_angle;
+    if (names_.chosen_by_number()) {
+      return heading;
+    }
+    if (east.bearing == Bearing::north_south && north.bearing == Bearing::east_west) {
+      std::swap(heading.positions[0], heading.positions[schema.find(schema.north()).value_or(0)]);
+    }
+    if (number_in(field_at(first, schema.required()))) {
+      if (schema.y_up && schema.find("z") == 1 && !heading.in_degrees) {
+        refuse(row,
+               "with y up, a row of three numbers may be x,y,z (--columns 1,3), or x,z and another "
+               "(--columns 1,2)");
+      }
+      if (schema.takes_next_column) {
+        heading.positions[schema.required()] = schema.required();
+      }
+    }
     return heading;
   }
 
   /// NumPy and GMT write their headers as "# lat lon".
   std::optional<Heading> with_comment_as_header(std::size_t comment, std::size_t row) const {
     auto header = header_at(lines_.find('#', comment) + 1);
-    const auto separator = header ? separator_of_row(row, header->match.positions) : std::nullopt;
+    const auto separator =
+        header ? separator_of_row(row, header->match.positions, is_in_degrees(*header))
+               : std::nullopt;
     if (!header || !separator || header->record.text != first_line(header->record.text)) {
       return std::nullopt;
     }
@@ -185,10 +241,10 @@ class HeadingSearch {
     }
     const bool has_title = title != titles_.rend();
     if (names_.chosen_by_name() || (has_title && !names_.chosen_by_number())) {
-      refuse(has_title ? *title : row, names_.not_found());
+      refuse_as_header(has_title ? *title : row, separator);
     }
     if (!has_title) {
-      return {std::string(lines_.substr(0, start_)), separator, {}, positions_};
+      return without_header(start_, row, separator);
     }
     const Record names = record(*title, separator);
     const bool is_header = names.complete && *title + names.size <= row &&
@@ -199,9 +255,9 @@ class HeadingSearch {
       return with_header(*title, *title + names.size, {{positions_}, separator, names});
     }
     if (!row_is_sound) {
-      refuse(*title, names_.not_found());
+      refuse_as_header(*title, separator);
     }
-    return {std::string(lines_.substr(0, after(*title))), separator, {}, positions_};
+    return without_header(after(*title), row, separator);
   }
 
   std::string_view lines_;
@@ -216,9 +272,6 @@ class HeadingSearch {
 
 std::optional<Heading> find_heading(std::string_view lines, bool final, const ColumnNames& names,
                                     const std::string& table_name) {
-  if (lines.starts_with("\xff\xfe") || lines.starts_with("\xfe\xff")) {
-    throw Failure(table_name + ": the table is UTF-16 text; save it as UTF-8");
-  }
   try {
     return HeadingSearch(lines, names, table_name).run(final);
   } catch (const Failure&) {

@@ -16,6 +16,15 @@ struct Heading {
   char separator = ',';
   std::vector<std::string> header = {};  ///< The columns' plain names, or empty.
   Positions positions = {};
+  /// The coordinates are named as longitude and latitude or, without a header, written as angles.
+  bool in_degrees = false;
+  /// For each input, the metres in the unit that its name mentions. Empty without a header.
+  std::vector<std::optional<double>> units = {};
+
+  /// Whether these are angles, which are too small to have thousands.
+  bool holds_degrees(const InputSchema& schema, std::size_t input) const {
+    return in_degrees && (schema.names[input] == "x" || schema.names[input] == schema.north());
+  }
 };
 
 /// The heading of the table that starts with these whole lines. It is known as soon as the header

@@ -42,6 +42,9 @@ inline const char* read_number_in_line(const char* first, const char* last, char
   return end;
 }
 
+/// Removes a leading sign, and returns whether it was a minus: a hyphen, U+2212 or an en dash.
+bool take_sign(std::string_view& number);
+
 /// The value of a field that is one number and nothing else, with either decimal mark.
 std::optional<double> number_in(std::string_view field);
 

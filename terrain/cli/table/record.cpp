@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
+constexpr std::array<std::string_view, 7> spreadsheet_errors = {
+    "#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
+
 bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
 
 bool separates(char byte, char separator) {
@@ -149,9 +152,11 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
+bool is_spreadsheet_error(std::string_view field) {
+  return std::ranges::count(spreadsheet_errors, field) > 0;
+}
+
 bool is_comment(std::string_view text) {
-  static constexpr std::array<std::string_view, 7> spreadsheet_errors = {
-      "#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
   text.remove_prefix(find_from(text, 0, [](char byte) { return byte != ' '; }));
   return text.starts_with('#') &&
          std::none_of(spreadsheet_errors.begin(), spreadsheet_errors.end(),

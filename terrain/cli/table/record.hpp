@@ -42,7 +42,9 @@ std::string_view whole_records(std::string_view lines, char separator);
 
 std::string_view without_blanks(std::string_view text);
 std::string lower_case(std::string_view text);
-/// Whether the text starts with "#", other than as a spreadsheet's "#N/A" or "#VALUE!" does.
+/// Such as "#N/A" or "#VALUE!".
+bool is_spreadsheet_error(std::string_view field);
+/// Whether the text starts with "#", other than as those do.
 bool is_comment(std::string_view text);
 
 /// A user's text for a message: in quotes, cut short, and with control characters spelled out.

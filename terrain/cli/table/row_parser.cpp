@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "table/coordinate_reading.hpp"
 #include "table/number_reading.hpp"
 
 namespace terrain::cli {
@@ -220,22 +221,40 @@ std::string RowParser::parse_record(Block& block, std::size_t row) const {
   for (std::size_t input = 0; input < heading.positions.size(); ++input) {
     const auto column = heading.positions[input];
     const std::string_view field = column ? record_.fields[*column] : "";
-    const std::optional<double> number = number_in(field);
-    const auto subject = [&] { return table_.schema().names[input] + " is " + excerpt(field); };
-    if (!number && !field.empty()) {
-      return subject() + ", which is not a plain number such as -1234" + block.decimal_mark + "5" +
-             (heading.header.empty() ? " (--columns chooses other columns)" : "");
+    if (std::string fault = parse_field(field, input, block.decimal_mark, block.rows[input][row]);
+        !fault.empty()) {
+      return table_.schema().names[input] + " is " + excerpt(field) + fault;
     }
-    if (mark_in(field) != block.decimal_mark && may_group_thousands(field)) {
-      return subject() + ", where \"" + mark_in(field) +
-             "\" may mark decimals or thousands (if decimals, give --decimal-mark " +
-             (mark_in(field) == ',' ? "comma)" : "point)");
-    }
-    block.rows[input][row] = number.value_or(empty_field);
   }
   const std::size_t fields = record_.fields.size();
   const std::size_t lined_up = heading.header.empty() ? fields : heading.header.size();
   block.row_ends[row].separators = static_cast<std::uint32_t>(lined_up + 1 - fields);
+  return {};
+}
+
+std::string RowParser::parse_field(std::string_view field, std::size_t input, char decimal_mark,
+                                   double& value) const {
+  const InputSchema& schema = table_.schema();
+  const Heading& heading = table_.heading();
+  const bool is_east = schema.names[input] == "x";
+  const bool is_horizontal = is_east || schema.names[input] == schema.north();
+  const bool in_degrees = heading.holds_degrees(schema, input);
+  const std::optional<Coordinate> number = coordinate_in(field, in_degrees);
+  if (!number || (!is_horizontal && (number->is_angle || number->bearing != Bearing::none))) {
+    return std::string(in_degrees ? ", which is not an angle such as 46°30'15\"N or -46"
+                                  : ", which is not a plain number such as -1234") +
+           decimal_mark + "5" +
+           (heading.header.empty() ? " (--columns chooses other columns)" : "");
+  }
+  if (number->bearing == (is_east ? Bearing::north_south : Bearing::east_west)) {
+    return ", so latitude and longitude are swapped (--columns takes the longitude first)";
+  }
+  if (!in_degrees && mark_in(field) != decimal_mark && may_group_thousands(field)) {
+    return std::string(", where \"") + mark_in(field) +
+           "\" may mark decimals or thousands (if decimals, give --decimal-mark " +
+           (mark_in(field) == ',' ? "comma)" : "point)");
+  }
+  value = number->value;
   return {};
 }
 

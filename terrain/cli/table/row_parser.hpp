@@ -28,6 +28,9 @@ class RowParser {
   const char* parse_plain_rows(const char* at, Block& block, std::size_t& rows) const;
   /// Parses `record_`, and returns what is wrong with it, if anything.
   std::string parse_record(Block& block, std::size_t row) const;
+  /// Likewise for one field. What it returns goes on from the field's text.
+  std::string parse_field(std::string_view field, std::size_t input, char decimal_mark,
+                          double& value) const;
   std::string field_count_fault() const;
 
   const TableReader& table_;

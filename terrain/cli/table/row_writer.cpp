@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <set>
 #include <utility>
 
 #include "table/record.hpp"
@@ -69,6 +70,25 @@ struct FieldGroup {
   }
 };
 
+/// Each after a separator. Where one is taken, all get the same number, as in "nx_2,ny_2,nz_2", so
+/// that they are still seen to belong together.
+std::string new_names(const std::vector<OutputColumn>& columns,
+                      const std::vector<std::string>& header, char separator) {
+  const std::set<std::string> taken(header.begin(), header.end());
+  std::string suffix;
+  const auto is_taken = [&](const OutputColumn& column) {
+    return taken.contains(column.name + suffix);
+  };
+  for (int number = 2; std::ranges::any_of(columns, is_taken); ++number) {
+    suffix = '_' + std::to_string(number);
+  }
+  std::string names;
+  for (const OutputColumn& column : columns) {
+    names.append(1, separator).append(column.name).append(suffix);
+  }
+  return names;
+}
+
 }  // namespace
 
 RowWriter::RowWriter(const TableReader& table, std::vector<OutputColumn> columns,
@@ -86,15 +106,16 @@ std::string RowWriter::heading() const {
   if (format_ != TableFormat::text || heading.header.empty()) {
     return format_ != TableFormat::text || new_only_ ? "" : heading.text;
   }
-  std::string names;
-  for (const OutputColumn& column : columns_) {
-    names += separator_ + column.name;
-  }
   if (new_only_) {
-    return names.substr(1) + '\n';
+    return header_alone();
   }
+  const std::string names = new_names(columns_, heading.header, separator_);
   std::string text = heading.text;
   return text.insert(text.size() - (text.ends_with("\r\n") ? 2 : 1), names);
+}
+
+std::string RowWriter::header_alone() const {
+  return format_ == TableFormat::text ? new_names(columns_, {}, separator_).substr(1) + '\n' : "";
 }
 
 void RowWriter::write(Block& block) const {

@@ -18,6 +18,8 @@ class RowWriter {
 
   /// What goes before the first block.
   std::string heading() const;
+  /// The new columns' names as a line, whether or not the table has a header.
+  std::string header_alone() const;
   /// Fills `block.output`.
   void write(Block& block) const;
 

@@ -1,6 +1,7 @@
 // What a command reads from a table and adds to it, and how those numbers are held in between.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -19,8 +20,19 @@ struct InputSchema {
   std::size_t optional = 0;
   /// Whether x, y and z also go by a map's names, such as longitude, northing and elevation.
   bool geographic = false;
+  bool y_up = false;
+  /// Without a header, a number after the required inputs is the first optional one.
+  bool takes_next_column = false;
 
   std::size_t required() const { return names.size() - optional; }
+  /// The names of the axis that latitudes lie along, and of the vertical one.
+  std::string_view north() const { return y_up ? "z" : "y"; }
+  std::string_view up() const { return y_up ? "y" : "z"; }
+
+  std::optional<std::size_t> find(std::string_view name) const {
+    const auto found = std::find(names.begin(), names.end(), name);
+    return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
+  }
 };
 
 enum class ValueKind : std::uint8_t {

@@ -5,6 +5,7 @@
 
 #include "failure.hpp"
 #include "table/decimal_mark.hpp"
+#include "table/file_kind.hpp"
 #include "table/record.hpp"
 
 namespace terrain::cli {
@@ -28,6 +29,9 @@ void TableReader::read_heading(const ColumnNames& names) {
   while (!heading) {
     const std::size_t known = top.size();
     read_more(top, 2 * known + options_.block_bytes);
+    if (const auto verdict = why_not_text(top.view())) {
+      throw Failure(name_ + ": " + std::string(*verdict));
+    }
     const std::string_view first =
         whole_lines(top.view().substr(0, first_line_size(top.view())), true);
     if (!first.empty()) {
@@ -99,7 +103,7 @@ bool TableReader::next(Block& block, const std::function<bool()>& may_wait) {
   end_last_line(bytes);
 
   if (format() == TableFormat::text && !options_.decimal_mark) {
-    options_.decimal_mark = find_decimal_mark(bytes.view(), heading_);
+    options_.decimal_mark = find_decimal_mark(bytes.view(), schema_, heading_);
   }
   block.decimal_mark = options_.decimal_mark.value_or('.');
   block.input_end = bytes_read_ - std::min<std::uint64_t>(bytes_read_, rest_.size());

@@ -33,8 +33,7 @@ void check_byte_order(ByteSource& source, const RawKind& kind) {
   });
   if (other != raw_kinds.end() && is_plainly_swapped(source, kind.type, kind.order)) {
     refuse_data("its samples are noise as ", kind.name,
-                ", and ground in the other byte order; give ", option::raw_type, " ", other->name,
-                ", which reads them so");
+                ", and ground in the other byte order; give ", option::raw_type, " ", other->name);
   }
 }
 
