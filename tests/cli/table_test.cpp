@@ -220,7 +220,7 @@ TEST(Table, AMalformedRowIsReportedWithItsFileLineAndText) {
                  {"T\r\nn,x,y\r\n\"a\nb\",1,2\r\n\r\n#\r\nc,?,2\r\n", "t.csv:7: x is \"?\""},
                  {"1,abc\n3,4\n", "t.csv:1: y is \"abc\""},
                  {"x,y\n0x10,1\n", "t.csv:2"},
-                 {"x;y\n1.234,5;1\n", "t.csv:2"},
+                 {"x;y\n1.23,5;1\n", "t.csv:2"},
                  {"1,2\n3\n", "t.csv:2: the row has 1 field, and needs 2"},
                  {"1,2\n\x1b[31m,4\n", "\\x1b[31m"},
                  {"n,x,y\n\"a,1,2\nb,3,4\n", "t.csv:2: a quote is opened and not closed"},
@@ -250,6 +250,14 @@ TEST(Table, ThreeDecimalsAreNotThousandsOnceTheMarkIsKnown) {
   expect_outputs({{"1,125;2\n", "1,125;2;13,25\n"}, {"1.125;2.5\n", "1.125;2.5;13.75\n"}});
   EXPECT_EQ(add_sums("1,125\t2\n1\t0,5\n").output, "1,125\t2\t13,25\n1\t0,5\t10,5\n");
   EXPECT_EQ(add_sums("1.125;2\n", {.read = {.decimal_mark = '.'}}).output, "1.125;2;13.25\n");
+}
+
+TEST(Table, ThousandsAreReadWhereTheyCannotBeDecimals) {
+  expect_outputs(
+      {{"x,y\n\"-1,200.5\",\"4,000,020\"\n", "x,y,sum\n\"-1,200.5\",\"4,000,020\",3988015\n"},
+       {"1.200,25;1\n", "1.200,25;1;12003,5\n"},
+       {"1\u00a0200,25;1'000\n", "1\u00a0200,25;1'000;13002,5\n"}});
+  expect_errors({{"x;y\n1,20,000;1\n", "not a plain"}, {"x;y\n1.200.5;1\n", "not a plain"}});
 }
 
 TEST(Table, ALineMayHaveOneMebibyteAndNoMore) {

@@ -40,6 +40,32 @@ char take_compass_letter(std::string_view& text, std::string_view letters) {
   return '\0';
 }
 
+/// Such as 4,000,020 or 1.200,5, without a sign. A lone comma or point is not this function's to
+/// judge. Nor is a plain space, which may part fields.
+std::optional<double> grouped_number_in(std::string_view text) {
+  constexpr std::array<std::string_view, 6> group_marks = {
+      ",", ".", "'", "\xc2\xa0", "\xe2\x80\xaf", "\xa0"};
+  const auto take_digits = [&text] {
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+    text.remove_prefix(digits.size());
+    return digits;
+  };
+  std::string plain(take_digits());
+  const auto mark =
+      std::ranges::find_if(group_marks, [&](auto one) { return text.starts_with(one); });
+  if (plain.empty() || plain.size() > 3 || plain.front() == '0' || mark == group_marks.end()) {
+    return std::nullopt;
+  }
+  while (take_mark(text, {&*mark, 1})) {
+    const std::string_view group = take_digits();
+    if (group.size() != 3) {
+      return std::nullopt;
+    }
+    plain += group;
+  }
+  return number_in(plain.append(text));
+}
+
 /// Degrees, perhaps minutes, and perhaps seconds, without a sign.
 std::optional<double> sexagesimal_in(std::string_view text, bool needs_degree_mark) {
   const std::array<std::span<const std::string_view>, 3> marks = {degree_marks, minute_marks,
@@ -77,6 +103,11 @@ std::optional<Coordinate> coordinate_in(std::string_view field, bool in_degrees)
   }
   if (std::ranges::count(gap_words, lower_case(field)) > 0 || is_spreadsheet_error(field)) {
     return Coordinate{std::numeric_limits<double>::quiet_NaN()};
+  }
+  std::string_view digits = field;
+  const double sign = take_sign(digits) ? -1 : 1;
+  if (const std::optional<double> number = in_degrees ? std::nullopt : grouped_number_in(digits)) {
+    return Coordinate{sign * *number};
   }
   // Elsewhere a small letter is more likely a unit, or an exponent that was cut off.
   const char letter = take_compass_letter(field, in_degrees ? "NSEWnsew" : "NSEW");

@@ -31,14 +31,15 @@ std::optional<double> number_in(std::string_view field) {
 }
 
 char mark_in(std::string_view number) {
-  const std::size_t at = number.find_first_of(".,");
-  return at == std::string_view::npos ? '\0' : number[at];
+  const std::size_t at = number.find_last_of(".,");
+  return at == std::string_view::npos || number.find(number[at]) != at ? '\0' : number[at];
 }
 
 bool may_group_thousands(std::string_view number) {
   take_sign(number);
   const std::size_t mark = number.find_first_of(".,");
-  return mark >= 1 && mark <= 3 && number.size() == mark + 4 && number.front() != '0' &&
+  return mark >= 1 && mark <= 3 && number.size() == mark + 4 && number.find_last_of(".,") == mark &&
+         number.front() != '0' &&
          number.find_first_not_of("0123456789.,") == std::string_view::npos;
 }
 

@@ -48,7 +48,7 @@ bool take_sign(std::string_view& number);
 /// The value of a field that is one number and nothing else, with either decimal mark.
 std::optional<double> number_in(std::string_view field);
 
-/// The point or comma in a number, or 0.
+/// The last point or comma in a number, or 0 if it has none or repeats it to group thousands.
 char mark_in(std::string_view number);
 
 /// Whether the mark could as well group thousands, as in 1,234 or 12.345.
