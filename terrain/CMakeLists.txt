@@ -19,6 +19,8 @@ add_library(terrain_core STATIC
   src/collision/casts.cpp
   src/collision/closest_point.cpp
   src/collision/contact.cpp
+  src/collision/exact_sweep.cpp
+  src/collision/exact_triangle.cpp
   src/collision/proximity.cpp
   src/collision/ray.cpp
   src/collision/ray_casts.cpp

@@ -4,6 +4,7 @@ terrain_add_tests(collision
     grounding_test.cpp
     proximity_test.cpp
     ray_test.cpp
+    sliding_test.cpp
     sweep_test.cpp
   LIBRARIES terrain_test_support terrain_allocation_counter)
 

@@ -249,8 +249,14 @@ TEST(EveryBatch, RefusesViewsOfUnequalLength) {
 }
 
 template <template <class> class Contact>
-void expect_rounded_copy(const Answer<Contact<float>>& single,
-                         const Answer<Contact<double>>& full) {
+void expect_rounded_copy(const Answer<Contact<float>>& single, const Answer<Contact<double>>& full,
+                         Tally& tally) {
+  // A float may have been rounded to a little way inside, and then only touches.
+  if constexpr (requires { full->started_inside; }) {
+    if (!tally.admits(!(full && full->started_inside) || (single && single->started_inside))) {
+      return;
+    }
+  }
   ASSERT_EQ(single.status(), full.status());
   if (single) {
     EXPECT_EQ(digest(single->point, single->normal, single->triangle),
@@ -259,6 +265,7 @@ void expect_rounded_copy(const Answer<Contact<float>>& single,
 }
 
 TEST(EveryQuery, InFloatsIsTheRoundedAnswerInDoubles) {
+  Tally tally(0.99);
   for (const Trial& trial : assorted_trials()) {
     SCOPED_TRACE(trial.map.name);
     const Terrain& t = trial.terrain;
@@ -266,13 +273,15 @@ TEST(EveryQuery, InFloatsIsTheRoundedAnswerInDoubles) {
     for (const Errand<float>& e : random_errands<float>(trial.map, 30)) {
       const Vec3d a = e.a.cast<double>();
       const Vec3d b = e.b.cast<double>();
-      expect_rounded_copy(closest_point(t, e.a), closest_point(t, a));
-      expect_rounded_copy(raycast(t, e.a, e.delta), raycast(t, a, e.delta));
-      expect_rounded_copy(cast_sphere(t, e.a, radius, e.delta), cast_sphere(t, a, radius, e.delta));
+      expect_rounded_copy(closest_point(t, e.a), closest_point(t, a), tally);
+      expect_rounded_copy(raycast(t, e.a, e.delta), raycast(t, a, e.delta), tally);
+      expect_rounded_copy(cast_sphere(t, e.a, radius, e.delta), cast_sphere(t, a, radius, e.delta),
+                          tally);
       expect_rounded_copy(cast_capsule(t, e.a, e.b, radius, e.delta),
-                          cast_capsule(t, a, b, radius, e.delta));
-      expect_rounded_copy(overlap_sphere(t, e.a, radius), overlap_sphere(t, a, radius));
-      expect_rounded_copy(overlap_capsule(t, e.a, e.b, radius), overlap_capsule(t, a, b, radius));
+                          cast_capsule(t, a, b, radius, e.delta), tally);
+      expect_rounded_copy(overlap_sphere(t, e.a, radius), overlap_sphere(t, a, radius), tally);
+      expect_rounded_copy(overlap_capsule(t, e.a, e.b, radius), overlap_capsule(t, a, b, radius),
+                          tally);
     }
   }
 }

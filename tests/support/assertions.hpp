@@ -47,6 +47,33 @@ testing::AssertionResult is_near(const Vector& actual, const Vec3d& expected, do
                                      << text_of(expected) << ", more than " << tolerance;
 }
 
+/// Counts the cases that a test skips, and fails the test if too few are left to judge.
+class Tally {
+ public:
+  explicit Tally(double least_share) : least_share_(least_share) {}
+  Tally(const Tally&) = delete;
+  Tally& operator=(const Tally&) = delete;
+
+  ~Tally() {
+    if (!testing::Test::HasFailure() && (judged_ == 0 || judged_ < least_share_ * cases_)) {
+      ADD_FAILURE() << "only " << judged_ << " of " << cases_
+                    << " cases were judged, which is under a share of " << least_share_;
+    }
+  }
+
+  /// Counts one case, and passes on whether it can be judged.
+  bool admits(bool can_be_judged) {
+    ++cases_;
+    judged_ += can_be_judged ? 1 : 0;
+    return can_be_judged;
+  }
+
+ private:
+  double least_share_;
+  int cases_ = 0;
+  int judged_ = 0;
+};
+
 /// That a `Result` is an error whose message holds `cause`.
 template <class Outcome>
 testing::AssertionResult is_refused(const Outcome& result, std::string_view cause) {

@@ -16,7 +16,8 @@ namespace terrain::detail::HWY_NAMESPACE {
 namespace shapes {
 namespace {
 
-/// A graze halves its gap at each step, so this many cover the range of a float's digits.
+/// A graze halves its gap at each step, so this many cover the range of a float's digits. A
+/// contact that is still open then is offered with its gap, by which `cast_shape` knows it.
 constexpr int most_steps = 40;
 
 class CapsuleSweep : public SweepQuery {
@@ -89,23 +90,14 @@ class CapsuleSweep : public SweepQuery {
       const Flags from_start = time == beginning;
       // An edge that the shape is already leaving would tie with the face beyond it.
       arrived = both(arrived, either(approaches, from_start));
-      if (sweep_.forgives_start) {
-        arrived = unless(arrived, unless(from_start, closing > distance * skin));
-      } else {
-        keys = pick(from_start, all(-1.0F) - all(base), keys);
-      }
+      keys = pick(from_start, all(-1.0F) - all(base), keys);
       // Keys that differ as floats may tie once the base is added.
       const Floats least =
-          sweep_.from_above_only
-              ? all(infinity)
-              : hn::MinOfLanes(floats, pick(arrived, keys, all(infinity))) + all(base * 0x1p-50);
+          hn::MinOfLanes(floats, pick(arrived, keys, all(infinity))) + all(base * 0x1p-50);
       moving = both(moving, next <= least);
       if (none(moving)) {
-        const auto accepts = [this](const Candidate& candidate) {
-          return !sweep_.from_above_only || is_from_above(grid_, candidate);
-        };
         offer(grid_, window, halves, both(arrived, keys <= least), keys, time, base, touches,
-              accepts, best_);
+              best_);
         return;
       }
       time = pick(moving, next, time);

@@ -130,9 +130,8 @@ class SegmentQuery : public NearestQuery {
     const Floats distance = hn::Sqrt(dot(touches.offset, touches.offset));
     const Floats key = key_at(distance, touches.rank);
     const Floats least = hn::MinOfLanes(floats, pick(triangles.present, key, all(infinity)));
-    offer(
-        grid_, window, halves, both(triangles.present, key == least), key, distance, 0, touches,
-        [](const Candidate& /*any*/) { return true; }, best_);
+    offer(grid_, window, halves, both(triangles.present, key == least), key, distance, 0, touches,
+          best_);
   }
 
   Segment segment_;

@@ -11,6 +11,9 @@ namespace terrain::detail {
 struct Stretch {
   bool empty() const { return !(first <= last); }
 
+  /// The fraction of the whole path that is this far through the stretch.
+  double at(double fraction) const { return first + fraction * (last - first); }
+
   /// Keeps the part where `start + fraction·change` is from `low` to `high`.
   void keep_within(double start, double change, double low, double high) {
     const double end = start + change;

@@ -1,8 +1,10 @@
 // Rays and lines of sight against solid ground.
 #include <utility>
 
+#include "collision/exact_triangle.hpp"
 #include "collision/prefetch.hpp"
 #include "collision/ray.hpp"
+#include "collision/slide_normal.hpp"
 #include "collision/solid_ground.hpp"
 #include "collision/tolerance.hpp"
 
@@ -14,9 +16,12 @@ enum class Footing : std::uint8_t { free, touching, inside, not_loaded };
 /// How a ray's end stands to the ground straight above or below it.
 struct End {
   Footing footing = Footing::free;
-  double tolerance = 0;    ///< If touching: the depth that rounding explains.
-  Point<double> gradient;  ///< If touching.
-  Contact ground;          ///< If touching or inside.
+  bool has_ground = false;  ///< The rest holds only if so. Its lengths are vertical.
+  Contact ground;
+  Point<double> normal;  ///< The ground's, in full precision.
+  double depth = 0;      ///< Negative above the ground.
+  double tolerance = 0;  ///< The gap or the depth that rounding explains.
+  Leeway leeway = {};
 };
 
 /// Whether a point is clearly above the ground or has none, which is all that most rays need.
@@ -37,22 +42,48 @@ bool is_free(const Grid& grid, const Point<double>& point, Precision precision) 
                 : height.status() != Status::not_loaded || is_above_bounds(grid, point, precision);
 }
 
+/// How a point stands to the plane of the triangle at a location.
+End examine(const Grid& grid, const Point<double>& point, const Location& at, Precision precision) {
+  const ExactTriangle triangle(grid, grid.cell(at.column, at.row), at.column, at.row, at.half,
+                               in_cells(grid, point));
+  End end = {Footing::free, true, *contact_at(grid, at, point.x, point.y, 0), triangle.normal()};
+  const Point<double> gradient = end.normal / end.normal.z;
+  const double rise = std::abs(gradient.x) * grid.x.spacing + std::abs(gradient.y) * grid.y.spacing;
+  const double skin = skin_at(grid, end.ground.point.z, rise);
+  const double rounding = position_rounding(point, gradient, precision);
+  end.depth = -triangle.distance_of({}) / end.normal.z;
+  end.tolerance = 2 * skin + rounding;
+  end.leeway = {(skin + rounding) / 2, skin + rounding, 2 * skin + 3 * rounding};
+  if (end.depth >= -end.tolerance) {
+    end.footing = end.depth > end.leeway.inside ? Footing::inside : Footing::touching;
+  }
+  return end;
+}
+
+/// Whether a point was rounded in under the top of a steeper slope, which it is on.
+bool is_beside_lower_ground(const Grid& grid, const Point<double>& point, const End& end,
+                            Precision precision) {
+  constexpr double steepest_slope = 1024;
+  const double x = 2 * position_rounding(point, {1, 0, 0}, precision);
+  const double y = 2 * position_rounding(point, {0, 1, 0}, precision);
+  const auto is_lower = [&](double across, double down) {
+    return height_under(grid, point.x + across, point.y + down, precision).value_or(infinity) <=
+           point.z;
+  };
+  return end.depth < steepest_slope * (x + y) &&
+         (is_lower(x, y) || is_lower(x, -y) || is_lower(-x, y) || is_lower(-x, -y));
+}
+
 End examine(const Grid& grid, const Point<double>& point, Precision precision) {
   const Answer<Location> at = locate(grid, point.x, point.y, precision);
-  End end;
   if (!at) {
+    End end;
     end.footing = at.status() == Status::not_loaded ? Footing::not_loaded : Footing::free;
     return end;
   }
-  end.ground = *contact_at(grid, *at, point.x, point.y, 0);
-  end.gradient = convert<double>(end.ground.normal) / double{-end.ground.normal.z};
-  const double rise =
-      std::abs(end.gradient.x) * grid.x.spacing + std::abs(end.gradient.y) * grid.y.spacing;
-  end.tolerance = 2 * skin_at(grid, end.ground.point.z, rise) +
-                  position_rounding(point, end.gradient, precision);
-  const double gap = point.z - end.ground.point.z;
-  if (gap <= end.tolerance) {
-    end.footing = gap < -end.tolerance ? Footing::inside : Footing::touching;
+  End end = examine(grid, point, *at, precision);
+  if (end.footing == Footing::inside && is_beside_lower_ground(grid, point, end, precision)) {
+    end.footing = Footing::touching;
   }
   return end;
 }
@@ -88,31 +119,156 @@ HWY_INLINE void prefetch_start(const Grid& grid, const Point<double>& from,
   }
 }
 
-/// Keeps a ray clear of the slope that one of its ends lies on.
-void lift_off(const End& end, const Point<double>& travel, Ray& ray) {
-  if (end.footing == Footing::touching) {
-    ray.lift = std::max(ray.lift, 2 * end.tolerance);
-    ray.lift_rate = std::max(
-        ray.lift_rate, float_rounding * (std::abs(travel.x * end.gradient.x) +
-                                         std::abs(travel.y * end.gradient.y) + std::abs(travel.z)));
-  }
+/// How much nearer to the plane of an end's ground a movement brings a point, vertically.
+double descent_towards(const End& end, const Point<double>& travel) {
+  return -dot(travel, end.normal) / end.normal.z;
+}
+
+/// How much of that a movement along the plane may have, if it was worked out in floats.
+double stray_towards(const End& end, const Point<double>& travel) {
+  const Point<double>& normal = end.normal;
+  return float_rounding *
+         magnitude(Point<double>{travel.x * normal.x, travel.y * normal.y, travel.z * normal.z}) /
+         normal.z;
+}
+
+/// Keeps a ray clear of the slope that one of its ends lies on, until it is `sinking` deep.
+void lift_off(const End& end, double sinking, const Point<double>& travel, Ray& ray) {
+  ray.lift = std::max({ray.lift, sinking, end.depth + ray.skin});
+  ray.lift_rate = std::max(ray.lift_rate, stray_towards(end, travel));
+}
+
+/// The hit of a ray that is at `end` at this fraction of its travel.
+Contact hit_at(const End& end, const Point<double>& travel, double fraction) {
+  Contact contact = end.ground;
+  contact.measure = fraction;
+  lean_to_climb_out(end.normal, travel * (1 / end.normal.z), end.depth, end.leeway, contact);
+  return contact;
 }
 
 /// A vertical ray sees exactly what the height query does.
 Answer<Contact> cast_vertically(const Grid& grid, const Point<double>& from, double climb,
                                 const End& start) {
-  if (start.tolerance == 0 || climb >= 0) {
+  if (!start.has_ground || start.footing == Footing::inside || climb >= 0) {
     return Status::clear;
   }
   const double gap = from.z - start.ground.point.z;
-  const double reach = start.footing == Footing::touching ? -2 * start.tolerance
-                                                          : skin_at(grid, start.ground.point.z, 0);
-  if (gap + climb > reach) {
+  const bool hits = start.footing == Footing::touching
+                        ? start.depth - climb > start.leeway.sinking
+                        : gap + climb <= skin_at(grid, start.ground.point.z, 0);
+  if (!hits) {
     return Status::clear;
   }
-  Contact contact = start.ground;
-  contact.measure = std::clamp(gap / -climb, 0.0, 1.0);
-  return contact;
+  return hit_at(start, {0, 0, climb}, std::clamp(gap / -climb, 0.0, 1.0));
+}
+
+/// A ray on the ground, at a fraction of its travel.
+struct Stop {
+  double fraction;
+  End end;
+};
+
+/// A ray that runs beneath one triangle comes in under the next. It should have stopped where it
+/// met that one's plane, which may be under a third. Each turn goes back past a triangle for good.
+Stop back_to_surface(const Grid& grid, const Point<double>& from, const Point<double>& travel,
+                     Stop stop, Precision precision) {
+  for (End under = stop.end; under.depth > under.leeway.resting;) {
+    const double descent = descent_towards(under, travel);
+    if (!(descent > stray_towards(under, travel))) {
+      break;
+    }
+    const double earlier = std::max(stop.fraction - under.depth / descent, 0.0);
+    const End there = examine(grid, from + travel * earlier, precision);
+    // Over a ridge, the plane runs on through the air.
+    if (there.footing != Footing::touching && there.footing != Footing::inside) {
+      break;
+    }
+    under.depth -= (stop.fraction - earlier) * descent;
+    under.ground.point = there.ground.point;
+    const bool has_moved = earlier < stop.fraction;
+    stop = {earlier, under};
+    if (!has_moved || there.depth <= there.leeway.sinking) {
+      break;
+    }
+    under = there;
+  }
+  return stop;
+}
+
+/// For a ray that starts on the ground, and so may run a little beneath it.
+Answer<Contact> cast_along_ground(const Grid& grid, const Point<double>& from,
+                                  const Point<double>& travel, const End& start,
+                                  Precision precision) {
+  Ray ray = ray_from(grid, from, travel, precision);
+  lift_off(start, start.leeway.sinking, travel, ray);
+  RayHit hit;
+  const Status status = trace(grid, ray, hit);
+  if (status == Status::not_loaded) {
+    return status;
+  }
+  bool hits = status == Status::ok;
+  Stop stop =
+      hits ? Stop{hit.fraction, examine(grid, from + travel * hit.fraction, hit.at, precision)}
+           : Stop{1, examine(grid, from + travel, precision)};
+  // Any deeper, and it has gone beneath the surface through a hole.
+  const auto is_just_beneath = [&](const End& end) {
+    return end.depth <= 2 * (ray.lift + ray.lift_rate + end.leeway.inside + start.tolerance);
+  };
+  // Gentler or lower ground has less leeway than the ray was lifted by.
+  hits = hits || (stop.end.depth > stop.end.leeway.sinking && is_just_beneath(stop.end) &&
+                  descent_towards(stop.end, travel) > stray_towards(stop.end, travel));
+  if (hits) {
+    stop = back_to_surface(grid, from, travel, stop, precision);
+  }
+  const Point<double> landing = landing_of(from, travel * stop.fraction, precision);
+  const End landed = examine(grid, landing, precision);
+  if (landed.footing == Footing::inside && is_just_beneath(landed)) {
+    return hit_at(hits ? stop.end : landed, travel, 0);
+  }
+  if (hits) {
+    return hit_at(stop.end, travel, stop.fraction);
+  }
+  return landed.footing == Footing::not_loaded && !is_above_bounds(grid, landing, precision)
+             ? Status::not_loaded
+             : Status::clear;
+}
+
+/// For a ray that starts above the ground or beside it, or that may start beneath it.
+HWY_INLINE Answer<Contact> cast_freely(const Grid& grid, const Point<double>& from,
+                                       const Point<double>& travel, Precision precision) {
+  Ray ray = ray_from(grid, from, travel, precision);
+  ray.end_reach = skin_at(grid, std::min(std::abs(from.z + travel.z), greatest_length), 0);
+  RayHit hit;
+  if (const Status status = trace(grid, ray, hit); status != Status::ok) {
+    return status;
+  }
+  return contact_at(grid, hit.at, from.x + travel.x * hit.fraction,
+                    from.y + travel.y * hit.fraction, hit.fraction);
+}
+
+HWY_INLINE Answer<Contact> first_contact(const Grid& grid, const Point<double>& from,
+                                         const Point<double>& travel, Precision precision,
+                                         CastOptions options) {
+  const bool vertical = travel.x == 0 && travel.y == 0;
+  if (vertical || !is_free(grid, from, precision)) {
+    End start = examine(grid, from, precision);
+    if (start.footing == Footing::not_loaded) {
+      const Point<double> lower_end = {from.x, from.y, from.z + std::min(travel.z, 0.0)};
+      return vertical && is_above_bounds(grid, lower_end, precision) ? Status::clear
+                                                                     : Status::not_loaded;
+    }
+    if (start.footing == Footing::inside && !options.underground) {
+      start.ground.started_inside = true;
+      return start.ground;
+    }
+    if (vertical) {
+      return cast_vertically(grid, from, travel.z, start);
+    }
+    if (start.footing == Footing::touching) {
+      return cast_along_ground(grid, from, travel, start, precision);
+    }
+  }
+  return cast_freely(grid, from, travel, precision);
 }
 
 bool is_buried(const Grid& grid, const Point<double>& point, Precision precision) {
@@ -142,39 +298,10 @@ Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Poin
     return Status::clear;
   }
   prefetch_start(grid, from, travel);
-  const double scale = shortening_for(travel);
-  const Point<double> path = travel * scale;
-  Ray ray = ray_from(grid, from, path, precision);
-  ray.end_reach = skin_at(grid, std::min(std::abs(from.z + path.z), greatest_length), 0);
-
-  const bool vertical = travel.x == 0 && travel.y == 0;
-  if (vertical || !is_free(grid, from, precision)) {
-    End start = examine(grid, from, precision);
-    if (start.footing == Footing::not_loaded) {
-      const Point<double> lower_end = {from.x, from.y, from.z + std::min(travel.z, 0.0)};
-      return vertical && is_above_bounds(grid, lower_end, precision) ? Status::clear
-                                                                     : Status::not_loaded;
-    }
-    if (start.footing == Footing::inside && options.underground && vertical) {
-      return Status::clear;
-    }
-    if (start.footing == Footing::inside && !options.underground) {
-      start.ground.started_inside = true;
-      return start.ground;
-    }
-    if (vertical) {
-      return cast_vertically(grid, from, travel.z, start);
-    }
-    lift_off(start, path, ray);
-    ray.end_reach = start.footing == Footing::touching ? 0 : ray.end_reach;
-  }
-
-  RayHit hit;
-  if (const Status status = trace(grid, ray, hit); status != Status::ok) {
-    return status;
-  }
-  return contact_at(grid, hit.at, from.x + path.x * hit.fraction, from.y + path.y * hit.fraction,
-                    hit.fraction * scale);
+  return cast_for_sliding(grid, from, travel, precision,
+                          [&](const Point<double>& start, const Point<double>& path) {
+                            return first_contact(grid, start, path, precision, options);
+                          });
 }
 
 void prefetch_ray_bounds(const Grid& grid, const Point<double>& from, const Point<double>& travel) {
@@ -215,7 +342,9 @@ Status obstruction(const Grid& grid, const Point<double>& from, const Point<doub
         return Status::ok;
       }
       is_end_unknown = is_end_unknown || end.footing == Footing::not_loaded;
-      lift_off(end, path, ray);
+      if (end.footing == Footing::touching) {
+        lift_off(end, 2 * end.tolerance, path, ray);
+      }
     }
   }
   RayHit hit;

@@ -98,7 +98,8 @@ Answer<Contact> rest_on_ground(const Grid& grid, const Shape& sphere, Precision 
     return Status::outside;
   }
   Candidate best;
-  if (sphere.radius >= smallest_radius(grid) &&
+  // Float arithmetic cannot tell a smaller sphere from a point.
+  if (sphere.radius >= arithmetic_skin(grid, 0) / 4 &&
       !TERRAIN_DISPATCH(rest_searches)(grid, sphere, best)) {
     return Status::not_loaded;
   }

@@ -1,8 +1,11 @@
 // Spheres and capsules against solid ground.
+//
+// A cast from the open air is settled by the float kernels. Any other goes to `cast_exactly`.
 #include "collision/closest_point.hpp"
+#include "collision/exact_sweep.hpp"
 #include "collision/rest_height.hpp"
+#include "collision/slide_normal.hpp"
 #include "collision/solid_ground.hpp"
-#include "collision/sweep.hpp"
 #include "collision/tolerance.hpp"
 
 namespace terrain::detail {
@@ -29,19 +32,27 @@ Status burial(const Grid& grid, const Shape& shape, Precision precision) {
              : burial(grid, shape.centre + shape.axis, precision);
 }
 
-/// Whether a sphere is lost in the rounding of the arithmetic, or of the heights where it starts.
+/// A thinner shape is lost in the rounding of the ground at this height.
+double thinnest_radius(const Grid& grid, double z) { return 3 * fine_skin_at(grid, z, 0); }
+
 bool is_as_good_as_a_point(const Grid& grid, const Shape& sphere, Precision precision) {
   const Point<double>& centre = sphere.centre;
-  const auto is_lost_at = [&](double z) { return sphere.radius < 4 * skin_at(grid, z, 0); };
-  return sphere.radius < smallest_radius(grid) ||
-         (is_lost_at(centre.z) &&
-          is_lost_at(height_under(grid, centre.x, centre.y, precision).value_or(0)));
+  return sphere.radius < thinnest_radius(grid, centre.z) &&
+         sphere.radius <
+             thinnest_radius(grid, height_under(grid, centre.x, centre.y, precision).value_or(0));
 }
 
-/// How far a capsule must rise to be free: found by lifting it over all the ground near it, and
+/// The height, of those on a path, at which rounding is finest.
+double least_height(const Sweep& sweep) {
+  const double start = sweep.shape.centre.z;
+  return std::clamp(0.0, std::min(start, start + sweep.travel.z),
+                    std::max(start, start + sweep.travel.z));
+}
+
+/// How far a shape must rise to be free: found by lifting it over all the ground near it, and
 /// letting it down again.
 Answer<Contact> lift_out(const Grid& grid, const Shape& capsule) {
-  const double radius = std::max(capsule.radius, smallest_radius(grid));
+  const double radius = std::max(capsule.radius, thinnest_radius(grid, 0));
   const Point<double> middle = capsule.centre + capsule.axis * 0.5;
   // A sphere that holds the capsule rests no lower than the capsule does.
   const double holder = radius + length(capsule.axis) / 2 + grid.x.spacing;
@@ -51,10 +62,16 @@ Answer<Contact> lift_out(const Grid& grid, const Shape& capsule) {
     return rest.status() == Status::not_loaded ? Status::not_loaded : Status::clear;
   }
   const double lift = std::max(rest->measure + holder - middle.z, 0.0);
-  Sweep fall = {{capsule.centre + Point<double>{0, 0, lift}, capsule.axis, radius},
-                {0, 0, -lift - radius}};
+  const Sweep fall = {{capsule.centre + Point<double>{0, 0, lift}, capsule.axis, radius},
+                      {0, 0, -lift - radius}};
   Candidate landing;
-  if (const Status status = first_touch(grid, fall, landing); status != Status::ok) {
+  if (too_thin_for_floats(grid, radius, middle.z)) {
+    const Answer<ExactTouch> touch = sweep_exactly(grid, fall, {}, Sides::both);
+    if (!touch) {
+      return touch.status();
+    }
+    landing = touch->candidate;
+  } else if (const Status status = first_touch(grid, fall, landing); status != Status::ok) {
     return status;
   }
   Contact contact = *contact_of(grid, landing);
@@ -63,11 +80,137 @@ Answer<Contact> lift_out(const Grid& grid, const Shape& capsule) {
   return contact;
 }
 
-/// The depth to which a shape may start in the ground and only count as touching it.
-double start_tolerance(const Grid& grid, const Shape& shape, const Contact& contact,
-                       Precision precision) {
-  return 4 * skin_at(grid, contact.point.z, shape.radius + length(shape.axis)) +
-         position_rounding(shape.centre, convert<double>(contact.normal), precision);
+/// Whether a contact's normal leads straight away from it. From beneath a border or a rim that way
+/// is down, which no normal is.
+bool leads_away(const Grid& grid, const Shape& sphere, const Contact& contact) {
+  const double along = dot(sphere.centre - contact.point, convert<double>(contact.normal));
+  return std::abs(along - contact.measure) <=
+         8 * skin_at(grid, contact.point.z, std::abs(contact.measure));
+}
+
+/// What rounding may do to a shape's depth.
+struct Rounding {
+  /// For a shape at the height `z`.
+  Rounding(const Grid& grid, const Shape& shape, double z, Precision precision) {
+    const double size = shape.radius + magnitude(shape.axis);
+    // However coarse the numbers, the axis must stay above the surface, or it would pass beneath.
+    const double most = shape.radius * (3.0 / 16);
+    skin = std::min(too_thin_for_floats(grid, shape.radius, z) ? fine_skin_at(grid, z, size)
+                                                               : skin_at(grid, z, size),
+                    most);
+    position = {position_rounding(shape.centre, {1, 0, 0}, precision),
+                position_rounding(shape.centre, {0, 1, 0}, precision), 0};
+    if (const double worst = length(position); worst > most - skin) {
+      position = position * ((most - skin) / worst);
+    }
+  }
+
+  /// The float kernels let a shape sink by three skins, so this must too.
+  Leeway leeway(const Point<double>& normal) const {
+    const double along = std::abs(position.x * normal.x) + std::abs(position.y * normal.y);
+    return {skin + along, 3 * skin + along, 4 * (skin + along)};
+  }
+
+  /// At an edge, that of the face counts if it is more.
+  Leeway leeway(const ExactTouch& touch) const {
+    return std::max(leeway(touch.normal), leeway(touch.face_normal),
+                    [](const Leeway& a, const Leeway& b) { return a.inside < b.inside; });
+  }
+
+  double skin;
+  Point<double> position;
+};
+
+Answer<Contact> hit_from_inside(const Grid& grid, const Shape& shape,
+                                const Answer<ExactTouch>& start, Precision precision) {
+  Answer<Contact> way_out = overlap(grid, shape, precision);
+  if (way_out.status() == Status::clear && start) {
+    way_out = contact_of(grid, start->candidate);
+  }
+  if (!way_out) {
+    return way_out;
+  }
+  Contact inside = *way_out;
+  inside.measure = 0;
+  inside.started_inside = true;
+  return inside;
+}
+
+Answer<Contact> cast_exactly(const Grid& grid, const Sweep& asked, Status buried,
+                             Precision precision, CastOptions options) {
+  Sweep sweep = asked;
+  Shape& shape = sweep.shape;
+  const double lowest = least_height(sweep);
+  shape.radius = std::max(shape.radius, thinnest_radius(grid, lowest));
+  const Answer<ExactTouch> start =
+      buried == Status::clear ? deepest_touch(grid, shape) : Status::clear;
+  if (buried == Status::not_loaded || start.status() == Status::not_loaded) {
+    return Status::not_loaded;
+  }
+  const ExactTouch at_start = start.value_or({});
+  const Rounding rounding(grid, shape, shape.centre.z, precision);
+  const bool is_inside =
+      buried == Status::ok || at_start.depth == shape.radius ||
+      at_start.depth - (shape.radius - asked.shape.radius) > rounding.leeway(at_start).inside;
+  if (is_inside && !options.underground) {
+    return hit_from_inside(grid, asked.shape, start, precision);
+  }
+
+  // A slide that was worked out in floats may head into the ground by this much.
+  const double stray = std::min({2 * float_rounding * magnitude(sweep.travel), rounding.skin / 8,
+                                 (shape.radius - at_start.depth) / 2});
+  const Sinking sinking = {3 * Rounding(grid, shape, lowest, precision).skin, rounding.position,
+                           is_inside ? 0 : at_start.depth, stray};
+  Answer<ExactTouch> touch =
+      sweep_exactly(grid, sweep, sinking, is_inside ? Sides::from_above : Sides::both);
+  if (touch && !(touch->normal.z > 0)) {
+    touch = sweep_exactly(grid, sweep, sinking, Sides::from_above);
+  }
+  if (precision == Precision::single && !is_inside && at_start.depth > rounding.skin &&
+      touch.status() != Status::not_loaded) {
+    const Point<double> moved = sweep.travel * (touch ? touch->candidate.measure : 1);
+    const Answer<ExactTouch> landed =
+        deepest_touch(grid, {landing_of(shape.centre, moved, precision), shape.axis, shape.radius});
+    if (landed && landed->normal.z > 0 && landed->depth > rounding.leeway(*landed).inside) {
+      ExactTouch at_once = touch.value_or(*landed);
+      at_once.candidate.measure = 0;
+      touch = at_once;
+    }
+  }
+  if (!touch) {
+    return touch.status();
+  }
+  Contact contact = *contact_of(grid, touch->candidate);
+  lean_to_climb_out(touch->normal, sweep.travel, touch->depth, rounding.leeway(touch->normal),
+                    contact);
+  return contact;
+}
+
+/// Whether the float kernels' contact stands: it is from above, was closed in on, and is not with
+/// ground that the shape starts on.
+bool is_from_open_air(const Grid& grid, const Sweep& sweep, const Candidate& touch) {
+  const Point<double> offset = convert<double>(touch.offset);
+  const double radius = sweep.shape.radius;
+  const double skin = skin_at(grid, sweep.shape.centre.z, radius);
+  const double farthest = radius + 4 * skin;
+  return touch.key >= 0 && offset.z > 0 && dot(offset, offset) <= farthest * farthest &&
+         -touch.measure * dot(offset, sweep.travel) > 4 * skin * radius;
+}
+
+Answer<Contact> first_contact(const Grid& grid, const Sweep& sweep, Precision precision,
+                              CastOptions options) {
+  const Shape& shape = sweep.shape;
+  if (too_thin_for_floats(grid, shape.radius, shape.centre.z)) {
+    return cast_exactly(grid, sweep, burial(grid, shape, precision), precision, options);
+  }
+  Candidate touch;
+  const Status status = first_touch(grid, sweep, touch);
+  // Asked second, when the sweep has brought the samples into the cache.
+  const Status buried = burial(grid, shape, precision);
+  if (buried != Status::clear || (status == Status::ok && !is_from_open_air(grid, sweep, touch))) {
+    return cast_exactly(grid, sweep, buried, precision, options);
+  }
+  return status == Status::ok ? contact_of(grid, touch) : status;
 }
 
 }  // namespace
@@ -84,6 +227,9 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
       return closest.status() == Status::not_loaded ? Status::not_loaded : Status::clear;
     }
     contact = *closest;
+    if (contact.measure < shape.radius && !leads_away(grid, shape, contact)) {
+      return lift_out(grid, shape);
+    }
   } else {
     if (starts_too_far(shape.centre) || !grid.has_cell(0, 0)) {
       return Status::clear;
@@ -93,7 +239,7 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
     if (nearest.status() == Status::not_loaded || buried == Status::not_loaded) {
       return Status::not_loaded;
     }
-    if (buried == Status::ok || (nearest && nearest->measure == 0)) {
+    if (buried == Status::ok || (nearest && !(nearest->offset.z > 0))) {
       return lift_out(grid, shape);
     }
     if (!nearest) {
@@ -110,47 +256,18 @@ Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<dou
   if (!is_valid(grid, shape) || !is_finite(travel)) {
     return Status::invalid;
   }
-  if (shape.is_sphere() && is_as_good_as_a_point(grid, shape, precision)) {
+  if (shape.is_sphere() && too_thin_for_floats(grid, shape.radius, shape.centre.z) &&
+      is_as_good_as_a_point(grid, shape, precision)) {
     return cast_ray(grid, shape.centre, travel, precision, options);
   }
   if (starts_too_far(shape.centre) || !grid.has_cell(0, 0)) {
     return Status::clear;
   }
-  const double scale = shortening_for(travel);
-  Sweep sweep = {{shape.centre, shape.axis, std::max(shape.radius, smallest_radius(grid))},
-                 travel * scale};
-  Candidate touch;
-  Status status = first_touch(grid, sweep, touch);
-  // Asked second, when the sweep has brought the samples into the cache.
-  if (burial(grid, shape, precision) != Status::clear || (status == Status::ok && touch.key < 0)) {
-    const Answer<Contact> start = overlap(grid, shape, precision);
-    if (start.status() == Status::not_loaded) {
-      return start;
-    }
-    const bool is_inside =
-        start && start->measure > start_tolerance(grid, shape, *start, precision);
-    sweep.from_above_only = is_inside;
-    if (is_inside && !options.underground) {
-      Contact inside = *start;
-      inside.measure = 0;
-      inside.started_inside = true;
-      return inside;
-    }
-    // It is only touching: go on with a shape that is as much thinner as it is sunk.
-    sweep.shape.radius = std::max(sweep.shape.radius - (start && !is_inside ? start->measure : 0),
-                                  smallest_radius(grid));
-    sweep.forgives_start = true;
-    status = first_touch(grid, sweep, touch);
-  }
-  if (status == Status::ok && !(touch.offset.z > 0)) {
-    sweep.from_above_only = true;
-    status = first_touch(grid, sweep, touch);
-  }
-  if (status != Status::ok) {
-    return status;
-  }
-  touch.measure *= scale;
-  return contact_of(grid, touch);
+  return cast_for_sliding(
+      grid, shape.centre, travel, precision,
+      [&](const Point<double>& from, const Point<double>& path) {
+        return first_contact(grid, {{from, shape.axis, shape.radius}, path}, precision, options);
+      });
 }
 
 }  // namespace terrain::detail

@@ -1,16 +1,21 @@
 #include "collision/sweep.hpp"
 
 #include "collision/closest_point.hpp"
-#include "collision/path.hpp"
 #include "collision/tolerance.hpp"
 
 namespace terrain::detail {
 namespace {
 
+/// Whether a path is no longer than about a hundred cells.
+bool is_short(const Grid& grid, const Sweep& sweep) {
+  const double longest = 64 * (grid.x.spacing + grid.y.spacing);
+  return dot(sweep.travel, sweep.travel) <= longest * longest;
+}
+
 /// Whether the closed form for a sphere has left the contact to Newton's method.
 bool needs_settling(const Grid& grid, const Sweep& sweep, const Candidate& best) {
   if (best.key < 0) {
-    return sweep.forgives_start;
+    return false;
   }
   const double radius = sweep.shape.radius;
   const double closing = dot(convert<double>(best.offset), sweep.travel);
@@ -58,7 +63,7 @@ Status back_out(const Grid& grid, const Sweep& sweep, Candidate& best) {
   // surely still touches that as far back as it would touch the contact point alone.
   const double beside_contact = std::min(std::sqrt(sunk_squared / speed_squared), along_tangent);
   best.measure = earlier_by(beside_contact);
-  if (best.key < 0 || !(best.offset.z > 0) || sweep.from_above_only) {
+  if (best.key < 0 || !(best.offset.z > 0)) {
     return Status::ok;
   }
   for (const double time : {along_tangent, beside_contact}) {
@@ -73,7 +78,7 @@ Status back_out(const Grid& grid, const Sweep& sweep, Candidate& best) {
 
 Status search(const Grid& grid, const Sweep& sweep, Candidate& best) {
   best.key = std::numeric_limits<double>::infinity();
-  const bool has_closed_form = sweep.shape.is_sphere() && !sweep.from_above_only;
+  const bool has_closed_form = sweep.shape.is_sphere();
   if (!(has_closed_form ? sweep_sphere : sweep_capsule)(grid, sweep, best)) {
     return Status::not_loaded;
   }
@@ -91,53 +96,32 @@ Status search(const Grid& grid, const Sweep& sweep, Candidate& best) {
 
 }  // namespace
 
-bool is_from_above(const Grid& grid, const Candidate& candidate) {
-  const Point<double> offset = convert<double>(candidate.offset);
-  const double lean = std::sqrt(offset.x * offset.x + offset.y * offset.y);
-  if (candidate.on_face || lean == 0) {
-    return offset.z > 0;
+Stretch stretch_near_map(const Grid& grid, const Sweep& sweep) {
+  Stretch near;
+  if (is_short(grid, sweep)) {
+    return near;
   }
-  // Look at the ground just beside the contact, on the shape's side. There is none at a rim.
-  const Point<double> contact = contact_of(grid, candidate)->point;
-  const Point<double> across = {offset.x / lean, offset.y / lean, 0};
-  const double step = std::min(grid.x.spacing, grid.y.spacing) / 1024;
-  const Answer<Location> beside =
-      locate(grid, contact.x + across.x * step, contact.y + across.y * step, Precision::full);
-  if (!beside) {
-    return offset.z > 0;
-  }
-  const Point<double> normal = convert<double>(surface_of(grid, *beside).normal);
-  const Point<double> along_ground = {across.x, across.y, -dot(across, normal) / normal.z};
-  // The sine of the angle by which that ground may seem to enter the shape through rounding.
-  constexpr double tolerated_sine = 0.01;
-  return dot(offset, normal) > 0 &&
-         dot(offset, along_ground) <= tolerated_sine * length(offset) * length(along_ground);
+  const Point<double>& centre = sweep.shape.centre;
+  const double reach =
+      sweep.shape.radius + length(sweep.shape.axis) + (grid.x.spacing + grid.y.spacing);
+  near.keep_within(centre.x, sweep.travel.x, grid.x.origin - reach,
+                   grid.x.to_world(grid.x.length) + reach);
+  near.keep_within(centre.y, sweep.travel.y, grid.y.origin - reach,
+                   grid.y.to_world(grid.y.length) + reach);
+  near.keep_within(centre.z, sweep.travel.z, -greatest_length - reach, greatest_length + reach);
+  return near;
 }
 
 Status first_touch(const Grid& grid, const Sweep& sweep, Candidate& best) {
-  Status status = Status::clear;
-  const Point<double>& centre = sweep.shape.centre;
-  const double cell = grid.x.spacing + grid.y.spacing;
-  if (dot(sweep.travel, sweep.travel) <= 4096 * cell * cell) {
-    status = search(grid, sweep, best);
-  } else {
-    // Only the part of a long path that is near the map goes into floats.
-    const double reach = sweep.shape.radius + length(sweep.shape.axis) + cell;
-    Stretch near;
-    near.keep_within(centre.x, sweep.travel.x, grid.x.origin - reach,
-                     grid.x.to_world(grid.x.length) + reach);
-    near.keep_within(centre.y, sweep.travel.y, grid.y.origin - reach,
-                     grid.y.to_world(grid.y.length) + reach);
-    near.keep_within(centre.z, sweep.travel.z, -greatest_length - reach, greatest_length + reach);
-    if (near.empty()) {
-      return Status::clear;
-    }
-    Sweep part = sweep;
-    part.shape.centre = centre + sweep.travel * near.first;
-    part.travel = sweep.travel * (near.last - near.first);
-    status = search(grid, part, best);
-    best.measure = near.first + best.measure * (near.last - near.first);
+  if (is_short(grid, sweep)) {
+    return search(grid, sweep, best);
   }
+  const Stretch near = stretch_near_map(grid, sweep);
+  if (near.empty()) {
+    return Status::clear;
+  }
+  const Status status = search(grid, sweep.part(near), best);
+  best.measure = near.at(best.measure);
   return status;
 }
 

@@ -35,7 +35,24 @@ inline double position_rounding(const Point<double>& point, const Point<double>&
   return relative * (std::abs(point.x * direction.x) + std::abs(point.y * direction.y));
 }
 
-/// Float arithmetic cannot tell a smaller sphere from a point.
-inline double smallest_radius(const Grid& grid) { return 16 * arithmetic_skin(grid, 0); }
+/// The skin of a shape that is swept in doubles, which only floats' heights and offsets add to.
+inline double fine_skin_at(const Grid& grid, double z, double size) {
+  return skin_at(grid, z, size) - arithmetic_skin(grid, 0) * (15.0 / 16);
+}
+
+/// Whether the float kernels would lose more than a thousandth of this radius, or sink the shape by
+/// a fifth of it.
+inline bool too_thin_for_floats(const Grid& grid, double radius, double z) {
+  return radius < 1024 * arithmetic_skin(grid, 0) +
+                      16 * float_rounding * (std::abs(z) + std::abs(grid.coding.offset));
+}
+
+/// Three depths, each beyond the last, that keep a sliding shape from freezing or ending inside.
+/// The steps between them cover the rounding of the caller's own position.
+struct Leeway {
+  double resting;  ///< From deeper than this, a hit's normal leans so that a slide climbs out.
+  double sinking;  ///< A cast hits when it would go deeper than this, and than it started.
+  double inside;   ///< A cast that starts deeper than this starts inside.
+};
 
 }  // namespace terrain::detail

@@ -84,12 +84,10 @@ HWY_INLINE Touches choose(Flags which, const Touches& yes, const Touches& no) {
           pick(which, yes.offset, no.offset), pick(which, yes.rank, no.rank)};
 }
 
-/// Records the lanes that beat `best`, and that `accepts(candidate)` agrees to. Keys and measures
-/// count from `base`.
-template <class Accepts>
+/// Records the lanes that beat `best`. Keys and measures count from `base`.
 HWY_INLINE void offer(const Grid& grid, const Window& window, Halves halves, Flags contenders,
                       Floats keys, Floats measures, double base, const Touches& touches,
-                      Accepts accepts, Candidate& best) {
+                      Candidate& best) {
   alignas(64) float lane[8][lanes];
   hn::Store(keys, floats, lane[0]);
   hn::Store(measures, floats, lane[1]);
@@ -112,7 +110,7 @@ HWY_INLINE void offer(const Grid& grid, const Window& window, Halves halves, Fla
                                  lane[4][index] == 0,
                                  {lane[5][index], lane[6][index], lane[7][index]},
                                  base + lane[1][index]};
-    if (best.loses_to(candidate.key, candidate.triangle) && accepts(candidate)) {
+    if (best.loses_to(candidate.key, candidate.triangle)) {
       best = candidate;
     }
   }
