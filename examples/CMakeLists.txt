@@ -1,6 +1,9 @@
 # Built with the tests, which keeps them in step with the library.
 add_subdirectory(game_loop)
 terrain_compile_options(game_loop)
+add_test(NAME game_loop COMMAND game_loop ${PROJECT_SOURCE_DIR}/heightmap_data/island.png)
+set_tests_properties(game_loop PROPERTIES
+  PASS_REGULAR_EXPRESSION "10 s: .* moves at" FAIL_REGULAR_EXPRESSION "moves at 0\\.0")
 
 if(TARGET terrain_c)
   add_subdirectory(c)

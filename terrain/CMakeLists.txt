@@ -10,6 +10,7 @@ add_library(terrain_core STATIC
   src/character/grounding.cpp
   src/character/plane_solver.cpp
   src/character/posing.cpp
+  src/character/resting_plane.cpp
   src/character/settling.cpp
   src/character/sliding.cpp
   src/character/stride.cpp

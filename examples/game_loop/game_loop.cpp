@@ -2,6 +2,7 @@
 // a ball is thrown.
 //
 //   game_loop heightmap_data/island.png
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <terrain/terrain.hpp>
@@ -52,16 +53,24 @@ void move_herd(const Terrain& island, std::vector<Deer>& herd) {
   }
 }
 
+/// Casts, advances to the hit, and goes on along the ground with what is left of the move.
 void move_ball(const Terrain& island, Ball& ball) {
   ball.velocity.z() -= 9.81F * dt;
-  const Vec3 move = ball.velocity * dt;
-  if (const auto hit = terrain::cast_sphere(island, ball.centre, ball.radius, move)) {
+  Vec3 move = ball.velocity * dt;
+  for (int contacts = 0; contacts < 4; ++contacts) {
+    const auto hit = terrain::cast_sphere(island, ball.centre, ball.radius, move);
+    if (!hit) {
+      ball.centre += move;
+      return;
+    }
     ball.centre += hit->fraction * move;
-    const float impact_speed = -ball.velocity.dot(hit->normal);
-    ball.velocity += 1.7F * impact_speed * hit->normal;
-    ball.bounces += impact_speed > 1 ? 1 : 0;
-  } else {
-    ball.centre += move;
+    move *= 1 - hit->fraction;
+    move -= move.dot(hit->normal) * hit->normal;
+
+    const float impact_speed = std::max(-ball.velocity.dot(hit->normal), 0.0F);
+    const bool bounces = impact_speed > 1;
+    ball.velocity += (bounces ? 1.5F : 1.0F) * impact_speed * hit->normal;
+    ball.bounces += bounces ? 1 : 0;
   }
 }
 
@@ -98,11 +107,13 @@ int main(int argc, char** argv) {
 
   for (int tick = 1; tick <= 10 * ticks_per_second; ++tick) {
     move_herd(*island, herd);
+    const Vec3 before = ball.centre;
     move_ball(*island, ball);
     if (tick % ticks_per_second == 0) {
-      std::printf("%2d s: %4d of %zu deer in sight; the ball has bounced %d times\n",
-                  tick / ticks_per_second, count_in_sight(*island, eye, herd), herd.size(),
-                  ball.bounces);
+      std::printf(
+          "%2d s: %4d of %zu deer in sight; the ball has bounced %d times, and moves at %.1f m/s\n",
+          tick / ticks_per_second, count_in_sight(*island, eye, herd), herd.size(), ball.bounces,
+          (ball.centre - before).norm() / dt);
     }
   }
   return 0;

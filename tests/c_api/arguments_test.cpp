@@ -19,9 +19,9 @@ template <class T>
 constexpr bool is_optional =
     is_one_of<T, TerrainError*, TerrainDirtyRegion*, TerrainStreamingStatus*,
               const TerrainAllocator*, const TerrainLoadOptions*, const TerrainBatchOptions*,
-              const TerrainGroundOptions*, const TerrainStreamingOptions*,
-              const TerrainCharacterSettings*, const TerrainFootOptions*,
-              const TerrainPoseOptions*>;
+              const TerrainGroundOptions*, const TerrainCastOptions*,
+              const TerrainStreamingOptions*, const TerrainCharacterSettings*,
+              const TerrainFootOptions*, const TerrainPoseOptions*>;
 
 /// Calls a function once for each pointer or array that it needs, with that one null.
 class NullArguments : public testing::Test {
@@ -139,6 +139,10 @@ TEST_F(NullArguments, AreRefusedByEveryFunction) {
       terrain_tile_samples, terrain_tile_layout, terrain_is_attached, terrain_attach,
       terrain_detach, terrain_open_file, terrain_empty_world, terrain_read_tile,
       terrain_init_streaming_options, terrain_stream_file, terrain_update_streamer);
+  expect_each_to_refuse(terrain_init_cast_options, terrain_raycast_with, terrain_cast_sphere_with,
+                        terrain_cast_capsule_with, terrain_line_of_sight_with,
+                        terrain_raycasts_with, terrain_cast_spheres_with,
+                        terrain_cast_capsules_with, terrain_lines_of_sight_with);
   expect_refusals(terrain_build_mesh, 1);
   expect_refusals(terrain_align_to_ground, 2);
   expect_refusals(terrain_load_bytes, 2);

@@ -3,6 +3,8 @@
 
 #include <Eigen/Geometry>
 #include <cmath>
+#include <numbers>
+#include <numeric>
 
 #include "character/conditions.hpp"
 #include "support/oracle.hpp"
@@ -101,6 +103,136 @@ TEST(RestingPose, OnRoughGroundHasTrueGapsAndNoneDeeperThanTheSuspension) {
       }
       EXPECT_GE(std::ranges::min(gaps), -suspension - 1e-6);
       EXPECT_LE(std::ranges::min(gaps), 1e-6);
+    }
+  }
+}
+
+std::vector<Vec3> crate_on(const TestMap& map) {
+  return contacts_on(map, {{1, 1, -1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, -1}});
+}
+
+/// A plateau up to x = 8 that rises by `slope` along x, and then falls `fall` a metre for `depth`.
+TestMap ledge_of(double spacing, double slope, double fall, double depth) {
+  const int samples = static_cast<int>(16 / spacing) + 1;
+  return map_of({.columns = samples, .rows = samples, .spacing_x = spacing, .spacing_y = spacing},
+                [=](int column, int) {
+                  const double past = column * spacing - 8;
+                  return past <= 0 ? slope * past : std::max(-fall * past, -depth);
+                });
+}
+
+TEST(RestingPose, OfACrateOverACliffIsThatOfTheLedgeWhileItsMiddleIsOnIt) {
+  for (const TestMap& ledge :
+       {ledge_of(1, 0, 10, 10), ledge_of(0.25, 0, 40, 10), ledge_of(1, 0, 2, 10),
+        ledge_of(0.5, 0, 4, 2), ledge_of(1, 0, not_a_number, 0)}) {
+    for (const TestMap& map : relatives_of(ledge)) {
+      const Terrain terrain = map.build();
+      for (const double inside : {0.99, 0.9, 0.7, 0.3, 0.05}) {
+        SCOPED_TRACE(map.name + ", " + std::to_string(inside) + " inside");
+        std::array<float, 4> gaps{};
+        const auto pose =
+            resting_pose(terrain, 8 - inside, 8.3, {1, 0, 0}, crate_on(map), {.gaps = gaps});
+        ASSERT_TRUE(pose);
+        EXPECT_TRUE(is_near(map.swap_up(pose->normal), {0, 0, 1}, 1e-5));
+        EXPECT_NEAR(map.swap_up(pose->position).z(), 1, 1e-5);
+        EXPECT_FALSE(gaps[0] < 0.01);  // Or NaN, over a void.
+        EXPECT_NEAR(gaps[2], 0, 1e-5);
+      }
+    }
+  }
+}
+
+TEST(RestingPose, OverACliffFollowsASlopingLedgeAndHoldsWithOneCornerOut) {
+  const TestMap sloping = ledge_of(0.5, -0.2, 20, 10);
+  const auto pose = resting_pose(sloping.build(), 7.5, 8, {1, 0, 0}, crate_on(sloping));
+  EXPECT_TRUE(is_near(pose->normal, Vec3d(0.2, 0, 1).normalized(), 1e-4));
+
+  const TestMap level = ledge_of(0.5, 0, 20, 10);
+  const auto diamond = contacts_on(level, {{1.4, 0, 0}, {0, 1.4, 0}, {-1.4, 0, 0}, {0, -1.4, 0}});
+  for (const float radius : {0.0F, 0.3F}) {
+    const auto turned =
+        resting_pose(level.build(), 7.5, 8, {1, 1, 0}, diamond, {.wheel_radius = radius});
+    EXPECT_TRUE(is_near(turned->normal, {0, 0, 1}, 1e-5));
+    EXPECT_NEAR(turned->position.z(), radius, 1e-5);
+  }
+}
+
+TEST(RestingPose, GoesDownAKerbAndTipsOnceItsMiddleIsPastTheBrink) {
+  const TestMap kerb = ledge_of(0.125, 0, 2, 0.25);
+  const auto astride = resting_pose(kerb.build(), 7.9, 8, {1, 0, 0}, wheels_on(kerb));
+  EXPECT_NEAR(astride->normal.x(), 0.25 / 3, 1e-4);
+
+  const TestMap cliff = ledge_of(1, 0, 2, 20);
+  EXPECT_GT(resting_pose(cliff.build(), 8.3, 8, {1, 0, 0}, crate_on(cliff))->normal.x(), 0.5);
+}
+
+TEST(RestingPose, IsNotTiltedByAContactOverAPitThatTheOthersSpan) {
+  const TestMap map = map_of({.columns = 17, .rows = 17}, [](int column, int row) {
+    return column == 9 && row == 9 ? -0.4 : 0;
+  });
+  std::vector<Vec3> contacts;
+  for (const float y : {-1.0F, 0.0F, 1.0F}) {
+    contacts.insert(contacts.end(), {{-1, y, 0}, {0, y, 0}, {1, y, 0}});
+  }
+  const auto pose = resting_pose(map.build(), 8, 8, {1, 0, 0}, contacts);
+  EXPECT_TRUE(is_near(pose->normal, {0, 0, 1}, 1e-5));
+  EXPECT_NEAR(pose->position.z(), 0, 1e-5);
+}
+
+/// Whether the contacts that touch surround the middle of all of them, seen from above.
+bool is_held(std::span<const Vec3> contacts, std::span<const float> gaps) {
+  const Vec3 middle = std::accumulate(contacts.begin(), contacts.end(), Vec3(0, 0, 0)) /
+                      static_cast<float>(contacts.size());
+  for (int degrees = 0; degrees < 360; ++degrees) {
+    const Vec3d outwards(std::cos(degrees * std::numbers::pi / 180),
+                         std::sin(degrees * std::numbers::pi / 180), 0);
+    double farthest = -infinity;
+    for (std::size_t index = 0; index < contacts.size(); ++index) {
+      if (gaps[index] < 1e-3) {
+        farthest = std::max(farthest, outwards.dot((contacts[index] - middle).cast<double>()));
+      }
+    }
+    if (farthest < -0.02) {
+      return false;
+    }
+  }
+  return true;
+}
+
+TEST(RestingPose, OfARigidBodyOnHillsIsHeldOnEverySide) {
+  const TestMap map = random_map({.layout = {.columns = 40, .rows = 40, .height_scale = 0.5}});
+  const Terrain terrain = map.build();
+  Random random(2);
+  for (int count = 0; count < cases(200); ++count) {
+    std::vector<Vec3> contacts(3 + random.below(30));
+    for (Vec3& contact : contacts) {
+      contact = Vec3d(random.uniform(-2, 2), random.uniform(-1, 1), -0.5).cast<float>();
+    }
+    // A sliver of a footprint may have no rest short of falling over.
+    contacts[0].head<2>() << -2, -1;
+    contacts[1].head<2>() << -1.5F, 1;
+    contacts[2].x() = 2;
+    const Vec3d place = map.random_point(random, -4);
+    std::vector<float> gaps(contacts.size());
+    ASSERT_TRUE(resting_pose(terrain, place.x(), place.y(), {1, 0, 0}, contacts, {.gaps = gaps}))
+        << count;
+    ASSERT_GE(std::ranges::min(gaps), -1e-6);
+    ASSERT_TRUE(is_held(contacts, gaps)) << count;
+  }
+}
+
+TEST(RestingPose, SettlesOnEveryKindOfGround) {
+  for (const Relief relief : {Relief::smooth, Relief::stepped, Relief::spiky}) {
+    const TestMap map = random_map({.relief = relief, .voids = true});
+    const Terrain terrain = map.build();
+    Random random(3);
+    // Between needles and sheer walls, a few bodies would fall over.
+    Tally settled(relief == Relief::smooth ? 1 : 0.99);
+    for (int count = 0; count < cases(300); ++count) {
+      const Vec3d place = map.random_point(random);
+      const auto pose = resting_pose(terrain, place.x(), place.y(), random_direction(random),
+                                     wheels_on(map), {.wheel_radius = count % 2 == 0 ? 0 : 0.4F});
+      settled.admits(pose.status() != Status::too_far);
     }
   }
 }

@@ -248,6 +248,38 @@ TEST(EveryBatch, RefusesViewsOfUnequalLength) {
   EXPECT_EQ(hits.front().status(), Status::outside);
 }
 
+TEST(EveryBatch, RefusesABadSettingAndFailsABadElementAlone) {
+  const Terrain& terrain = assorted_trials().front().terrain;
+  const Terrain degrees =
+      random_map({.layout = {.columns = 5, .rows = 5, .units = Units::degrees}}).build();
+  const std::vector<Vec3d> points = {{1, 1, 99}, {not_a_number, 1, 99}};
+  const std::vector<Vec3d> drops(2, Vec3d(0, 0, -999));
+  std::vector<Answer<Hit<double>>> hits(2);
+  std::vector<Answer<GroundPoint<double>>> grounded(2);
+  std::vector<Sight> sights(2);
+  for (const float radius : {-1.0F, no_number, 2e9F}) {
+    EXPECT_TRUE(is_refused(cast_spheres(terrain, points, radius, drops, hits), "radius"));
+    EXPECT_TRUE(is_refused(cast_capsules(terrain, points, points, radius, drops, hits), "radius"));
+    EXPECT_TRUE(
+        is_refused(ground(terrain, points, grounded, {GroundMode::vertical, radius}), "radius"));
+  }
+  EXPECT_TRUE(is_refused(ground(terrain, points, grounded, {.radius = 1}), "vertical"));
+  EXPECT_TRUE(is_refused(ground(terrain, points, grounded, {.max_distance = -1}), "max_distance"));
+  for (const BatchResult& result :
+       {raycasts(degrees, points, drops, hits), lines_of_sight(degrees, points, points, sights),
+        cast_spheres(degrees, points, 1, drops, hits),
+        cast_capsules(degrees, points, points, 1, drops, hits),
+        ground(degrees, points, grounded)}) {
+    EXPECT_TRUE(is_refused(result, "degrees"));
+  }
+  EXPECT_EQ(hits[0].status(), Status::outside) << "a refused batch writes nothing";
+  EXPECT_EQ(grounded[0].status(), Status::outside);
+
+  EXPECT_EQ(*cast_spheres(terrain, points, 1, drops, hits), 1);
+  EXPECT_EQ(hits[0].status(), Status::ok);
+  EXPECT_EQ(hits[1].status(), Status::invalid);
+}
+
 template <template <class> class Contact>
 void expect_rounded_copy(const Answer<Contact<float>>& single, const Answer<Contact<double>>& full,
                          Tally& tally) {

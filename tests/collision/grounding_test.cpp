@@ -42,6 +42,7 @@ TEST(RestHeight, BridgesACreaseAndHangsOnARim) {
 }
 
 TEST(RestHeight, IsWhereTheOracleStopsAFallingSphere) {
+  Tally tally(0.7);
   for (const Trial& trial : assorted_trials()) {
     Random random(1);
     for (int i = 0; i < cases(60); ++i) {
@@ -55,7 +56,7 @@ TEST(RestHeight, IsWhereTheOracleStopsAFallingSphere) {
       if (highest.has_value() == lowest.has_value()) {
         ASSERT_EQ(rest.has_value(), lowest.has_value());
       }
-      if (rest && highest && lowest) {
+      if (tally.admits(rest && highest && lowest)) {
         ASSERT_LE(rest->height, *highest + tolerance);
         ASSERT_GE(rest->height, *lowest - tolerance);
         const Vec3d centre(p.x(), p.y(), double{rest->height} + radius);
@@ -68,6 +69,7 @@ TEST(RestHeight, IsWhereTheOracleStopsAFallingSphere) {
 }
 
 TEST(Grounding, AgreesWithTheQueryBehindEachMode) {
+  Tally tally(0.6);
   for (const Trial& trial : assorted_trials()) {
     SCOPED_TRACE(trial.map.name);
     Random random(2);
@@ -80,7 +82,7 @@ TEST(Grounding, AgreesWithTheQueryBehindEachMode) {
                                         : rest_at(trial.terrain, p.x(), p.y(), radius);
       const auto grounded = trial.ground(p, {GroundMode::vertical, radius});
       ASSERT_EQ(grounded.status(), expected.status());
-      if (grounded) {
+      if (tally.admits(grounded.has_value())) {
         ASSERT_TRUE(is_near(grounded->point, {p.x(), p.y(), expected->height}, 0));
         ASSERT_TRUE(is_near(grounded->normal, trial.map.swap_up(expected->normal), 0));
         ASSERT_NEAR(grounded->distance, p.z() - expected->height, trial.rounding());
@@ -91,6 +93,7 @@ TEST(Grounding, AgreesWithTheQueryBehindEachMode) {
 }
 
 TEST(Grounding, StopsAtTheGreatestDistanceAboveAndBelow) {
+  Tally tally(0.6);
   for (const Trial& trial : assorted_trials()) {
     Random random(3);
     for (int i = 0; i < cases(40); ++i) {
@@ -98,7 +101,7 @@ TEST(Grounding, StopsAtTheGreatestDistanceAboveAndBelow) {
       SCOPED_TRACE(trial.map.name + " at " + text_of(p));
       const GroundMode mode = i % 2 == 0 ? GroundMode::closest : GroundMode::vertical;
       const auto unlimited = trial.ground(p, {mode});
-      if (unlimited) {
+      if (tally.admits(unlimited.has_value())) {
         const auto distance = static_cast<float>(std::abs(unlimited->distance));
         const auto limited = trial.ground(p, {mode, 0, distance * 1.001F});
         ASSERT_EQ(limited.status(), Status::ok);

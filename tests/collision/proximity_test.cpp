@@ -91,6 +91,7 @@ TEST(ClosestPoint, IsOutsideForNonFiniteAndHugePositions) {
 }
 
 TEST(Overlap, OfASphereIsItsRadiusLessTheSignedDistance) {
+  Tally tally(0.7);
   for (const Trial& trial : assorted_trials()) {
     Random random(2);
     for (int i = 0; i < cases(80); ++i) {
@@ -105,10 +106,11 @@ TEST(Overlap, OfASphereIsItsRadiusLessTheSignedDistance) {
       const auto overlap = trial.overlap_sphere(centre, shot.radius);
       ASSERT_EQ(digest(trial.overlap_capsule(centre + Vec3d(0, 0, 2), centre, shot.radius)),
                 digest(overlap));
+      const bool from_above =
+          buried ? centre.z() < nearest.on_ground.z() : centre.z() > nearest.on_ground.z();
       if (depth < -tolerance) {
         ASSERT_EQ(overlap.status(), Status::clear);
-      } else if (depth > tolerance + trial.touching(shot.radius) &&
-                 (buried || centre.z() > nearest.on_ground.z())) {
+      } else if (tally.admits(depth > tolerance + trial.touching(shot.radius) && from_above)) {
         ASSERT_EQ(overlap.status(), Status::ok);
         ASSERT_NEAR(overlap->depth, depth, tolerance);
         ASSERT_TRUE(trial.is_on_its_triangle(*overlap, tolerance));
@@ -121,6 +123,7 @@ TEST(Overlap, OfASphereIsItsRadiusLessTheSignedDistance) {
 }
 
 TEST(Overlap, OfATiltedCapsuleMatchesTheOracle) {
+  Tally tally(0.4);
   for (const Trial& trial : assorted_trials()) {
     Random random(3);
     for (int i = 0; i < cases(60); ++i) {
@@ -140,8 +143,8 @@ TEST(Overlap, OfATiltedCapsuleMatchesTheOracle) {
         ASSERT_GE(overlap->depth, buried + radius - tolerance);
       } else if (nearest.distance > radius + tolerance) {
         ASSERT_EQ(overlap.status(), Status::clear);
-      } else if (nearest.distance < radius - tolerance - trial.touching(radius) &&
-                 nearest.on_shape.z() > nearest.on_ground.z() + tolerance) {
+      } else if (tally.admits(nearest.distance < radius - tolerance - trial.touching(radius) &&
+                              nearest.on_shape.z() > nearest.on_ground.z() + tolerance)) {
         ASSERT_EQ(overlap.status(), Status::ok);
         ASSERT_NEAR(overlap->depth, radius - nearest.distance, tolerance);
         const Vec3d on_axis = overlap->point + nearest.distance * overlap->normal.cast<double>();
@@ -154,7 +157,43 @@ TEST(Overlap, OfATiltedCapsuleMatchesTheOracle) {
   }
 }
 
+TEST(Overlap, BeneathABorderOrARimShowsAWayThatLeadsOut) {
+  for (const Trial& trial : trials_on(trenched_ground)) {
+    for (const double edge : {-10.0, 3.0}) {
+      for (const Vec3d& axis : {Vec3d(0, 0, 0), Vec3d(0, 1, 0), Vec3d(-1, 0, -1)}) {
+        const Vec3d a(edge - 0.1, 5, -0.3);
+        const auto overlap = trial.overlap_capsule(a, a + axis, 0.5F);
+        ASSERT_TRUE(overlap);
+        EXPECT_NEAR(overlap->depth, axis.z() < 0 ? 0.2 + std::sqrt(0.5) : 0.3 + std::sqrt(0.24),
+                    trial.touching(1));
+        EXPECT_TRUE(is_near(overlap->normal, {0, 0, 1}, 0));
+      }
+    }
+  }
+}
+
+TEST(Overlap, NearAnEdgeOfTheGroundIsLeftByItsDepthAlongItsNormal) {
+  Tally tally(0.25);
+  for (const Trial& trial : assorted_trials()) {
+    Random random(6);
+    for (int i = 0; i < cases(60); ++i) {
+      const auto radius = static_cast<float>(0.5 * trial.map.cell_size());
+      const Vec3d edge = trial.map.vertex(0, random.below(trial.map.layout.rows));
+      const Vec3d centre = edge + radius * random.uniform(0, 1) * random_direction(random);
+      const auto overlap = trial.overlap_sphere(centre, radius);
+      if (!tally.admits(overlap && !trial.oracle.is_inside(centre))) {
+        continue;
+      }
+      const Vec3d moved = centre + overlap->depth * overlap->normal.cast<double>();
+      const Vec3d contact = trial.oracle.facet(overlap->triangle)->closest_to(moved);
+      ASSERT_NEAR((moved - contact).norm(), radius, 2 * trial.touching(radius))
+          << trial.map.name << " at " << text_of(centre);
+    }
+  }
+}
+
 TEST(HeightRange, MatchesTheOracleForRectanglesOfAnySize) {
+  Tally tally(0.6);
   for (const Trial& trial : assorted_trials()) {
     Random random(4);
     for (int i = 0; i < cases(40); ++i) {
@@ -170,7 +209,7 @@ TEST(HeightRange, MatchesTheOracleForRectanglesOfAnySize) {
       const auto expected = trial.oracle.heights_in(rectangle);
       const auto range = height_range_in(trial.terrain, rectangle);
       ASSERT_EQ(range.has_value(), expected.has_value());
-      if (range) {
+      if (tally.admits(range.has_value())) {
         ASSERT_NEAR(range->lowest, expected->lowest, trial.rounding());
         ASSERT_NEAR(range->highest, expected->highest, trial.rounding());
       }

@@ -9,13 +9,13 @@ namespace {
 
 /// Rounding may move a ray a little against the ground, so its hit must come between those of
 /// the oracle's rays just below and just above it.
-void expect_ray_to_match(const Trial& trial, const Vec3d& from, const Vec3d& delta) {
+void expect_ray_to_match(const Trial& trial, const Vec3d& from, const Vec3d& delta, Tally& tally) {
   SCOPED_TRACE(trial.map.name + ": from " + text_of(from) + " by " + text_of(delta));
   const Oracle& oracle = trial.oracle;
   const auto hit = trial.raycast(from, delta);
   const double tolerance = trial.rounding(delta.norm());
   const Vec3d shift(0, 0, tolerance + trial.touching());
-  if (oracle.is_inside(from - shift)) {
+  if (!tally.admits(!oracle.is_inside(from - shift))) {
     if (oracle.is_inside(from + shift)) {
       ASSERT_TRUE(hit && hit->started_inside && hit->fraction == 0);
       ASSERT_EQ(trial.sight(from, from + delta), Status::ok);
@@ -47,35 +47,41 @@ void expect_ray_to_match(const Trial& trial, const Vec3d& from, const Vec3d& del
 }
 
 TEST(Ray, MatchesTheOracleOnEveryKindOfMap) {
+  Tally tally(0.7);
   for (const Trial& trial : assorted_trials()) {
     Random random(1);
     for (int i = 0; i < cases(200) && !HasFailure(); ++i) {
       const Shot shot = random_shot(trial.map, random);
-      expect_ray_to_match(trial, shot.a, shot.delta);
+      expect_ray_to_match(trial, shot.a, shot.delta, tally);
     }
   }
 }
 
 TEST(Ray, MatchesTheOracleWhenGrazingOrComingFromOutside) {
+  Tally tally(0.7);
   for (const Trial& trial : assorted_trials()) {
     Random random(2);
     for (int i = 0; i < cases(100) && !HasFailure(); ++i) {
       const Vec3d from = trial.map.random_point_above(random, -1, 3, i % 2 == 0 ? 0 : 30);
-      expect_ray_to_match(trial, from, 2 * (trial.map.random_point_above(random, 0, 1) - from));
+      expect_ray_to_match(trial, from, 2 * (trial.map.random_point_above(random, 0, 1) - from),
+                          tally);
     }
   }
 }
 
 TEST(Ray, MatchesTheOracleOnAMapOfManyLevelsOfBounds) {
+  Tally tally(0.7);
   const Trial trial(random_map({.layout = {.columns = 1100, .rows = 6}, .voids = true}));
   Random random(3);
   for (int i = 0; i < cases(40) && !HasFailure(); ++i) {
     const Vec3d from = trial.map.random_point_above(random, 2, 20);
-    expect_ray_to_match(trial, from, 2 * (trial.map.random_point_above(random, 0, 6) - from));
+    expect_ray_to_match(trial, from, 2 * (trial.map.random_point_above(random, 0, 6) - from),
+                        tally);
   }
 }
 
 TEST(Ray, MatchesTheOracleAlongGridLinesAndDiagonals) {
+  Tally tally(0.6);
   for (const Trial& trial : assorted_trials()) {
     const TestMap& map = trial.map;
     Random random(4);
@@ -87,8 +93,8 @@ TEST(Ray, MatchesTheOracleAlongGridLinesAndDiagonals) {
       const int across = steps * (random.below(3) - 1);
       const int along = steps * (random.below(3) - 1);
       const double drop = i % 4 == 0 ? 0 : random.uniform(0, 8) * map.cell_size();
-      expect_ray_to_match(trial, from,
-                          map.at(column + across, row + along, from.z() - drop) - from);
+      expect_ray_to_match(trial, from, map.at(column + across, row + along, from.z() - drop) - from,
+                          tally);
     }
   }
 }
@@ -222,12 +228,13 @@ TEST(Sight, IsClearBetweenPointsOnOneSlopeInBothDirections) {
 }
 
 TEST(Sight, IsClearToWhereARayFromTheSameEyeLanded) {
+  Tally tally(0.15);
   for (const Trial& trial : assorted_trials()) {
     Random random(7);
     for (int i = 0; i < cases(100); ++i) {
       const Shot shot = random_shot(trial.map, random);
       const auto hit = trial.raycast(shot.a, shot.delta);
-      if (hit && !hit->started_inside) {
+      if (tally.admits(hit && !hit->started_inside)) {
         ASSERT_EQ(trial.sight(shot.a, hit->point), Status::clear)
             << trial.map.name << ": from " << text_of(shot.a) << " by " << text_of(shot.delta);
       }

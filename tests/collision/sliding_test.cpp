@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "collision/trial.hpp"
+#include "generator/island.hpp"
 
 namespace terrain::test {
 namespace {
@@ -127,7 +128,9 @@ void throw_bodies(const Trial& trial, int count) {
     }
     if (stayed_on_the_map.admits(is_on_map(at))) {
       const double rounding = std::numeric_limits<Scalar>::epsilon() * at.cwiseAbs().sum();
-      ASSERT_LE(depth_of(trial, at, at + body.axis, body.radius), trial.touching(1) + 2 * rounding);
+      // At the bottom of a pit between needles, a point is that times their slope deep.
+      ASSERT_LE(depth_of(trial, at, at + body.axis, body.radius),
+                trial.touching(1) + (body.radius > 0 ? 2 : 12) * rounding);
     }
   }
 }
@@ -162,6 +165,53 @@ TEST(SlidingLoop, NeitherFreezesNorEndsInsideInFloats) {
   for (const Vec3d& origin : {Vec3d(0, 0, 0), Vec3d(500, 300, 100), Vec3d(8000, -8000, 10)}) {
     for (const Trial& trial : trials_at(origin.x(), origin.y(), origin.z())) {
       throw_bodies<float>(trial, cases(16));
+    }
+  }
+}
+
+template <class Scalar>
+void throw_on_island(const Terrain& island) {
+  Random random(2);
+  for (int index = 0; index < cases(100); ++index) {
+    Vec3d start(random.uniform(100, 400), random.uniform(100, 400), 0);
+    start.z() = *height_at(island, start.x(), start.y()) + 2;
+    Thrown<Scalar> ball{island,
+                        0.1F,
+                        {0, 0, 0},
+                        Vec3d(0, 0, -9.81).cast<Scalar>(),
+                        start.cast<Scalar>(),
+                        (5 * random_direction(random)).cast<Scalar>(),
+                        1};
+    int stuck_ticks = 0;
+    for (int tick = 0; tick < 600 && height_at(island, ball.position.x(), ball.position.y());
+         ++tick) {
+      const Vector3<Scalar> before = ball.position;
+      stuck_ticks = ball.tick() == 4 && ball.position == before ? stuck_ticks + 1 : 0;
+      ASSERT_LT(stuck_ticks, 3) << "ball " << index << " froze";
+      ASSERT_FALSE(ball.was_inside || ball.hit_what_it_left) << "ball " << index;
+    }
+  }
+}
+
+TEST(SlidingLoop, KeepsBallsRollingOnTheIsland) {
+  const generator::Heightmap map = generator::island();
+  const Terrain island = *Terrain::from_samples(map.layout, map.samples);
+  throw_on_island<float>(island);
+  throw_on_island<double>(island);
+}
+
+TEST(SlidingLoop, RunsDownACreaseThatIsSharperThanARightAngle) {
+  for (const Trial& trial : trials_on([](double x, double y) { return 3 * std::abs(x) - y / 4; })) {
+    for (const float radius : {0.0F, 0.1F}) {
+      const auto in_world = [&](const Vec3d& vector) { return trial.map.swap_up(vector); };
+      Thrown<double> ball{trial.terrain,           radius,    {0, 0, 0}, in_world({0, 0, -9.81}),
+                          in_world({0, -8, 2.35}), {0, 0, 0}, 1};
+      for (int tick = 0; tick < 120; ++tick) {
+        ball.tick();
+      }
+      // Two seconds at g·sin·cos of the crease's slope, less the fall into it.
+      EXPECT_NEAR(in_world(ball.position).y() + 8, 9.81 * (4.0 / 17) * 2, 0.15)
+          << trial.map.name << ", radius " << radius;
     }
   }
 }

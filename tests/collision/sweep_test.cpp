@@ -34,7 +34,8 @@ void expect_real_contact(const Trial& trial, const Shot& shot, const Hit<double>
 }
 
 /// The hit must come between the oracle's for a slightly larger and a slightly smaller radius.
-void expect_sweep_to_match(const Trial& trial, const Shot& shot, const Answer<Hit<double>>& hit) {
+void expect_sweep_to_match(const Trial& trial, const Shot& shot, const Answer<Hit<double>>& hit,
+                           Tally& tally) {
   SCOPED_TRACE(trial.map.name + ": " + text_of(shot));
   const Oracle& oracle = trial.oracle;
   const auto& [a, b, radius, delta] = shot;
@@ -46,10 +47,12 @@ void expect_sweep_to_match(const Trial& trial, const Shot& shot, const Answer<Hi
       is_from_above({0, start.on_ground, start.on_shape - start.on_ground, start.facet});
   const Vec3d lower_end = a.z() < b.z() ? a : b;
   if (oracle.is_inside(lower_end + shift) || (overlaps_from_above && start.distance > tolerance)) {
+    tally.admits(false);
     ASSERT_TRUE(hit && hit->started_inside && hit->fraction == 0);
     return;
   }
-  if (start.distance < radius + tolerance || oracle.depth_of(a, b).value_or(-1) > 0) {
+  if (!tally.admits(start.distance >= radius + tolerance &&
+                    oracle.depth_of(a, b).value_or(-1) <= 0)) {
     return;
   }
 
@@ -70,17 +73,19 @@ void expect_sweep_to_match(const Trial& trial, const Shot& shot, const Answer<Hi
 }
 
 TEST(SphereCast, MatchesTheOracleOnEveryKindOfMap) {
+  Tally tally(0.4);
   for (const Trial& trial : assorted_trials()) {
     Random random(1);
     for (int i = 0; i < cases(80) && !HasFailure(); ++i) {
       Shot shot = random_shot(trial.map, random);
       shot.b = shot.a;
-      expect_sweep_to_match(trial, shot, trial.cast_sphere(shot.a, shot.radius, shot.delta));
+      expect_sweep_to_match(trial, shot, trial.cast_sphere(shot.a, shot.radius, shot.delta), tally);
     }
   }
 }
 
 TEST(SphereCast, MatchesTheOracleForTinyAndHugeRadii) {
+  Tally tally(0.6);
   for (const Trial& trial : assorted_trials()) {
     Random random(2);
     for (int i = 0; i < cases(10) && !HasFailure(); ++i) {
@@ -89,12 +94,13 @@ TEST(SphereCast, MatchesTheOracleForTinyAndHugeRadii) {
       const Vec3d from = trial.map.random_point_above(random, cells + 1, cells + 15);
       const Shot shot{from, from, static_cast<float>(cells * trial.map.cell_size()),
                       trial.map.random_point_above(random, -1, 0) - from};
-      expect_sweep_to_match(trial, shot, trial.cast_sphere(from, shot.radius, shot.delta));
+      expect_sweep_to_match(trial, shot, trial.cast_sphere(from, shot.radius, shot.delta), tally);
     }
   }
 }
 
 TEST(CapsuleCast, MatchesTheOracleAtAnyTilt) {
+  Tally tally(0.3);
   for (const Trial& trial : assorted_trials()) {
     Random random(3);
     for (int i = 0; i < cases(40) && !HasFailure(); ++i) {
@@ -106,7 +112,7 @@ TEST(CapsuleCast, MatchesTheOracleAtAnyTilt) {
                                             axis.norm() * shot.delta.normalized()};
       shot.b = shot.a + (i % 2 == 0 ? axis : special.at(i / 2 % special.size()));
       expect_sweep_to_match(trial, shot,
-                            trial.cast_capsule(shot.a, shot.b, shot.radius, shot.delta));
+                            trial.cast_capsule(shot.a, shot.b, shot.radius, shot.delta), tally);
     }
   }
 }
@@ -220,6 +226,7 @@ TEST(Sweep, OfATinySphereAlongASlopeAtAltitudeDoesNotHit) {
 }
 
 TEST(Sweep, ThatSkimsOverAnEdgeOrAVertexNeitherStopsShortNorSinksIn) {
+  Tally tally(0.5);
   // A plateau for x > 0, and a level ridge that runs from the origin along +x.
   const auto plateau = [](double x, double /*y*/) { return std::min(x, 0.0); };
   const auto ridge = [](double x, double y) { return std::min(x, 0.0) - std::abs(y); };
@@ -234,8 +241,8 @@ TEST(Sweep, ThatSkimsOverAnEdgeOrAVertexNeitherStopsShortNorSinksIn) {
             random_size(random, 1, 8) * Vec3d(1, 0, -random_size(random, 1e-5, 0.01));
         const Vec3d a = Vec3d(0, 0, radius - depth) - delta / 2;
         const Vec3d b = a + (i % 4 == 0 ? Vec3d(-1, 0, 1) : Vec3d::Zero());
-        expect_sweep_to_match(trial, {a, b, radius, delta},
-                              trial.cast_capsule(a, b, radius, delta));
+        expect_sweep_to_match(trial, {a, b, radius, delta}, trial.cast_capsule(a, b, radius, delta),
+                              tally);
       }
     }
   }
@@ -264,6 +271,7 @@ TEST(Sweep, ThatStartsTouchingHitsOnlyIfItHeadsIn) {
 }
 
 TEST(Sweep, CanLeaveFromWhereItStoppedButNotGoOn) {
+  Tally tally(0.08);
   for (const Trial& trial : assorted_trials()) {
     Random random(7);
     for (int i = 0; i < cases(100) && !trial.map.has_voids(); ++i) {
@@ -271,8 +279,9 @@ TEST(Sweep, CanLeaveFromWhereItStoppedButNotGoOn) {
       shot.b = i % 2 == 0 ? shot.a : shot.b;
       const auto& [a, b, radius, delta] = shot;
       const auto hit = trial.cast_capsule(a, b, radius, delta);
-      if (!hit || hit->started_inside || !trial.oracle.facet_at(a.x(), a.y()) ||
-          !trial.oracle.facet_at(b.x(), b.y())) {
+      if (!tally.admits(hit && !hit->started_inside &&
+                        trial.oracle.facet_at(a.x(), a.y()) != nullptr &&
+                        trial.oracle.facet_at(b.x(), b.y()) != nullptr)) {
         continue;
       }
       SCOPED_TRACE(trial.map.name + ": " + text_of(shot));

@@ -17,6 +17,7 @@ void expect_equal_meshes(const Mesh<float>& actual, const Mesh<float>& expected)
 }
 
 TEST(Mesh, HoldsTheOraclesTrianglesCounterClockwiseFromAbove) {
+  Tally tally(0.08);
   Random random(1);
   for (const TestMap& map : assorted_maps()) {
     SCOPED_TRACE(map.name);
@@ -32,7 +33,7 @@ TEST(Mesh, HoldsTheOraclesTrianglesCounterClockwiseFromAbove) {
     for (const Facet& facet : oracle.facets()) {
       const int column = static_cast<int>(facet.id / 2) % cells_in_row - cells.column;
       const int row = static_cast<int>(facet.id / 2) / cells_in_row - cells.row;
-      if (column < 0 || column >= cells.columns || row < 0 || row >= cells.rows) {
+      if (!tally.admits(column >= 0 && column < cells.columns && row >= 0 && row < cells.rows)) {
         continue;
       }
       std::array<Vec3d, 3> corners;

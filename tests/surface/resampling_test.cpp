@@ -25,6 +25,7 @@ Vec3d expected_vertex_normal(const Oracle& oracle, const Vec3d& vertex) {
 }
 
 TEST(SmoothNormal, BlendsTheNormalsOfTheTrianglesCorners) {
+  Tally tally(0.6);
   for (const TestMap& map : assorted_maps()) {
     const Terrain terrain = map.build();
     const Oracle oracle(map);
@@ -36,7 +37,8 @@ TEST(SmoothNormal, BlendsTheNormalsOfTheTrianglesCorners) {
       const Vec3d p = map.random_point(random, 0.3);
       const auto normal = smooth_normal_at(terrain, p.x(), p.y());
       ASSERT_EQ(normal.status(), height_at(terrain, p.x(), p.y()).status());
-      if (const Facet* const facet = oracle.facet_at(p.x(), p.y())) {
+      if (const Facet* const facet = oracle.facet_at(p.x(), p.y());
+          tally.admits(facet != nullptr)) {
         const Vec3d& right_angle = facet->corners[0];
         const Vec3d first = expected_vertex_normal(oracle, right_angle);
         Vec3d blend = first;

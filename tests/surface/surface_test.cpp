@@ -128,8 +128,9 @@ TEST(Height, NeverBlendsInAVoid) {
 }
 
 TEST(Height, BelongsToTheGroundOnTheRimOfAVoid) {
+  Tally tally(0.1);
   for (const TestMap& map : assorted_maps()) {
-    if (!map.has_voids() || !map.has_exact_grid_lines()) {
+    if (!tally.admits(map.has_voids() && map.has_exact_grid_lines())) {
       continue;
     }
     const Terrain terrain = map.build();
@@ -168,6 +169,7 @@ TEST(Slope, IsTheAngleToTheHorizontalFromFlatToSheer) {
 }
 
 TEST(Surface, MatchesTheOracleOnEveryKindOfMap) {
+  Tally tally(0.6);
   for (const TestMap& map : assorted_maps()) {
     const Terrain terrain = map.build();
     const Oracle oracle(map);
@@ -182,7 +184,7 @@ TEST(Surface, MatchesTheOracleOnEveryKindOfMap) {
       const auto height = height_at(terrain, p.x(), p.y());
       ASSERT_EQ(height.status(), surface.status());
       const Facet* const facet = oracle.facet_at(p.x(), p.y());
-      if (facet == nullptr) {
+      if (!tally.admits(facet != nullptr)) {
         const Vec3d last = map.at(map.layout.columns - 1, map.layout.rows - 1);
         const bool over_map = p.cwiseMax(map.at(0, 0)).cwiseMin(last) == p;
         ASSERT_EQ(surface.status(), over_map ? Status::hole : Status::outside);
@@ -215,6 +217,7 @@ TEST(Surface, HasTheSameBitsForEqualFloatAndDoublePositions) {
 }
 
 TEST(Triangles, HaveTheOraclesCornersAndFaceUp) {
+  Tally tally(0.8);
   for (const TestMap& map : assorted_maps()) {
     SCOPED_TRACE(map.name);
     const Terrain terrain = map.build();
@@ -224,7 +227,7 @@ TEST(Triangles, HaveTheOraclesCornersAndFaceUp) {
       const auto triangle = triangle_of(terrain, id);
       const Facet* const facet = oracle.facet(id);
       ASSERT_EQ(triangle.status(), facet != nullptr ? Status::ok : Status::hole) << id;
-      if (facet == nullptr) {
+      if (!tally.admits(facet != nullptr)) {
         continue;
       }
       // Swapping two axes mirrors the world, which reverses the order of the corners.

@@ -54,12 +54,13 @@ struct RestingPose {
 
 constexpr std::size_t max_pose_contacts = 32;
 
-/// How a vehicle or an animal rests with its origin over (x, y): tilted to fit the ground under its
-/// contacts best. These are offsets from the origin, with the body level and turned to `heading`.
-/// Contacts in one line, as a bicycle's are, leave it upright across that line.
+/// How a vehicle, an animal or a crate rests with its origin over (x, y), on the contacts that hold
+/// it. These are offsets from the origin, with the body level and turned to `heading`. Contacts in
+/// one line, as a bicycle's are, leave it upright across that line. While their middle is on a
+/// ledge, those that are past its brink hang in the air.
 ///
-/// Contacts over no ground are left out, and a miss means that all were, or that one is over a
-/// missing tile. `invalid` as for `place_feet`, and for no contacts or too many.
+/// A miss means that no contact has ground, or that a missing tile may hold one. `too_far` if no
+/// tilt settles. `invalid` as for `place_feet`, and for no contacts or too many.
 Answer<RestingPose> resting_pose(const Terrain& terrain, double x, double y, Displacement heading,
                                  Strided<const Vec3> contacts,
                                  const PoseOptions& options = {}) noexcept;

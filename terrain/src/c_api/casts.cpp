@@ -1,6 +1,7 @@
 #include "terrain/casts.hpp"
 
 #include "c_api/arrays.hpp"
+#include "c_api/sized_structs.hpp"
 
 using namespace terrain;
 using namespace terrain::detail;
@@ -13,6 +14,16 @@ TerrainStatus deliver(const Answer<Hit<Scalar>>& answer, TerrainHit& hit) {
   hit = {widened(found.point), found.fraction,        found.triangle,       to_c(found.normal),
          found.material,       to_c(answer.status()), found.started_inside, {}};
   return hit.status;
+}
+
+/// Calls `ask` with the caller's options, unless those are not initialised.
+template <class Ask>
+auto with_options(const TerrainCastOptions* given, Ask ask) -> decltype(ask(CastOptions{})) {
+  TerrainCastOptions options = {};
+  if (!read_sized(given, options)) {
+    return TERRAIN_ERROR_STRUCT_SIZE;
+  }
+  return ask(CastOptions{.underground = options.underground != 0});
 }
 
 /// Runs `cast(hits, vectors...)` on each chunk of the inputs.
@@ -35,76 +46,145 @@ TerrainMisses cast_batch(const TerrainMap* map, std::size_t count, TerrainHit* h
 
 }  // namespace
 
+TerrainStatus terrain_init_cast_options(TerrainCastOptions* options, size_t size) {
+  return write_sized(TerrainCastOptions{}, options, size);
+}
+
+TerrainStatus terrain_raycast_with(const TerrainMap* map, TerrainVec3d from, TerrainVec3d delta,
+                                   const TerrainCastOptions* options, TerrainHit* hit) {
+  return with_options(options, [&](CastOptions settings) -> TerrainStatus {
+    if (any_null(map, hit)) {
+      return TERRAIN_ERROR_NULL;
+    }
+    return deliver(raycast(map->terrain, position_of(from), displacement_of(delta), settings),
+                   *hit);
+  });
+}
+
+TerrainStatus terrain_cast_sphere_with(const TerrainMap* map, TerrainVec3d centre, float radius,
+                                       TerrainVec3d delta, const TerrainCastOptions* options,
+                                       TerrainHit* hit) {
+  return with_options(options, [&](CastOptions settings) -> TerrainStatus {
+    if (any_null(map, hit)) {
+      return TERRAIN_ERROR_NULL;
+    }
+    return deliver(
+        cast_sphere(map->terrain, position_of(centre), radius, displacement_of(delta), settings),
+        *hit);
+  });
+}
+
+TerrainStatus terrain_cast_capsule_with(const TerrainMap* map, TerrainVec3d a, TerrainVec3d b,
+                                        float radius, TerrainVec3d delta,
+                                        const TerrainCastOptions* options, TerrainHit* hit) {
+  return with_options(options, [&](CastOptions settings) -> TerrainStatus {
+    if (any_null(map, hit)) {
+      return TERRAIN_ERROR_NULL;
+    }
+    return deliver(cast_capsule(map->terrain, position_of(a), position_of(b), radius,
+                                displacement_of(delta), settings),
+                   *hit);
+  });
+}
+
+TerrainStatus terrain_line_of_sight_with(const TerrainMap* map, TerrainVec3d from, TerrainVec3d to,
+                                         const TerrainCastOptions* options) {
+  return with_options(options, [&](CastOptions settings) -> TerrainStatus {
+    if (any_null(map)) {
+      return TERRAIN_ERROR_NULL;
+    }
+    return to_c(line_of_sight(map->terrain, position_of(from), position_of(to), settings).status);
+  });
+}
+
+TerrainMisses terrain_raycasts_with(const TerrainMap* map, size_t count, TerrainInput froms,
+                                    TerrainInput deltas, const TerrainCastOptions* options,
+                                    TerrainHit* hits) {
+  return with_options(options, [&](CastOptions settings) -> TerrainMisses {
+    const auto cast = [&](auto answers, auto starts, auto moves) {
+      return raycasts(map->terrain, starts, moves, answers, settings);
+    };
+    return cast_batch(map, count, hits, cast, froms, deltas);
+  });
+}
+
+TerrainMisses terrain_cast_spheres_with(const TerrainMap* map, size_t count, TerrainInput centres,
+                                        float radius, TerrainInput deltas,
+                                        const TerrainCastOptions* options, TerrainHit* hits) {
+  return with_options(options, [&](CastOptions settings) -> TerrainMisses {
+    const auto cast = [&](auto answers, auto starts, auto moves) {
+      return cast_spheres(map->terrain, starts, radius, moves, answers, settings);
+    };
+    return cast_batch(map, count, hits, cast, centres, deltas);
+  });
+}
+
+TerrainMisses terrain_cast_capsules_with(const TerrainMap* map, size_t count, TerrainInput as,
+                                         TerrainInput bs, float radius, TerrainInput deltas,
+                                         const TerrainCastOptions* options, TerrainHit* hits) {
+  return with_options(options, [&](CastOptions settings) -> TerrainMisses {
+    const auto cast = [&](auto answers, auto starts, auto ends, auto moves) {
+      return cast_capsules(map->terrain, starts, ends, radius, moves, answers, settings);
+    };
+    return cast_batch(map, count, hits, cast, as, bs, deltas);
+  });
+}
+
+TerrainMisses terrain_lines_of_sight_with(const TerrainMap* map, size_t count, TerrainInput froms,
+                                          TerrainInput tos, const TerrainCastOptions* options,
+                                          int8_t* statuses) {
+  return with_options(options, [&](CastOptions settings) -> TerrainMisses {
+    BatchArrays arrays(map, count, froms.type);
+    return with_scalar(froms.type, [&](auto scalar) {
+      const auto eyes = arrays.input<Vector3<decltype(scalar)>>(froms);
+      const auto targets = arrays.input<Vector3<decltype(scalar)>>(tos);
+      return answer_in_chunks<Sight>(
+          arrays, statuses,
+          [&](Chunk chunk, Strided<Sight> sights) {
+            return lines_of_sight(map->terrain, chunk.of(eyes), chunk.of(targets), sights,
+                                  settings);
+          },
+          [](const Sight& sight, std::int8_t& status) { status = to_c(sight.status); });
+    });
+  });
+}
+
 TerrainStatus terrain_raycast(const TerrainMap* map, TerrainVec3d from, TerrainVec3d delta,
                               TerrainHit* hit) {
-  if (any_null(map, hit)) {
-    return TERRAIN_ERROR_NULL;
-  }
-  return deliver(raycast(map->terrain, position_of(from), displacement_of(delta)), *hit);
+  return terrain_raycast_with(map, from, delta, nullptr, hit);
 }
 
 TerrainStatus terrain_cast_sphere(const TerrainMap* map, TerrainVec3d centre, float radius,
                                   TerrainVec3d delta, TerrainHit* hit) {
-  if (any_null(map, hit)) {
-    return TERRAIN_ERROR_NULL;
-  }
-  return deliver(cast_sphere(map->terrain, position_of(centre), radius, displacement_of(delta)),
-                 *hit);
+  return terrain_cast_sphere_with(map, centre, radius, delta, nullptr, hit);
 }
 
 TerrainStatus terrain_cast_capsule(const TerrainMap* map, TerrainVec3d a, TerrainVec3d b,
                                    float radius, TerrainVec3d delta, TerrainHit* hit) {
-  if (any_null(map, hit)) {
-    return TERRAIN_ERROR_NULL;
-  }
-  return deliver(
-      cast_capsule(map->terrain, position_of(a), position_of(b), radius, displacement_of(delta)),
-      *hit);
+  return terrain_cast_capsule_with(map, a, b, radius, delta, nullptr, hit);
 }
 
 TerrainStatus terrain_line_of_sight(const TerrainMap* map, TerrainVec3d from, TerrainVec3d to) {
-  if (any_null(map)) {
-    return TERRAIN_ERROR_NULL;
-  }
-  return to_c(line_of_sight(map->terrain, position_of(from), position_of(to)).status);
+  return terrain_line_of_sight_with(map, from, to, nullptr);
 }
 
 TerrainMisses terrain_raycasts(const TerrainMap* map, size_t count, TerrainInput froms,
                                TerrainInput deltas, TerrainHit* hits) {
-  const auto cast = [&](auto answers, auto starts, auto moves) {
-    return raycasts(map->terrain, starts, moves, answers);
-  };
-  return cast_batch(map, count, hits, cast, froms, deltas);
+  return terrain_raycasts_with(map, count, froms, deltas, nullptr, hits);
 }
 
 TerrainMisses terrain_cast_spheres(const TerrainMap* map, size_t count, TerrainInput centres,
                                    float radius, TerrainInput deltas, TerrainHit* hits) {
-  const auto cast = [&](auto answers, auto starts, auto moves) {
-    return cast_spheres(map->terrain, starts, radius, moves, answers);
-  };
-  return cast_batch(map, count, hits, cast, centres, deltas);
+  return terrain_cast_spheres_with(map, count, centres, radius, deltas, nullptr, hits);
 }
 
 TerrainMisses terrain_cast_capsules(const TerrainMap* map, size_t count, TerrainInput as,
                                     TerrainInput bs, float radius, TerrainInput deltas,
                                     TerrainHit* hits) {
-  const auto cast = [&](auto answers, auto starts, auto ends, auto moves) {
-    return cast_capsules(map->terrain, starts, ends, radius, moves, answers);
-  };
-  return cast_batch(map, count, hits, cast, as, bs, deltas);
+  return terrain_cast_capsules_with(map, count, as, bs, radius, deltas, nullptr, hits);
 }
 
 TerrainMisses terrain_lines_of_sight(const TerrainMap* map, size_t count, TerrainInput froms,
                                      TerrainInput tos, int8_t* statuses) {
-  BatchArrays arrays(map, count, froms.type);
-  return with_scalar(froms.type, [&](auto scalar) {
-    const auto eyes = arrays.input<Vector3<decltype(scalar)>>(froms);
-    const auto targets = arrays.input<Vector3<decltype(scalar)>>(tos);
-    return answer_in_chunks<Sight>(
-        arrays, statuses,
-        [&](Chunk chunk, Strided<Sight> sights) {
-          return lines_of_sight(map->terrain, chunk.of(eyes), chunk.of(targets), sights);
-        },
-        [](const Sight& sight, std::int8_t& status) { status = to_c(sight.status); });
-  });
+  return terrain_lines_of_sight_with(map, count, froms, tos, nullptr, statuses);
 }

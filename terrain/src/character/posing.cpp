@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "character/barrier.hpp"
+#include "character/resting_plane.hpp"
 #include "collision/rest_height.hpp"
 #include "geometry/direction.hpp"
 #include "geometry/trigonometry.hpp"
@@ -19,15 +21,6 @@ Vector within_tilt(const Vector& normal, double least_z) {
              ? normal
              : unit(horizontal(normal)) * std::sqrt(1 - least_z * least_z) + upwards * least_z;
 }
-
-/// A body's contact, as an offset from its origin, and the height at which it would rest.
-struct Wheel {
-  Vector offset;
-  double rest = 0;
-  bool has_ground = false;
-};
-
-using Wheels = ShortList<Wheel, max_pose_contacts>;
 
 /// The axes of a body that is tilted as `align_to_ground` tilts it.
 struct Frame {
@@ -48,67 +41,189 @@ struct Frame {
   Vector tilted_up;
 };
 
-/// The gradient of the least-squares plane through the wheels' misfits, which are how far each is
-/// from its rest. Across wheels that stand in one line it is 0.
-Vector misfit_gradient(const Wheels& wheels) {
-  const auto misfit = [](const Wheel& wheel) {
-    return Vector{wheel.offset.x, wheel.offset.y, wheel.rest - wheel.offset.z};
-  };
-  Vector sum;
-  double count = 0;
-  for (const Wheel& wheel : wheels) {
-    sum = sum + (wheel.has_ground ? misfit(wheel) : Vector{});
-    count += wheel.has_ground ? 1 : 0;
-  }
-  Vector by_x;  // The sums of x·x, x·y and x·z about the mean.
-  Vector by_y;
-  for (const Wheel& wheel : wheels) {
-    const Vector point = wheel.has_ground ? misfit(wheel) - sum / count : Vector{};
-    by_x = by_x + point * point.x;
-    by_y = by_y + point * point.y;
-  }
-  const double spread = by_x.x + by_y.y;
-  const double determinant = by_x.x * by_y.y - by_x.y * by_x.y;
-  constexpr double thinnest = 1e-6;  // A footprint 1/1000 as wide as it is long is a line.
-  if (determinant > thinnest * spread * spread) {
-    return Vector{by_x.z * by_y.y - by_y.z * by_x.y, by_y.z * by_x.x - by_x.z * by_x.y, 0} /
-           determinant;
-  }
-  return spread > 0 ? Vector{by_x.z, by_y.z, 0} / spread : Vector{};
+/// Ground steeper than 50° holds nothing: it is the face of a cliff.
+constexpr double cliff_gradient = 1.2;
+
+bool is_cliff(const Contact& ground) {
+  const double z = ground.normal.z;
+  return z * z * (1 + cliff_gradient * cliff_gradient) < 1;
 }
 
-/// Finds the ground under each contact of a body whose origin is over `origin`.
-Status lower_wheels(const Grid& grid, const Vector& origin, const Frame& frame,
-                    Strided<const Vec3> contacts, double radius, Wheels& wheels) {
-  wheels.shrink_to(0);
-  Status outcome = Status::outside;
-  for (std::size_t index = 0; index < contacts.size(); ++index) {
-    const Vector offset = frame.tilt(to_z_up(contacts[index], grid.layout.up));
+/// A body over (x, y), and the ground that holds it.
+class RestingBody {
+ public:
+  RestingBody(const Grid& grid, const Vector& origin, const Vector& heading,
+              Strided<const Vec3> contacts, const PoseOptions& options)
+      : grid_(grid),
+        origin_(origin),
+        heading_(heading),
+        options_(options),
+        count_(contacts.size()) {
+    for (std::size_t index = 0; index < count_; ++index) {
+      contacts_[index] = supports_[index] = to_z_up(contacts[index], grid.layout.up);
+    }
+  }
+
+  /// The body's up direction. Tilting it moves its contacts onto other ground, so the fit is
+  /// repeated, with shorter steps whenever it overshoots.
+  Answer<Vector> settle() {
+    constexpr int most_rounds = 1024;
+    constexpr double settled_gradient = 1e-5;
+    Vector gradient = prop_up_overhangs();
+    Vector last_change;
+    double step = 1;
+    double longest_step = 1;
+    for (int round = 0; round < most_rounds; ++round) {
+      const Vector normal = direction_of(upwards - gradient);
+      const Answer<std::span<const Vector>> misfits = misfits_at({heading_, normal});
+      if (!misfits) {
+        return misfits.status();
+      }
+      const Vector change = resting_gradient(*misfits, options_.suspension);
+      // Where the ground breaks off, no tilt fits exactly, and the steps close in on the break.
+      constexpr double steady_cosine = 0.9;
+      const double agreement = dot(change, last_change);
+      longest_step *= agreement < steady_cosine * length(change) * length(last_change) ? 0.9 : 1;
+      step = std::min(step * (agreement < 0 ? 0.5 : 1.25), longest_step);
+      if (step * length(change) < settled_gradient * (1 + dot(gradient, gradient))) {
+        return normal;
+      }
+      gradient = gradient + change * step;
+      last_change = change;
+    }
+    return Status::too_far;
+  }
+
+  /// The height of the origin, for the normal that `settle` gave. Writes the gaps.
+  Answer<double> height_at(const Vector& normal) {
+    const Frame frame(heading_, normal);
+    std::array<double, max_pose_contacts> own{};
+    double sum = 0;
+    double highest = -std::numeric_limits<double>::infinity();
+    for (const Vector& misfit : std::span(misfits_).first(held_)) {
+      sum += misfit.z;
+      highest = std::max(highest, misfit.z);
+    }
+    for (std::size_t index = 0; index < count_; ++index) {
+      own[index] = contacts_[index] == supports_[index]
+                       ? supported_at_[index]
+                       : origin_height_for(frame.tilt(contacts_[index])).value_or_nan();
+      highest = std::max(highest, own[index]);  // In this order, it passes over NaN.
+    }
+    if (lacks_tile_) {
+      return Status::not_loaded;
+    }
+    const double height = std::max(sum / static_cast<double>(held_), highest - options_.suspension);
+    for (std::size_t index = 0; index < options_.gaps.size(); ++index) {
+      options_.gaps[index] =
+          is_nan(own[index]) ? no_number : static_cast<float>(height - own[index]);
+    }
+    return height;
+  }
+
+ private:
+  Answer<Contact> ground_under(const Vector& offset, double radius = 0) {
     const Answer<Contact> rest =
-        rest_on_ground(grid, {horizontal(origin + offset), {}, radius}, Precision::full);
-    if (rest.status() == Status::not_loaded || rest.status() == Status::invalid) {
-      return rest.status();
-    }
-    wheels.add({offset, rest ? rest->measure + radius : 0, rest.has_value()});
-    outcome = outcome == Status::ok ? outcome : rest.status();
+        rest_on_ground(grid_, {horizontal(origin_ + offset), {}, radius}, Precision::full);
+    lacks_tile_ = lacks_tile_ || rest.status() == Status::not_loaded;
+    return rest;
   }
-  return outcome;
-}
 
-/// The height of the origin at which the wheels fit best, with none pushed up too far.
-double origin_height(const Wheels& wheels, double suspension) {
-  double sum = 0;
-  double count = 0;
-  double highest = -std::numeric_limits<double>::infinity();
-  for (const Wheel& wheel : wheels) {
-    if (wheel.has_ground) {
-      sum += wheel.rest - wheel.offset.z;
-      count += 1;
-      highest = std::max(highest, wheel.rest - wheel.offset.z);
-    }
+  /// The height of the origin at which a contact at this offset rests on the ground.
+  Answer<double> origin_height_for(const Vector& offset) {
+    const Answer<Contact> rest = ground_under(offset, options_.wheel_radius);
+    return rest ? Answer<double>(rest->measure + options_.wheel_radius - offset.z) : rest.status();
   }
-  return std::max(sum / count, highest - suspension);
-}
+
+  /// Each support that has ground, with that height as its z.
+  Answer<std::span<const Vector>> misfits_at(const Frame& frame) {
+    held_ = 0;
+    Status miss = Status::outside;
+    for (std::size_t index = 0; index < count_; ++index) {
+      const Vector offset = frame.tilt(supports_[index]);
+      const Answer<double> height = origin_height_for(offset);
+      supported_at_[index] = height.value_or_nan();
+      if (height) {
+        misfits_[held_++] = {offset.x, offset.y, *height};
+      } else {
+        miss = height.status();
+      }
+    }
+    if (lacks_tile_ || held_ == 0) {
+      return lacks_tile_ ? Status::not_loaded : miss;
+    }
+    return std::span<const Vector>(misfits_).first(held_);
+  }
+
+  /// While its middle is on a ledge, a body does not tip over the brink: its underside rests on it.
+  /// So a contact that hangs over a cliff, a hole or a border gives way to a support at the brink,
+  /// on the line from the middle. Returns the ledge's gradient if one does.
+  Vector prop_up_overhangs() {
+    Vector middle;
+    for (const Vector& contact : std::span(contacts_).first(count_)) {
+      middle = middle + contact / static_cast<double>(count_);
+    }
+    const Answer<Contact> ledge = ground_under(middle);
+    if (!ledge || is_cliff(*ledge)) {
+      return {};
+    }
+    const Frame frame(heading_, convert<double>(ledge->normal));
+    Vector gradient;
+    for (std::size_t index = 0; index < count_; ++index) {
+      const Vector spoke = horizontal(contacts_[index] - middle);
+      if (hangs(*ledge, frame, contacts_[index], spoke)) {
+        supports_[index] = brink_before(frame, contacts_[index], spoke);
+        gradient = horizontal(frame.tilted_up) / -frame.tilted_up.z;
+      }
+    }
+    return gradient;
+  }
+
+  /// Whether the ground under a contact is far below the ledge, or is a cliff that goes on down to
+  /// there. A kerb or a rut is not, and the contact goes down into it.
+  bool hangs(const Contact& ledge, const Frame& frame, const Vector& contact, const Vector& spoke) {
+    const double far = length(spoke) / 2 + options_.wheel_radius + options_.suspension;
+    const auto drop_to = [&](const Answer<Contact>& ground) {
+      return ground ? dot(ledge.point - ground->point, frame.tilted_up) / frame.tilted_up.z
+                    : std::numeric_limits<double>::infinity();
+    };
+    const Answer<Contact> ground = ground_under(frame.tilt(contact));
+    return drop_to(ground) > far || (drop_to(ground) > 0 && is_cliff(*ground) &&
+                                     drop_to(ground_under(frame.tilt(contact + spoke / 2))) > far);
+  }
+
+  /// The last place on a spoke before its ground falls away. The contact itself if it never does.
+  Vector brink_before(const Frame& frame, const Vector& contact, const Vector& spoke) {
+    constexpr int steps = 16;
+    const auto place = [&](int step) {
+      return contact - spoke * (static_cast<double>(steps - step) / steps);
+    };
+    Answer<Contact> before = ground_under(frame.tilt(place(0)));
+    for (int step = 1; step <= steps && before && !is_cliff(*before); ++step) {
+      const Answer<Contact> ground = ground_under(frame.tilt(place(step)));
+      if (!ground || is_cliff(*ground) ||
+          before->measure - ground->measure > cliff_gradient * length(spoke) / steps) {
+        return place(step - 1);
+      }
+      before = ground;
+    }
+    return contact;
+  }
+
+  const Grid& grid_;
+  Vector origin_;
+  Vector heading_;
+  const PoseOptions& options_;
+  std::size_t count_;
+  std::array<Vector, max_pose_contacts> contacts_;
+  std::array<Vector, max_pose_contacts> supports_;  ///< Each contact, or what stands in for it.
+  bool lacks_tile_ = false;
+
+  // From the last round.
+  std::array<double, max_pose_contacts> supported_at_{};  ///< NaN for a support with no ground.
+  std::array<Vector, max_pose_contacts> misfits_;
+  std::size_t held_ = 0;
+};
 
 bool are_finite(auto vectors) {
   for (std::size_t index = 0; index < vectors.size(); ++index) {
@@ -164,45 +279,24 @@ Answer<RestingPose> resting_pose(const Terrain& terrain, double x, double y, Dis
   const Vector origin = {x, y, 0};
   if (contacts.empty() || contacts.size() > max_pose_contacts || !is_finite(origin) ||
       !detail::are_finite(contacts) || !is_finite(direction_of(horizontal(forwards))) ||
-      !(options.suspension >= 0) ||
+      !(options.suspension >= 0) || !detail::is_valid(grid, {{}, {}, options.wheel_radius}) ||
       (!options.gaps.empty() && options.gaps.size() != contacts.size())) {
     return Status::invalid;
   }
 
-  // Tilting the body moves its contacts onto other ground, so the fit is repeated.
-  constexpr int most_rounds = 8;
-  constexpr double settled_gradient = 1e-5;
-  Vector gradient;
-  Vector normal;
-  detail::Wheels wheels;
-  for (int round = 0; round < most_rounds; ++round) {
-    normal = direction_of(detail::upwards - gradient);
-    const Status status =
-        lower_wheels(grid, origin, {forwards, normal}, contacts, options.wheel_radius, wheels);
-    if (status != Status::ok) {
-      return status;
-    }
-    const Vector change = misfit_gradient(wheels);
-    if (length(change) < settled_gradient) {
-      break;
-    }
-    gradient = gradient + change;
+  detail::RestingBody body(grid, origin, forwards, contacts, options);
+  const Answer<Vector> normal = body.settle();
+  if (!normal) {
+    return normal.status();
   }
-
-  const double height = origin_height(wheels, options.suspension);
   const Answer<Rotation> tilt =
-      align_to_ground(terrain, detail::to_world<double>(normal, axis), heading);
-  if (!tilt) {
-    return tilt.status();
+      align_to_ground(terrain, detail::to_world<double>(*normal, axis), heading);
+  const Answer<double> height = tilt ? body.height_at(*normal) : tilt.status();
+  if (!height) {
+    return height.status();
   }
-  for (std::size_t index = 0; index < options.gaps.size(); ++index) {
-    const detail::Wheel& wheel = wheels[index];
-    options.gaps[index] = wheel.has_ground
-                              ? static_cast<float>(height + wheel.offset.z - wheel.rest)
-                              : detail::no_height;
-  }
-  return RestingPose{detail::to_world<double>(Vector{x, y, height}, axis), *tilt,
-                     detail::to_world<float>(normal, axis)};
+  return RestingPose{detail::to_world<double>(Vector{x, y, *height}, axis), *tilt,
+                     detail::to_world<float>(*normal, axis)};
 }
 
 }  // namespace terrain

@@ -24,10 +24,11 @@ struct Sinking {
     const double rounding =
         std::abs(position_rounding.x * normal.x) + std::abs(position_rounding.y * normal.y);
     const double with_room = std::clamp(at_start + usual, usual, usual + rounding);
-    return std::clamp(at_start + stray, with_room, usual + 3 * rounding);
+    return std::clamp(at_start + stray, with_room, most + 3 * rounding);
   }
 
   double usual = 0;
+  double most = 0;  ///< That it keeps on level ground.
   Point<double> position_rounding;
   double at_start = 0;
   double stray = 0;  ///< How much deeper it may go into what it starts in.

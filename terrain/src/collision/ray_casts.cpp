@@ -1,5 +1,7 @@
 // Rays and lines of sight against solid ground.
-#include <utility>
+#include <algorithm>
+#include <array>
+#include <span>
 
 #include "collision/exact_triangle.hpp"
 #include "collision/prefetch.hpp"
@@ -39,7 +41,7 @@ bool is_free(const Grid& grid, const Point<double>& point, Precision precision) 
   }
   const Answer<float> height = height_under(grid, point.x, point.y, precision);
   return height ? point.z - *height > 2 * skin_at(grid, *height, 0)
-                : height.status() != Status::not_loaded || is_above_bounds(grid, point, precision);
+                : height.status() != Status::not_loaded;
 }
 
 /// How a point stands to the plane of the triangle at a location.
@@ -78,7 +80,9 @@ End examine(const Grid& grid, const Point<double>& point, Precision precision) {
   const Answer<Location> at = locate(grid, point.x, point.y, precision);
   if (!at) {
     End end;
-    end.footing = at.status() == Status::not_loaded ? Footing::not_loaded : Footing::free;
+    if (at.status() == Status::not_loaded && !is_above_bounds(grid, point, precision)) {
+      end.footing = Footing::not_loaded;
+    }
     return end;
   }
   End end = examine(grid, point, *at, precision);
@@ -220,17 +224,14 @@ Answer<Contact> cast_along_ground(const Grid& grid, const Point<double>& from,
   if (hits) {
     stop = back_to_surface(grid, from, travel, stop, precision);
   }
-  const Point<double> landing = landing_of(from, travel * stop.fraction, precision);
-  const End landed = examine(grid, landing, precision);
+  const End landed = examine(grid, landing_of(from, travel * stop.fraction, precision), precision);
   if (landed.footing == Footing::inside && is_just_beneath(landed)) {
     return hit_at(hits ? stop.end : landed, travel, 0);
   }
   if (hits) {
     return hit_at(stop.end, travel, stop.fraction);
   }
-  return landed.footing == Footing::not_loaded && !is_above_bounds(grid, landing, precision)
-             ? Status::not_loaded
-             : Status::clear;
+  return landed.footing == Footing::not_loaded ? Status::not_loaded : Status::clear;
 }
 
 /// For a ray that starts above the ground or beside it, or that may start beneath it.
@@ -252,10 +253,11 @@ HWY_INLINE Answer<Contact> first_contact(const Grid& grid, const Point<double>& 
   const bool vertical = travel.x == 0 && travel.y == 0;
   if (vertical || !is_free(grid, from, precision)) {
     End start = examine(grid, from, precision);
-    if (start.footing == Footing::not_loaded) {
-      const Point<double> lower_end = {from.x, from.y, from.z + std::min(travel.z, 0.0)};
-      return vertical && is_above_bounds(grid, lower_end, precision) ? Status::clear
-                                                                     : Status::not_loaded;
+    const bool drops_unseen =
+        vertical && !start.has_ground && travel.z < 0 &&
+        examine(grid, from + travel, precision).footing == Footing::not_loaded;
+    if (start.footing == Footing::not_loaded || drops_unseen) {
+      return Status::not_loaded;
     }
     if (start.footing == Footing::inside && !options.underground) {
       start.ground.started_inside = true;
@@ -271,20 +273,37 @@ HWY_INLINE Answer<Contact> first_contact(const Grid& grid, const Point<double>& 
   return cast_freely(grid, from, travel, precision);
 }
 
-bool is_buried(const Grid& grid, const Point<double>& point, Precision precision) {
-  return examine(grid, point, precision).footing == Footing::inside;
+/// Whether a line passes down through the surface. It is kept clear of ground that its ends lie on.
+HWY_INLINE Status trace_sight(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                              std::span<const End> ends, Precision precision) {
+  const Point<double> path = (to - from) * shortening_for(to - from);
+  Ray ray = ray_from(grid, from, path, precision);
+  for (const End& end : ends) {
+    if (end.footing == Footing::touching) {
+      lift_off(end, 2 * end.tolerance, path, ray);
+    }
+  }
+  RayHit hit;
+  return trace(grid, ray, hit);
 }
 
-/// A ray sees the surface from above only, so a line that may run beneath it is cast both ways.
-Status obstruction_underground(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                               Precision precision) {
-  Status status = Status::clear;
-  for (const auto& [eye, target] : {std::pair(from, to), std::pair(to, from)}) {
-    const Status seen =
-        cast_ray(grid, eye, target - eye, precision, {.underground = true}).status();
-    status = status == Status::ok || seen == Status::clear ? status : seen;
+/// For a line with an end that is not clearly in the air.
+Status obstruction_near_ground(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                               Precision precision, CastOptions options) {
+  const std::array ends = {examine(grid, from, precision), examine(grid, to, precision)};
+  const auto buried_ends = std::ranges::count(ends, Footing::inside, &End::footing);
+  const bool vertical = from.x == to.x && from.y == to.y;
+  if (buried_ends > 0 && (!options.underground || (vertical && buried_ends == 1))) {
+    return Status::ok;
   }
-  return status;
+  Status status = vertical ? Status::clear : trace_sight(grid, from, to, ends, precision);
+  // A ray sees the surface from above only, so a line that runs beneath it is traced both ways.
+  if (status != Status::ok && buried_ends > 0 && !vertical) {
+    const Status back = trace_sight(grid, to, from, ends, precision);
+    status = back == Status::clear ? status : back;
+  }
+  const bool is_end_unknown = std::ranges::count(ends, Footing::not_loaded, &End::footing) > 0;
+  return status == Status::clear && is_end_unknown ? Status::not_loaded : status;
 }
 
 }  // namespace
@@ -328,28 +347,12 @@ Status obstruction(const Grid& grid, const Point<double>& from, const Point<doub
   if (starts_too_far(from) || !grid.has_cell(0, 0)) {
     return Status::clear;
   }
-  if (options.underground && (is_buried(grid, from, precision) || is_buried(grid, to, precision))) {
-    return obstruction_underground(grid, from, to, precision);
-  }
   prefetch_start(grid, from, to - from);
-  const Point<double> path = (to - from) * shortening_for(to - from);
-  Ray ray = ray_from(grid, from, path, precision);
-  bool is_end_unknown = false;
-  for (const Point<double>& point : {from, to}) {
-    if (!is_free(grid, point, precision)) {
-      const End end = examine(grid, point, precision);
-      if (end.footing == Footing::inside) {
-        return Status::ok;
-      }
-      is_end_unknown = is_end_unknown || end.footing == Footing::not_loaded;
-      if (end.footing == Footing::touching) {
-        lift_off(end, 2 * end.tolerance, path, ray);
-      }
-    }
+  if (!is_free(grid, from, precision) || !is_free(grid, to, precision)) {
+    return obstruction_near_ground(grid, from, to, precision, options);
   }
-  RayHit hit;
-  const Status status = path.x == 0 && path.y == 0 ? Status::clear : trace(grid, ray, hit);
-  return status == Status::clear && is_end_unknown ? Status::not_loaded : status;
+  return from.x == to.x && from.y == to.y ? Status::clear
+                                          : trace_sight(grid, from, to, {}, precision);
 }
 
 }  // namespace terrain::detail

@@ -88,6 +88,27 @@ bool leads_away(const Grid& grid, const Shape& sphere, const Contact& contact) {
          8 * skin_at(grid, contact.point.z, std::abs(contact.measure));
 }
 
+/// For a shape whose ends are not under the ground.
+Answer<Contact> overlap_exactly(const Grid& grid, const Shape& shape) {
+  // A segment has no depth, but may cross the surface.
+  const double radius = std::max(shape.radius, shape.is_sphere() ? 0 : thinnest_radius(grid, 0));
+  const Answer<ExactTouch> touch = deepest_touch(grid, {shape.centre, shape.axis, radius});
+  if (!touch) {
+    return touch.status();
+  }
+  const double depth = touch->depth - (radius - shape.radius);
+  const bool crosses = !shape.is_sphere() && touch->depth == radius;
+  if (!crosses && !(depth > 0)) {
+    return Status::clear;
+  }
+  if (crosses || !(touch->normal.z > 0)) {
+    return lift_out(grid, shape);
+  }
+  Contact contact = *contact_of(grid, touch->candidate);
+  contact.measure = depth;
+  return contact;
+}
+
 /// What rounding may do to a shape's depth.
 struct Rounding {
   /// For a shape at the height `z`.
@@ -159,7 +180,8 @@ Answer<Contact> cast_exactly(const Grid& grid, const Sweep& asked, Status buried
   // A slide that was worked out in floats may head into the ground by this much.
   const double stray = std::min({2 * float_rounding * magnitude(sweep.travel), rounding.skin / 8,
                                  (shape.radius - at_start.depth) / 2});
-  const Sinking sinking = {3 * Rounding(grid, shape, lowest, precision).skin, rounding.position,
+  const Leeway level = Rounding(grid, shape, lowest, precision).leeway(Point<double>{0, 0, 1});
+  const Sinking sinking = {level.sinking, level.inside, rounding.position,
                            is_inside ? 0 : at_start.depth, stray};
   Answer<ExactTouch> touch =
       sweep_exactly(grid, sweep, sinking, is_inside ? Sides::from_above : Sides::both);
@@ -218,6 +240,10 @@ Answer<Contact> first_contact(const Grid& grid, const Sweep& sweep, Precision pr
 Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precision) {
   if (!is_valid(grid, shape)) {
     return Status::invalid;
+  }
+  if (too_thin_for_floats(grid, shape.radius, 0) && !starts_too_far(shape.centre) &&
+      grid.has_cell(0, 0) && burial(grid, shape, precision) == Status::clear) {
+    return overlap_exactly(grid, shape);
   }
   Contact contact;
   if (shape.is_sphere()) {

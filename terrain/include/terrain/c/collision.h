@@ -72,7 +72,12 @@ TERRAIN_API TerrainStatus terrain_cast_sphere(const TerrainMap* map, TerrainVec3
 TERRAIN_API TerrainStatus terrain_cast_capsule(const TerrainMap* map, TerrainVec3d a,
                                                TerrainVec3d b, float radius, TerrainVec3d delta,
                                                TerrainHit* hit);
-/// TERRAIN_CLEAR if the points see each other, and TERRAIN_OK if the ground is in the way.
+
+/// What TERRAIN_OK means for a line of sight: a cast along it hits.
+enum { TERRAIN_BLOCKED = TERRAIN_OK };
+
+/// TERRAIN_CLEAR if the points see each other, and TERRAIN_BLOCKED if the ground is in the way.
+/// With any other status it is not known.
 TERRAIN_API TerrainStatus terrain_line_of_sight(const TerrainMap* map, TerrainVec3d from,
                                                 TerrainVec3d to);
 
@@ -87,6 +92,50 @@ TERRAIN_API TerrainMisses terrain_cast_capsules(const TerrainMap* map, size_t co
 TERRAIN_API TerrainMisses terrain_lines_of_sight(const TerrainMap* map, size_t count,
                                                  TerrainInput froms, TerrainInput tos,
                                                  int8_t* statuses);
+
+typedef struct TerrainCastOptions {
+  uint32_t size;
+  /// Not 0 if the cast, or either end of a line of sight, may be beneath the surface, as in a cave.
+  int32_t underground;
+} TerrainCastOptions;
+
+TERRAIN_API TerrainStatus terrain_init_cast_options(TerrainCastOptions* options, size_t size);
+
+// The same casts with options, which may be null.
+
+TERRAIN_API TerrainStatus terrain_raycast_with(const TerrainMap* map, TerrainVec3d from,
+                                               TerrainVec3d delta,
+                                               const TerrainCastOptions* options, TerrainHit* hit);
+TERRAIN_API TerrainStatus terrain_cast_sphere_with(const TerrainMap* map, TerrainVec3d centre,
+                                                   float radius, TerrainVec3d delta,
+                                                   const TerrainCastOptions* options,
+                                                   TerrainHit* hit);
+TERRAIN_API TerrainStatus terrain_cast_capsule_with(const TerrainMap* map, TerrainVec3d a,
+                                                    TerrainVec3d b, float radius,
+                                                    TerrainVec3d delta,
+                                                    const TerrainCastOptions* options,
+                                                    TerrainHit* hit);
+TERRAIN_API TerrainStatus terrain_line_of_sight_with(const TerrainMap* map, TerrainVec3d from,
+                                                     TerrainVec3d to,
+                                                     const TerrainCastOptions* options);
+TERRAIN_API TerrainMisses terrain_raycasts_with(const TerrainMap* map, size_t count,
+                                                TerrainInput froms, TerrainInput deltas,
+                                                const TerrainCastOptions* options,
+                                                TerrainHit* hits);
+TERRAIN_API TerrainMisses terrain_cast_spheres_with(const TerrainMap* map, size_t count,
+                                                    TerrainInput centres, float radius,
+                                                    TerrainInput deltas,
+                                                    const TerrainCastOptions* options,
+                                                    TerrainHit* hits);
+TERRAIN_API TerrainMisses terrain_cast_capsules_with(const TerrainMap* map, size_t count,
+                                                     TerrainInput as, TerrainInput bs, float radius,
+                                                     TerrainInput deltas,
+                                                     const TerrainCastOptions* options,
+                                                     TerrainHit* hits);
+TERRAIN_API TerrainMisses terrain_lines_of_sight_with(const TerrainMap* map, size_t count,
+                                                      TerrainInput froms, TerrainInput tos,
+                                                      const TerrainCastOptions* options,
+                                                      int8_t* statuses);
 
 typedef struct TerrainOverlap {
   TerrainVec3d point;  ///< On the ground.

@@ -1,0 +1,16 @@
+// How a rigid body has to tilt to rest on its contacts. It knows nothing of the terrain.
+#pragma once
+
+#include <span>
+
+#include "geometry/vector3.hpp"
+
+namespace terrain::detail {
+
+/// The gradient of the plane that rests on these points, of which there are 1 to
+/// `max_pose_contacts`. It is the least-squares plane if no point is more than `give` above that.
+/// Otherwise it is the lowest, at the points' middle, that none is more than `give` above.
+/// Across points that stand in one line it is level.
+Point<double> resting_gradient(std::span<const Point<double>> points, double give);
+
+}  // namespace terrain::detail
