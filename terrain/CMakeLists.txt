@@ -44,6 +44,7 @@ add_library(terrain_core STATIC
   src/grid/edits/height_edits.cpp
   src/grid/edits/ledger.cpp
   src/grid/edits/page.cpp
+  src/grid/edits/step_rounding.cpp
   src/grid/edits/tile_parts.cpp
   src/grid/edits/transaction.cpp
   src/grid/grid.cpp

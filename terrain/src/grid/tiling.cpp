@@ -211,6 +211,7 @@ Result<Terrain> Terrain::detach(TileIndex index) noexcept {
     if (grid_->tile(grid_->slot_of(index)) == nullptr) {
       grid_->exchange(index, grid_->make_void_tile(index));
     }
+    keep_edits_of(*grid_, index);
     alone->exchange({0, 0}, grid_->exchange(index, nullptr));
     alone->ledger().source_type = grid_->ledger().source_type;
     alone->ledger().prefers_steps = grid_->ledger().prefers_steps;

@@ -45,6 +45,19 @@ void write_cells(Tile& tile, const GridRect& cells, Rows<const MaterialId> mater
   tile.materials.write(cells, materials, 1);
 }
 
+/// Runs a checked edit that nothing has to remember, so of an untiled terrain. `write(tile)` may
+/// run out of memory, but only before it changes a value.
+template <class Write>
+DirtyRegion edit_in_place(Grid& grid, const detail::WorldRect& area, std::uint64_t revision,
+                          Write&& write) {
+  if (!detail::is_empty(area.rect)) {
+    write(*grid.tile(0));
+    grid.refresh({0, 0});
+  }
+  grid.ledger().revision = revision;
+  return dirty_region(grid, area);
+}
+
 /// `values` has one for each cell, or if `uniform` one for all.
 template <class T>
 Result<DirtyRegion> set_cells(Grid& grid, const GridRect& cells, std::span<const T> values,

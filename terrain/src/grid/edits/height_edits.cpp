@@ -1,10 +1,11 @@
 // Setting heights and samples, and reading them back.
 #include <cmath>
-#include <limits>
+#include <optional>
 #include <type_traits>
 
 #include "grid/edits/quantiser.hpp"
 #include "grid/edits/revision.hpp"
+#include "grid/edits/step_rounding.hpp"
 #include "grid/edits/transaction.hpp"
 #include "grid/guarded.hpp"
 #include "terrain/edits.hpp"
@@ -31,47 +32,71 @@ bool is_reversible(const SampleCoding& coding) {
                            : step > few_roundings * (std::abs(coding.offset) + 65536 * step);
 }
 
+/// The usual edit needs no transaction: no mark lives, and every tile of it has storage.
+bool can_write_in_place(Grid& grid, const GridRect& samples) {
+  bool is_stored = true;
+  for_each_part(grid, {samples, Places::samples}, [&](const Tile* tile, const TilePart&) {
+    is_stored = is_stored && tile != nullptr;
+  });
+  return is_stored && !grid.ledger().history.prune();
+}
+
 template <class Sample>
 DirtyRegion write_in_place(Grid& grid, const GridRect& samples, std::span<const Sample> values,
                            std::uint64_t revision) {
-  return edit_in_place(grid, {samples, Places::samples}, revision,
-                       [&](Tile& tile) { tile.rewrite(samples, rows_of(values.data(), samples)); });
+  note_edited_samples(grid, samples);
+  for_each_part(grid, {samples, Places::samples}, [&](const Tile*, const TilePart& part) {
+    grid.tile(grid.slot_of(part.index))
+        ->rewrite(part.in_tile, rows_of(values.data(), samples).from(part.in_rect));
+    grid.refresh(part.index);
+  });
+  grid.ledger().revision = revision;
+  return dirty_region(grid, {samples, Places::samples});
 }
 
-/// The usual edit, of an untiled terrain whose storage holds every height, needs no pages.
-template <class Sample>
-std::optional<DirtyRegion> try_in_place(Grid& grid, const GridRect& samples,
-                                        std::span<const float> heights, std::uint64_t revision) {
-  if constexpr (std::is_same_v<Sample, float>) {
-    const auto is_plain = [from = heights.data(),
-                           nodata = grid.coding.void_value](std::size_t index) {
-      return !(std::abs(from[index]) > static_cast<float>(greatest_length)) &
-             (from[index] != nodata);
-    };
-    if (grid.ledger().prefers_steps || !accepts_all(heights.size(), is_plain)) {
-      return std::nullopt;
-    }
+// These two give nothing, and change nothing, unless the storage holds every height.
+
+std::optional<DirtyRegion> try_floats(Grid& grid, const GridRect& samples,
+                                      std::span<const float> heights, std::uint64_t revision) {
+  const auto is_plain = [from = heights.data(),
+                         nodata = grid.coding.void_value](std::size_t index) {
+    const bool is_too_far = std::abs(from[index]) > static_cast<float>(greatest_length);
+    return !is_too_far & (from[index] != nodata);
+  };
+  if (is_reversible(grid.coding) && !grid.ledger().prefers_steps &&
+      accepts_all(heights.size(), is_plain)) {
     return write_in_place(grid, samples, heights, revision);
-  } else {
-    constexpr std::int32_t least = std::numeric_limits<Sample>::min();
-    constexpr std::int32_t first = Quantiser::step_bias + least;
-    const Quantiser quantiser(grid);
-    Buffer<Sample> values(heights.size());
-    const auto convert = [quantiser, from = heights.data(), to = values.data(),
-                          void_code = grid.coding.void_code](std::size_t index) {
-      // Whatever is out of range, NaN included, ends just outside it.
-      const double steps = quantiser.biased_steps(from[index]);
-      const double above = steps > first - 1 ? steps : first - 1;
-      const auto code =
-          static_cast<std::int32_t>(above < first + 65536 ? above : first + 65536) - first;
-      to[index] = static_cast<Sample>(code + least);
-      return (static_cast<std::uint32_t>(code) <= 65535) & (code != void_code);
-    };
-    if (!quantiser.rounds() || !accepts_all(heights.size(), convert)) {
-      return std::nullopt;
-    }
-    return write_in_place<Sample>(grid, samples, values, revision);
   }
+  Buffer<float> values(heights.size());
+  for_each_part(grid, {samples, Places::samples}, [&](const Tile* tile, const TilePart& part) {
+    tile->read(part.in_tile, rows_of(values.data(), samples).from(part.in_rect));
+  });
+  const auto convert = [&, quantiser = Quantiser(grid)](std::size_t index) {
+    const std::uint32_t before = bits_of(values[index]);
+    values[index] = quantiser.value_for(heights[index], &before);
+    return quantiser.allows(values[index], heights[index]);
+  };
+  if (!accepts_all(heights.size(), convert)) {
+    return std::nullopt;
+  }
+  return write_in_place<float>(grid, samples, values, revision);
+}
+
+std::optional<DirtyRegion> try_steps(Grid& grid, const GridRect& samples,
+                                     std::span<const float> heights, std::uint64_t revision) {
+  const Quantiser quantiser(grid);
+  if (!quantiser.rounds() || !is_reversible(grid.coding)) {
+    return std::nullopt;
+  }
+  Buffer<std::uint16_t> values(heights.size());
+  if (!round_to_steps(quantiser, grid.coding, heights, values.data())) {
+    return std::nullopt;
+  }
+  if (grid.coding.type == SampleType::i16) {
+    const std::span as_signed(reinterpret_cast<const std::int16_t*>(values.data()), values.size());
+    return write_in_place(grid, samples, as_signed, revision);
+  }
+  return write_in_place<std::uint16_t>(grid, samples, values, revision);
 }
 
 Result<DirtyRegion> write_heights(Grid& grid, const GridRect& samples,
@@ -80,10 +105,9 @@ Result<DirtyRegion> write_heights(Grid& grid, const GridRect& samples,
                                      .with(samples)
                                      .with_all(heights)
                                      .value();
-  if (is_reversible(grid.coding) && !grid.ledger().is_recording()) {
-    if (const auto dirty = with_sample_type(grid.coding.type, [&]<class Sample>(Sample) {
-          return try_in_place<Sample>(grid, samples, heights, revision);
-        })) {
+  if (can_write_in_place(grid, samples)) {
+    const auto attempt = grid.coding.is_float() ? try_floats : try_steps;
+    if (const std::optional<DirtyRegion> dirty = attempt(grid, samples, heights, revision)) {
       return *dirty;
     }
   }
@@ -128,7 +152,7 @@ Result<DirtyRegion> write_samples(Grid& grid, const GridRect& samples,
                                      .with(samples)
                                      .with_all(values)
                                      .value();
-  if (coding.type == sample_type_of<Sample> && !grid.ledger().is_recording()) {
+  if (coding.type == sample_type_of<Sample> && can_write_in_place(grid, samples)) {
     return write_in_place(grid, samples, values, revision);
   }
   Transaction transaction(grid);

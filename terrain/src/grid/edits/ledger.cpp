@@ -103,6 +103,35 @@ std::optional<Page> page_at_hand(const Grid& grid, PageKey key) {
   return found->second.patch.values;
 }
 
+void note_edited_samples(Grid& grid, const GridRect& samples) {
+  if (!grid.ledger().keeps_differences || is_empty(samples)) {
+    return;
+  }
+  std::map<PageKey, Difference>& differences = grid.ledger().differences;
+  const GridRect pages = squares_over(samples, page_shift);
+  std::vector<std::pair<PlaceMask*, PlaceMask>> additions;
+  additions.reserve(static_cast<std::size_t>(area_of(pages)));
+  auto next = differences.end();
+  for_each_in(pages, [&](std::int32_t column, std::int32_t row) {
+    // Pages side by side are neighbours in the map, which saves a search.
+    next = differences.try_emplace(next, {row, column});
+    additions.emplace_back(&next->second.patch.places, places_within(next->first, samples));
+    ++next;
+  });
+  for (const auto& [places, added] : additions) {
+    *places |= added;
+  }
+}
+
+void keep_edits_of(Grid& world, TileIndex index) noexcept {
+  for_each_difference(
+      world.ledger().differences, world.cells_of(index), [&](PageKey key, Difference& kept) {
+        if (owner_of(world, key) == index) {
+          kept = {{kept.patch.places, page_at_hand(world, key).value_or(Page{})}, true};
+        }
+      });
+}
+
 void keep_patch(Grid& grid, PageKey key, const Patch& patch) noexcept {
   Patch& kept = grid.ledger().differences.find(key)->second.patch;
   copy_places(patch, kept.values);
@@ -135,11 +164,12 @@ void lay_edits_over(const Grid& world, TileIndex index, Grid& tile) {
   }
   const GridRect cells = world.cells_of(index);
   const auto for_each_patch = [&](auto step) {
-    for_each_difference(
-        world.ledger().differences, cells, [&](PageKey key, const Difference& kept) {
-          step(*tile.tile(0), cells, key,
-               Patch{overriding_places(world, cells, tile, key), kept.patch.values});
-        });
+    for_each_difference(world.ledger().differences, cells,
+                        [&](PageKey key, const Difference& kept) {
+                          step(*tile.tile(0), cells, key,
+                               Patch{overriding_places(world, cells, tile, key),
+                                     page_at_hand(world, key).value_or(kept.patch.values)});
+                        });
   };
   for_each_patch(reserve_patch);
   for_each_patch(write_patch);
@@ -159,7 +189,8 @@ void exchange_edits(Grid& world, TileIndex index, Grid& tile) {
 
   // Nothing fails from here on.
   for (const auto& [key, own] : tile.ledger().differences) {
-    keep_patch(world, shifted(key, cells, 1), own.patch);
+    const PageKey in_world = shifted(key, cells, 1);
+    keep_patch(world, in_world, {own.patch.places, read_page(*tile.tile(0), cells, in_world)});
   }
   if (!tile.ledger().differences.empty()) {
     ledger.revision = NextRevision(ledger.revision, Operation::attach_edited)
@@ -167,12 +198,6 @@ void exchange_edits(Grid& world, TileIndex index, Grid& tile) {
                           .with(tile.ledger().revision)
                           .value();
   }
-  for_each_difference(ledger.differences, cells, [&](PageKey key, Difference& kept) {
-    if (owner_of(world, key) == index) {
-      kept.patch.values = read_page(*tile.tile(0), cells, key);
-      kept.is_whole = true;
-    }
-  });
 }
 
 Result<Terrain> fetch_tile(const Grid& world, TileIndex index, const TileSource& source) {

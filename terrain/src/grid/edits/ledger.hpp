@@ -17,6 +17,7 @@
 
 namespace terrain::detail {
 
+/// While a page's tile is attached it holds the values, and only `patch.places` is kept up to date.
 struct Difference {
   Patch patch;
   /// Whether the values of the other places are right too, which saves asking the source.
@@ -70,6 +71,10 @@ struct Ledger {
 /// A page as it is now, if that is known without the source.
 std::optional<Page> page_at_hand(const Grid& grid, PageKey key);
 
+/// Notes an edit of samples in attached tiles. If it throws, nothing is noted.
+void note_edited_samples(Grid& grid, const GridRect& samples);
+/// Copies the edited pages out of a tile that is about to be detached.
+void keep_edits_of(Grid& world, TileIndex index) noexcept;
 /// Adds a patch to a difference that exists, and to the heights that missing tiles may have.
 void keep_patch(Grid& grid, PageKey key, const Patch& patch) noexcept;
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "grid/edits/ledger.hpp"
+#include "grid/grid.hpp"
 #include "terrain/edits.hpp"
 
 namespace terrain::detail {
@@ -54,19 +54,6 @@ void for_each_part(const Grid& grid, const WorldRect& area, Visit&& visit) {
     visit(grid.tile(grid.slot_of({column, row})),
           TilePart{{column, row}, relative_to(cells, part), relative_to(area.rect, part)});
   });
-}
-
-/// Runs a checked edit that nothing has to remember, so of an untiled terrain. `write(tile)` may
-/// run out of memory, but only before it changes a value.
-template <class Write>
-DirtyRegion edit_in_place(Grid& grid, const WorldRect& area, std::uint64_t revision,
-                          Write&& write) {
-  if (!is_empty(area.rect)) {
-    write(*grid.tile(0));
-    grid.refresh({0, 0});
-  }
-  grid.ledger().revision = revision;
-  return dirty_region(grid, area);
 }
 
 /// Checks a reading into `values`, then calls `read(tile, rect, rows)` for each attached part. A
