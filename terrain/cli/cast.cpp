@@ -14,6 +14,7 @@ struct CastArguments {
   MapArguments map;
   TableArguments table;
   float radius = 0;
+  CastOptions cast;
 };
 
 void run_cast(const CastArguments& arguments) {
@@ -29,8 +30,9 @@ void run_cast(const CastArguments& arguments) {
     const std::vector<Vec3d> starts = vectors_in(rows, 0);
     const std::vector<Vec3d> deltas = vectors_in(rows, 3);
     std::vector<Answer<Hit<double>>> hits(rows.rows());
-    check(arguments.radius > 0 ? cast_spheres(terrain, starts, arguments.radius, deltas, hits)
-                               : raycasts(terrain, starts, deltas, hits));
+    check(arguments.radius > 0
+              ? cast_spheres(terrain, starts, arguments.radius, deltas, hits, arguments.cast)
+              : raycasts(terrain, starts, deltas, hits, arguments.cast));
     store_answers(hits, answers, [](const Hit<double>& hit) {
       return std::array<double, 7>{hit.fraction,   hit.point.x(),  hit.point.y(), hit.point.z(),
                                    hit.normal.x(), hit.normal.y(), hit.normal.z()};
@@ -46,6 +48,8 @@ Command cast_command() {
   Options options = {
       {"--radius", "R", "Sweep a sphere in place of a ray",
        [=](const OptionValue& value) { arguments->radius = value.length(); }},
+      {"--underground", "", "Casts may start beneath the surface, as in a cave",
+       [=](const OptionValue& /*none*/) { arguments->cast.underground = true; }},
   };
   add_table_options(options, arguments->table);
   add_map_options(options, arguments->map);

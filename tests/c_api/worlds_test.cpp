@@ -351,6 +351,8 @@ TEST(CStreaming, ASavedWorldStreamsBackAndSavesAgainWithItsEdits) {
   EXPECT_EQ(c_height(CMap(map), 20, 20), 100);
   ASSERT_EQ(terrain_empty_world(file, &map, nullptr), TERRAIN_OK);
   const CMap world(map);
+  EXPECT_EQ(terrain_line_of_sight(map, {1, 1, 900}, {30, 30, 900}), TERRAIN_CLEAR);
+  EXPECT_EQ(terrain_line_of_sight(map, {1, 1, 900}, {30, 30, 0}), TERRAIN_NOT_LOADED);
 
   TerrainStreamingOptions options = initialised(terrain_init_streaming_options);
   options.radius = 2;

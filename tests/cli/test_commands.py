@@ -175,6 +175,17 @@ class GroundAndCast(ToolTest):
                                 table="5000001.001,0,9\n")
         self.assert_close(numbers(output)[0][3:6], [5000001.001, 0, 1.001])
 
+    def test_cast_keeps_its_digits_and_can_start_underground(self):
+        def fraction(row, *options):
+            return numbers(self.output_of("cast", *self.ramp, *options, table=row + "\n"))[0][6]
+
+        far = fraction("500001,5200001.024,100,0,0,-100", "--origin", "500000,5200000")
+        self.assertAlmostEqual(far, 1 - 0.1124, delta=1e-6)
+        small = fraction("400,500,6.4,0,0,-2", "--spacing", "1000", "--radius", "0.01")
+        self.assertAlmostEqual(small, 0.495, delta=1e-5)
+        self.assertEqual(fraction("1,1,-5,0.5,0,0"), 0)
+        self.assertIsNone(fraction("1,1,-5,0.5,0,0", "--underground"))
+
     def test_rays_and_spheres_report_their_contact(self):
         half = math.sqrt(0.5)
         self.assert_close(self.answer("cast", "2,1,2,0,0,-8"), [0.5, 2, 1, -2, half, 0, half])

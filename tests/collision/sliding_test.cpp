@@ -72,15 +72,15 @@ double depth_of(const Trial& trial, const Vec3d& a, const Vec3d& b, double radiu
   return trial.oracle.is_inside(a) ? radius + distance : radius - distance;
 }
 
-/// Whether a body could move a little in some direction that leads clearly downhill.
-bool could_go_downhill(const Trial& trial, const Vec3d& a, const Vec3d& b, double radius) {
+/// Whether a body could move a little in some direction that leads clearly downhill, and be no
+/// deeper. One that cannot is in a pit, and is right to stay there.
+bool could_go_downhill(const Vec3d& at, const std::function<double(const Vec3d&)>& depth_at) {
   const double step = 0.02;
-  const double depth = std::max(depth_of(trial, a, b, radius), 0.0);
+  const double depth = std::max(depth_at(at), 0.0) + 1e-9;
   for (int turn = 0; turn < 64; ++turn) {
     const double angle = turn * std::numbers::pi / 32;
     const Vec3d move = step * Vec3d(std::cos(angle), std::sin(angle), -0.1);
-    if (depth_of(trial, a + move / 4, b + move / 4, radius) <= depth + 1e-9 &&
-        depth_of(trial, a + move, b + move, radius) <= depth + 1e-9) {
+    if (depth_at(at + move / 4) <= depth && depth_at(at + move) <= depth) {
       return true;
     }
   }
@@ -122,7 +122,8 @@ void throw_bodies(const Trial& trial, int count) {
       ASSERT_FALSE(thrown.was_inside) << "tick " << tick << " at " << text_of(at);
       ASSERT_FALSE(thrown.hit_what_it_left) << "tick " << tick << " at " << text_of(at);
       if (stuck_ticks == 10) {
-        ASSERT_FALSE(could_go_downhill(trial, at, at + body.axis, body.radius))
+        ASSERT_FALSE(could_go_downhill(
+            at, [&](const Vec3d& a) { return depth_of(trial, a, a + body.axis, body.radius); }))
             << "frozen on tick " << tick << " at " << text_of(at);
       }
     }
@@ -187,7 +188,12 @@ void throw_on_island(const Terrain& island) {
          ++tick) {
       const Vector3<Scalar> before = ball.position;
       stuck_ticks = ball.tick() == 4 && ball.position == before ? stuck_ticks + 1 : 0;
-      ASSERT_LT(stuck_ticks, 3) << "ball " << index << " froze";
+      ASSERT_FALSE(stuck_ticks == 3 &&
+                   could_go_downhill(before.template cast<double>(),
+                                     [&](const Vec3d& at) {
+                                       return ball.radius - closest_point(island, at)->distance;
+                                     }))
+          << "ball " << index << " froze";
       ASSERT_FALSE(ball.was_inside || ball.hit_what_it_left) << "ball " << index;
     }
   }

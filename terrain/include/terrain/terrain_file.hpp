@@ -37,7 +37,8 @@ class TerrainFile {
   Answer<HeightRange> height_range(TileIndex index) const noexcept;
 
   /// The tiled world, with this file as its source, which it keeps open. Only the tiles that are
-  /// all void are attached, since they take no memory.
+  /// all void are attached, since they take no memory. A query that stays clear of the heights
+  /// that the index gives for a missing tile is answered, until the world gets another source.
   Result<Terrain> empty_world() const noexcept;
   /// Reads and checks one tile, ready to attach to that world.
   Result<Terrain> read_tile(TileIndex index) const noexcept;

@@ -130,15 +130,29 @@ GridRect Grid::cells_of(TileIndex index) const {
 }
 
 std::unique_ptr<Tile> Grid::exchange(TileIndex index, std::unique_ptr<Tile> replacement) noexcept {
-  if (!expected_ranges_.empty() && tile(slot_of(index)) != nullptr) {
-    // The tile may come back with its edits.
-    const int top = first_world_level_ - 1;
-    for_each_in(squares_over(cells_of(index), node_shift(top)), [&](int column, int row) {
-      widen_expected_range(index, node(top, column, row).range());
-    });
+  const std::size_t slot = slot_of(index);
+  const auto widen_to_tile = [&] {
+    if (tile(slot) != nullptr) {
+      const int top = first_world_level_ - 1;
+      for_each_in(squares_over(cells_of(index), node_shift(top)), [&](int column, int row) {
+        widen_expected_range(index, node(top, column, row).range());
+      });
+    }
+  };
+  if (!expected_ranges_.empty()) {
+    widen_to_tile();  // It may come back with its edits.
   }
-  std::swap(tiles_[slot_of(index)].owned, replacement);
+  std::swap(tiles_[slot].owned, replacement);
   refresh(index);
+  if (!expected_ranges_.empty()) {
+    // A tile that breaks the promise is from another source, and the others may be too.
+    const HeightRange promised = expected_ranges_[slot];
+    widen_to_tile();
+    if (expected_ranges_[slot].lowest < promised.lowest ||
+        expected_ranges_[slot].highest > promised.highest) {
+      expected_ranges_.clear();
+    }
+  }
   return replacement;
 }
 

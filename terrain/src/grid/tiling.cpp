@@ -162,6 +162,7 @@ Result<void> Terrain::set_source(TileSource source) noexcept {
     if (checked) {
       grid_->ledger().own_source =
           source ? std::make_shared<const TileSource>(std::move(source)) : nullptr;
+      grid_->expect_ranges({});
     }
     return checked;
   });
