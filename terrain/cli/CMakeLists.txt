@@ -40,6 +40,9 @@ add_executable(terrain_tool
   picture/overlay.cpp
   picture/png_writer.cpp
   picture/shading.cpp
+  profile.cpp
+  profile/leg.cpp
+  profile/profiler.cpp
   render.cpp
   sample.cpp
   shared_options.cpp

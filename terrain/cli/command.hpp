@@ -40,6 +40,7 @@ Command sample_command();
 Command ground_command();
 Command cast_command();
 Command walk_command();
+Command profile_command();
 Command mesh_command();
 Command render_command();
 Command bake_command();

@@ -13,8 +13,14 @@ class MapEdge {
 
   bool moves_points() const { return x_.reach > 0; }
   /// On a map in degrees, x also moves by whole turns to where the map is.
-  double onto_x(double x) const { return x_.onto(wraps_ ? nearest_turn(x) : x); }
+  double onto_x(double x) const { return x_.onto(turned(x)); }
   double onto_y(double y) const { return y_.onto(y); }
+  /// The points that `onto_x` and `onto_y` bring onto the map.
+  Extent covered() const {
+    return {x_.low - x_.reach, y_.low - y_.reach, x_.high + x_.reach, y_.high + y_.reach};
+  }
+  /// The first of `onto_x`'s two moves alone.
+  double turned(double x) const { return wraps_ ? nearest_turn(x) : x; }
 
  private:
   struct Axis {

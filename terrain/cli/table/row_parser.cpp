@@ -114,7 +114,7 @@ void RowParser::parse(Block& block) {
   }
   const InputSchema& schema = table_.schema();
   for (std::size_t input = schema.required(); input < schema.names.size(); ++input) {
-    if (table_.format() != TableFormat::text || !table_.heading().positions[input]) {
+    if (!table_.has_input(input)) {
       std::fill_n(block.rows[input].begin(), block.rows.rows(), empty_field);
     }
   }

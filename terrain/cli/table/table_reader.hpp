@@ -20,6 +20,11 @@ class TableReader {
   const InputSchema& schema() const { return schema_; }
   TableFormat format() const { return options_.format; }
   const Heading& heading() const { return heading_; }
+  /// False for an optional input that the table lacks.
+  bool has_input(std::size_t input) const {
+    return format() == TableFormat::text ? heading_.positions[input].has_value()
+                                         : input < schema_.required();
+  }
 
   /// Takes the rows that have arrived, and waits only if there is none. Before each wait it asks
   /// `may_wait`. False at the end of the table, or if that said no.

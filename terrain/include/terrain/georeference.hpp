@@ -81,6 +81,10 @@ struct Georeference {
   bool operator==(const Georeference&) const = default;
 };
 
+/// The level length on the ground of a short step (dx, dy) that has its middle at (x, y): in the
+/// map's one unit if it has one, and otherwise in metres. NaN wherever slopes are refused.
+double step_length(const Layout& layout, double x, double y, double dx, double dy) noexcept;
+
 // A map's answers are right or refused. Where a query says `invalid` because of the map's units,
 // these give the cause and the way out.
 

@@ -64,6 +64,29 @@ struct Between {
   float share = 0;
 };
 
+GroundStep step_at(const Stretch& stretch, double at_x, double at_y) {
+  if (stretch.steps.size() == 1) {
+    return stretch.steps.front();
+  }
+  const Between x(at_x, stretch.extent.min_x, stretch.extent.max_x, stretch.columns);
+  const Between y(at_y, stretch.extent.min_y, stretch.extent.max_y, stretch.rows);
+  const auto along = [&](std::size_t line) {
+    const GroundStep* const start = &stretch.steps[line * stretch.columns];
+    return x.blend(start[x.before], start[x.after]);
+  };
+  return y.blend(along(y.before), along(y.after));
+}
+
+/// Towards the east, and towards the north.
+std::pair<double, double> metres_per_degree(const Layout& layout, double latitude) {
+  const auto [radius, eccentricity_squared] =
+      layout.georeference ? layout.georeference->ellipsoid : Ellipsoid();
+  const double cosine = cos_degrees(latitude);
+  const double flattening = 1 - eccentricity_squared * (1 - cosine * cosine);
+  const double across = radius * std::numbers::pi / 180 / std::sqrt(flattening);
+  return {across * cosine, across * (1 - eccentricity_squared) / flattening};
+}
+
 }  // namespace
 
 Result<void> check_layout(const Layout& layout) {
@@ -168,19 +191,9 @@ bool has_varying_stretch(const Layout& layout) {
 }
 
 Slopes stretched_slopes(const Layout& layout, std::int32_t column, std::int32_t row, Slopes own) {
-  const Stretch& stretch = layout.georeference->stretch;
-  GroundStep step = stretch.steps.front();
-  if (stretch.steps.size() > 1) {
-    const Between x(layout.origin_x + (column + 0.5) * layout.spacing_x, stretch.extent.min_x,
-                    stretch.extent.max_x, stretch.columns);
-    const Between y(layout.origin_y + (row + 0.5) * layout.spacing_y, stretch.extent.min_y,
-                    stretch.extent.max_y, stretch.rows);
-    const auto along = [&](std::size_t line) {
-      const GroundStep* const start = &stretch.steps[line * stretch.columns];
-      return x.blend(start[x.before], start[x.after]);
-    };
-    step = y.blend(along(y.before), along(y.after));
-  }
+  const GroundStep step =
+      step_at(layout.georeference->stretch, layout.origin_x + (column + 0.5) * layout.spacing_x,
+              layout.origin_y + (row + 0.5) * layout.spacing_y);
   const float along_x = own.x / step.x;
   return {along_x, (own.y - step.skew * along_x) / step.y};
 }
@@ -195,19 +208,13 @@ SlopeScale uniform_slope_scale(const Layout& layout) {
 
 std::vector<SlopeScale> slope_scales_by_latitude(const Layout& layout) {
   const Georeference* const place = layout.georeference.get();
-  const auto [radius, eccentricity_squared] = place != nullptr ? place->ellipsoid : Ellipsoid();
-  const double equator_metres_per_degree = radius * std::numbers::pi / 180;
   const double metres_per_step =
       layout.height_scale * (place != nullptr ? place->height_unit.metres : 1);
 
   std::vector<SlopeScale> scales(static_cast<std::size_t>(layout.rows - 1));
   for (std::size_t row = 0; row < scales.size(); ++row) {
-    const double cosine =
-        cos_degrees(layout.origin_y + (static_cast<double>(row) + 0.5) * layout.spacing_y);
-    const double flattening = 1 - eccentricity_squared * (1 - cosine * cosine);
-    const double across = equator_metres_per_degree / std::sqrt(flattening);
-    const double east = across * cosine;
-    const double north = across * (1 - eccentricity_squared) / flattening;
+    const auto [east, north] = metres_per_degree(
+        layout, layout.origin_y + (static_cast<double>(row) + 0.5) * layout.spacing_y);
     scales[row] = {static_cast<float>(metres_per_step / (layout.spacing_x * east)),
                    static_cast<float>(metres_per_step / (layout.spacing_y * north))};
   }
@@ -215,3 +222,21 @@ std::vector<SlopeScale> slope_scales_by_latitude(const Layout& layout) {
 }
 
 }  // namespace terrain::detail
+
+double terrain::step_length(const Layout& layout, double x, double y, double dx,
+                            double dy) noexcept {
+  if (!detail::has_true_slopes(layout) || !std::isfinite(x + y)) {
+    return no_number;
+  }
+  if (layout.units == Units::degrees) {
+    const auto [east, north] = detail::metres_per_degree(layout, std::clamp(y, -90.0, 90.0));
+    dx *= east;
+    dy *= north;
+  } else if (layout.units == Units::stretched) {
+    const GroundStep step = detail::step_at(layout.georeference->stretch, x, y);
+    const double metres = layout.georeference->height_unit.metres;
+    dx = (dx * step.x + dy * step.skew) * metres;
+    dy *= step.y * metres;
+  }
+  return std::sqrt(dx * dx + dy * dy);
+}

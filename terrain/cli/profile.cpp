@@ -1,0 +1,146 @@
+// `terrain profile`: the ground along a route.
+#include <array>
+#include <cmath>
+#include <memory>
+
+#include "command.hpp"
+#include "failure.hpp"
+#include "miss_report.hpp"
+#include "profile/profiler.hpp"
+#include "system/output.hpp"
+#include "system/progress_bar.hpp"
+#include "table/pipeline.hpp"
+#include "table/row_writer.hpp"
+#include "terrain/georeference.hpp"
+
+namespace terrain::cli {
+namespace {
+
+struct ProfileArguments {
+  MapArguments map;
+  TableArguments table;
+  std::optional<double> step;
+};
+
+InputSchema route_columns(const Map& map) {
+  InputSchema schema = map.inputs(map.horizontal_axes());
+  schema.names.emplace_back(schema.up());
+  schema.optional = 1;
+  schema.takes_next_column = true;
+  return schema;
+}
+
+std::vector<OutputColumn> profile_columns(const TableReader& route) {
+  std::vector<OutputColumn> columns = {{"distance"},
+                                       {"x"},
+                                       {std::string(route.schema().north())},
+                                       {"height", ValueKind::float32},
+                                       {"climb", ValueKind::float32}};
+  if (route.has_input(2)) {
+    columns.push_back({"clearance", ValueKind::float32});
+  }
+  return columns;
+}
+
+/// Writes stations in blocks, so that a leg of any length takes the same memory.
+class StationWriter {
+ public:
+  StationWriter(const Map& map, const TableReader& route, WriteOptions options, Output& output)
+      : columns_(profile_columns(route)),
+        writer_(route, columns_, {options.format, options.precision, true}),
+        output_(output),
+        misses_(map, route.schema()) {
+    output_.write(writer_.header_alone());
+  }
+
+  void add(const Station& station) {
+    constexpr std::size_t block_rows = 4096;
+    if (stations_.size() == block_rows) {
+      flush();
+    }
+    stations_.push_back(station);
+  }
+
+  void use_decimal_mark(char mark) { block_.decimal_mark = mark; }
+
+  void flush() {
+    block_.rows.reshape(2, stations_.size());
+    block_.answers.reshape(columns_.size(), stations_.size());
+    for (std::size_t row = 0; row < stations_.size(); ++row) {
+      const auto& [point, distance, climb, ground] = stations_[row];
+      const double height = ground.value_or_nan();
+      const std::array<double, 6> values = {distance, point.x, point.y,
+                                            height,   climb,   point.z - height};
+      for (std::size_t column = 0; column < columns_.size(); ++column) {
+        block_.answers.values[column][row] = values[column];
+      }
+      block_.answers.statuses[row] = ground.status();
+      block_.rows[0][row] = point.x;
+      block_.rows[1][row] = point.y;
+    }
+    stations_.clear();
+    misses_.add(block_.rows, block_.answers.statuses);
+    writer_.write(block_);
+    output_.write(block_.output.view());
+  }
+
+  const MissReport& misses() const { return misses_; }
+
+ private:
+  std::vector<OutputColumn> columns_;
+  RowWriter writer_;
+  Output& output_;
+  MissReport misses_;
+  std::vector<Station> stations_;
+  Block block_;
+};
+
+void run_profile(const ProfileArguments& arguments) {
+  const Map map(arguments.map);
+  check(check_slopes(map.layout()));
+  File input = File::for_reading(arguments.table.input);
+  Output output(arguments.table.output, map.files());
+  output.require_apart_from(input);
+  TableReader route(input, input.name(), route_columns(map), arguments.table.read);
+
+  StationWriter writer(map, route, arguments.table.write, output);
+  Profiler profiler(map, arguments.step, [&](const Station& station) { writer.add(station); });
+  {
+    ProgressBar progress("terrain", !input.is_terminal() && !output.is_terminal());
+    const auto follow = [&](Block& block) {
+      writer.use_decimal_mark(block.decimal_mark);
+      for (std::size_t row = 0; row < block.rows.rows(); ++row) {
+        profiler.go_to({block.rows[0][row], block.rows[1][row], block.rows[2][row]});
+      }
+      writer.flush();
+      progress.show_rows(writer.misses().rows());
+    };
+    for_each_block(
+        route, 1, [](Block&) {}, follow);
+    profiler.end_line();
+    writer.flush();
+  }
+  output.commit();
+  writer.misses().print(route.name());
+}
+
+}  // namespace
+
+Command profile_command() {
+  const auto arguments = std::make_shared<ProfileArguments>();
+  Options options = {
+      {"--step", "D", "A row every D along the route (default: at each triangle's edge)",
+       [=](const OptionValue& value) { arguments->step = value.number(1e-6, 1e15); }},
+  };
+  add_table_options(options, arguments->table);
+  std::erase_if(options, [](const Option& option) {
+    return option.name == "--threads" || option.name == "--new-only";
+  });
+  add_map_options(options, arguments->map);
+  return {"profile", "Follow a route of x,y and perhaps z: distance,x,y,height,climb",
+          "  printf '100,300\\n400,250\\n' | terrain profile island.png --height-range 0,120\n"
+          "  terrain profile dem.tif hike.csv --step 10 --precision 2 -o profile.csv",
+          options, [=] { run_profile(*arguments); }};
+}
+
+}  // namespace terrain::cli
