@@ -33,7 +33,12 @@ Outcome digest(int side, SampleAt sample_at) {
 }
 
 Outcome read_by_us(const std::string& path) {
-  MapFile file = sound(MapFile::open(path));
+  // The headers beside the RAW files are for GDAL. Naming the type makes us pass them over.
+  LoadOptions options;
+  if (path.ends_with(".raw") || path.ends_with(".r32")) {
+    options.raw_type = path.ends_with(".raw") ? RawType::u16 : RawType::f32;
+  }
+  MapFile file = sound(MapFile::open(path, options));
   const MapSamples samples = sound(file.read());
   const std::ptrdiff_t side = samples.layout.rows;
   return digest(samples.layout.rows, [&](std::size_t index, std::ptrdiff_t row) {

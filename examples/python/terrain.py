@@ -76,6 +76,10 @@ _LOAD_OPTIONS = {
     "preset_scale": _numbers(3),
     "preset_position": _numbers(3),
     "preset_bounds": _numbers(2),
+    "allocator": (c.c_void_p, int),
+    "store_floats": (c.c_int64, bool),
+    "crs": (c.c_char_p, str.encode),
+    "metric": (c.c_int64, bool),
 }
 
 
@@ -106,6 +110,8 @@ _destroy = _bind("destroy", None, _pointer)
 _heights_at = _bind("heights_at", _misses, _pointer, _size, _Input, _Input, _Output, _pointer)
 _surfaces_at = _bind("surfaces_at", _misses, _pointer, _size, _Input, _Input, _Output, _Output,
                      _pointer)
+_check_slopes = _bind("check_slopes", _status, _pointer, _pointer)
+_check_shapes = _bind("check_shapes", _status, _pointer, _pointer)
 _raycasts = _bind("raycasts", _misses, _pointer, _size, _Input, _Input, _pointer)
 
 
@@ -118,6 +124,14 @@ def _initialised(kind, init):
 def _check(status):
     if status < 0:
         raise TerrainError(_status_message(status).decode())
+
+
+def _call(function, *arguments):
+    """For a function whose last argument is a TerrainError."""
+    error = c.create_string_buffer(1024)
+    if function(*arguments, error) != OK:
+        message = error.value.decode(errors="replace")
+        raise TerrainError(re.sub(r"TerrainLoadOptions\.(\w+)", r"\1=", message))
 
 
 def _coordinates(*arrays):
@@ -140,10 +154,7 @@ class Terrain:
 
     def __init__(self, make, *arguments):
         self._handle = c.c_void_p()
-        error = c.create_string_buffer(1024)
-        if make(*arguments, c.byref(self._handle), error) != OK:
-            message = error.value.decode(errors="replace")
-            raise TerrainError(re.sub(r"TerrainLoadOptions\.(\w+)", r"\1=", message))
+        _call(make, *arguments, c.byref(self._handle))
 
     def __del__(self, destroy=_destroy):
         destroy(self._handle)
@@ -187,6 +198,7 @@ class Terrain:
 
     def surfaces_at(self, xs, ys):
         """The same heights, and normals with one more axis."""
+        _call(_check_slopes, self._handle)
         xs, ys = _coordinates(xs, ys)
         heights, normals = np.empty(xs.shape, np.float32), np.empty((*xs.shape, 3), np.float32)
         _check(_surfaces_at(self._handle, xs.size, _input(xs), _input(ys), _output(heights),
@@ -195,6 +207,7 @@ class Terrain:
 
     def raycasts(self, origins, deltas):
         """A HIT for each pair of vectors. Its status is OK where the ray met the ground."""
+        _call(_check_shapes, self._handle)
         origins, deltas = _coordinates(origins, deltas)
         if origins.shape[-1:] != (3,):
             raise ValueError(f"the last axis must hold x, y and z, but the shape is {origins.shape}")

@@ -3,32 +3,98 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 
 #include "failure.hpp"
 #include "map_edge.hpp"
 #include "system/file.hpp"
+#include "terrain/georeference.hpp"
+#include "terrain/terrain_file.hpp"
 
 namespace terrain::cli {
+namespace {
 
-Map::Map(const MapArguments& arguments)
-    : path_(arguments.path),
-      files_{path_of(path_), arguments.options.holes, arguments.options.materials} {
-  if (is_terrain_file(path_of(path_))) {
-    streamed_ = std::make_unique<StreamedWorld>(path_, arguments.options, arguments.memory);
-    loaded_.info = streamed_->file().info();
-    loaded_.voids = streamed_->file().voids();
-  } else {
-    loaded_ = value_of(load_map(path_of(path_), arguments.options));
+/// Up to here a map loads in a moment, and is then the faster to query for being one tile.
+constexpr double most_samples_whole = 1 << 25;
+
+/// Small tiles read the least for a few points. Beyond so many, their table costs more than that.
+std::int32_t tile_cells_for(double samples) {
+  constexpr double most_tiles = 1 << 17;
+  constexpr std::int32_t largest = 2048;
+  std::int32_t cells = 128;
+  while (samples / cells / cells > most_tiles && cells < largest) {
+    cells *= 2;
+  }
+  return cells;
+}
+
+MapStatistics statistics_of(const Answer<HeightRange>& heights, std::uint64_t voids) {
+  return {heights ? std::optional(*heights) : std::nullopt, voids};
+}
+
+/// Puts the map and the purpose before the library's reason.
+void require(const Result<void>& allowed, std::string_view path, std::string_view purpose,
+             std::string_view need) {
+  if (!allowed) {
+    const std::string start = fmt::format("{}: {} needs {}, but ", path, purpose, need);
+    Error error = allowed.error();
+    error.message.insert(0, start);
+    std::ranges::for_each(error.options,
+                          [&](OptionMention& option) { option.offset += start.size(); });
+    throw Failure(error);
   }
 }
 
-Answer<HeightRange> Map::height_range() const {
-  return streamed_ ? streamed_->file().height_range() : terrain().height_range();
+}  // namespace
+
+Map::Map(const MapArguments& arguments, Purpose purpose)
+    : path_(arguments.path),
+      files_{path_of(path_), arguments.options.holes, arguments.options.materials} {
+  if (is_terrain_file(path_of(path_))) {
+    open_baked(arguments);
+  } else {
+    open_raster(arguments, purpose);
+  }
 }
 
-std::optional<std::int32_t> Map::tile_cells() const {
-  return streamed_ ? std::optional(streamed_->file().tile_cells()) : std::nullopt;
+void Map::open_baked(const MapArguments& arguments) {
+  const TerrainFile file = value_of(TerrainFile::open(path_of(path_), arguments.options));
+  loaded_.info = file.info();
+  statistics_ = statistics_of(file.height_range(), file.voids());
+  tile_cells_ = file.tile_cells();
+  std::error_code is_pipe;
+  streamed_ = std::make_unique<StreamedWorld>(
+      path_, TiledMap{value_of(file.empty_world()), file.tile_source()},
+      std::filesystem::file_size(path_of(path_), is_pipe), arguments.memory);
+}
+
+void Map::open_raster(const MapArguments& arguments, Purpose purpose) {
+  LoadOptions options = arguments.options;
+  options.cache_bytes = arguments.memory / 16;
+  MapFile file = value_of(MapFile::open(path_of(path_), options));
+  files_.insert(files_.end(), file.files().begin(), file.files().end());
+
+  // While it loads, a map is held twice, and once with its bounds.
+  const double samples = 1.0 * file.layout().columns * file.layout().rows;
+  const double bytes = samples * (file.sample_type() == SampleType::f32 ? 8.6 : 4.6);
+  const bool fits = bytes <= static_cast<double>(arguments.memory);
+  if ((!fits || samples > most_samples_whole) &&
+      (file.reads_rows_alone() || purpose == Purpose::description)) {
+    loaded_.info = file.info();
+    tile_cells_ = tile_cells_for(samples);
+    streamed_ = std::make_unique<StreamedWorld>(
+        path_, value_of(in_tiles(std::move(file), *tile_cells_)), 0, arguments.memory);
+    return;
+  }
+  if (!fits && arguments.memory_is_given) {
+    throw Failure(
+        fmt::format("{}: a {} can only be decoded whole, which takes {:.0f} MiB; give more "
+                    "--memory, or bake it once",
+                    path_, format_name(file.info().format), std::ceil(bytes / (1 << 20))));
+  }
+  loaded_ = value_of(load_map(std::move(file)));
+  statistics_ = statistics_of(loaded_.terrain.height_range(), loaded_.voids);
 }
 
 std::vector<std::string> Map::horizontal_axes() const {
@@ -45,7 +111,12 @@ std::string Map::describe(const Extent& extent) const {
                      horizontal_axes()[1], extent.min_y, extent.max_y);
 }
 
-void Map::require_vertical_scale(std::string_view purpose) const {
+void Map::require_known_units(std::string_view purpose) const {
+  require(check_slopes(layout()), path_, purpose, "to know the units");
+}
+
+void Map::require_true_slopes(std::string_view purpose) const {
+  require_known_units(purpose);
   if (!info().has_vertical_scale) {
     throw Failure(
         fmt::format("{}: {} needs heights in the unit of the spacing, and the file gives no such "
@@ -56,14 +127,8 @@ void Map::require_vertical_scale(std::string_view purpose) const {
 }
 
 void Map::require_one_unit(std::string_view purpose) const {
-  if (layout().units == Units::degrees) {
-    throw Failure(
-        fmt::format("{}: {} needs one unit on all three axes, and this map is in degrees "
-                    "with heights in metres; reproject it (gdalwarp does), or give its "
-                    "--spacing DX,DY in metres",
-                    path_, purpose));
-  }
-  require_vertical_scale(purpose);
+  require(check_shapes(layout()), path_, purpose, "one unit on all three axes");
+  require_true_slopes(purpose);
 }
 
 bool Map::answer(const Query& query, const Columns& rows, std::size_t outputs,

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <shared_mutex>
 #include <string>
 #include <string_view>
@@ -18,12 +19,21 @@ struct MapArguments {
   std::string path;
   LoadOptions options;
   std::size_t memory = std::size_t{1} << 30;
+  bool memory_is_given = false;
 };
 
-/// A .terrain file starts with no tile loaded, and any other map is loaded whole.
+/// What only the samples tell.
+struct MapStatistics {
+  std::optional<HeightRange> heights;  ///< Unless all are void.
+  std::uint64_t voids = 0;
+};
+
+enum class Purpose : std::uint8_t { queries, description };
+
+/// A .terrain file or a large map starts with no tile loaded. Any other is loaded whole.
 class Map {
  public:
-  explicit Map(const MapArguments& arguments);
+  explicit Map(const MapArguments& arguments, Purpose purpose = Purpose::queries);
 
   const std::string& path() const { return path_; }
   /// Every file that the map is read from, none of which an output may replace.
@@ -31,10 +41,10 @@ class Map {
   const Terrain& terrain() const { return streamed_ ? streamed_->terrain() : loaded_.terrain; }
   const Layout& layout() const { return terrain().layout(); }
   const MapInfo& info() const { return loaded_.info; }
-  std::uint64_t voids() const { return loaded_.voids; }
-  Answer<HeightRange> height_range() const;
-  /// Only a .terrain file has tiles.
-  std::optional<std::int32_t> tile_cells() const;
+  /// Nothing for a large map, whose samples have not been read.
+  const std::optional<MapStatistics>& statistics() const { return statistics_; }
+  /// Nothing for a map that is loaded whole.
+  std::optional<std::int32_t> tile_cells() const { return tile_cells_; }
 
   /// The names of the two horizontal axes: x,y, or x,z with y up.
   std::vector<std::string> horizontal_axes() const;
@@ -44,7 +54,8 @@ class Map {
   std::string describe(const Extent& extent) const;
 
   /// These refuse a map that `purpose` would get wrong.
-  void require_vertical_scale(std::string_view purpose) const;
+  void require_known_units(std::string_view purpose) const;
+  void require_true_slopes(std::string_view purpose) const;
   void require_one_unit(std::string_view purpose) const;
 
   /// Answers with the tiles that are loaded, and tells whether those were enough.
@@ -63,9 +74,14 @@ class Map {
                  const std::string& advice = "") const;
 
  private:
+  void open_baked(const MapArguments& arguments);
+  void open_raster(const MapArguments& arguments, Purpose purpose);
+
   std::string path_;
   std::vector<std::filesystem::path> files_;
   LoadedMap loaded_;
+  std::optional<MapStatistics> statistics_;
+  std::optional<std::int32_t> tile_cells_;
   std::unique_ptr<StreamedWorld> streamed_;
   mutable std::shared_mutex tiles_mutex_;  ///< Tiles come and go only while nothing is answered.
 };

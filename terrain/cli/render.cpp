@@ -163,7 +163,7 @@ void run_render(const RenderArguments& arguments) {
                   ExitStatus::bad_usage);
   }
   const Map map(arguments.map);
-  map.require_vertical_scale("render");
+  map.require_true_slopes("render");
   const int cells = std::max(map.layout().columns, map.layout().rows) - 1;
   const Frame frame(map.layout(), map.terrain().extent(), map.info().row_zero_on_top,
                     arguments.size.value_or(std::clamp(cells, 1024, 2048)));

@@ -137,8 +137,11 @@ class Sampler {
 
 void run_sample(const SampleArguments& arguments) {
   const Map map(arguments.map);
+  if (std::ranges::count(arguments.fields, SampleField::material) != 0) {
+    map.require_known_units("a material");  // It comes with the normal.
+  }
   if (needs_normals(arguments.fields)) {
-    map.require_vertical_scale("a normal or a slope");
+    map.require_true_slopes("a normal or a slope");
   }
   run_table_command(map, arguments.table,
                     {.inputs = map.inputs(map.horizontal_axes()),

@@ -42,6 +42,10 @@ Options placement_options(LoadOptions& load) {
          const std::vector<double> place = value.finite_numbers(2, 2);
          load.origin = Origin{place[0], place[1]};
        }},
+      {"--crs", "SYSTEM", "The map's coordinate system, such as EPSG:32612 (default: the file's)",
+       [&](Value value) { load.crs = value.text; }},
+      {"--metric", "", "Give a georeferenced map metres on all axes",
+       [&](Value) { load.metric = true; }},
       {"--height-range", "LO,HI", "Heights of the format's lowest and highest value",
        [&](Value value) { load.height_range = interval_in(value); }},
       {"--height-scale", "S", "Height of one step of the file's values",
@@ -122,14 +126,18 @@ Options mask_options(LoadOptions& load) {
 }  // namespace
 
 void add_map_options(Options& options, MapArguments& map) {
-  options.insert(options.begin(),
-                 {"MAP", "FILE", "A heightmap, an elevation model or a .terrain file",
-                  [&](Value value) { map.path = value.text; }, true});
+  options.insert(
+      options.begin(),
+      {"MAP", "FILE", "A heightmap, an elevation model, a folder of tiles or a .terrain file",
+       [&](Value value) { map.path = value.text; }, true});
   add_group(options, "Placing the map", placement_options(map.options));
   add_group(options, "Reading the map", decoding_options(map.options));
   add_group(options, "Reading the map",
-            {{"--memory", "SIZE", "For baking or reading a .terrain file (default: 1G)",
-              [&](Value value) { map.memory = value.bytes(); }}});
+            {{"--memory", "SIZE", "For baking, or for the tiles of a large map (default: 1G)",
+              [&](Value value) {
+                map.memory = value.bytes();
+                map.memory_is_given = true;
+              }}});
   add_group(options, "Holes and materials", mask_options(map.options));
   add_group(options, "Matching an engine", preset_options(map.options));
 }

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "failure.hpp"
-#include "system/file.hpp"
 
 #if defined(__GLIBC__)
 #include <malloc.h>
@@ -40,11 +39,10 @@ std::vector<bool> attached_tiles(const Terrain& world) {
 
 /// Generous, and wrong only at the cost of speed: bounds add a third at most to the file's bytes.
 /// Void tiles take no room in either.
-bool fits_whole(const std::string& path, const Terrain& world, const std::vector<bool>& is_free,
+bool fits_whole(std::uint64_t stored_bytes, const Terrain& world, const std::vector<bool>& is_free,
                 std::size_t memory) {
   constexpr double bytes_for_each_tile = 2048;
-  std::error_code is_pipe;
-  const auto file_bytes = static_cast<double>(std::filesystem::file_size(path_of(path), is_pipe));
+  const auto file_bytes = static_cast<double>(stored_bytes);
   const auto tiles = static_cast<double>(std::count(is_free.begin(), is_free.end(), false));
   const GridRect largest = world.tile_samples({0, 0});
   const double sample_bytes = (world.sample_type() == SampleType::f32 ? 4.0 : 2.0) *
@@ -122,17 +120,17 @@ class Course {
 
 }  // namespace
 
-StreamedWorld::StreamedWorld(const std::string& path, const LoadOptions& options,
+StreamedWorld::StreamedWorld(std::string path, TiledMap map, std::uint64_t stored_bytes,
                              std::size_t memory)
-    : path_(path),
-      file_(value_of(TerrainFile::open(path_of(path), options))),
-      terrain_(value_of(file_.empty_world())),
+    : path_(std::move(path)),
+      terrain_(std::move(map.world)),
       is_free_(attached_tiles(terrain_)),
       memory_(memory),
-      room_for_rows_(
-          fits_whole(path, terrain_, is_free_, memory) ? 0 : share_of(memory, rows_otherwise)),
+      room_for_rows_(fits_whole(stored_bytes, terrain_, is_free_, memory)
+                         ? 0
+                         : share_of(memory, rows_otherwise)),
       streamer_(value_of(TileStreamer::start(
-          file_.tile_source(),
+          std::move(map.tiles),
           {.memory_budget =
                share_of(memory, room_for_rows_ == 0 ? tiles_if_all_fit : tiles_otherwise),
            .use_thread = false}))) {
@@ -166,13 +164,14 @@ void StreamedWorld::load_area(const Extent& area, const std::string& purpose,
 
 TileIndex StreamedWorld::tile_nearest(double x, double y) const {
   const Layout& layout = terrain_.layout();
-  const auto tile_at = [&](double offset, double spacing, std::int32_t count) {
-    const double tiles = offset / (spacing * file_.tile_cells());
+  const auto tile_at = [&](double offset, double width, std::int32_t count) {
+    const double tiles = offset / width;
     return tiles > 0 ? static_cast<std::int32_t>(std::min(tiles, count - 1.0)) : 0;
   };
   const TileIndex counts = terrain_.tile_counts();
-  return {tile_at(x - layout.origin_x, layout.spacing_x, counts.column),
-          tile_at(y - layout.origin_y, layout.spacing_y, counts.row)};
+  const GridRect first = terrain_.tile_samples({0, 0});
+  return {tile_at(x - layout.origin_x, layout.spacing_x * (first.columns - 1), counts.column),
+          tile_at(y - layout.origin_y, layout.spacing_y * (first.rows - 1), counts.row)};
 }
 
 std::vector<StreamedWorld::Missed> StreamedWorld::missed_by_tile(

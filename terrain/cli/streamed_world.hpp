@@ -1,4 +1,4 @@
-// A .terrain file whose tiles are loaded as rows need them, within a memory budget.
+// A map whose tiles are loaded as rows need them, within a memory budget.
 #pragma once
 
 #include <cstddef>
@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "table/schema.hpp"
+#include "terrain/map_file.hpp"
 #include "terrain/streaming.hpp"
-#include "terrain/terrain_file.hpp"
 
 namespace terrain::cli {
 
@@ -36,9 +36,9 @@ struct AskedRows {
 
 class StreamedWorld {
  public:
-  StreamedWorld(const std::string& path, const LoadOptions& options, std::size_t memory);
+  /// `stored_bytes` is what the tiles take where they are kept as they are in memory, or else 0.
+  StreamedWorld(std::string path, TiledMap map, std::uint64_t stored_bytes, std::size_t memory);
 
-  const TerrainFile& file() const { return file_; }
   const Terrain& terrain() const { return terrain_; }
   /// The memory for rows that wait for their tiles. It is 0 if every tile fits, since then no
   /// tile is ever read twice.
@@ -69,7 +69,6 @@ class StreamedWorld {
   void widen(const Track& track, const std::function<bool()>& is_answered);
 
   std::string path_;
-  TerrainFile file_;
   Terrain terrain_;
   std::vector<bool> is_free_;  ///< For each tile: it is all void, and never has to be loaded.
   std::size_t memory_;

@@ -21,3 +21,4 @@ terrain_add_tests(readers
   SOURCES corpus_test.cpp damage_test.cpp elevation_models_test.cpp images_test.cpp presets_test.cpp
   LIBRARIES terrain::io terrain_map_files)
 target_compile_definitions(readers_tests PRIVATE $<$<BOOL:${TERRAIN_SANITIZED}>:TERRAIN_SANITIZED>)
+target_compile_definitions(readers_tests PRIVATE $<$<BOOL:${TERRAIN_HAS_GDAL}>:TERRAIN_WITH_GDAL>)

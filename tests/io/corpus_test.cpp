@@ -33,7 +33,7 @@ LoadOptions corpus_options(const std::string& arguments) {
 
 bool is_built_in([[maybe_unused]] const std::string& name) {
   bool built_in = true;
-#ifndef TERRAIN_WITH_TIFF
+#ifndef TERRAIN_WITH_GDAL
   built_in = built_in && !name.ends_with(".tif");
 #endif
 #ifndef TERRAIN_WITH_OPENEXR

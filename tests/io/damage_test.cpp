@@ -60,7 +60,9 @@ TEST(BadFile, IsRefusedWithItsNameAndTheCause) {
   const std::filesystem::path folder = empty.path().parent_path();
   EXPECT_TRUE(refused(load(empty.path()), "empty.png: the file is empty"));
   EXPECT_TRUE(refused(load(folder / "absent.png"), "absent.png: cannot open", ErrorCode::io));
-  EXPECT_TRUE(refused(load(folder), "directory", ErrorCode::io));
+  EXPECT_TRUE(refused(load(folder), "empty.png: the file is empty"));
+  create_directory(folder / "nothing");
+  EXPECT_TRUE(refused(load(folder / "nothing"), "directory", ErrorCode::io));
   EXPECT_TRUE(refused(load(std::span<const std::byte>()), "map in memory: the file is empty"));
   EXPECT_TRUE(refused(try_load("x,y\n1,2\n"), "format is unknown"));
   EXPECT_TRUE(refused(try_load("PK\x03\x04...", {}, "N00E000.hgt.zip"), "ZIP archive"));

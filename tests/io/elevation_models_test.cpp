@@ -74,9 +74,12 @@ TEST(EsriAscii, ReadsNumbersThatStraddleItsBuffer) {
 
 TEST(EsriAscii, KnowsItsVoids) {
   const Heights expected = {4, none, 6, none, 2, 3};
-  for (const char* body : {"NODATA_value -1.5\n-1.5 2 3\n4 -1.50 6\n", "-9999 2 3\n4 -32768 6\n",
-                           "NODATA_value nan\nnan 2 3\n4 NaN 6\n",
-                           "NODATA_value -3.4028234663853e+38\n-3.402823e+38 2 3\n4 -3.4e38 6\n"}) {
+  for (const char* body :
+       {"NODATA_value -1.5\n-1.5 2 3\n4 -1.50 6\n", "-9999 2 3\n4 -32768 6\n",
+        "NODATA_value null\nnull 2 3\n4 NULL 6\n",
+        "NODATA_value 1.#QNAN\n1.#QNAN 2 3\n4 -1.#IND00 6\n", "NA 2 3\n4 1.#QNAN0 6 # a note\n",
+        "NODATA_value nan\nnan 2 3\n4 NaN 6\n",
+        "NODATA_value -3.4028234663853e+38\n-3.402823e+38 2 3\n4 -3.4e38 6\n"}) {
     EXPECT_EQ(heights_of(small_header + body), expected) << body;
   }
   EXPECT_EQ(heights_of(small_header + "NODATA_value 1\n1 2 3\n4 5 6\n", {.nodata = 5}),
@@ -87,6 +90,7 @@ TEST(EsriAscii, KnowsItsVoids) {
 TEST(EsriAscii, ThatIsAmbiguousOrMalformedIsRefusedWithTheCause) {
   const std::vector<std::pair<File, const char*>> cases = {
       {small_header + "1 2 3\n4 x 6\n", "line 7: expected a height in row 2 of 2, and found \"x\""},
+      {small_header + "1 2 3\n4 5 1.#INF\n", "\"1.#INF\""},
       {small_header + "1.5 2 3\n4 1,234 6\n", "\"1,234\""},
       {small_header + "1,2,3\n4,5,6\n", "\"1,2,3\""},
       {small_header + "1 2 3\n4 5\n6\n", "line 7 has fewer"},
@@ -107,20 +111,18 @@ TEST(EsriAscii, ThatIsAmbiguousOrMalformedIsRefusedWithTheCause) {
   }
 }
 
-TEST(EsriAscii, IsInDegreesIfItsProjectionFileOrItsCellSizeSaysSo) {
-  const auto units = [](const std::string& cell_size, const std::string& projection) {
-    const ScratchFile file(
-        "dem.asc",
-        esri_ascii(north_first, "xllcorner 7\nyllcorner 46\ncellsize " + cell_size + "\n"));
-    std::ofstream(file.path().parent_path() / "dem.prj") << projection;
-    return MapFile::open(file.path())->layout().units;
+TEST(EsriAscii, ThatStatesNoSystemHasSlopesUnlessItMayBeInDegrees) {
+  const auto units = [](const std::string& place) {
+    return loaded(esri_ascii(north_first, place)).terrain.layout().units;
   };
-  EXPECT_EQ(units("0.01", R"(GEOGCS["GCS_WGS_1984"])"), Units::degrees);
-  EXPECT_EQ(units("0.01", "Projection GEOGRAPHIC\nUnits DD\n"), Units::degrees);
-  EXPECT_EQ(units("0.000833333", R"(PROJCS["UTM",GEOGCS["GCS_WGS_1984"]])"), Units::uniform);
-  EXPECT_EQ(units("0.00083333", ""), Units::degrees);
-  EXPECT_EQ(units("0.01", ""), Units::uniform);
-  EXPECT_EQ(units("0.001", ""), Units::uniform);
+  for (const char* size : {"0.00083333", "0.001", "0.25"}) {
+    EXPECT_EQ(units("xllcorner 7\nyllcorner 46\ncellsize " + File(size) + "\n"), Units::unknown);
+  }
+  EXPECT_EQ(units("xllcorner 0\nyllcorner 0\ncellsize 0.001\n"), Units::unknown);
+  EXPECT_EQ(units("xllcorner -180\nyllcorner -90\ndx 120\ndy 90\n"), Units::unknown);
+  EXPECT_EQ(units("xllcorner 0\nyllcorner 0\ncellsize 0.25\n"), Units::uniform);
+  EXPECT_EQ(units("xllcorner 7\nyllcorner 46\ncellsize 1\n"), Units::uniform);
+  EXPECT_EQ(units("xllcorner 5000\nyllcorner 46\ncellsize 0.001\n"), Units::uniform);
 }
 
 TEST(Georeference, GivesTheSameSurfaceWithYUpAndNorthAlongMinusZ) {
@@ -176,17 +178,6 @@ TEST(Srtm, WithASpacingLeavesDegreesBehind) {
 
 #ifdef TERRAIN_WITH_TIFF
 
-/// Pixels 10 wide, from (0, 20) at the top left.
-TiffTags placed(TiffTags tags = {}) {
-  tags.emplace(pixel_scale, Doubles{10, 10, 0});
-  tags.emplace(tie_points, Doubles{0, 0, 0, 0, 20, 0});
-  return tags;
-}
-
-Doubles matrix(double xx, double xy, double yx, double yy) {
-  return {xx, xy, 0, 0, yx, yy, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
-}
-
 File float_tiff(TiffTags tags) { return tiff(north_first, 32, Number::real, std::move(tags)); }
 
 TEST(Tiff, ReadsEveryKindOfNumber) {
@@ -200,7 +191,6 @@ TEST(Tiff, ReadsEveryKindOfNumber) {
   const File halves = integer_rows({2, 2, {0xc100, 0x7bff, 0x0001, 0x7e00}}, 16);
   EXPECT_EQ(heights_of(tiff(negative, 16, Number::real, {}, {halves})),
             (Heights{-2.5, 65504, 0x1p-24, none}));
-  EXPECT_TRUE(refused(try_load(tiff(negative, 64, Number::whole)), "64 bits"));
 }
 
 TEST(Tiff, ReadsTheUsualCompressionsInStripsAndTilesOfEitherByteOrder) {
@@ -241,6 +231,29 @@ TEST(Tiff, FollowsItsPaletteAndItsOrientation) {
   EXPECT_TRUE(refused(try_load(float_tiff({{orientation, Shorts{6}}})), "rotated"));
 }
 
+TEST(Tiff, ReadsADeflatedLastStripThatIsPaddedToFullHeight) {
+  const Picture size{40, 3, {}};
+  const TiffTags two_rows_deflated = {{259, Shorts{8}}, {rows_per_strip, Longs{2}}};
+  Heights expected(120, 7);
+  std::fill_n(expected.begin(), 80, 5);
+  EXPECT_EQ(heights_of(tiff(size, 8, Number::whole, two_rows_deflated,
+                            {deflated(File(80, 5)), deflated(File(80, 7))})),
+            expected);
+}
+
+#ifdef TERRAIN_WITH_GDAL
+
+/// Pixels 10 wide, from (0, 20) at the top left.
+TiffTags placed(TiffTags tags = {}) {
+  tags.emplace(pixel_scale, Doubles{10, 10, 0});
+  tags.emplace(tie_points, Doubles{0, 0, 0, 0, 20, 0});
+  return tags;
+}
+
+Doubles matrix(double xx, double xy, double yx, double yy) {
+  return {xx, xy, 0, 0, yx, yy, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
+}
+
 TEST(GeoTiff, ShiftsByHalfAPixelForAreasOnly) {
   const Picture ramp{2, 2, {0, 10, 0, 10}};
   const LoadedMap area = loaded(tiff(ramp, 16, Number::whole, placed()));
@@ -266,7 +279,6 @@ TEST(GeoTiff, ThatIsNoUprightGridIsRefusedByName) {
   EXPECT_TRUE(refused(try_load(float_tiff({{transformation, matrix(10, 1, 1, -10)}})), "rotated"));
   EXPECT_TRUE(refused(try_load(float_tiff({{transformation, matrix(-10, 0, 0, 10)}})), "rotated"));
   EXPECT_TRUE(refused(try_load(float_tiff({{tie_points, Doubles(18, 1)}})), "control points"));
-  EXPECT_TRUE(refused(try_load(float_tiff(placed({{pixel_scale, Longs{1, 1}}}))), "wrong type"));
 }
 
 TEST(GeoTiff, ComparesNodataInItsOwnTypeBeforeScaling) {
@@ -296,32 +308,21 @@ TEST(GeoTiff, TakesMinus32768AsAVoidWhereAPlainImageDoesNot) {
   }
 }
 
-TEST(GeoTiff, TakesATileThatIsNotStoredAsVoid) {
+TEST(GeoTiff, FillsATileThatIsNotStoredWithItsNodataValueOrElseZero) {
   const File tile = integer_rows({16, 16, std::vector<double>(256, 7)}, 16);
   TiffTags tags = placed({{tile_width, Longs{16}}, {tile_length, Longs{16}}});
-  for (const char* nodata : {"", "9"}) {
-    tags[gdal_nodata] = nodata;
-    const LoadedMap map = loaded(tiff({20, 2, {}}, 16, Number::whole, tags, {tile, ""}));
-    EXPECT_EQ(heights_of(map)[15], 7);
-    EXPECT_EQ(map.voids, 8U);
+  for (const double expected : {0.0, none}) {
+    const Heights heights = heights_of(tiff({20, 2, {}}, 16, Number::whole, tags, {tile, ""}));
+    EXPECT_EQ(heights[15], 7);
+    EXPECT_EQ(heights[16], expected);
+    tags[gdal_nodata] = "9";
   }
-}
-
-TEST(Tiff, ReadsADeflatedLastStripThatIsPaddedToFullHeight) {
-  const Picture size{40, 3, {}};
-  const TiffTags two_rows_deflated = {{259, Shorts{8}}, {rows_per_strip, Longs{2}}};
-  Heights expected(120, 7);
-  std::fill_n(expected.begin(), 80, 5);
-  EXPECT_EQ(heights_of(tiff(size, 8, Number::whole, two_rows_deflated,
-                            {deflated(File(80, 5)), deflated(File(80, 7))})),
-            expected);
 }
 
 TEST(GeoTiff, TakesWhatItsMaskHidesAsVoid) {
   const File file = tiff({3, 2, {1, 0, 0, 4, 5, 6}}, 16, Number::whole);
   EXPECT_EQ(heights_of(with_tiff_mask(file, {3, 2, {1, 1, 0, 0, 1, 1}})),
             (Heights{1, 0, none, none, 5, 6}));
-  EXPECT_TRUE(refused(try_load(with_tiff_mask(file, {2, 2, {1, 1, 1, 1}})), "mask"));
 }
 
 TEST(GeoTiff, TakesTransparentPixelsAsVoidsThoughAPlainTiffDoesNot) {
@@ -339,7 +340,7 @@ TEST(GeoTiff, TakesItsPlaceVoidsAndScaleFromTheFilesBesideIt) {
     return load_map(file.path());
   };
   ASSERT_TRUE(add("dem.tfw", "2\r\n0\r\n0\r\n-0.5\r\n7\r\n46\r\n"));
-  ASSERT_TRUE(add("dem.prj", R"(GEOGCS["GCS_WGS_1984"])"));
+  ASSERT_TRUE(add("dem.prj", "Projection GEOGRAPHIC\nDatum WGS84\nUnits DD\n"));
   const Result<LoadedMap> map = add("dem.tif.aux.xml", R"(<PAMDataset><PAMRasterBand band="1">
         <NoDataValue le_hex_equiv="0">3.0E+00</NoDataValue><Offset>100</Offset><Scale>2</Scale>
         </PAMRasterBand></PAMDataset>)");
@@ -348,21 +349,11 @@ TEST(GeoTiff, TakesItsPlaceVoidsAndScaleFromTheFilesBesideIt) {
   EXPECT_EQ(height(*map, 7, 46), 102);
   EXPECT_EQ(height(*map, 9, 45.5), 110);
   EXPECT_EQ(map->terrain.layout().units, Units::degrees);
-  EXPECT_TRUE(refused(add("dem.tfw", "2 0.1 0.1 -2 7 46"), "rotated"));
+  EXPECT_TRUE(refused(add("dem.tfw", "2\n0.1\n0.1\n-2\n7\n46\n"), "rotated"));
   EXPECT_TRUE(refused(add("dem.tfw", "2 0 0 -2 7"), "world file"));
 }
 
-TEST(GeoTiff, KnowsDegreesAndHeightsInAnotherUnitThanItsGround) {
-  const auto with_keys = [](const std::map<int, int>& keys) {
-    return loaded(float_tiff(placed({{geo_keys, geo_key_directory(keys)}})));
-  };
-  EXPECT_EQ(with_keys({{1024, 2}}).terrain.layout().units, Units::degrees);
-  EXPECT_EQ(with_keys({{1024, 1}, {2048, 4326}}).terrain.layout().units, Units::uniform);
-  EXPECT_TRUE(with_keys({{1024, 1}, {3076, 9003}, {4099, 9002}}).info.has_vertical_scale);
-  EXPECT_FALSE(with_keys({{1024, 1}, {3076, 9001}, {4099, 9002}}).info.has_vertical_scale);
-  EXPECT_FALSE(with_keys({{1024, 2}, {4099, 9002}}).info.has_vertical_scale);
-}
-
+#endif
 #endif
 
 }  // namespace

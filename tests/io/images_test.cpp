@@ -51,7 +51,7 @@ TEST(EveryFormat, GivesAnyRowsAsItGivesThemInTheWhole) {
             << file.name;
         EXPECT_EQ(band->layout.origin_y, 3 * first);
       }
-      EXPECT_TRUE(refused(opened->read_rows(15, 7), "7 rows", ErrorCode::invalid_argument));
+      EXPECT_TRUE(refused(opened->read_rows(15, 7), "19x7 samples", ErrorCode::invalid_argument));
     }
   }
 }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "terrain/georeference.hpp"
+
 namespace terrain::cli {
 
 Frame::Frame(const Layout& layout, const Extent& extent, bool row_zero_on_top, int longer_side)
@@ -13,11 +15,17 @@ Frame::Frame(const Layout& layout, const Extent& extent, bool row_zero_on_top, i
       down_((row_zero_on_top ? 1 : -1) * (extent.max_y - extent.min_y)) {
   double true_width = across_;
   double true_height = std::abs(down_);
+  const Georeference place = layout.georeference ? *layout.georeference : Georeference();
   if (layout.units == Units::degrees) {
-    constexpr double metres_per_degree = 111195;
-    const double latitude = (extent.min_y + extent.max_y) / 2 * std::numbers::pi / 180;
-    true_width *= metres_per_degree * std::abs(std::cos(latitude));
-    true_height *= metres_per_degree;
+    constexpr double radians_per_degree = std::numbers::pi / 180;
+    const double per_degree =
+        place.ellipsoid.equatorial_radius * radians_per_degree / place.height_unit.metres;
+    true_width *=
+        per_degree * std::abs(std::cos((extent.min_y + extent.max_y) / 2 * radians_per_degree));
+    true_height *= per_degree;
+  } else if (const std::vector<GroundStep>& steps = place.stretch.steps; !steps.empty()) {
+    true_width *= steps[steps.size() / 2].x;
+    true_height *= steps[steps.size() / 2].y;
   }
   pixel_size_ = std::max(true_width, true_height) / longer_side;
   width_ = std::max(1, static_cast<int>(std::lround(true_width / pixel_size_)));

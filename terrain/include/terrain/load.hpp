@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "terrain/grid.hpp"
@@ -72,6 +73,15 @@ struct LoadOptions {
   std::filesystem::path materials = {};
   std::optional<Channel> mask_channel = std::nullopt;
 
+  /// The map's coordinate system, in place of any that the file states: a code such as
+  /// "EPSG:32612", WKT, a PROJ string, or "local" for plain metres. With it, `spacing` and `origin`
+  /// are in that system, and the origin is the south-western sample.
+  std::optional<std::string> crs = std::nullopt;
+  /// Gives a georeferenced map metres on all axes. It is resampled only if it must be.
+  bool metric = false;
+
+  /// Of decoded samples, kept for the next read while a map is read in parts.
+  std::size_t cache_bytes = std::size_t{64} << 20;
   /// A file that would decode to more samples is refused before memory is set aside for them.
   std::uint64_t max_samples = std::uint64_t{1} << 30;
   /// For the terrain's storage. Decoding uses the system's memory, and returns it.
@@ -80,8 +90,8 @@ struct LoadOptions {
   bool store_floats = false;
 };
 
-/// Reads PNG, JPEG, BMP, TGA, HDR, OpenEXR, TIFF, GeoTIFF, PGM, SRTM, ESRI ASCII or RAW, or
-/// the whole of a .terrain file as one untiled terrain.
+/// Reads a picture, a RAW file, any raster that GDAL reads from a local file, a folder or an
+/// archive of such tiles, or the whole of a .terrain file, as one untiled terrain.
 Result<Terrain> load(const std::filesystem::path& path, const LoadOptions& options = {}) noexcept;
 
 /// The same from memory. `name` stands in messages, and is how RAW and SRTM files are known.
@@ -105,7 +115,8 @@ enum class MapFormat : std::uint8_t {
   hgt,
   asc,
   raw,
-  terrain
+  terrain,
+  gdal,  ///< Any other. `MapInfo::driver` says which.
 };
 
 /// "PNG", "ESRI ASCII grid" and so on.
@@ -117,14 +128,13 @@ struct MapInfo {
   std::int32_t bits = 0;      ///< Of one channel, in the file.
   std::int32_t channels = 1;  ///< Alpha included.
   /// False for the integers of an image or a RAW file, unless the options gave them a scale.
-  /// Also false where a file says that its ground is in metres and its heights in feet, or the
-  /// reverse.
   bool has_vertical_scale = false;
   bool georeferenced = false;
   /// Each sample stands in the middle of a pixel, so the file covers half a cell more on each side.
   bool pixel_is_area = false;
   /// Whether a picture that looks like the file, or has north at the top, starts with row 0.
   bool row_zero_on_top = true;
+  std::string driver = {};  ///< GDAL's name for the format, if GDAL decodes the pixels.
 };
 
 struct LoadedMap {

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "terrain/layout.hpp"
 #include "terrain/load.hpp"
@@ -27,7 +28,12 @@ struct MapSamples {
   std::shared_ptr<void> storage;  ///< Keeps `values` alive.
 };
 
-/// An open map file, for one thread at a time.
+struct TiledMap {
+  Terrain world;     ///< With no tile attached.
+  TileSource tiles;  ///< Reads only what a tile needs. Any number of threads may call it.
+};
+
+/// An open map file, or a folder or an archive of them, for one thread at a time.
 class MapFile {
  public:
   /// Reads the header alone, unless a MuJoCo or Bullet preset needs the range of the samples.
@@ -43,17 +49,21 @@ class MapFile {
 
   /// The path or the name, as messages show it.
   const std::string& name() const noexcept;
+  const LoadOptions& options() const noexcept;
+  /// All that are read: the map, its tiles or sources, and the files beside them.
+  const std::vector<std::filesystem::path>& files() const noexcept;
   const MapInfo& info() const noexcept;
   const Layout& layout() const noexcept;
   SampleType sample_type() const noexcept;
 
   Result<MapSamples> read() noexcept;
 
-  /// Whether `read_rows` costs only what it returns, as in TIFF and in uncompressed binary
-  /// formats. In the others each call decodes the whole file.
+  /// Whether a part costs less than the whole. A PNG, for one, can only be decoded whole.
   bool reads_rows_alone() const noexcept;
-  /// Rows `first` to `first + count − 1` of the layout, with a layout of their own. Only an even
-  /// `first` keeps an alternating diagonal in step with the whole.
+  /// A rectangle of samples, with a layout of its own. Only one that starts at an even column and
+  /// row keeps an alternating diagonal in step with the whole.
+  Result<MapSamples> read(const GridRect& samples) noexcept;
+  /// Likewise for rows `first` to `first + count − 1`.
   Result<MapSamples> read_rows(std::int32_t first, std::int32_t count) noexcept;
 
  private:
@@ -61,7 +71,15 @@ class MapFile {
 
   explicit MapFile(std::unique_ptr<State> state) noexcept;
 
+  friend Result<TiledMap> in_tiles(MapFile file, std::int32_t tile_cells) noexcept;
+
   std::unique_ptr<State> state_;
 };
+
+/// The whole of an open map, as `load_map` gives it.
+Result<LoadedMap> load_map(MapFile file) noexcept;
+
+/// An open map of any size, for a `TileStreamer`. `tile_cells` is a power of two from 16 to 16384.
+Result<TiledMap> in_tiles(MapFile file, std::int32_t tile_cells) noexcept;
 
 }  // namespace terrain

@@ -10,6 +10,7 @@
 #include "terrain/c/collision.h"
 #include "terrain/c/edits.h"
 #include "terrain/c/geometry.h"
+#include "terrain/c/georeference.h"
 #include "terrain/c/load.h"
 #include "terrain/c/map.h"
 #include "terrain/c/surface.h"

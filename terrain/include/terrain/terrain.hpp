@@ -8,6 +8,7 @@
 #include "terrain/casts.hpp"
 #include "terrain/changes.hpp"
 #include "terrain/character.hpp"
+#include "terrain/coordinates.hpp"
 #include "terrain/edits.hpp"
 #include "terrain/geometry.hpp"
 #include "terrain/georeference.hpp"

@@ -5,6 +5,7 @@ add_library(terrain_c SHARED
   edits.cpp
   errors.cpp
   geometry.cpp
+  georeference.cpp
   load.cpp
   map.cpp
   mesh.cpp

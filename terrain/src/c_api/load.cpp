@@ -91,6 +91,8 @@ LoadOptions detail::load_options(const TerrainLoadOptions* given) {
           .channel = choice(options.channel, Channel::a, "channel"),
           .nodata = single(options.nodata),
           .preset = preset_of(options),
+          .crs = options.crs == nullptr ? std::nullopt : std::optional<std::string>(options.crs),
+          .metric = options.metric != 0,
           .max_samples = options.max_samples,
           .allocator = from_c(options.allocator),
           .store_floats = options.store_floats != 0};

@@ -3,6 +3,7 @@
 
 #include "c_api/errors.hpp"
 #include "c_api/load.hpp"
+#include "terrain/map_file.hpp"
 #include "terrain/terrain_file.hpp"
 
 using namespace terrain;
@@ -114,6 +115,21 @@ TerrainStatus terrain_stream_file(const TerrainBakedFile* file,
                                   TerrainStreamer** streamer, TerrainError* error) {
   return report_handle(streamer, error,
                        [&] { return start(file_of(file).tile_source(), options); });
+}
+
+TerrainStatus terrain_stream_map(const char* path, const TerrainLoadOptions* load_options,
+                                 int32_t tile_cells, const TerrainStreamingOptions* options,
+                                 TerrainMap** world, TerrainStreamer** streamer,
+                                 TerrainError* error) {
+  return report(error, [&] {
+    *required(world, "world") = nullptr;
+    *required(streamer, "streamer") = nullptr;
+    MapFile file = value_of(MapFile::open(path_from_c(path), detail::load_options(load_options)));
+    TiledMap map = value_of(in_tiles(std::move(file), tile_cells));
+    auto started = std::make_unique<TerrainStreamer>(TerrainStreamer{start(map.tiles, options)});
+    *world = std::make_unique<TerrainMap>(TerrainMap{std::move(map.world)}).release();
+    *streamer = started.release();
+  });
 }
 
 void terrain_destroy_streamer(TerrainStreamer* streamer) { delete streamer; }

@@ -1,4 +1,4 @@
-option(TERRAIN_WITH_TIFF "Read TIFF and GeoTIFF, through libtiff" ON)
+option(TERRAIN_WITH_TIFF "Decode TIFF through libtiff, which is faster than GDAL and needs less" ON)
 option(TERRAIN_WITH_OPENEXR "Read OpenEXR" ON)
 
 terrain_require(stb zlib fast_float fmt xxhash)
@@ -6,27 +6,34 @@ terrain_require(stb zlib fast_float fmt xxhash)
 add_library(terrain_io STATIC
   atomic_file.cpp
   byte_source.cpp
+  coordinates.cpp
+  file_source.cpp
   format_detection.cpp
+  georeferencing.cpp
   load.cpp
   map_file.cpp
+  map_folders.cpp
   map_plan.cpp
   mask_reader.cpp
+  open_map.cpp
   presets.cpp
   sample_writer.cpp
   baked/bake.cpp
   baked/file_writer.cpp
   baked/format.cpp
-  baked/mosaic.cpp
   baked/save.cpp
-  baked/stitcher.cpp
   baked/terrain_file.cpp
-  baked/tile_names.cpp
   baked/tile_record.cpp
   mesh_writers/glb_writer.cpp
   mesh_writers/mesh_strips.cpp
   mesh_writers/mesh_writer.cpp
   mesh_writers/obj_writer.cpp
   mesh_writers/ply_writer.cpp
+  mosaic/common_grid.cpp
+  mosaic/mosaic.cpp
+  mosaic/resampler.cpp
+  mosaic/stitcher.cpp
+  mosaic/tile_names.cpp
   readers/bmp_reader.cpp
   readers/byte_order.cpp
   readers/esri_ascii_reader.cpp
@@ -51,7 +58,7 @@ target_link_libraries(terrain_io
 if(TERRAIN_WITH_TIFF)
   terrain_require(tiff)
   target_sources(terrain_io PRIVATE
-    readers/geotiff_tags.cpp readers/tiff_blocks.cpp readers/tiff_file.cpp readers/tiff_reader.cpp)
+    readers/tiff_blocks.cpp readers/tiff_file.cpp readers/tiff_reader.cpp)
   target_compile_definitions(terrain_io PRIVATE TERRAIN_WITH_TIFF)
   target_link_libraries(terrain_io PRIVATE TIFF::TIFF)
 endif()
@@ -62,3 +69,5 @@ if(TERRAIN_WITH_OPENEXR)
   target_compile_definitions(terrain_io PRIVATE TERRAIN_WITH_OPENEXR)
   target_link_libraries(terrain_io PRIVATE OpenEXR::OpenEXR)
 endif()
+
+include(../gis/sources.cmake)

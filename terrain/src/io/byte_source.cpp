@@ -23,6 +23,15 @@ std::string path_text(const std::filesystem::path& path) {
   return {text.begin(), text.end()};
 }
 
+std::filesystem::path path_from_text(const std::string& text) {
+  return std::u8string(text.begin(), text.end());
+}
+
+bool is_member(std::string_view gdal_name) {
+  return gdal_name.starts_with("/vsizip/") || gdal_name.starts_with("/vsigzip/") ||
+         gdal_name.starts_with("/vsitar/");
+}
+
 std::string lower_case(std::string_view text) {
   std::string lowered(text);
   for (char& letter : lowered) {
@@ -32,7 +41,7 @@ std::string lower_case(std::string_view text) {
 }
 
 ByteSource::ByteSource(const std::filesystem::path& path, std::uint64_t longest_pipe)
-    : path_(path), file_name_(last_component(path_text(path))) {
+    : file_name_(last_component(path_text(path))) {
   std::error_code failure;
   const std::filesystem::file_status status = std::filesystem::status(path, failure);
   if (failure) {
@@ -50,11 +59,23 @@ ByteSource::ByteSource(const std::filesystem::path& path, std::uint64_t longest_
     drain_pipe(longest_pipe);
   } else {
     size_ = std::filesystem::file_size(path);
+    gdal_name_ = path_text(absolute(path));
   }
 }
 
 ByteSource::ByteSource(Bytes bytes, std::string_view name)
     : file_name_(last_component(name)), size_(bytes.size()), memory_(bytes) {}
+
+ByteSource::ByteSource(Buffer<std::byte> bytes, const std::string& member)
+    : gdal_name_(member),
+      file_name_(last_component(member)),
+      size_(bytes.size()),
+      held_(std::move(bytes)),
+      memory_(held_) {
+  if (file_name_.ends_with(".gz")) {
+    file_name_.resize(file_name_.rfind('.'));
+  }
+}
 
 void ByteSource::drain_pipe(std::uint64_t longest) {
   constexpr std::size_t step = std::size_t{1} << 16;
@@ -118,23 +139,6 @@ Bytes ByteSource::whole() {
     memory_ = held_;
   }
   return memory_;
-}
-
-std::string ByteSource::sidecar(std::initializer_list<std::string_view> extensions) const {
-  constexpr std::size_t longest = std::size_t{1} << 20;
-  for (const std::string_view ending : extensions) {
-    std::filesystem::path beside = path_;
-    if (ending.starts_with('*')) {
-      beside += ending.substr(1);
-    } else {
-      beside.replace_extension(ending);
-    }
-    std::error_code absent;
-    if (!path_.empty() && std::filesystem::is_regular_file(beside, absent)) {
-      return ByteSource(beside, 0).head(longest);
-    }
-  }
-  return {};
 }
 
 }  // namespace terrain::detail

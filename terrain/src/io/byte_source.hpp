@@ -24,6 +24,12 @@ class ByteSource {
   /// A pipe has no random access, so it is held in memory, up to `longest_pipe` bytes.
   ByteSource(const std::filesystem::path& path, std::uint64_t longest_pipe);
   ByteSource(Bytes bytes, std::string_view name);
+  /// What was unpacked from an archive.
+  ByteSource(Buffer<std::byte> bytes, const std::string& member);
+
+  /// The name by which GDAL can open the same file. Empty if it is only in memory.
+  const std::string& gdal_name() const { return gdal_name_; }
+  std::size_t held_bytes() const { return held_.size(); }
 
   /// Without its directories, in lower case.
   const std::string& file_name() const { return file_name_; }
@@ -39,9 +45,6 @@ class ByteSource {
   std::string head(std::size_t count);
   /// The whole file, which stays in memory from then on.
   Bytes whole();
-  /// The start of the first file beside this one that has one of the extensions, in which a
-  /// leading * stands for this one's own. Empty without one.
-  std::string sidecar(std::initializer_list<std::string_view> extensions) const;
 
   template <std::size_t Count>
   std::array<std::byte, Count> read(std::uint64_t offset) {
@@ -53,7 +56,7 @@ class ByteSource {
  private:
   void drain_pipe(std::uint64_t longest);
 
-  std::filesystem::path path_;
+  std::string gdal_name_;
   std::string file_name_;
   std::ifstream file_;  ///< Closed once `memory_` has the content.
   std::uint64_t position_ = 0;
@@ -64,6 +67,9 @@ class ByteSource {
 
 /// The path in UTF-8.
 std::string path_text(const std::filesystem::path& path);
+std::filesystem::path path_from_text(const std::string& text);
+/// Whether a name of GDAL's is that of a file in an archive.
+bool is_member(std::string_view gdal_name);
 std::string lower_case(std::string_view text);
 
 template <class T>

@@ -121,6 +121,13 @@ Result<LoadedMap> load_map(std::span<const std::byte> bytes, const LoadOptions& 
                          options);
 }
 
+Result<LoadedMap> load_map(MapFile file) noexcept {
+  return detail::guarded([&] {
+    const LoadOptions options = file.options();
+    return ready_for_edits(load_opened(std::move(file), options), options);
+  });
+}
+
 Result<Terrain> load(const std::filesystem::path& path, const LoadOptions& options) noexcept {
   return terrain_alone(load_map(path, options));
 }

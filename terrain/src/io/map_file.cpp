@@ -1,95 +1,83 @@
 #include "terrain/map_file.hpp"
 
-#include <algorithm>
-#include <limits>
+#include <mutex>
 #include <utility>
 
-#include "grid/option_names.hpp"
-#include "io/format_detection.hpp"
-#include "io/map_plan.hpp"
-#include "io/sample_writer.hpp"
+#include "grid/edits/ledger.hpp"
+#include "grid/grid.hpp"
+#include "io/mask_reader.hpp"
+#include "io/open_map.hpp"
+#include "io/refusal.hpp"
+#include "terrain/changes.hpp"
 
 namespace terrain {
+
+struct MapFile::State {
+  detail::SourcePointer source;
+  LoadOptions options;
+};
+
 namespace {
 
-/// The lowest and highest sample that is not void.
-Interval range_of(const SampleSpan& samples, std::optional<double> nodata) {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  Interval range{infinity, -infinity};
-  std::visit(
-      [&](auto values) {
-        for (const double value : values) {
-          if (value != nodata) {
-            range = {std::min(range.low, value), std::max(range.high, value)};  // Skips NaN.
-          }
-        }
-      },
-      samples);
-  return range.low <= range.high ? range : Interval{};
-}
+/// Reads the tiles of one world, for any number of threads.
+class TileReader {
+ public:
+  TileReader(detail::SourcePointer source, const LoadOptions& options, std::int32_t tile_cells)
+      : source_(std::move(source)),
+        allocator_(options.allocator),
+        tiling_(detail::value_or_refuse(
+            Terrain::tiled(source_->header.layout, source_->header.type, tile_cells))),
+        masks_(detail::open_masks(options, source_->header.layout)) {}
 
-/// Room for float samples up to the limit, and for a header.
-std::uint64_t longest_pipe(const LoadOptions& options) {
-  constexpr std::uint64_t header_bytes = 1 << 20;
-  return std::min(options.max_samples, std::uint64_t{1} << 40) * sizeof(float) + header_bytes;
-}
+  Result<Terrain> read(TileIndex index) noexcept {
+    return detail::reporting(source_->header.name, [&]() -> Result<Terrain> {
+      const GridRect samples = tiling_.tile_samples(index);
+      if (detail::is_empty(samples)) {
+        detail::refuse_option("it has no ", detail::text_of(index));
+      }
+      const std::lock_guard lock(mutex_);
+      Terrain tile = detail::read_terrain(*source_, samples, allocator_);
+      for (detail::MaskReader& mask : masks_) {
+        mask.apply(tile, samples.column, samples.row);
+      }
+      detail::value_or_refuse(set_revision(tile, 0));  // Masks are no edits.
+      return tile;
+    });
+  }
+
+  /// Those that lie between the files of a folder.
+  std::vector<TileIndex> void_tiles() const {
+    std::vector<TileIndex> voids;
+    detail::for_each_in(tiling_.grid().all_tiles(), [&](std::int32_t column, std::int32_t row) {
+      if (masks_.empty() && !source_->covers(tiling_.tile_samples({column, row}))) {
+        voids.push_back({column, row});
+      }
+    });
+    return voids;
+  }
+
+ private:
+  detail::SourcePointer source_;
+  Allocator allocator_;
+  Terrain tiling_;
+  std::vector<detail::MaskReader> masks_;
+  std::mutex mutex_;
+};
 
 }  // namespace
 
-struct MapFile::State {
-  template <class... SourceArguments>
-  State(std::string_view shown_name, const LoadOptions& options, const SourceArguments&... where)
-      : name(shown_name),
-        max_samples(options.max_samples),
-        source(where...),
-        reader(detail::open_raster(source, options)),
-        plan(detail::plan_map(reader->raster, options)) {
-    Interval values;
-    if (detail::needs_sample_range(options)) {
-      read_ahead = decode(0, reader->raster.rows);
-      values = range_of(read_ahead->values, plan.samples.nodata);
-    }
-    layout = detail::plan_layout(reader->raster, options, plan.samples, values);
-  }
-
-  MapSamples decode(std::int32_t first, std::int32_t count) const {
-    const detail::Raster& raster = reader->raster;
-    const std::int32_t decoded_rows = raster.reads_rows_alone ? count : raster.rows;
-    const std::uint64_t addressable = std::numeric_limits<std::size_t>::max() / sizeof(double);
-    const std::uint64_t limit = std::min(max_samples, addressable);
-    if (static_cast<std::uint64_t>(raster.columns) * decoded_rows > limit) {
-      detail::refuse(ErrorCode::too_large, "a map of ", raster.columns, "x", decoded_rows,
-                     " samples is too large: the limit is ", limit, " samples; raise it with ",
-                     detail::option::max_samples, " if the file is sound");
-    }
-    const std::int32_t stored = plan.samples.reversed ? raster.rows - first - count : first;
-    detail::SampleWriter writer(raster, plan.samples, stored, stored + count);
-    reader->decode(writer);
-    return std::move(writer).finish();
-  }
-
-  std::string name;
-  std::uint64_t max_samples;
-  detail::ByteSource source;
-  std::unique_ptr<detail::RasterReader> reader;
-  detail::MapPlan plan;
-  Layout layout;
-  std::optional<MapSamples> read_ahead;  ///< The whole map, if the layout depended on it.
-};
-
 Result<MapFile> MapFile::open(const std::filesystem::path& path,
                               const LoadOptions& options) noexcept {
-  return detail::reporting_path(path, [&](const std::string& name) -> Result<MapFile> {
-    detail::check_options(options);
-    return MapFile(std::make_unique<State>(name, options, path, longest_pipe(options)));
+  return detail::reporting_path(path, [&](const std::string& /*name*/) -> Result<MapFile> {
+    return MapFile(
+        std::make_unique<State>(State{detail::open_map({&path, 1}, {.map = options}), options}));
   });
 }
 
 Result<MapFile> MapFile::open(std::span<const std::byte> bytes, const LoadOptions& options,
                               std::string_view name) noexcept {
   return detail::reporting(name, [&]() -> Result<MapFile> {
-    detail::check_options(options);
-    return MapFile(std::make_unique<State>(name, options, bytes, name));
+    return MapFile(std::make_unique<State>(State{detail::open_map(bytes, name, options), options}));
   });
 }
 
@@ -98,27 +86,55 @@ MapFile::MapFile(MapFile&& other) noexcept = default;
 MapFile& MapFile::operator=(MapFile&& other) noexcept = default;
 MapFile::~MapFile() = default;
 
-const std::string& MapFile::name() const noexcept { return state_->name; }
-const MapInfo& MapFile::info() const noexcept { return state_->plan.info; }
-const Layout& MapFile::layout() const noexcept { return state_->layout; }
-SampleType MapFile::sample_type() const noexcept { return state_->plan.samples.type; }
-bool MapFile::reads_rows_alone() const noexcept { return state_->reader->raster.reads_rows_alone; }
+const std::string& MapFile::name() const noexcept { return state_->source->header.name; }
+const LoadOptions& MapFile::options() const noexcept { return state_->options; }
+const std::vector<std::filesystem::path>& MapFile::files() const noexcept {
+  return state_->source->header.files;
+}
+const MapInfo& MapFile::info() const noexcept { return state_->source->header.info; }
+const Layout& MapFile::layout() const noexcept { return state_->source->header.layout; }
+SampleType MapFile::sample_type() const noexcept { return state_->source->header.type; }
+bool MapFile::reads_rows_alone() const noexcept { return state_->source->header.reads_parts; }
 
-Result<MapSamples> MapFile::read() noexcept { return read_rows(0, state_->layout.rows); }
+Result<MapSamples> MapFile::read() noexcept { return read(detail::all_samples(layout())); }
 
 Result<MapSamples> MapFile::read_rows(std::int32_t first, std::int32_t count) noexcept {
-  return detail::reporting(state_->name, [&]() -> Result<MapSamples> {
-    const Layout& whole = state_->layout;
-    if (first < 0 || count < 1 || count > whole.rows - first) {
-      detail::refuse_option("cannot read ", count, " rows from row ", first, " of ", whole.rows);
+  return read({0, first, layout().columns, count});
+}
+
+Result<MapSamples> MapFile::read(const GridRect& samples) noexcept {
+  return detail::reporting(name(), [&]() -> Result<MapSamples> {
+    if (detail::is_empty(samples) || !detail::contains(detail::all_samples(layout()), samples)) {
+      detail::refuse_option("cannot read ", samples.columns, "x", samples.rows, " samples from ",
+                            detail::text_of(samples.column, samples.row), " of ", layout().columns,
+                            "x", layout().rows);
     }
-    std::optional<MapSamples> ready = std::exchange(state_->read_ahead, std::nullopt);
-    MapSamples samples =
-        ready && count == whole.rows ? std::move(*ready) : state_->decode(first, count);
-    samples.layout = whole;
-    samples.layout.rows = count;
-    samples.layout.origin_y += first * whole.spacing_y;
-    return samples;
+    MapSamples part = state_->source->read(samples);
+    part.layout = detail::layout_of(layout(), samples);
+    return part;
+  });
+}
+
+Result<TiledMap> in_tiles(MapFile file, std::int32_t tile_cells) noexcept {
+  return detail::reporting("map", [&] {
+    const std::string name = file.name();
+    return detail::reporting(name, [&]() -> Result<TiledMap> {
+      Terrain world = detail::value_or_refuse(
+          Terrain::tiled(file.layout(), file.sample_type(), tile_cells, file.options().allocator));
+      const auto reader =
+          std::make_shared<TileReader>(std::move(file.state_->source), file.options(), tile_cells);
+      TileSource tiles = [reader](TileIndex index) { return reader->read(index); };
+      detail::value_or_refuse(world.set_source(tiles));
+      if (file.options().store_floats) {
+        detail::value_or_refuse(store_floats(world));
+      }
+      const std::vector<TileIndex> voids = reader->void_tiles();
+      for (const TileIndex index : voids) {
+        world.grid().ledger().is_replaceable[world.grid().slot_of(index)] = true;
+      }
+      world.grid().attach_voids(voids);
+      return TiledMap{std::move(world), std::move(tiles)};
+    });
   });
 }
 

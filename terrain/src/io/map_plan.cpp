@@ -3,10 +3,11 @@
 #include <cmath>
 #include <limits>
 
+#include "gis/systems.hpp"
 #include "grid/option_names.hpp"
 #include "grid/placement.hpp"
 #include "io/engine_surface.hpp"
-#include "terrain/georeference.hpp"
+#include "io/georeferencing.hpp"
 
 namespace terrain::detail {
 namespace {
@@ -112,19 +113,6 @@ void choose_storage(const Raster& raster, const LoadOptions& options, SampleRule
   }
 }
 
-/// For a file that states no coordinate system. Nobody cuts metres into sixtieths, so cells such
-/// as 0.000833333 that lie within the globe's range are minutes or seconds of arc.
-Units units_by_cell_size(const FilePlace& place, const Raster& raster) {
-  constexpr double rounding = 1e-4;  // Such headers may have only five digits.
-  const double per_minute = 1 / (60 * place.spacing_y);
-  const bool sexagesimal = std::abs(per_minute - std::round(per_minute)) < rounding * per_minute;
-  const double north = place.south + (raster.rows - 1) * place.spacing_y;
-  const bool on_globe = std::abs(place.west) <= 360 && place.south >= -90 && north <= 90;
-  // Above this, every number is within the rounding of a whole one.
-  const bool can_tell = per_minute < 0.1 / rounding;
-  return sexagesimal && can_tell && on_globe ? Units::degrees : Units::uniform;
-}
-
 /// The same triangles, when rows are counted from the other end.
 Diagonal mirrored(Diagonal diagonal, std::int32_t rows) {
   if (diagonal == Diagonal::main || diagonal == Diagonal::anti) {
@@ -138,27 +126,50 @@ Diagonal mirrored(Diagonal diagonal, std::int32_t rows) {
   return diagonal;
 }
 
-void place_by_georeference(const FilePlace& place, const Raster& raster, const LoadOptions& options,
-                           Layout& layout) {
-  const Units units = place.units.value_or(units_by_cell_size(place, raster));
-  if (!options.spacing) {
-    layout.units = units;
-    layout.spacing_x = place.spacing_x;
-    layout.spacing_y = place.spacing_y;
+/// Nothing if the file names a unit that is no length. An empty name says that it names none.
+std::optional<Unit> stated_height_unit(const FilePlace& place, const LoadOptions& options) {
+  const std::string name = lower_case(options.encoding ? "m" : place.height_unit);
+  if (name.empty() || name == "unknown" || name == "unspecified" || name == "none" || name == "1") {
+    return Unit();
   }
-  if (layout.units == units) {
-    layout.origin_x = place.west;
-    layout.origin_y = place.south;
+  if (name == "m" || name == "metre") {
+    return Unit{"metre"};  // Without waking PROJ.
   }
-  if (layout.up == UpAxis::y) {
-    // North is −z, so that the map is not mirrored. Rows run along +z, from the north.
-    layout.origin_y = -(layout.origin_y + (layout.rows - 1) * layout.spacing_y);
-    layout.diagonal = mirrored(layout.diagonal, layout.rows);
-  }
-  Georeference known;
+  // As in "meters above sea level".
+  const std::optional<Unit> unit = find_length_unit(name);
+  return unit ? unit : find_length_unit(name.substr(0, name.find(' ')));
+}
+
+void place_by_georeference(const FilePlace& place, const LoadOptions& options, Layout& layout) {
+  layout.spacing_x = place.spacing_x;
+  layout.spacing_y = place.spacing_y;
+  layout.origin_x = place.west;
+  layout.origin_y = mirror_if_y_up(layout, place.south);
+
+  Georeference known = georeference_in(options.crs.value_or(place.system));
   known.y.scale = layout.up == UpAxis::y ? -1 : 1;
   known.pixel_is_area = place.pixel_is_area;
-  layout.georeference = std::make_shared<Georeference>(known);
+  // The user's word comes first, then the band's, and then that of the file's system.
+  if (sets_height_scale(options)) {
+    known.height_unit = {};
+  } else if (!options.crs || known.height_unit.name.empty()) {
+    const std::optional<Unit> stated = stated_height_unit(place, options);
+    if (!stated) {
+      known.height_unit = {printable(place.height_unit)};
+      layout.units = Units::unknown;
+    } else if (!stated->name.empty()) {
+      known.height_unit = *stated;
+    }
+  }
+  if (known.height_unit.name.empty()) {
+    known.height_unit = height_unit_for(known.ground_unit);
+  }
+  if (options.crs && (options.spacing || options.origin)) {
+    // Those say where it is, and the file's own numbers may be nowhere in that system.
+    layout.georeference = std::make_shared<Georeference>(std::move(known));
+  } else {
+    settle_units(layout, std::move(known));
+  }
 }
 
 void scale_heights(const Raster& raster, const LoadOptions& options, const SampleRule& rule,
@@ -219,6 +230,16 @@ void check_options(const LoadOptions& options) {
                     option::height_scale, ", ", option::height_offset, " or ", option::encoding);
     }
   }
+  if (options.crs && options.crs->empty()) {
+    refuse_option(option::crs, " is empty; give a code such as EPSG:32612");
+  }
+  if (options.preset && (options.crs || options.metric)) {
+    refuse_option(option::preset, " places a map as an engine does, so it cannot go with ",
+                  option::crs, " or ", option::metric);
+  }
+  if (options.metric && options.spacing && !options.crs) {
+    refuse_option(option::metric, " works out the spacing; leave out ", option::spacing);
+  }
   if (options.encoding && options.channel) {
     refuse_option(option::encoding, " reads three channels and ", option::channel,
                   " one; give only one of them");
@@ -238,6 +259,7 @@ MapPlan plan_map(const Raster& raster, const LoadOptions& options) {
   MapInfo& info = plan.info;
   info.format = raster.format;
   info.bits = raster.bits != 0 ? raster.bits : 8 * value_bytes(raster.pixel.type);
+  info.driver = raster.driver;
   info.channels = raster.pixel.channels;
   info.georeferenced = place != nullptr;
   info.pixel_is_area = place != nullptr && place->pixel_is_area;
@@ -245,11 +267,10 @@ MapPlan plan_map(const Raster& raster, const LoadOptions& options) {
   const bool file_has_scale = is_floating(raster.pixel.type) || options.encoding ||
                               raster.scale != 1 ||
                               (raster.georeference && raster.pixel.palette.empty());
-  const bool mixed_units = place != nullptr && place->mixed_units;
-  info.has_vertical_scale = sets_height_scale(options) || (file_has_scale && !mixed_units) ||
+  info.has_vertical_scale = sets_height_scale(options) || file_has_scale ||
                             (options.preset && sets_vertical_scale(*options.preset));
 
-  const bool from_south = place != nullptr && options.up != UpAxis::y;
+  const bool from_south = (place != nullptr || options.crs) && options.up != UpAxis::y;
   const bool from_bottom = (uses(options, Engine::mujoco) || uses(options, Engine::unity)) &&
                            raster.format != MapFormat::raw;
   info.row_zero_on_top = (from_south || from_bottom) == options.flip_rows;
@@ -277,23 +298,24 @@ Layout plan_layout(const Raster& raster, const LoadOptions& options, const Sampl
   scale_heights(raster, options, rule, layout);
 
   const FilePlace* const place = georeference_in_force(raster, options);
+  if ((place != nullptr || options.crs) && layout.up == UpAxis::y) {
+    layout.diagonal = mirrored(layout.diagonal, layout.rows);
+  }
   if (place != nullptr) {
-    place_by_georeference(*place, raster, options, layout);
+    place_by_georeference(*place, options, layout);
   } else if (options.preset) {
     place_by_preset(raster, options, rule, values, layout);
   }
   layout.row_zero_on_top = rule.reversed == raster.bottom_up;
-  if (options.origin) {
-    layout.origin_x = options.origin->x;
-    layout.origin_y = options.origin->y;
-  }
+  return layout;
+}
 
+void check_planned(const Layout& layout, const LoadOptions& options) {
   if (const Result<void> checked = check_layout(layout); !checked) {
-    const bool is_users = options.spacing || options.origin || options.preset ||
+    const bool is_users = options.spacing || options.origin || options.preset || options.crs ||
                           options.height_offset || sets_height_scale(options);
     refuse(is_users ? ErrorCode::invalid_argument : ErrorCode::bad_data, checked.error());
   }
-  return layout;
 }
 
 }  // namespace terrain::detail

@@ -45,8 +45,12 @@ MapPlan plan_map(const Raster& raster, const LoadOptions& options);
 /// Whether `plan_layout` looks at `values`.
 bool needs_sample_range(const LoadOptions& options);
 
-/// `values` is the lowest and highest sample.
+/// `values` is the lowest and highest sample. The options that move a map are left for later, when
+/// it has been joined to any others.
 Layout plan_layout(const Raster& raster, const LoadOptions& options, const SampleRule& rule,
                    Interval values);
+
+/// Refuses a layout that no terrain can have, blaming the options if they had a part in it.
+void check_planned(const Layout& layout, const LoadOptions& options);
 
 }  // namespace terrain::detail

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "io/refusal.hpp"
@@ -103,8 +104,8 @@ struct FilePlace {
   double spacing_x = 1;
   double spacing_y = 1;
   bool pixel_is_area = false;
-  std::optional<Units> units;  ///< If the file states them.
-  bool mixed_units = false;    ///< Heights in feet over ground in metres, or the like.
+  std::string system;       ///< Empty if the file states none.
+  std::string height_unit;  ///< Likewise, in the file's own words.
 };
 
 struct Raster {
@@ -139,11 +140,17 @@ struct Raster {
   std::optional<int> highest_value;  ///< White, if that is less than `pixel.type` can hold.
   bool bottom_up = false;            ///< The first stored row is the lowest, or the southernmost.
   bool reads_rows_alone = false;
-  bool has_gaps = false;  ///< Some samples are masked, or not stored at all.
+  /// The file's own blocks. A window of part of the width starts and ends where they do.
+  std::int32_t block_columns = 0;  ///< 0 for whole rows.
+  std::int32_t block_rows = 1;
+  bool has_gaps = false;      ///< Some samples are masked, or not stored at all.
+  bool has_gis_tags = false;  ///< The file says more than our reader has read.
   std::optional<FilePlace> georeference;
   std::optional<double> nodata;
   double scale = 1;  ///< The file's own heights are offset + scale·stored value.
   double offset = 0;
+  std::string driver;                    ///< GDAL's, if that decodes the pixels.
+  std::vector<std::string> other_files;  ///< That GDAL reads with this one.
 };
 
 class SampleWriter;
@@ -153,7 +160,7 @@ class RasterReader {
  public:
   virtual ~RasterReader() = default;
 
-  /// Hands over every pixel of at least the rows that `writer` wants.
+  /// Hands over every pixel of the window that `writer` wants, and perhaps more rows.
   virtual void decode(SampleWriter& writer) = 0;
 
   Raster raster;

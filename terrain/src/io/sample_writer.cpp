@@ -7,6 +7,7 @@
 
 #include "grid/option_names.hpp"
 #include "io/byte_source.hpp"
+#include "io/map_source.hpp"
 
 namespace terrain::detail {
 namespace {
@@ -106,28 +107,17 @@ void store_integers(const SampleRule& rule, const std::byte* values, std::span<S
   }
 }
 
-template <class Sample>
-MapSamples unset_samples(std::size_t count) {
-  auto storage = std::make_shared<Buffer<Sample>>(count);
-  return {{}, std::span<Sample>(*storage), storage};
-}
-
 }  // namespace
 
-SampleWriter::SampleWriter(const Raster& raster, const SampleRule& rule, std::int32_t first_row,
-                           std::int32_t end_row)
-    : raster_(raster),
-      rule_(rule),
-      expanded_(raster.pixel.expanded()),
-      first_row_(first_row),
-      end_row_(end_row) {
+SampleWriter::SampleWriter(const Raster& raster, const SampleRule& rule, const GridRect& window)
+    : raster_(raster), rule_(rule), expanded_(raster.pixel.expanded()), window_(window) {
   if (rule.high_byte) {
     expanded_.type = ValueType::u8;
   }
 }
 
 void SampleWriter::write(Run run, const void* pixels) {
-  if (run.row < first_row_ || run.row >= end_row_) {
+  if (run.row < first_row() || run.row >= end_row()) {
     return;
   }
   const auto* bytes = static_cast<const std::byte*>(pixels);
@@ -143,7 +133,7 @@ void SampleWriter::write(Run run, const void* pixels) {
 }
 
 void SampleWriter::write_voids(Run run) {
-  if (run.row < first_row_ || run.row >= end_row_) {
+  if (run.row < first_row() || run.row >= end_row()) {
     return;
   }
   if (rule_.type == SampleType::f32 || !rule_.nodata) {
@@ -277,13 +267,14 @@ void SampleWriter::store(Run run, const std::byte* values) {
 
 template <class Sample>
 Sample* SampleWriter::destination(Run run) {
-  const auto columns = static_cast<std::size_t>(raster_.columns);
+  const auto columns = static_cast<std::size_t>(window_.columns);
   // Not sooner, so that a reader can first refuse a file too short for what its header claims.
   if (!samples_.storage) {
-    samples_ = unset_samples<Sample>(columns * (end_row_ - first_row_));
+    samples_ = unset_samples<Sample>(area_of(window_));
   }
-  const std::int32_t row = rule_.reversed ? end_row_ - 1 - run.row : run.row - first_row_;
-  return std::get<std::span<Sample>>(samples_.values).data() + row * columns + run.column;
+  const std::int32_t row = rule_.reversed ? end_row() - 1 - run.row : run.row - first_row();
+  return std::get<std::span<Sample>>(samples_.values).data() + row * columns +
+         (run.column - window_.column);
 }
 
 }  // namespace terrain::detail

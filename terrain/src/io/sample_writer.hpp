@@ -20,12 +20,12 @@ struct Run {
 
 class SampleWriter {
  public:
-  /// Keeps the stored rows from `first_row` up to, but not including, `end_row`.
-  SampleWriter(const Raster& raster, const SampleRule& rule, std::int32_t first_row,
-               std::int32_t end_row);
+  /// Keeps a rectangle of the pixels, with rows counted as they are stored.
+  SampleWriter(const Raster& raster, const SampleRule& rule, const GridRect& window);
 
-  std::int32_t first_row() const { return first_row_; }
-  std::int32_t end_row() const { return end_row_; }
+  const GridRect& window() const { return window_; }
+  std::int32_t first_row() const { return window_.row; }
+  std::int32_t end_row() const { return window_.row + window_.rows; }
 
   /// `pixels` are in the raster's `PixelFormat`. Rows that are not wanted are dropped.
   void write(Run run, const void* pixels);
@@ -51,8 +51,7 @@ class SampleWriter {
   const Raster& raster_;
   SampleRule rule_;
   PixelFormat expanded_;  ///< What `reduce` gets: whole values, and no palette.
-  std::int32_t first_row_;
-  std::int32_t end_row_;
+  GridRect window_;
   MapSamples samples_;
   Buffer<std::byte> unpacked_;
   Buffer<std::byte> expanded_pixels_;

@@ -43,6 +43,8 @@ typedef struct TerrainLoadOptions {
   const double* preset_bounds;    ///< Low, high.
   const TerrainAllocator* allocator;
   int64_t store_floats;  ///< Starts as 0. Otherwise as if `terrain_store_floats` followed.
+  const char* crs;       ///< Such as "EPSG:32612".
+  int64_t metric;        ///< Starts as 0.
 } TerrainLoadOptions;
 
 TERRAIN_API TerrainStatus terrain_init_load_options(TerrainLoadOptions* options, size_t size);

@@ -84,6 +84,14 @@ TERRAIN_API TerrainStatus terrain_start_streamer(TerrainTileSource source, void*
 TERRAIN_API TerrainStatus terrain_stream_file(const TerrainBakedFile* file,
                                               const TerrainStreamingOptions* options,
                                               TerrainStreamer** streamer, TerrainError* error);
+/// Likewise from any other map, of which only the wanted tiles are read. It also gives the world,
+/// with no tile attached. Both sets of options may be null.
+TERRAIN_API TerrainStatus terrain_stream_map(const char* path,
+                                             const TerrainLoadOptions* load_options,
+                                             int32_t tile_cells,
+                                             const TerrainStreamingOptions* options,
+                                             TerrainMap** world, TerrainStreamer** streamer,
+                                             TerrainError* error);
 TERRAIN_API void terrain_destroy_streamer(TerrainStreamer* streamer);
 
 typedef struct TerrainStreamingStatus {

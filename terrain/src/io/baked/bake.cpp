@@ -5,9 +5,9 @@
 
 #include "grid/option_names.hpp"
 #include "io/baked/file_writer.hpp"
-#include "io/baked/stitcher.hpp"
 #include "io/byte_source.hpp"
 #include "io/mask_reader.hpp"
+#include "io/open_map.hpp"
 #include "io/refusal.hpp"
 #include "terrain/terrain_file.hpp"
 
@@ -77,16 +77,25 @@ BakeReport tile_anew(const std::filesystem::path& map, const std::filesystem::pa
   return baking.commit({});
 }
 
-std::int32_t choose_tile_cells(const Mosaic& mosaic, const BakeOptions& options) {
+/// The memory that tiles of this size need at the least.
+std::uint64_t bytes_needed(const MapHeader& map, std::int32_t tile_cells) {
+  const GridRect tile =
+      intersection({0, 0, tile_cells + 1, tile_cells + 1}, all_samples(map.layout));
+  // A tile is held as floats, as samples, as a terrain and as a record.
+  return bytes_in({0, 0, map.block_columns, tile.rows}, map.type) +
+         bytes_in(tile, SampleType::f32) + 4 * bytes_in(tile, map.type);
+}
+
+std::int32_t choose_tile_cells(const MapHeader& map, const BakeOptions& options) {
   // Smaller tiles would save little, and cost every query.
   constexpr std::int32_t smallest_choice = 64;
   std::int32_t cells = options.tile_cells.value_or(default_tile_cells);
-  value_or_refuse(count_tiles(mosaic.layout, mosaic.type, cells));
-  while (Stitcher::bytes_needed(mosaic, cells) > options.memory_budget) {
+  value_or_refuse(count_tiles(map.layout, map.type, cells));
+  while (bytes_needed(map, cells) > options.memory_budget) {
     if (options.tile_cells || cells == smallest_choice) {
       refuse_option("baking tiles of ", cells, " cells needs ",
-                    (Stitcher::bytes_needed(mosaic, cells) >> 20) + 1, " MiB; give more ",
-                    option::memory, " or a smaller ", option::tile);
+                    (bytes_needed(map, cells) >> 20) + 1, " MiB; give more ", option::memory,
+                    " or a smaller ", option::tile);
     }
     cells /= 2;
   }
@@ -111,15 +120,41 @@ void check_tolerance(const std::vector<SeamMismatch>& seams, double tolerance) {
               ".");
 }
 
-BakeReport bake_mosaic(std::span<const std::filesystem::path> maps,
-                       const std::filesystem::path& output, const BakeOptions& options) {
-  Mosaic mosaic = plan_mosaic(maps, options);
-  const std::int32_t tile_cells = choose_tile_cells(mosaic, options);
-  Baking baking(mosaic.layout, mosaic.type, tile_cells, output, options);
-  // The other half is for the decoders, and for the tile in hand.
-  Stitcher stitcher(mosaic, options.memory_budget / 2);
-  baking.write_tiles([&](const GridRect& samples) { return stitcher.cut(samples); });
-  std::vector<SeamMismatch> seams = stitcher.mismatches();
+void require_other_file(std::span<const std::filesystem::path> inputs,
+                        const std::filesystem::path& output) {
+  for (const std::filesystem::path& input : inputs) {
+    std::error_code absent;
+    if (equivalent(input, output, absent)) {
+      refuse_option("the output would replace the input ", path_text(input),
+                    "; give it another name");
+    }
+  }
+}
+
+BakeReport bake_maps(std::span<const std::filesystem::path> maps,
+                     const std::filesystem::path& output, BakeOptions options) {
+  // The rest is for the decoders, and for the tile in hand.
+  options.map.cache_bytes = options.memory_budget / 4;
+  SeamLog log;
+  const SourcePointer map = open_map(maps, options, &log);
+  const MapHeader& header = map->header;
+  require_other_file(header.files, output);
+  if (!header.info.has_vertical_scale) {
+    refuse_in(header.name, ErrorCode::invalid_argument, "baking needs true heights, and this ",
+              "file has no vertical scale; give ", with_value(option::height_range), " or ",
+              with_value(option::height_scale));
+  }
+  Baking baking(header.layout, header.type, choose_tile_cells(header, options), output, options);
+  baking.write_tiles([&](const GridRect& samples) {
+    return map->covers(samples) ? std::optional(read_terrain(*map, samples)) : std::nullopt;
+  });
+
+  std::vector<SeamMismatch> seams;
+  seams.reserve(log.size());
+  for (const auto& entry : log) {
+    seams.push_back(entry.second);
+  }
+  std::ranges::stable_sort(seams, std::greater(), &SeamMismatch::greatest_gap);
   check_tolerance(seams, options.seam_tolerance);
   return baking.commit(std::move(seams));
 }
@@ -134,13 +169,7 @@ void check_request(std::span<const std::filesystem::path> maps, const std::files
   }
   std::vector<std::filesystem::path> inputs(maps.begin(), maps.end());
   inputs.insert(inputs.end(), {options.map.holes, options.map.materials});
-  for (const std::filesystem::path& input : inputs) {
-    std::error_code absent;
-    if (equivalent(input, output, absent)) {
-      refuse_option("the output would replace the input ", path_text(input),
-                    "; give it another name");
-    }
-  }
+  require_other_file(inputs, output);
 }
 
 }  // namespace
@@ -158,7 +187,7 @@ Result<BakeReport> bake(std::span<const std::filesystem::path> maps,
     detail::check_request(maps, output, options);
     return maps.size() == 1 && is_terrain_file(maps.front())
                ? detail::tile_anew(maps.front(), output, options)
-               : detail::bake_mosaic(maps, output, options);
+               : detail::bake_maps(maps, output, options);
   });
 }
 

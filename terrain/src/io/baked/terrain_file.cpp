@@ -34,6 +34,8 @@ void refuse_map_options(const LoadOptions& options) {
       {options.channel.has_value(), option::channel},
       {options.nodata.has_value(), option::nodata},
       {options.preset.has_value(), option::preset},
+      {options.crs.has_value(), option::crs},
+      {options.metric, option::metric},
       {!options.holes.empty(), option::holes},
       {!options.materials.empty(), option::materials},
   };

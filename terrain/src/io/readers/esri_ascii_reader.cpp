@@ -2,8 +2,8 @@
 // row by row from the north.
 #include <algorithm>
 
+#include "grid/sample_coding.hpp"
 #include "io/readers/readers.hpp"
-#include "io/readers/sidecars.hpp"
 #include "io/readers/text_scanner.hpp"
 #include "io/sample_writer.hpp"
 
@@ -13,6 +13,10 @@ namespace {
 constexpr auto esri_keywords =
     std::to_array<std::string_view>({"ncols", "nrows", "xllcorner", "yllcorner", "xllcenter",
                                      "yllcenter", "cellsize", "dx", "dy", "nodata_value"});
+
+std::optional<double> parse_height(std::string_view word) {
+  return means_missing(word) ? no_height : parse_number(word);
+}
 
 class EsriHeader {
  public:
@@ -28,7 +32,8 @@ class EsriHeader {
       }
       scanner.take();
       const std::int64_t line = scanner.line();
-      values_[index] = parse_number(scanner.peek());
+      values_[index] =
+          keyword == "nodata_value" ? parse_height(scanner.peek()) : parse_number(scanner.peek());
       if (!values_[index] || scanner.line() != line) {
         scanner.refuse_word("the number for " + keyword);
       }
@@ -83,18 +88,45 @@ class EsriAsciiReader final : public RasterReader {
  public:
   explicit EsriAsciiReader(ByteSource& source) : source_(source), body_(source) {
     const EsriHeader header(body_);
-    if (!body_.peek().empty() && !parse_number(body_.peek())) {
+    if (!body_.peek().empty() && !parse_height(body_.peek())) {
       body_.refuse_word("a keyword of the header, or the first height");
     }
     raster.format = MapFormat::asc;
     raster.set_size(header.count("ncols"), header.count("nrows"));
     raster.pixel.type = ValueType::f32;
     raster.georeference = esri_georeference(header);
-    raster.georeference->units = projection_units(source);
+    raster.reads_rows_alone = true;
     raster.nodata = header.find("nodata_value").value_or(-9999);  // The format's default.
   }
 
   void decode(SampleWriter& writer) override {
+    if (row_starts_.empty()) {
+      return read_all(writer);
+    }
+    body_.go_to(row_starts_[writer.first_row()]);
+    std::vector<float> heights(raster.columns);
+    for (std::int32_t row = writer.first_row(); row < writer.end_row(); ++row) {
+      take_row(body_, row, heights);
+      writer.write_row(row, heights.data());
+    }
+  }
+
+ private:
+  void take_row(TextScanner& scanner, std::int32_t row, std::span<float> heights) const {
+    while (!(heights = heights.subspan(scanner.take_numbers(heights))).empty()) {
+      if (!means_missing(scanner.peek())) {
+        scanner.refuse_word("a height in row " + std::to_string(row + 1) + " of " +
+                            std::to_string(raster.rows));
+      }
+      scanner.take();
+      heights.front() = no_height;
+      heights = heights.subspan(1);
+    }
+  }
+
+  /// No row's place is certain until all have been counted, so the first read takes them all, and
+  /// notes where they start.
+  void read_all(SampleWriter& writer) {
     source_.require(body_.offset() + 2 * raster.sample_count() - 1);
     TextScanner scanner = body_;
     std::vector<float> heights(raster.columns);
@@ -107,13 +139,12 @@ class EsriAsciiReader final : public RasterReader {
                   " rows, and the lines have ", raster.rows, " values; are the two swapped?");
     }
 
+    std::vector<TextScanner::Mark> starts;
     for (std::int32_t row = 0; row < raster.rows; ++row) {
       scanner.peek();
       const std::int64_t line = scanner.line();
-      if (scanner.take_numbers(heights) < heights.size()) {
-        scanner.refuse_word("a height in row " + std::to_string(row + 1) + " of " +
-                            std::to_string(raster.rows));
-      }
+      starts.push_back(scanner.mark());
+      take_row(scanner, row, heights);
       const bool spills = scanner.line() != line;
       const bool has_more = !scanner.peek().empty() && scanner.line() == line;
       if (line_per_row && (spills || has_more)) {
@@ -125,9 +156,9 @@ class EsriAsciiReader final : public RasterReader {
     if (!scanner.peek().empty()) {
       scanner.refuse_word("no more heights than ncols and nrows allow");
     }
+    row_starts_ = std::move(starts);
   }
 
- private:
   static std::int64_t take_line(TextScanner& scanner) {
     std::int64_t words = 0;
     scanner.peek();
@@ -153,7 +184,8 @@ class EsriAsciiReader final : public RasterReader {
   }
 
   ByteSource& source_;
-  TextScanner body_;  ///< At the first height.
+  TextScanner body_;  ///< At the first height, until `row_starts_` is filled.
+  std::vector<TextScanner::Mark> row_starts_;
 };
 
 }  // namespace

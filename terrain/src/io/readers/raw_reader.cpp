@@ -6,6 +6,7 @@
 #include "grid/option_names.hpp"
 #include "io/readers/byte_order.hpp"
 #include "io/readers/packed_rows.hpp"
+#include "terrain/coordinates.hpp"
 
 namespace terrain::detail {
 namespace {
@@ -143,7 +144,7 @@ ReaderPointer open_hgt(ByteSource& source, const LoadOptions& options) {
   place.south = corner.value_or(Origin{}).y;
   place.spacing_x = 1.0 / (size->columns - 1);
   place.spacing_y = 1.0 / (size->rows - 1);
-  place.units = Units::degrees;
+  place.system = wgs84;
   return open_packed_rows(source, raster, {.order = std::endian::big});
 }
 

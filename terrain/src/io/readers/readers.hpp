@@ -23,6 +23,7 @@ ReaderPointer open_pgm(ByteSource& source);
 ReaderPointer open_png(ByteSource& source);
 ReaderPointer open_raw(ByteSource& source, const LoadOptions& options);
 ReaderPointer open_tga(ByteSource& source);
+/// Null for a kind that is left to GDAL.
 ReaderPointer open_tiff(ByteSource& source, const LoadOptions& options);
 
 // For the formats that have no fixed signature.

@@ -1,45 +1,79 @@
 #include "io/readers/sidecars.hpp"
 
-#include "io/readers/text_scanner.hpp"
-#include "io/refusal.hpp"
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "gis/archives.hpp"
 
 namespace terrain::detail {
+namespace {
 
-std::optional<Units> projection_units(const ByteSource& source) {
-  const std::string text = lower_case(source.sidecar({".prj", ".PRJ"}));
-  const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
-  if (has("projcs[") || has("projcrs[") || has("local_cs[")) {
-    return Units::uniform;
+struct Sidecar {
+  std::string name;
+  std::string text;
+};
+
+std::optional<std::string> text_in(const std::string& name) {
+  constexpr std::size_t longest = std::size_t{1} << 20;
+  if (is_member(name)) {
+    const auto bytes = unpack(name, longest);
+    return bytes ? std::optional(ByteSource(*bytes, name).head(longest)) : std::nullopt;
   }
-  if (has("geogcs[") || has("geogcrs[") || has("geographic")) {
-    return Units::degrees;
-  }
-  return has("projection") ? std::optional(Units::uniform) : std::nullopt;
+  const std::filesystem::path path = path_from_text(name);
+  std::error_code absent;
+  return is_regular_file(path, absent) ? std::optional(ByteSource(path, 0).head(longest))
+                                       : std::nullopt;
 }
 
-std::optional<std::array<double, 6>> world_file(const ByteSource& source) {
-  const std::string text = source.sidecar({".tfw", ".TFW", ".tifw", ".wld"});
-  if (text.empty()) {
-    return std::nullopt;
-  }
-  ByteSource words(std::as_bytes(std::span(text)), "");
-  TextScanner scanner(words);
-  std::array<double, 6> numbers{};
-  for (double& number : numbers) {
-    const std::string_view word = scanner.take();
-    const std::optional<double> value = parse_number(word);
-    if (!value) {
-      refuse_data("its world file has ", excerpt(word), " where it needs one of six numbers");
+/// The first of these that there is, with its ending in either case.
+Sidecar find(const std::string& stem, std::initializer_list<std::string> endings) {
+  for (std::string ending : endings) {
+    for (int spelling = 0; spelling < 2 && !stem.empty(); ++spelling) {
+      if (std::optional<std::string> text = text_in(stem + ending)) {
+        return {stem + ending, std::move(*text)};
+      }
+      std::ranges::transform(ending, ending.begin(), [](char letter) {
+        return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+      });
     }
-    number = *value;
   }
-  return numbers;
+  return {};
 }
 
-std::string auxiliary_band(const ByteSource& source, int band) {
-  const std::string xml = source.sidecar({"*.aux.xml"});
-  const std::size_t start = xml.find(joined("<PAMRasterBand band=\"", band + 1, '"'));
-  return start == xml.npos ? "" : xml.substr(start, xml.find("</PAMRasterBand>", start) - start);
+/// The name without its extension. What lies beside a gzipped file is not gzipped.
+std::string stem_of(const ByteSource& map) {
+  constexpr std::string_view gzipped = "/vsigzip/";
+  std::string name = map.gdal_name();
+  if (name.starts_with(gzipped)) {
+    name = name.substr(gzipped.size(), name.rfind('.') - gzipped.size());
+  }
+  return name.substr(0, name.size() - std::min(name.size(), map.extension().size()));
+}
+
+}  // namespace
+
+Sidecars::Sidecars(const ByteSource& map) {
+  const std::string stem = stem_of(map);
+  const std::string own(map.extension().size() > 1 ? map.extension() : ".wld");
+  world_file = find(stem, {own.substr(0, 2) + own.back() + 'w', own + 'w', ".wld"}).name;
+  mask = find(map.gdal_name(), {".msk"}).name;
+  projection = find(stem, {".prj"}).text;
+
+  // GIS programs leave their statistics beside whatever they have shown.
+  constexpr auto meanings =
+      std::to_array<std::string_view>({"<SRS", "<GeoTransform", "<GCP", "<NoData", "<Scale",
+                                       "<Offset", "<UnitType", "<GeodataXform"});
+  const Sidecar notes = find(map.gdal_name(), {".aux.xml"});
+  if (std::ranges::any_of(meanings,
+                          [&](auto tag) { return notes.text.find(tag) != std::string::npos; })) {
+    auxiliary = notes.name;
+  }
+}
+
+bool has_header_beside(const ByteSource& map) {
+  const Sidecar header = find(stem_of(map), {".hdr", std::string(map.extension()) + ".hdr"});
+  return !header.name.empty() && !header.text.starts_with("#?");  // That is a Radiance picture.
 }
 
 }  // namespace terrain::detail

@@ -1,22 +1,27 @@
-// What the small files that GIS tools keep beside a map say about it.
+// The files beside a map that say where it lies, or what its values mean. GDAL reads them. We only
+// look whether there are any, so that a plain picture is opened without GDAL.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "io/byte_source.hpp"
-#include "terrain/load.hpp"
 
 namespace terrain::detail {
 
-/// From the .prj file, in well-known text or in the keywords of Arc/Info.
-std::optional<Units> projection_units(const ByteSource& source);
+/// Each name is empty if there is no such file.
+struct Sidecars {
+  explicit Sidecars(const ByteSource& map);
 
-/// The six numbers of a .tfw file: the steps in x and y from column to column, those from row to
-/// row, and the centre of the first pixel.
-std::optional<std::array<double, 6>> world_file(const ByteSource& source);
+  /// Whether GDAL has to open the map itself to read them. A projection can be read alone.
+  bool need_dataset() const { return !world_file.empty() || !auxiliary.empty() || !mask.empty(); }
 
-/// The part of the .aux.xml file that is about a band, counted from 0. Empty without one.
-std::string auxiliary_band(const ByteSource& source, int band);
+  std::string world_file;
+  std::string auxiliary;  ///< An .aux.xml file, if it holds more than statistics.
+  std::string mask;
+  std::string projection;  ///< The text of a .prj file.
+};
+
+/// Whether a header beside the file describes its samples, as in ENVI's and ESRI's formats.
+bool has_header_beside(const ByteSource& map);
 
 }  // namespace terrain::detail

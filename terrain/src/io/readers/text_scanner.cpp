@@ -23,6 +23,11 @@ bool is_blank(char letter) {
 
 bool ends_word(char letter) { return is_blank(letter) || letter == '#'; }
 
+/// Microsoft's C library has a # after the point, in 1.#QNAN and 1.#INF, and that is no comment.
+bool is_last_of_word(char letter, char next) {
+  return is_blank(next) || (next == '#' && letter != '.');
+}
+
 /// Returns the end of the number, or `first` if there is none.
 template <class Real>
 const char* parse_real(const char* first, const char* last, char decimal_mark, Real& number) {
@@ -52,6 +57,13 @@ void TextScanner::refill() {
   end_ = kept + count;
 }
 
+void TextScanner::go_to(Mark mark) {
+  loaded_ = mark.offset;
+  line_ = mark.line;
+  next_ = end_ = 0;
+  refill();
+}
+
 /// Afterwards the buffer holds all of the word, unless that is too long to be a number.
 inline bool TextScanner::skip_to_word() {
   for (bool in_comment = false;; ++next_) {
@@ -78,7 +90,8 @@ inline bool TextScanner::skip_to_word() {
 std::string_view TextScanner::peek() {
   skip_to_word();
   const std::string_view rest(buffer_.data() + next_, std::min(end_ - next_, longest_word));
-  const std::string_view word(rest.begin(), std::ranges::find_if(rest, ends_word));
+  const auto* const end = std::adjacent_find(rest.begin(), rest.end(), is_last_of_word);
+  const std::string_view word(rest.begin(), end == rest.end() ? end : end + 1);
   if (word.size() == longest_word) {
     refuse_data("line ", line_, ": ", excerpt(word), " is too long to be a number or a keyword");
   }
@@ -119,7 +132,7 @@ std::size_t TextScanner::take_each(std::span<Number> into) {
   std::size_t count = 0;
   for (; count < into.size() && skip_to_word(); ++count) {
     const auto end = static_cast<std::size_t>(parse(into[count]) - buffer_.data());
-    if (end != end_ && !ends_word(buffer_[end])) {
+    if (end == next_ || (end != end_ && !is_last_of_word(buffer_[end - 1], buffer_[end]))) {
       break;
     }
     next_ = end;
@@ -136,6 +149,12 @@ void TextScanner::refuse_word(std::string_view expected) {
     refuse_data("the file is truncated: it ends on line ", line_, ", before ", expected);
   }
   refuse_data("line ", line_, ": expected ", expected, ", and found ", excerpt(word));
+}
+
+bool means_missing(std::string_view word) {
+  const std::string text = lower_case(word.substr(word.starts_with('-') ? 1 : 0));
+  return text == "null" || text == "na" || text.starts_with("1.#qnan") ||
+         text.starts_with("1.#ind") || text.starts_with("1.#snan");
 }
 
 std::optional<double> parse_number(std::string_view word) {

@@ -30,6 +30,15 @@ class TextScanner {
   /// In the file, of the first byte not yet scanned.
   std::uint64_t offset() const { return loaded_ - (end_ - next_); }
 
+  /// A place to come back to.
+  struct Mark {
+    std::uint64_t offset = 0;
+    std::int64_t line = 1;
+  };
+
+  Mark mark() const { return {offset(), line_}; }
+  void go_to(Mark mark);
+
   /// Refuses the file, showing the next word where `expected` should be.
   [[noreturn]] void refuse_word(std::string_view expected);
 
@@ -50,6 +59,8 @@ class TextScanner {
   std::optional<char> decimal_mark_;
 };
 
+/// Whether a word is how some program writes a value that is missing, such as null or 1.#QNAN.
+bool means_missing(std::string_view word);
 /// The number that is the whole of `word`, with a decimal point or a decimal comma.
 std::optional<double> parse_number(std::string_view word);
 /// Nothing unless the number is whole and not negative.

@@ -39,7 +39,7 @@ TiffBlocks::TiffBlocks(const TiffFile& file, const Raster& raster, std::uint64_t
   block_columns_ = static_cast<std::int32_t>(columns);
   block_rows_ = static_cast<std::int32_t>(rows);
 
-  // These wait for `read_rows`, so that a map past the limit is refused for that first.
+  // These wait for `read`, so that a map past the limit is refused for that first.
   try {
     check_blocks(max_samples);
   } catch (const Refusal& refusal) {
@@ -47,18 +47,20 @@ TiffBlocks::TiffBlocks(const TiffFile& file, const Raster& raster, std::uint64_t
   }
 }
 
-void TiffBlocks::read_rows(std::int32_t first_row, std::int32_t end_row, const Visitor& visit) {
+void TiffBlocks::read(const GridRect& window, const Visitor& visit) {
   if (block_error_) {
     throw Refusal(*block_error_);
   }
   const std::uint64_t row_bytes = raster_.pixel.row_bytes(block_columns_);
-  for (std::int32_t top = first_row - first_row % block_rows_; top < end_row; top += block_rows_) {
+  for (std::int32_t top = window.row - window.row % block_rows_; top < window.row + window.rows;
+       top += block_rows_) {
     const std::int32_t rows = std::min(block_rows_, raster_.rows - top);
-    for (std::int32_t left = 0; left < raster_.columns; left += block_columns_) {
+    for (std::int32_t left = window.column; left < window.column + window.columns;
+         left += block_columns_) {
       const std::byte* const pixels = read_block(left, top, rows);
       const std::int32_t columns = std::min(block_columns_, raster_.columns - left);
       for (std::int32_t row = 0; row < rows; ++row) {
-        visit({top + row, left, columns}, pixels == nullptr ? nullptr : pixels + row * row_bytes);
+        visit({top + row, left, columns}, pixels + row * row_bytes);
       }
     }
   }
@@ -99,9 +101,6 @@ const std::byte* TiffBlocks::read_block(std::int32_t left, std::int32_t top, std
     const auto sample = static_cast<std::uint16_t>(plane);
     const std::uint32_t block =
         tiled_ ? TIFFComputeTile(tiff, left, top, 0, sample) : TIFFComputeStrip(tiff, top, sample);
-    if (has_gaps_ && TIFFGetStrileByteCount(tiff, block) == 0) {
-      return nullptr;
-    }
     prepare_to_inflate(rows);
     const auto wanted = static_cast<tmsize_t>(plane_bytes);
     const auto read = tiled_ ? TIFFReadEncodedTile : TIFFReadEncodedStrip;

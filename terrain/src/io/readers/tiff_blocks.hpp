@@ -10,19 +10,22 @@ namespace terrain::detail {
 
 class TiffBlocks {
  public:
-  /// Gets pixels in the raster's format, or null where their block is not stored.
+  /// Gets pixels in the raster's format.
   using Visitor = std::function<void(Run run, const std::byte* pixels)>;
 
   /// Of the image that `file` stands at, whose size, bits and pixel format `raster` has.
   TiffBlocks(const TiffFile& file, const Raster& raster, std::uint64_t max_samples);
 
+  /// Whether some block is not stored at all. Such an image cannot be read here.
   bool has_gaps() const { return has_gaps_; }
-  /// Visits at least these rows.
-  void read_rows(std::int32_t first_row, std::int32_t end_row, const Visitor& visit);
+  std::int32_t block_columns() const { return block_columns_; }
+  std::int32_t block_rows() const { return block_rows_; }
+  /// Visits the blocks that hold any of these pixels.
+  void read(const GridRect& window, const Visitor& visit);
 
  private:
   void check_blocks(std::uint64_t max_samples);
-  /// The first `rows` rows of a block. Null if it is not stored.
+  /// The first `rows` rows of a block.
   const std::byte* read_block(std::int32_t left, std::int32_t top, std::int32_t rows);
   void prepare_to_inflate(std::int32_t rows);
   bool has_halves() const { return raster_.bits == 16 && raster_.pixel.type == ValueType::f32; }

@@ -52,50 +52,16 @@ void TiffFile::check(bool succeeded) const {
   }
 }
 
-template <class T>
-std::span<const T> TiffFile::values(std::uint32_t tag, TIFFDataType type) const {
-  const TIFFField* const known = TIFFFindField(get(), tag, TIFF_ANY);
-  if (known == nullptr) {
-    return {};
-  }
-  // How a value comes back depends on whether the host, or its GDAL, has registered the tag.
-  const void* data = nullptr;
-  std::size_t count = 0;
-  if (TIFFFieldPassCount(known) == 0) {
-    if (type == TIFF_ASCII && TIFFFieldDataType(known) == type &&
-        TIFFGetField(get(), tag, &data) != 0) {
-      count = std::strlen(static_cast<const char*>(data));
+bool TiffFile::has_gis_tags() const {
+  // The pixel scale, tie points, the matrix, geo keys, and GDAL's metadata and nodata value.
+  constexpr auto gis_tags =
+      std::to_array<std::uint32_t>({33550, 33922, 34264, 34735, 42112, 42113});
+  for (int index = 0; index < TIFFGetTagListCount(get()); ++index) {
+    if (std::ranges::count(gis_tags, TIFFGetTagListEntry(get(), index)) != 0) {
+      return true;
     }
-  } else if (TIFFFieldReadCount(known) == TIFF_VARIABLE2) {
-    std::uint32_t long_count = 0;
-    TIFFGetField(get(), tag, &long_count, &data);
-    count = long_count;
-  } else {
-    std::uint16_t short_count = 0;
-    TIFFGetField(get(), tag, &short_count, &data);
-    count = short_count;
   }
-  if (data == nullptr) {
-    return {};
-  }
-  if (TIFFFieldDataType(known) != type) {
-    refuse_data("the file is damaged: TIFF tag ", tag, " holds values of the wrong type");
-  }
-  return {static_cast<const T*>(data), count};
-}
-
-std::span<const double> TiffFile::doubles(std::uint32_t tag) const {
-  return values<double>(tag, TIFF_DOUBLE);
-}
-
-std::span<const std::uint16_t> TiffFile::shorts(std::uint32_t tag) const {
-  return values<std::uint16_t>(tag, TIFF_SHORT);
-}
-
-std::string_view TiffFile::text(std::uint32_t tag) const {
-  const std::span<const char> letters = values<char>(tag, TIFF_ASCII);
-  const std::string_view all(letters.data(), letters.size());
-  return all.substr(0, all.find('\0'));
+  return false;
 }
 
 tmsize_t TiffFile::read(thandle_t self, void* into, tmsize_t count) noexcept {

@@ -6,9 +6,6 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
-#include <span>
-#include <string>
-#include <string_view>
 
 #include "io/byte_source.hpp"
 
@@ -39,15 +36,10 @@ class TiffFile {
     return value;
   }
 
-  // The values of a tag that libtiff may not know. Empty if the file lacks it.
-  std::span<const double> doubles(std::uint32_t tag) const;
-  std::span<const std::uint16_t> shorts(std::uint32_t tag) const;
-  std::string_view text(std::uint32_t tag) const;
+  /// Whether this image has a tag of GeoTIFF's or of GDAL's.
+  bool has_gis_tags() const;
 
  private:
-  template <class T>
-  std::span<const T> values(std::uint32_t tag, TIFFDataType type) const;
-
   static tmsize_t read(thandle_t self, void* into, tmsize_t count) noexcept;
   static toff_t seek(thandle_t self, toff_t offset, int from) noexcept;
   static int on_error(TIFF* tiff, void* self, const char* module, const char* format,

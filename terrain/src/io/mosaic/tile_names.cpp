@@ -1,4 +1,4 @@
-#include "io/baked/tile_names.hpp"
+#include "io/mosaic/tile_names.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "io/baked/mosaic.hpp"
+#include "io/mosaic/mosaic.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -8,9 +8,12 @@
 #include <set>
 #include <utility>
 
+#include "gis/systems.hpp"
 #include "grid/option_names.hpp"
 #include "grid/rectangles.hpp"
-#include "io/baked/tile_names.hpp"
+#include "io/georeferencing.hpp"
+#include "io/map_plan.hpp"
+#include "io/mosaic/tile_names.hpp"
 #include "io/refusal.hpp"
 
 namespace terrain::detail {
@@ -24,36 +27,98 @@ template <class... Parts>
   refuse_in(piece.name, ErrorCode::bad_data, parts...);
 }
 
-Piece open_piece(const std::filesystem::path& path, const LoadOptions& options) {
-  MapFile file = value_or_pass_on(MapFile::open(path, options));
-  return {path,
-          options,
-          file.name(),
-          file.layout(),
-          file.sample_type(),
-          file.info(),
-          file.reads_rows_alone(),
-          all_samples(file.layout()),
-          std::move(file)};
+Piece open_piece(const MapPath& path, const LoadOptions& options) {
+  const SourcePointer file = open_file(path, options);
+  value_or_pass_on(reporting(file->header.name, [&]() -> Result<void> {
+    check_planned(file->header.layout, options);
+    return {};
+  }));
+  return {file->header, path, options, all_samples(file->header.layout)};
 }
 
-void require_alike(const Piece& piece, const Piece& first) {
-  const Layout& ours = piece.layout;
-  const Layout& theirs = first.layout;
-  const auto require = [&](bool same, const auto&... difference) {
-    if (!same) {
-      refuse_piece(piece, "it cannot join ", first.name, ": ", difference...);
+bool is_same_step(double one, double other, std::int32_t samples) {
+  return std::abs(one / other - 1) * samples <= lattice_tolerance;
+}
+
+/// How far a map's first sample stands from the nearest of another's, in cells.
+double misalignment(double one, double other, double spacing) {
+  return std::abs(std::remainder((one - other) / spacing, 1));
+}
+
+std::string system_name_of(const Georeference& place) {
+  return place.system_name.empty() ? "not stated" : place.system_name;
+}
+
+/// What keeps two maps from meaning the same by their coordinates and their values.
+std::optional<Error> difference_in_meaning(const Layout& ours, const Layout& theirs) {
+  if (ours.georeference) {
+    const Georeference& here = *ours.georeference;
+    const Georeference& there = *theirs.georeference;
+    if (here.system != there.system && (here.system.empty() || there.system.empty() ||
+                                        !is_same_system(here.system, there.system))) {
+      return phrase("its coordinate system is ", system_name_of(here), ", and the other's is ",
+                    system_name_of(there));
     }
-  };
-  require(piece.info.georeferenced == first.info.georeferenced, "only one is georeferenced");
-  require(ours.units == theirs.units, "only one is in degrees");
-  require(std::abs(ours.spacing_x / theirs.spacing_x - 1) * ours.columns <= lattice_tolerance &&
-              std::abs(ours.spacing_y / theirs.spacing_y - 1) * ours.rows <= lattice_tolerance,
-          "its spacing is ", ours.spacing_x, ",", ours.spacing_y, ", not ", theirs.spacing_x, ",",
-          theirs.spacing_y, "; resample one of them");
-  require(ours.height_scale == theirs.height_scale && ours.height_offset == theirs.height_offset,
-          "its heights have the scale ", ours.height_scale, " and offset ", ours.height_offset,
-          ", not ", theirs.height_scale, " and ", theirs.height_offset);
+    constexpr double same_unit = 1e-5;  // The two feet differ by a fifth of this.
+    if (std::abs(here.height_unit.metres / there.height_unit.metres - 1) > same_unit) {
+      return phrase("the unit of its heights is ", here.height_unit.metres,
+                    " m, and the other's is ", there.height_unit.metres, " m");
+    }
+  }
+  if (ours.height_scale != theirs.height_scale || ours.height_offset != theirs.height_offset) {
+    return phrase("its heights have the scale ", ours.height_scale, " and offset ",
+                  ours.height_offset, ", not ", theirs.height_scale, " and ", theirs.height_offset);
+  }
+  return std::nullopt;
+}
+
+std::optional<Error> difference_in_grid(const Layout& ours, const Layout& theirs) {
+  if (!is_same_step(ours.spacing_x, theirs.spacing_x, ours.columns) ||
+      !is_same_step(ours.spacing_y, theirs.spacing_y, ours.rows)) {
+    return phrase("its spacing is ", ours.spacing_x, ",", ours.spacing_y, ", not ",
+                  theirs.spacing_x, ",", theirs.spacing_y);
+  }
+  const double off = std::max(misalignment(ours.origin_x, theirs.origin_x, theirs.spacing_x),
+                              misalignment(ours.origin_y, theirs.origin_y, theirs.spacing_y));
+  if (ours.georeference && off > lattice_tolerance) {
+    return phrase("its samples stand ", off, " of a cell off the other's grid");
+  }
+  return std::nullopt;
+}
+
+/// Copernicus, ALOS and DTED tiles keep their rows, and have fewer columns nearer the poles.
+bool differs_in_width_alone(const Layout& ours, const Layout& theirs) {
+  return ours.units == Units::degrees &&
+         !is_same_step(ours.spacing_x, theirs.spacing_x, ours.columns) &&
+         is_same_step(ours.spacing_y, theirs.spacing_y, ours.rows) &&
+         misalignment(ours.origin_y, theirs.origin_y, theirs.spacing_y) <= lattice_tolerance;
+}
+
+/// The mosaic on whose grid a map lies, which may be a new one.
+Mosaic& mosaic_for(const Piece& piece, std::vector<Mosaic>& mosaics, const LoadOptions& options) {
+  if (!mosaics.empty()) {
+    const Piece& first = mosaics.front().pieces.front();
+    if (piece.info.georeferenced != first.info.georeferenced) {
+      refuse_piece(piece, "it cannot join ", first.name, ": only one is georeferenced");
+    }
+    for (Mosaic& mosaic : mosaics) {
+      if (!difference_in_grid(piece.layout, mosaic.layout) &&
+          !difference_in_meaning(piece.layout, mosaic.layout)) {
+        return mosaic;
+      }
+    }
+    std::optional<Error> cause = difference_in_meaning(piece.layout, first.layout);
+    if (!cause && !differs_in_width_alone(piece.layout, first.layout)) {
+      cause = difference_in_grid(piece.layout, first.layout);
+    }
+    if (cause && !(options.metric && piece.info.georeferenced)) {
+      refuse_piece(piece, "it cannot join ", first.name, ": ", *cause,
+                   piece.info.georeferenced
+                       ? phrase("; ", option::metric, " resamples them onto one grid")
+                       : phrase());
+    }
+  }
+  return mosaics.emplace_back(Mosaic{piece.layout, piece.type, {}});
 }
 
 std::int32_t checked_offset(const Piece& piece, double samples) {
@@ -63,34 +128,44 @@ std::int32_t checked_offset(const Piece& piece, double samples) {
   return static_cast<std::int32_t>(samples);
 }
 
-void place_by_origin(std::vector<Piece>& pieces, Layout& world) {
+/// Where each map starts along x. Those on both sides of the date line join across it.
+std::vector<double> western_edges(const std::vector<Piece>& pieces, Units units) {
+  std::vector<double> own;
+  std::vector<double> eastwards;
   for (const Piece& piece : pieces) {
-    world.origin_x = std::min(world.origin_x, piece.layout.origin_x);
+    own.push_back(piece.layout.origin_x);
+    eastwards.push_back(own.back() + (own.back() < 0 ? 360 : 0));
+  }
+  const auto span_of = [](const auto& edges) {
+    return std::ranges::max(edges) - std::ranges::min(edges);
+  };
+  return units == Units::degrees && span_of(eastwards) < span_of(own) / 2 - 1 ? eastwards : own;
+}
+
+void place_by_origin(std::vector<Piece>& pieces, Layout& world) {
+  const std::vector<double> wests = western_edges(pieces, world.units);
+  world.origin_x = std::ranges::min(wests);
+  for (const Piece& piece : pieces) {
     world.origin_y = std::min(world.origin_y, piece.layout.origin_y);
   }
-  for (Piece& piece : pieces) {
-    const auto offset_of = [&](double samples) {
-      const double nearest = std::round(samples);
-      if (std::abs(samples - nearest) > lattice_tolerance) {
-        refuse_piece(piece, "its samples stand ", std::abs(samples - nearest),
-                     " of a cell off the other maps' grid; resample it onto that grid");
-      }
-      return checked_offset(piece, nearest);
-    };
-    piece.place.column = offset_of((piece.layout.origin_x - world.origin_x) / world.spacing_x);
-    piece.place.row = offset_of((piece.layout.origin_y - world.origin_y) / world.spacing_y);
+  for (std::size_t index = 0; index < pieces.size(); ++index) {
+    Piece& piece = pieces[index];
+    piece.place.column =
+        checked_offset(piece, std::round((wests[index] - world.origin_x) / world.spacing_x));
+    piece.place.row = checked_offset(
+        piece, std::round((piece.layout.origin_y - world.origin_y) / world.spacing_y));
   }
 }
 
 /// The bits of the values in a strip of a map, so that voids compare equal.
 std::vector<std::uint32_t> strip_of(Piece& piece, const GridRect& strip) {
-  const MapSamples samples = piece.read_rows(strip.row, strip.rows);
+  const MapSamples samples = piece.read(strip);
+  piece.source.reset();
   std::vector<std::uint32_t> bits;
   const auto gather = [&](auto values) {
-    for_each_in(strip, [&](std::int32_t column, std::int32_t row) {
-      const float value = rows_of(values.data(), piece.place)[row - strip.row][column];
+    for (const float value : values) {
       bits.push_back(std::bit_cast<std::uint32_t>(value));
-    });
+    }
   };
   std::visit(gather, samples.values);
   return bits;
@@ -144,7 +219,7 @@ bool edges_repeat(const NamedPieces& named, std::int32_t width) {
 NamedPieces read_names(std::vector<Piece>& pieces, bool y_counts_back) {
   NamedPieces named;
   for (Piece& piece : pieces) {
-    const std::optional<TileIndex> place = place_in_name(piece.path);
+    const std::optional<TileIndex> place = place_in_name(piece.path.path);
     if (!place) {
       refuse_piece(piece, "it is not georeferenced, and its name does not say where it lies; ",
                    "name such maps like island_x0_y1.png");
@@ -213,22 +288,6 @@ bool leaves_gaps(const Mosaic& mosaic) {
   });
 }
 
-/// What the option `spacing` does to one georeferenced map, done to the whole.
-void respace(Layout& world, Spacing spacing) {
-  const auto mirror = [&] {
-    if (world.up == UpAxis::y) {
-      world.origin_y = -(world.origin_y + (world.rows - 1) * world.spacing_y);
-    }
-  };
-  mirror();
-  if (std::exchange(world.units, Units::uniform) == Units::degrees) {
-    world.origin_x = world.origin_y = 0;
-  }
-  world.spacing_x = spacing.x;
-  world.spacing_y = spacing.y;
-  mirror();
-}
-
 void arrange(Mosaic& mosaic, const BakeOptions& options) {
   Layout& world = mosaic.layout;
   const bool georeferenced = mosaic.pieces.front().info.georeferenced;
@@ -246,12 +305,9 @@ void arrange(Mosaic& mosaic, const BakeOptions& options) {
       piece.place.row = world.rows - piece.place.row - piece.place.rows;
     }
   }
-  if (georeferenced && options.map.spacing) {
-    respace(world, *options.map.spacing);
-  }
-  if (const auto& origin = options.map.origin) {
-    world.origin_x = origin->x;
-    world.origin_y = origin->y;
+  // Where the options are to place the world, its units wait for them.
+  if (georeferenced && !(options.map.crs && (options.map.spacing || options.map.origin))) {
+    settle_units(world, *world.georeference);
   }
 
   const bool alike = std::ranges::all_of(mosaic.pieces, [&](const Piece& piece) {
@@ -265,46 +321,33 @@ void arrange(Mosaic& mosaic, const BakeOptions& options) {
 
 }  // namespace
 
-MapSamples Piece::read_rows(std::int32_t first, std::int32_t count) {
-  if (kept_open) {
-    return value_or_pass_on(kept_open->read_rows(first, count));
+MapSamples Piece::read(const GridRect& samples) {
+  if (!source) {
+    source = open_file(path, options);
+    if (source->header.layout != layout || source->header.type != type) {
+      refuse_in(name, ErrorCode::io, "the file changed while it was being read");
+    }
   }
-  MapFile file = value_or_pass_on(MapFile::open(path, options));
-  if (file.layout() != layout || file.sample_type() != type) {
-    refuse_in(name, ErrorCode::io, "the file changed while it was being baked");
-  }
-  return value_or_pass_on(file.read_rows(first, count));
+  return value_or_pass_on(
+      reporting(name, [&]() -> Result<MapSamples> { return source->read(samples); }));
 }
 
-Mosaic plan_mosaic(std::span<const std::filesystem::path> maps, const BakeOptions& options) {
-  Mosaic mosaic;
-  std::vector<Piece>& pieces = mosaic.pieces;
-  pieces.push_back(open_piece(maps.front(), options.map));
-  if (maps.size() > 1) {
-    // These two would hide where each map lies, so `arrange` applies them.
-    LoadOptions placing = options.map;
-    placing.origin.reset();
-    placing.spacing = pieces.front().info.georeferenced ? std::nullopt : placing.spacing;
-    pieces.clear();
-    for (const std::filesystem::path& path : maps) {
-      pieces.push_back(open_piece(path, placing));
-      pieces.back().kept_open.reset();
-      require_alike(pieces.back(), pieces.front());
-    }
+std::vector<Mosaic> plan_mosaics(std::span<const MapPath> maps, const BakeOptions& options) {
+  LoadOptions reading = options.map;
+  reading.cache_bytes /= 4;  // A tile may lie on the corners of four.
+  // An origin is the whole world's, and must not pass for that of a tile that has lost its name.
+  if (!reading.crs) {
+    reading.origin.reset();
   }
-  for (const Piece& piece : pieces) {
-    if (!piece.info.has_vertical_scale) {
-      refuse_in(piece.name, ErrorCode::invalid_argument, "baking needs true heights, and this ",
-                "file has no vertical scale; give ", with_value(option::height_range), " or ",
-                with_value(option::height_scale));
-    }
+  std::vector<Mosaic> mosaics;
+  for (const MapPath& path : maps) {
+    Piece piece = open_piece(path, reading);
+    mosaic_for(piece, mosaics, options.map).pieces.push_back(std::move(piece));
   }
-  mosaic.layout = pieces.front().layout;
-  mosaic.type = pieces.front().type;
-  if (maps.size() > 1) {
+  for (Mosaic& mosaic : mosaics) {
     arrange(mosaic, options);
   }
-  return mosaic;
+  return mosaics;
 }
 
 }  // namespace terrain::detail
