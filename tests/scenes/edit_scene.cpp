@@ -1,6 +1,7 @@
 // Edits and brushes on tiled maps, sent to a copy and undone, with questions in between.
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -78,8 +79,9 @@ void play_edits(Digest& digest) {
       }
       // They reach a tile that is away.
       Terrain away = *terrain.detach({0, 0});
-      digest.add(apply_changes(terrain, changes).has_value());
-      digest.add(static_cast<bool>(terrain.attach({0, 0}, std::move(away))));
+      if (!apply_changes(terrain, changes) || !terrain.attach({0, 0}, std::move(away))) {
+        throw std::runtime_error(map.name + ": the copy refused the changes");
+      }
       for (const Probe& probe : every_probe()) {
         digest.add(probe.ask(terrain, map, random).digest);
       }

@@ -132,6 +132,19 @@ TEST(Changes, OutOfOrderTwiceOrAfterOtherEditsAreRefused) {
   EXPECT_TRUE(is_refused(apply_changes(copies[1], dig(copies[0], 30, 30)), "revision"));
 }
 
+TEST(Changes, CopiesThatRoundTheSameEditDifferentlyDifferInRevision) {
+  TestMap map = level_map(5000);
+  map.type = SampleType::u16;
+  map.layout.height_scale = 0.002;
+  std::array copies = {map.build(), map.build()};
+  must(store_floats(copies[1]));
+  for (Terrain& copy : copies) {
+    must(set_heights(copy, {3, 3, 1, 1}, std::array{9.0009F}));
+  }
+  EXPECT_NE(*copies[0].sample_height(3, 3), *copies[1].sample_height(3, 3));
+  EXPECT_NE(revision(copies[0]), revision(copies[1]));
+}
+
 TEST(Changes, OfAnotherMapAreRefusedEvenIfOnlyItsHeightsDiffer) {
   Terrain server = level_map().build();
   const Bytes dug = dig(server, 5, 5);

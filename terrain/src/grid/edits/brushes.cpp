@@ -119,7 +119,11 @@ Footprint fading_footprint(const Grid& grid, const Brush& brush) {
 template <class Setting>
 std::uint64_t revision_after(const Grid& grid, Operation operation, const Brush& brush,
                              const Setting& setting) {
-  return NextRevision(grid.ledger().revision, operation).with(brush).with(setting).value();
+  return NextRevision(grid.ledger().revision, operation)
+      .with(grid.ledger().prefers_steps)
+      .with(brush)
+      .with(setting)
+      .value();
 }
 
 /// `shape(value, effect)` gives a sample's new value, and the height that this is meant to be.

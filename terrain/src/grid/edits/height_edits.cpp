@@ -102,6 +102,7 @@ std::optional<DirtyRegion> try_steps(Grid& grid, const GridRect& samples,
 Result<DirtyRegion> write_heights(Grid& grid, const GridRect& samples,
                                   std::span<const float> heights) {
   const std::uint64_t revision = NextRevision(grid.ledger().revision, Operation::set_heights)
+                                     .with(grid.ledger().prefers_steps)
                                      .with(samples)
                                      .with_all(heights)
                                      .value();

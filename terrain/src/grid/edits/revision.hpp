@@ -1,5 +1,6 @@
 // A terrain's revision is a chain of hashes: each edit's arguments, mixed into the revision before.
-// They are hashed, and not their effect, because that needs no tile and no earlier value.
+// They are hashed, and not their effect, because that needs no tile and no earlier value. An edit
+// that may round also hashes whether it does, since that decides its effect too.
 #pragma once
 
 #include <array>
