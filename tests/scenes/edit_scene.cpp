@@ -65,6 +65,10 @@ void play_edits(Digest& digest) {
   for (const TestMap& map : assorted_maps()) {
     Terrain terrain = map.build_tiled(16);
     Terrain server = map.build();
+    // With no mark, edits take a shorter way.
+    Random same = random;
+    edit_somewhere(digest, server, same);
+    edit_somewhere(digest, terrain, random);
     const Mark start = *mark(server);
     for (int round = 0; round < 8; ++round) {
       const Mark before = *mark(server);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "support/oracle.hpp"
+#include "support/simd_targets.hpp"
 #include "terrain/edits.hpp"
 #include "terrain/mesh.hpp"
 #include "worlds/worlds.hpp"
@@ -100,6 +101,25 @@ TEST(Edits, HeightsGoToTheNearestStepIfStepsAreFine) {
     must(read_samples(terrain, {0, 0, 5, 1}, samples));
     EXPECT_EQ(samples, (std::array<std::int16_t, 5>{0, 1, -1, -32768, 32767}));
   }
+}
+
+TEST(Edits, EverySimdTargetRoundsToTheStepThatIsNearest) {
+  TestMap map = level_map(SampleType::u16);
+  map.layout.height_scale = -1.0 / 512;
+  Random random(1);
+  std::vector<float> heights(33 * 33);
+  std::vector<std::uint16_t> expected;
+  for (float& height : heights) {
+    height = static_cast<float>(random.uniform(-117, 10));
+    expected.push_back(static_cast<std::uint16_t>(std::lround((10.0 - height) * 512)));
+  }
+  on_every_simd_target([&](std::string_view target) {
+    Terrain terrain = map.build();
+    std::vector<std::uint16_t> samples(heights.size());
+    must(set_heights(terrain, {0, 0, 33, 33}, heights));
+    must(read_samples(terrain, {0, 0, 33, 33}, samples));
+    EXPECT_EQ(samples, expected) << target;
+  });
 }
 
 TEST(Edits, AHeightThat16BitsCannotHoldTurnsThemIntoFloats) {

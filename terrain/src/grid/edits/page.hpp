@@ -32,6 +32,7 @@ constexpr bool is_by_cell(Content content) {
 
 /// Pages are counted from the grid's first corner, so they never straddle a seam.
 struct PageKey {
+  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is in the comparison that the compiler writes.
   auto operator<=>(const PageKey&) const = default;
 
   GridRect places() const {
