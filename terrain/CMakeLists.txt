@@ -5,17 +5,24 @@ add_library(terrain_core STATIC
   src/character/arguments.cpp
   src/character/character.cpp
   src/character/crease.cpp
+  src/character/drift.cpp
   src/character/flight.cpp
   src/character/footing.cpp
   src/character/grounding.cpp
+  src/character/jumping.cpp
+  src/character/landing.cpp
+  src/character/lip.cpp
+  src/character/obstacles.cpp
   src/character/plane_solver.cpp
   src/character/posing.cpp
   src/character/resting_plane.cpp
   src/character/settling.cpp
   src/character/sliding.cpp
+  src/character/state_bytes.cpp
   src/character/stride.cpp
   src/character/surroundings.cpp
   src/character/walking.cpp
+  src/character/walls.cpp
   src/collision/capsule_sweep.cpp
   src/collision/casts.cpp
   src/collision/closest_point.cpp

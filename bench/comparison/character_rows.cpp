@@ -67,12 +67,30 @@ void add_slowest_step_row(Rows& rows, const Scene& scene, std::size_t count) {
        .peers = {{"Jolt", jolt}}});
 }
 
+/// Chasers head straight for a goal, so most of them end up against steep ground.
+void add_pushing_row(Rows& rows, const Scene& scene) {
+  const Stored& stored = scene.ours.front();
+  const Lazy<std::shared_ptr<const Chase>> chase(
+      [&stored] { return std::make_shared<Chase>(*stored.terrain); });
+  const auto steps = [=, &stored](bool blocked) {
+    return [=, &stored] { return replay_runner(*stored.terrain, *chase, blocked); };
+  };
+  rows.push_back({.work = "character-pushing",
+                  .scene = scene.name,
+                  .ours = {stored.name, steps(true)},
+                  .peers = {{"a free step", steps(false)}},
+                  .target = 0.25});
+}
+
 const Registration character_rows([](Rows& rows) {
   for (const Scene& scene : scenes()) {
     // Walkers stay where they are, so it takes this many to outgrow the caches.
     const std::size_t count = scene.is_cold ? 200'000 : 1000;
     add_step_rows(rows, scene, count);
     add_slowest_step_row(rows, scene, count);
+    if (!scene.is_cold) {
+      add_pushing_row(rows, scene);
+    }
   }
   add_step_rows(rows, cold_scene(), 50'000);
 });

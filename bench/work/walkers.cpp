@@ -49,6 +49,38 @@ Crowd::Crowd(const Terrain& terrain, std::size_t count) {
   }
 }
 
+Chase::Chase(const Terrain& terrain) {
+  constexpr int ticks = 900;
+  constexpr int kept_tick = 8;
+  const Crowd crowd(terrain, 1000);
+  std::vector<CharacterState> states = crowd.starts;
+  for (int tick = 0; tick < ticks; ++tick) {
+    for (std::size_t chaser = 0; chaser < states.size(); ++chaser) {
+      const CharacterState before = states[chaser];
+      Vec3d way = crowd.starts[(chaser + 1) % states.size()].position - before.position;
+      way[terrain.layout().up == UpAxis::z ? 2 : 1] = 0;
+      const CharacterInput input = {.velocity = (way.normalized() * walking_speed).cast<float>()};
+      states[chaser] = move_character(terrain, settings, before, input, tick_seconds);
+      if (tick % kept_tick == 0 && before.stance == Stance::grounded) {
+        (states[chaser].blocked ? blocked : free).push_back({before, input});
+      }
+    }
+  }
+}
+
+Runner replay_runner(const Terrain& terrain, const std::shared_ptr<const Chase>& chase,
+                     bool blocked) {
+  const std::span<const Chase::Step> steps = blocked ? chase->blocked : chase->free;
+  const auto run = [=, &terrain, kept = chase](std::size_t first) {
+    for (const Chase::Step& step : steps.subspan(first, walkers_per_chunk)) {
+      static_cast<void>(move_character(terrain, settings, step.state, step.input, tick_seconds));
+    }
+  };
+  // As many of each kind, so that both have the same share of the caches.
+  const std::size_t pool = std::min(chase->blocked.size(), chase->free.size());
+  return {.pool = pool - pool % walkers_per_chunk, .chunk = walkers_per_chunk, .run = run};
+}
+
 Runner crowd_runner(const Terrain& terrain, const std::shared_ptr<const Crowd>& crowd,
                     std::function<void(std::size_t, std::span<const CharacterInput>)> step,
                     std::function<Vec3d(std::size_t)> position_of) {

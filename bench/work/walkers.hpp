@@ -27,6 +27,23 @@ struct Crowd {
   std::array<std::vector<CharacterInput>, 4> sides;
 };
 
+/// Steps of walkers that each head straight for a goal, sorted by whether they were blocked.
+struct Chase {
+  struct Step {
+    CharacterState state;
+    CharacterInput input;
+  };
+
+  explicit Chase(const Terrain& terrain);
+
+  std::vector<Step> blocked;
+  std::vector<Step> free;
+};
+
+/// Takes one kind of a chase's steps again and again.
+Runner replay_runner(const Terrain& terrain, const std::shared_ptr<const Chase>& chase,
+                     bool blocked);
+
 /// A runner from `step(first, inputs)`, which moves a chunk of walkers on by a tick. Contestants
 /// get through different numbers of ticks, so the answer that they share is a walker's height over
 /// the ground, at `position_of(walker)`.

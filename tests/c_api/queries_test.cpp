@@ -298,13 +298,13 @@ template <class State>
 std::uint64_t motion_of(const State& state) {
   return digest(wide(state.position), wide(state.velocity), wide(state.drift),
                 wide(state.ground_normal), state.triangle, state.material, state.underground,
-                state.blocked, state.landed, state.landing_speed);
+                state.blocked, state.crushed, state.landed, state.landing_speed);
 }
 
 TEST_F(CQueries, CharactersAgreeSinglyAndInCrowds) {
-  const CharacterSettings settings{0.4F, 1.7F, 38, 0.2F, 0.25F, 12, 3, 6, 15, false};
+  const CharacterSettings settings{0.4F, 1.7F, 38, 0.2F, 0.25F, 12, 3, 6, 15, false, 0.5F};
   const TerrainCharacterSettings c_settings{
-      sizeof c_settings, 0.4F, 1.7F, 38, 0.2F, 0.25F, 12, 3, 6, 15, 0};
+      sizeof c_settings, 0.4F, 1.7F, 38, 0.2F, 0.25F, 12, 3, 6, 15, 0, 0.5F};
   std::vector<CharacterState> expected(shot_count);
   std::vector<TerrainCharacterState> crowd(shot_count);
   for (std::size_t index = 0; index < shot_count; ++index) {
@@ -337,8 +337,14 @@ TEST_F(CQueries, CharactersAgreeSinglyAndInCrowds) {
                 TERRAIN_OK);
       ASSERT_EQ(motion_of(singles[index]), motion_of(next));
       ASSERT_EQ(motion_of(state), motion_of(next));
-      ASSERT_EQ(state.on_plane ? state.plane : -1, next.plane);
+      ASSERT_EQ(state.on_plane ? static_cast<int>(state.plane) : -1, next.plane);
       ASSERT_EQ(stances.at(state.stance), name_of(next.stance));
+      TerrainCharacterBytes bytes;
+      TerrainCharacterState restored;
+      ASSERT_EQ(terrain_character_to_bytes(&state, &bytes), TERRAIN_OK);
+      ASSERT_EQ(std::bit_cast<CharacterBytes>(bytes), to_bytes(next));
+      ASSERT_EQ(terrain_character_from_bytes(&bytes, &restored), TERRAIN_OK);
+      ASSERT_EQ(motion_of(restored), motion_of(state));
       ++seen[state.on_plane ? 3 : state.stance];
     }
   }

@@ -221,6 +221,128 @@ TEST(Ceilings, NeverPressItIntoTheGround) {
   });
 }
 
+/// Walls in a ring around the middle, which close in.
+std::vector<ContactPlane> ring_of(int count, double distance, float speed) {
+  std::vector<ContactPlane> walls;
+  for (int index = 0; index < count; ++index) {
+    const Vec3d outwards = going(1, 360.0 * index / count).velocity;
+    walls.push_back(
+        {outwards * distance, -outwards.cast<float>(), outwards.cast<float>() * -speed});
+  }
+  return walls;
+}
+
+void tick_among(Course& course, std::vector<ContactPlane>& planes, const Intent& intent) {
+  course.tick(among(planes, intent));
+  for (ContactPlane& plane : planes) {
+    plane.point += plane.velocity.cast<double>() * course.dt();
+  }
+}
+
+TEST(Crushing, ClosingWallsPinItAndItSaysSo) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    for (const int count : {2, 3, 8}) {
+      Course course(conditions, 5, incline(0));
+      course.stand_at(0, 0);
+      std::vector<ContactPlane> walls = ring_of(count, 1, 0.5F);
+      for (double time = course.dt(); time < 4; time += course.dt()) {
+        tick_among(course, walls, {.velocity = {3, 1, 0}, .jump = time > 2});
+        EXPECT_LT(course.moved().norm(), 3.8 * course.dt()) << count;
+        if (std::abs(time - 1.4) > 0.11) {
+          EXPECT_EQ(course.state().crushed, time > 1.4) << count << " at " << time;
+        }
+        if (course.state().crushed) {
+          EXPECT_EQ(course.moved().norm() + course.velocity().norm(), 0) << count;
+        }
+      }
+      course.play(0.5, going(2));
+      EXPECT_FALSE(course.state().crushed);
+      EXPECT_NEAR(course.velocity().x(), 2, 1e-5);
+    }
+  });
+}
+
+TEST(Crushing, ALiftDoesNotPushItThroughACeiling) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 3, incline(0));
+    course.spawn({0, 0, 1});
+    std::vector<ContactPlane> planes = {{{0, 0, 1}, {0, 0, 1}, {0, 0, 1}}, ceiling_at(3.5)};
+    for (double time = 0; time < 4; time += course.dt()) {
+      tick_among(course, planes, {});
+      EXPECT_LT(course.position().z(), 1.701);
+    }
+    EXPECT_TRUE(course.state().crushed);
+    EXPECT_GT(course.position().z(), 1.59);
+  });
+}
+
+TEST(Crushing, ItCanWalkOutOfAGapThatIsNoLongerClosing) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 5, incline(0));
+    course.stand_at(0, 0);
+    for (const std::vector<ContactPlane>& gap : {ring_of(2, 0.2, 0), {ceiling_at(1)}}) {
+      course.play(0.5, among(gap, going(2, 90)), [&] { EXPECT_TRUE(course.state().crushed); });
+    }
+    EXPECT_TRUE(is_near(course.position(), {0, 2, 0}, 1e-3));
+  });
+}
+
+TEST(Crushing, AWallThatIsLeftEasesItOut) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 5, incline(0));
+    course.stand_at(0, 0);
+    course.tick(among(ring_of(2, -0.2, 0)));
+    course.play(0.5, among({wall_at(-0.2)}),
+                [&] { EXPECT_LT(course.moved().norm(), 3 * course.dt() + 0.01); });
+    EXPECT_FALSE(course.state().crushed);
+    EXPECT_TRUE(is_near(course.position(), {-0.5, 0, 0}, 1e-3));
+  });
+}
+
+TEST(ManyPlanes, AreAllRespectedOnFootAndInTheAir) {
+  under(conditions_for({0}, {1}), [](const Conditions& conditions) {
+    for (const int count : {17, 300}) {
+      Course course(conditions, 3, incline(10));
+      course.stand_at(0, 0);
+      const std::vector<ContactPlane> walls = ring_of(count, 0.5, 0);
+      for (const double heading : {10, 130, 160}) {
+        course.play(0.3, among(walls, {going(4, heading).velocity, heading > 150}), [&] {
+          EXPECT_LT(course.position().head<2>().norm(), 0.2 / std::cos(3.1416 / count) + 1e-3);
+        });
+        if (course.is(Stance::grounded)) {
+          EXPECT_GT(course.position().dot(going(1, heading).velocity), 0.19) << count;
+        }
+      }
+    }
+  });
+}
+
+TEST(ManyPlanes, TheFloorAmongThemIsNamed) {
+  Course course({}, 3, incline(0));
+  std::vector<ContactPlane> planes = ring_of(400, 2, 0);
+  planes.push_back(floor_at(1));
+  course.spawn({0, 0, 1});
+  course.tick(among(planes, going(1)));
+  EXPECT_EQ(course.state().plane, 400);
+}
+
+TEST(Walls, ThatPushItOffACliffCostItNoneOfTheTick) {
+  under(at_every_rate, [](Conditions conditions) {
+    conditions.settings.border_is_wall = false;
+    Course course(conditions, 3, incline(0));
+    course.stand_at(2.6, -2);
+    ContactPlane wall = {{2.3, 0, 0}, {1, 0, 0}, {1.4F, 0, 0}};
+    bool has_left = false;
+    for (double time = 0; time < 0.9; time += course.dt()) {
+      play_with(course, wall, course.dt(), going(2, 90));
+      EXPECT_NEAR(course.moved().y(), 2 * course.dt(), 0.1 * course.dt()) << time;
+      has_left |= !course.is(Stance::grounded);
+      EXPECT_TRUE(!has_left || course.velocity().z() < 0);
+    }
+    EXPECT_TRUE(has_left);
+  });
+}
+
 TEST(Caves, AreLeftByAStepUpFromTheirFloor) {
   under(at_every_rate, [](const Conditions& conditions) {
     Course course(conditions, 9, [](double x, double) {

@@ -325,7 +325,8 @@ TEST(Knockback, SkidsToAHaltOnTheGround) {
     const Vec3d start = course.position();
     course.tick({.impulse = {8, 0, 0}});
     course.play(1, {}, [&] { EXPECT_TRUE(course.is(Stance::grounded)); });
-    EXPECT_NEAR((course.position() - start).norm(), 64.0 / 40, 5e-3);
+    EXPECT_NEAR((course.position() - start).norm(),
+                64 / (2 * (20 - gravity * std::sin(std::atan(tan_degrees(20))))), 5e-3);
     EXPECT_EQ(course.velocity().norm(), 0);
   });
 }

@@ -2,7 +2,6 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
-#include <utility>
 
 #include "character/soak.hpp"
 #include "terrain/load.hpp"
@@ -10,47 +9,50 @@
 namespace terrain::test {
 namespace {
 
-using NamedTerrains = std::vector<std::pair<std::string, Terrain>>;
-
-void add_file(NamedTerrains& terrains, const std::filesystem::path& path,
+void add_file(std::vector<TestMap>& maps, const std::filesystem::path& path,
               const LoadOptions& options) {
-  Result<Terrain> terrain = load(path, options);
+  const Result<Terrain> terrain = load(path, options);
   if (!terrain) {
     throw std::runtime_error(terrain.error().message);
   }
-  terrains.emplace_back(path.filename().string(), *std::move(terrain));
+  Layout layout = terrain->layout();
+  layout.height_scale = 1;
+  layout.height_offset = 0;
+  layout.nodata = std::nullopt;
+  maps.push_back(map_of(layout, [&](int column, int row) {
+    return terrain->sample_height(column, row).value_or_nan();
+  }));
+  maps.back().name = path.filename().string();
 }
 
-NamedTerrains every_terrain() {
-  NamedTerrains terrains;
-  for (const TestMap& map : soak_maps()) {
-    terrains.emplace_back(map.name, map.build());
-  }
-  add_file(terrains, TERRAIN_SOURCE_DIR "/heightmap_data/island.png", {.height_range = {{0, 120}}});
+std::vector<TestMap> every_map() {
+  std::vector<TestMap> all = soak_maps();
+  add_file(all, TERRAIN_SOURCE_DIR "/heightmap_data/island.png", {.height_range = {{0, 120}}});
   if (const char* const corpus = std::getenv("TERRAIN_CORPUS_DIR")) {
     const std::filesystem::path maps = std::filesystem::path(corpus) / "maps";
-    add_file(terrains, maps / "panda3d_16.png", {.height_range = {{0, 120}}});
-    add_file(terrains, maps / "urho3d.png", {.spacing = 0.5, .height_range = {{0, 64}}});
-    add_file(terrains, maps / "raylib.png", {.spacing = 0.25, .height_range = {{0, 16}}});
-    add_file(terrains, maps / "godot.jpg", {.height_range = {{0, 100}}});
-    add_file(terrains, maps / "bijou_gully.asc", {});
-    add_file(terrains, maps / "hugo_site.asc", {});
-    add_file(terrains, maps / "srtm_utm_point.tif", {});
+    add_file(all, maps / "panda3d_16.png", {.height_range = {{0, 120}}});
+    add_file(all, maps / "urho3d.png", {.spacing = 0.5, .height_range = {{0, 64}}});
+    add_file(all, maps / "raylib.png", {.spacing = 0.25, .height_range = {{0, 16}}});
+    add_file(all, maps / "godot.jpg", {.height_range = {{0, 100}}});
+    add_file(all, maps / "bijou_gully.asc", {});
+    add_file(all, maps / "hugo_site.asc", {});
+    add_file(all, maps / "srtm_utm_point.tif", {});
   }
-  return terrains;
+  return all;
 }
 
 bool soak_all(std::uint64_t steps, std::uint64_t seed) {
-  const NamedTerrains terrains = every_terrain();
-  const std::uint64_t each = (steps + terrains.size() - 1) / terrains.size();
+  const std::vector<TestMap> maps = every_map();
+  const std::uint64_t each = (steps + maps.size() - 1) / maps.size();
   Random seeds(seed);
   std::uint64_t faults = 0;
-  for (const auto& [name, terrain] : terrains) {
-    const SoakReport report = soak(terrain, each, seeds.bits());
-    std::cout << name << ": " << report.steps << " steps, " << 100 * report.grounded / each
+  for (const TestMap& map : maps) {
+    const SoakReport report = soak(map, each, seeds.bits());
+    std::cout << map.name << ": " << report.steps << " steps, " << 100 * report.grounded / each
               << "% grounded, " << 100 * report.sliding / each << "% sliding, "
-              << 100 * report.blocked / each << "% blocked, at most " << 1000 * report.deepest
-              << " mm deep\n";
+              << 100 * report.blocked / each << "% blocked, " << report.crushed << " crushed, "
+              << report.underground << " underground, " << report.coasting << " coasting, "
+              << report.jumps << " jumps, at most " << 1000 * report.deepest << " mm deep\n";
     for (const auto& [kind, count] : report.faults) {
       std::cout << "  FAULT " << kind << ": " << count << '\n';
       faults += count;
@@ -60,7 +62,7 @@ bool soak_all(std::uint64_t steps, std::uint64_t seed) {
     }
     std::cout.flush();
   }
-  std::cout << each * terrains.size() << " steps, " << faults << " faults\n";
+  std::cout << each * maps.size() << " steps, " << faults << " faults\n";
   return faults == 0;
 }
 

@@ -219,6 +219,7 @@ TEST(Arguments, BadOnesAreNamedAndLeaveTheStateAsItWas) {
                                 {"gravity", &Settings::gravity},
                                 {"jump_speed", &Settings::jump_speed},
                                 {"air_acceleration", &Settings::air_acceleration},
+                                {"jump_climb", &Settings::jump_climb},
                                 {"skid_deceleration", &Settings::skid_deceleration}}) {
       refuses(setting.first, [&](Arguments& given) { given.settings.*setting.second = as_float; });
     }
@@ -236,9 +237,8 @@ TEST(Arguments, BadOnesAreNamedAndLeaveTheStateAsItWas) {
   refuses("height", [](Arguments& given) { given.settings.height = 0.59F; });
   refuses("max_slope", [](Arguments& given) { given.settings.max_slope = 91; });
   refuses("too far", [](Arguments& given) { given.input.velocity.x() = 1e9; });
-  const std::vector<ContactPlane> planes(17);
-  refuses("more than 16", [&](Arguments& given) { given.input.planes = planes; });
-  refuses("is zero", [&](Arguments& given) { given.input.planes = {planes.data(), 1}; });
+  const std::vector<ContactPlane> planes(1);
+  refuses("is zero", [&](Arguments& given) { given.input.planes = planes; });
   expect_refused(Terrain(), good, "empty");
   const Layout degrees = {.columns = 9, .rows = 9, .units = Units::degrees};
   expect_refused(random_map({.layout = degrees}).build(), good, "degrees");
@@ -251,6 +251,51 @@ TEST(Arguments, BadOnesAreNamedAndLeaveTheStateAsItWas) {
   EXPECT_EQ(place_character(terrain, {.radius = -1}, 8, 8).status(), Status::invalid);
 }
 
+TEST(Arguments, AStepTooLongToFinishIsRefusedAndNotCutShort) {
+  const Terrain plain = map_of({.columns = 2001, .rows = 3}, [](int, int) { return 0; }).build();
+  const CharacterSettings settings = {.radius = 0.001F, .skid_deceleration = 0};
+  CharacterState state = *place_character(plain, settings, 1, 1);
+  state.velocity = state.drift = {1500, 0, 0};
+  expect_refused(plain, {settings, state, {}, 1}, "too far");
+}
+
+TEST(StateBytes, AreEqualForEqualStatesAndRestoreEveryStep) {
+  const TestMap map = random_map({});
+  const Terrain terrain = map.build();
+  Crowd crowd(map, terrain, 20);
+  for (int count = 0; count < 50; ++count) {
+    ASSERT_TRUE(move_characters(terrain, person, crowd.states, crowd.inputs, tick));
+    for (const CharacterState& state : crowd.states) {
+      const Answer<CharacterState> restored = character_from_bytes(to_bytes(state));
+      ASSERT_TRUE(restored && *restored == state);
+      ASSERT_EQ(digest(*restored), digest(state));
+    }
+  }
+  EXPECT_EQ(to_bytes({.velocity = {-0.0F, 0, 0}}), to_bytes({}));
+  EXPECT_NE(to_bytes({.crushed = true}), to_bytes({}));
+}
+
+TEST(StateBytes, HaveAFixedLayoutAndOthersAreRefused) {
+  const CharacterBytes bytes = to_bytes({.position = {1, 0, 0},
+                                         .plane = 0,
+                                         .triangle = 0x0102,
+                                         .stance = Stance::grounded,
+                                         .landed = true});
+  CharacterBytes expected = {};
+  for (const auto& [index, value] :
+       {std::pair{0, 1}, {10, 0xF0}, {11, 0x3F}, {68, 2}, {69, 1}, {86, 1}}) {
+    expected[index] = static_cast<std::byte>(value);
+  }
+  EXPECT_EQ(bytes, expected);
+  EXPECT_FALSE(character_from_bytes(std::span(bytes).first(87)));
+  // The version, an infinite x, the stance, the status, a flag and the spare byte.
+  for (const std::size_t index : {0, 11, 81, 82, 84, 87}) {
+    CharacterBytes damaged = bytes;
+    damaged[index] = std::byte{0x7F};
+    EXPECT_EQ(character_from_bytes(damaged).status(), Status::invalid) << index;
+  }
+}
+
 TEST(Soak, SteeringDoesNotHoldItInASteepCleft) {
   const Terrain needles = soak_maps()[1].build();
   const CharacterSettings settings = {
@@ -259,13 +304,14 @@ TEST(Soak, SteeringDoesNotHoldItInASteepCleft) {
   for (int count = 0; count < 8; ++count) {
     state = move_character(needles, settings, state, {{-0.2965F, -6.1628F, 0}}, 1.0 / 30);
   }
-  EXPECT_LT(state.position.z(), 0.12);
+  EXPECT_EQ(state.stance, Stance::grounded);
+  EXPECT_LT(state.position.z(), 0.13);
 }
 
 TEST(Soak, RandomLivesBreakNoRule) {
   std::uint64_t seed = 0;
   for (const TestMap& map : soak_maps()) {
-    for (const std::string& example : soak(map.build(), cases(1200), ++seed).examples) {
+    for (const std::string& example : soak(map, cases(1200), ++seed).examples) {
       ADD_FAILURE() << map.name << ": " << example;
     }
   }

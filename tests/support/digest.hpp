@@ -76,7 +76,7 @@ inline void add_to(Digest& digest, const Triangle& triangle) {
 inline void add_to(Digest& digest, const CharacterState& state) {
   digest.add(state.position, state.velocity, state.drift, state.ground_normal, state.plane,
              state.triangle, state.material, state.stance, state.underground, state.status,
-             state.blocked, state.landed, state.landing_speed);
+             state.blocked, state.crushed, state.landed, state.landing_speed);
 }
 
 template <class Scalar>

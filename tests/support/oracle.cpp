@@ -155,7 +155,7 @@ Vec3d Facet::closest_to(const Vec3d& point) const {
 }
 
 Oracle::Oracle(const TestMap& map, std::span<const TriangleId> holes)
-    : heights_{infinity, -infinity} {
+    : layout_(map.layout), heights_{infinity, -infinity} {
   const Layout& layout = map.layout;
   TriangleId id = 0;
   for (int row = 0; row + 1 < layout.rows; ++row) {
@@ -187,6 +187,42 @@ const Facet* Oracle::facet(TriangleId id) const {
   const auto found = std::partition_point(facets_.begin(), facets_.end(),
                                           [&](const Facet& facet) { return facet.id < id; });
   return found != facets_.end() && found->id == id ? &*found : nullptr;
+}
+
+std::vector<const Facet*> Oracle::facets_near(double x, double y, double reach) const {
+  const auto cell = [](double offset, double spacing, std::int32_t samples) {
+    return static_cast<TriangleId>(std::clamp(offset / spacing, 0.0, samples - 2.0));
+  };
+  const auto column = [&](double at) {
+    return cell(at - layout_.origin_x, layout_.spacing_x, layout_.columns);
+  };
+  const auto row = [&](double at) {
+    return cell(at - layout_.origin_y, layout_.spacing_y, layout_.rows);
+  };
+  std::vector<const Facet*> near;
+  const Facet* const end = facets_.data() + facets_.size();
+  for (TriangleId line = row(y - reach); line <= row(y + reach); ++line) {
+    const TriangleId first = 2 * (line * (layout_.columns - 1) + column(x - reach));
+    const TriangleId last = 2 * (line * (layout_.columns - 1) + column(x + reach)) + 1;
+    const Facet* facet =
+        std::partition_point(facets_.data(), end, [&](const Facet& one) { return one.id < first; });
+    for (; facet != end && facet->id <= last; ++facet) {
+      near.push_back(facet);
+    }
+  }
+  return near;
+}
+
+Oracle Oracle::part_near(double x, double y, double reach) const {
+  Oracle part;
+  part.layout_ = layout_;
+  part.heights_ = heights_;
+  part.rounding_ = rounding_;
+  part.slack_ = slack_;
+  for (const Facet* facet : facets_near(x, y, reach)) {
+    part.facets_.push_back(*facet);
+  }
+  return part;
 }
 
 const Facet* Oracle::facet_at(double x, double y) const {

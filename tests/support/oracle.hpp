@@ -56,6 +56,10 @@ class Oracle {
   const std::vector<Facet>& facets() const { return facets_; }
   /// Null for a triangle that was left out.
   const Facet* facet(TriangleId id) const;
+  /// The triangles of the cells within `reach` of (x, y), and the oracle of those alone: for maps
+  /// too large to try every triangle each time.
+  std::vector<const Facet*> facets_near(double x, double y, double reach) const;
+  Oracle part_near(double x, double y, double reach) const;
   /// A triangle under (x, y), edges included, or null.
   const Facet* facet_at(double x, double y) const;
   std::optional<double> height_at(double x, double y) const;
@@ -85,6 +89,9 @@ class Oracle {
   double rounding() const { return rounding_; }
 
  private:
+  Oracle() = default;
+
+  Layout layout_;
   std::vector<Facet> facets_;
   HeightInterval heights_;
   double rounding_ = 0;

@@ -4,6 +4,7 @@
 // the terrain's units and times are seconds; the defaults suit a person, in metres.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -29,10 +30,14 @@ struct CharacterSettings {
   float jump_speed = 4;  ///< Upwards. The jump is jump_speed² / (2·gravity) high.
   /// How fast the input changes its velocity off the ground. With 0 it cannot steer there.
   float air_acceleration = 5;
-  /// How fast knockback dies away on the ground. It skids speed² / (2·skid_deceleration).
+  /// How fast knockback dies away on the ground. On the level it skids speed² /
+  /// (2·skid_deceleration), and on a slope gravity shortens or lengthens that.
   float skid_deceleration = 20;
   /// Whether its position stays on the map. Otherwise it can walk over a border, and fall.
   bool border_is_wall = true;
+  /// How much of the climb of a run uphill a jump keeps, up to 1. With 1 it clears a slope as it
+  /// does level ground. With 0 no jump rises more than one from a stand, and hills swallow it.
+  float jump_climb = 1;
 };
 
 /// A surface from the game's own collision, for one step. It is a floor, a wall or a ceiling by
@@ -45,8 +50,6 @@ struct ContactPlane {
   MaterialId material = 0;
 };
 
-constexpr std::size_t max_contact_planes = 16;
-
 struct CharacterInput {
   /// The heading and speed to walk at. The speed counts along the ground, and the up component is
   /// ignored. Off the ground it steers, and zero leaves the momentum alone.
@@ -54,12 +57,12 @@ struct CharacterInput {
   bool jump = false;  ///< Takes effect if the character is grounded.
   /// Knockback: a change of velocity, once. One that points upwards lifts it off the ground.
   Vec3 impulse = Vec3::Zero();
-  std::span<const ContactPlane> planes = {};  ///< At most `max_contact_planes`.
+  std::span<const ContactPlane> planes = {};  ///< Any number. Each costs a few nanoseconds.
 };
 
 enum class Stance : std::uint8_t {
-  grounded,  ///< On walkable ground, on a lip, or held in a crease. It can jump.
-  sliding,   ///< Going down ground that is too steep.
+  grounded,  ///< On walkable ground, or within a step of it on a lip, or in a crease. It can jump.
+  sliding,   ///< Going down ground that is too steep, and over the bumps and ledges in it.
   airborne,
 };
 
@@ -71,7 +74,8 @@ std::string_view name_of(Stance stance) noexcept;
 struct CharacterState {
   Vec3d position = Vec3d::Zero();  ///< The capsule's lowest point.
   Vec3 velocity = Vec3::Zero();
-  /// The horizontal part of `velocity` that is left of knockback, or of a floor that it jumped off.
+  /// The horizontal part of `velocity` that is not its own doing: what is left of knockback, of a
+  /// slide, or of a floor that it jumped off.
   Vec3 drift = Vec3::Zero();
 
   // What it stands or slides on. While it is airborne, the normal is straight up.
@@ -89,11 +93,22 @@ struct CharacterState {
   /// `why_invalid` names the cause.
   Status status = Status::ok;
   bool blocked = false;  ///< Steep ground, a wall, a ceiling or the border was in its way.
-  bool landed = false;
+  /// Contact planes leave it no room. It stays put for as long as they go on closing.
+  bool crushed = false;
+  bool landed = false;      ///< It came down from the air, or a slide ended with a jolt.
   float landing_speed = 0;  ///< Into the ground, along its normal.
 
+  bool operator==(const CharacterState&) const = default;
   static CharacterState missing() noexcept { return {.position = detail::missing<Vec3d>()}; }
 };
+
+/// A state to hash, send or store. Equal states have equal bytes, on every machine.
+using CharacterBytes = std::array<std::byte, 88>;
+
+CharacterBytes to_bytes(const CharacterState& state) noexcept;
+
+/// The state that gave these bytes. `invalid` if they are not those of a finite state.
+Answer<CharacterState> character_from_bytes(std::span<const std::byte> bytes) noexcept;
 
 /// A character at rest on the ground at (x, y). A miss is as for `height_at`, or `invalid`.
 Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSettings& settings,

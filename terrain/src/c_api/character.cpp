@@ -1,5 +1,6 @@
 #include "terrain/character.hpp"
 
+#include <bit>
 #include <new>
 
 #include "c_api/arrays.hpp"
@@ -30,6 +31,7 @@ constexpr To settings_as(const From& from) {
   to.air_acceleration = from.air_acceleration;
   to.skid_deceleration = from.skid_deceleration;
   to.border_is_wall = from.border_is_wall != 0;
+  to.jump_climb = from.jump_climb;
   return to;
 }
 
@@ -71,12 +73,13 @@ CharacterState state_from_c(const TerrainCharacterState& state) {
           .velocity = from_c(state.velocity),
           .drift = from_c(state.drift),
           .ground_normal = from_c(state.ground_normal),
-          .plane = state.on_plane ? state.plane : -1,
+          .plane = state.on_plane ? static_cast<std::int32_t>(state.plane) : -1,
           .triangle = state.triangle,
           .material = state.material,
           .stance = stance_from_c(state.stance),
           .underground = state.underground,
           .blocked = state.blocked,
+          .crushed = state.crushed,
           .landed = state.landed,
           .landing_speed = state.landing_speed};
 }
@@ -89,11 +92,12 @@ TerrainStatus write_state(const CharacterState& state, TerrainCharacterState& ou
   out.triangle = state.triangle;
   out.ground_normal = to_c(state.ground_normal);
   out.on_plane = state.plane >= 0;
-  out.plane = static_cast<std::uint8_t>(std::max(state.plane, 0));
+  out.plane = static_cast<std::uint32_t>(std::max(state.plane, 0));
   out.material = state.material;
   out.stance = stance_to_c(state.stance);
   out.underground = state.underground;
   out.blocked = state.blocked;
+  out.crushed = state.crushed;
   out.landed = state.landed;
   out.landing_speed = state.landing_speed;
   return out.status = to_c(state.status);
@@ -103,6 +107,32 @@ TerrainStatus write_state(const CharacterState& state, TerrainCharacterState& ou
 
 TerrainStatus terrain_init_character_settings(TerrainCharacterSettings* settings, size_t size) {
   return write_sized(default_character_settings, settings, size);
+}
+
+TerrainStatus terrain_character_to_bytes(const TerrainCharacterState* state,
+                                         TerrainCharacterBytes* bytes) {
+  if (any_null(state, bytes)) {
+    return TERRAIN_ERROR_NULL;
+  }
+  CharacterState converted = state_from_c(*state);
+  converted.status = state->status == TERRAIN_OK           ? Status::ok
+                     : state->status == TERRAIN_NOT_LOADED ? Status::not_loaded
+                                                           : Status::invalid;
+  *bytes = std::bit_cast<TerrainCharacterBytes>(to_bytes(converted));
+  return TERRAIN_OK;
+}
+
+TerrainStatus terrain_character_from_bytes(const TerrainCharacterBytes* bytes,
+                                           TerrainCharacterState* state) {
+  if (any_null(bytes, state)) {
+    return TERRAIN_ERROR_NULL;
+  }
+  const Answer<CharacterState> read = character_from_bytes(std::as_bytes(std::span(bytes->bytes)));
+  if (read) {
+    *state = {};
+    write_state(*read, *state);
+  }
+  return to_c(read.status());
 }
 
 TerrainStatus terrain_place_character(const TerrainMap* map,

@@ -62,6 +62,9 @@ std::string_view fault_in(const Grid& grid, const CharacterSettings& settings, d
   if (!is_from(settings.skid_deceleration, 0, greatest_setting)) {
     return "skid_deceleration must be from 0 to 1e6";
   }
+  if (!is_from(settings.jump_climb, 0, 1)) {
+    return "jump_climb must be from 0 to 1";
+  }
   if (!is_from(dt, 0, longest_step)) {
     return "the time step must be from 0 to 60 seconds";
   }
@@ -78,9 +81,6 @@ std::string_view fault_in(const Body& body, const CharacterState& state,
   }
   if (!is_in_range(input.velocity) || !is_in_range(input.impulse)) {
     return "the input's velocity or impulse is not finite, or is beyond 1e15";
-  }
-  if (input.planes.size() > max_contact_planes) {
-    return "there are more than 16 contact planes";
   }
   double fastest = magnitude(input.velocity);
   for (const ContactPlane& plane : input.planes) {

@@ -11,7 +11,22 @@
 
 namespace terrain::detail {
 
-using Vector = Point<double>;
+/// A point that is copied number by number. Compilers copy a plain one in wide blocks, and a wide
+/// load of numbers that were just stored stalls: that was a sixth of a step against a wall.
+struct Vector : Point<double> {
+  constexpr Vector() = default;
+  constexpr Vector(double to_x, double to_y, double to_z) : Point{to_x, to_y, to_z} {}
+  constexpr Vector(const Point<double>& point) : Vector(point.x, point.y, point.z) {}
+  constexpr Vector(const Vector& other) : Vector(other.x, other.y, other.z) {}
+  constexpr Vector& operator=(const Vector& other) {
+    x = other.x;
+    y = other.y;
+    z = other.z;
+    return *this;
+  }
+};
+
+inline bool is_finite(const Vector& vector) { return is_finite(Point<double>(vector)); }
 
 constexpr Vector upwards = {0, 0, 1};
 
@@ -30,6 +45,9 @@ inline Vector refined(const Vector& normal) { return normal * (1.5 - dot(normal,
 struct Barrier {
   /// Negative behind it.
   double clearance(const Vector& position) const { return dot(normal, position - point); }
+
+  /// A contact plane, or a border.
+  bool is_obstacle() const { return plane >= 0 || normal.z == 0; }
 
   // These are for a barrier that faces upwards.
 
@@ -54,8 +72,8 @@ struct Barrier {
   MaterialId material = 0;
 };
 
-/// Room for the caller's planes, the borders, and the terrain's contacts in one move.
-constexpr std::size_t most_barriers = 32;
+/// Barriers are gathered as a move runs into them, and three are enough to hold a point.
+constexpr std::size_t most_barriers = 12;
 
 using Barriers = ShortList<Barrier, most_barriers>;
 

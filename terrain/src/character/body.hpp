@@ -22,6 +22,12 @@ struct Body {
 
   bool can_stand_on(const Vector& normal) const { return normal.z >= least_normal_z; }
 
+  /// How far from the ground a character that stands on it may be.
+  double standing_gap() const { return 3 * touch - 4 * rounding; }
+
+  /// How far to press a character into its surroundings, to feel what holds it: 6 mm by default.
+  double feel() const { return radius / 64 + 8 * touch; }
+
   /// Where the lower sphere meets the terrain, when it stands at a barrier's point.
   Vector contact_with(const Barrier& ground) const {
     return ground.point + (upwards - ground.normal) * radius;

@@ -3,7 +3,8 @@
 #include "terrain/character.hpp"
 
 #include "character/arguments.hpp"
-#include "character/motion.hpp"
+#include "character/drift.hpp"
+#include "character/jumping.hpp"
 #include "character/plain_step.hpp"
 #include "collision/prefetch.hpp"
 #include "collision/rest_height.hpp"
@@ -42,16 +43,22 @@ Motion motion_of(const CharacterState& state, const Posture& posture, const Char
           .velocity = to_z_up(state.velocity, axis),
           .drift = horizontal(to_z_up(state.drift, axis)),
           .wanted = horizontal(to_z_up(input.velocity, axis)),
-          .ground = {{position, posture.normal}},
+          .ground = {{position, posture.normal, state.triangle, -1, state.material}},
           .stance = posture.stance};
+}
+
+/// Adding 0 drops a −0, so that equal states have equal bits.
+template <class Scalar>
+Vector3<Scalar> to_state(const Vector& vector, UpAxis axis) {
+  return to_world<Scalar>(convert<Scalar>(vector) + Point<Scalar>{}, axis);
 }
 
 CharacterState state_of(const Motion& motion, bool underground, UpAxis axis) {
   const Footing ground = motion.stance == Stance::airborne ? Footing{} : motion.ground;
-  return {.position = to_world<double>(motion.position, axis),
-          .velocity = to_world<float>(motion.velocity, axis),
-          .drift = to_world<float>(motion.drift, axis),
-          .ground_normal = to_world<float>(ground.normal, axis),
+  return {.position = to_state<double>(motion.position, axis),
+          .velocity = to_state<float>(motion.velocity, axis),
+          .drift = to_state<float>(motion.drift, axis),
+          .ground_normal = to_state<float>(ground.normal, axis),
           .plane = ground.plane,
           .triangle = ground.triangle,
           .material = ground.material,
@@ -59,30 +66,57 @@ CharacterState state_of(const Motion& motion, bool underground, UpAxis axis) {
           .underground = underground,
           .status = Status::ok,
           .blocked = motion.blocked,
+          .crushed = motion.crushed,
           .landed = motion.landed,
           .landing_speed = static_cast<float>(motion.landing_speed)};
 }
 
-void jump_and_knock(const Surroundings& world, Motion& motion, bool jump, const Vector& impulse) {
-  const double jump_speed = jump ? world.body().settings.jump_speed : 0;
+/// A step that is refused changes nothing else. One that waits for a tile reports no events.
+CharacterState unmoved(CharacterState state, Status status) {
+  state.status = status;
+  if (status == Status::not_loaded) {
+    state.blocked = false;
+    state.landed = false;
+    state.landing_speed = 0;
+  }
+  return state;
+}
+
+void drop_spent_drift(const Surroundings& world, Motion& motion) {
+  const Vector velocity =
+      motion.stance == Stance::grounded
+          ? flattened(motion.velocity - world.obstacles.velocity_of(motion.ground))
+          : horizontal(motion.velocity);
+  motion.drift = drift_left_in(velocity, motion.drift, motion.wanted);
+}
+
+void jump_and_knock(Surroundings& world, Motion& motion, const Vector& impulse, bool jumps) {
+  const double jump_speed = jumps && !motion.crushed ? world.body().settings.jump_speed : 0;
   if (motion.stance == Stance::grounded && (jump_speed > 0 || impulse.z > 0)) {
-    // Running uphill adds to a jump, or the slope would swallow it. Downhill takes nothing away.
-    Vector velocity = walking_velocity(motion, motion.ground);
-    velocity.z = std::max(velocity.z, 0.0) + jump_speed;
-    take_off(world, motion, velocity);
+    jump(world, motion, jump_speed);
   }
   motion.velocity = motion.velocity + impulse;
   motion.drift = motion.drift + horizontal(impulse);
 }
 
-void pass_time(Surroundings& world, Motion& motion, double start, double end) {
-  for (double now = start; now < end && motion.moves_left-- > 0 && !world.met_missing_tile();) {
-    now = motion.stance == Stance::grounded ? walk(world, motion, now, end)
-                                            : fly(world, motion, now, end);
+void pass_time(Surroundings& world, Motion& motion, double dt) {
+  // No plane moves more than a stride at a time.
+  const int parts =
+      world.obstacles.has_planes()
+          ? 1 + static_cast<int>(world.obstacles.fastest_plane() * dt / world.body().stride)
+          : 1;
+  double now = 0;
+  for (int part = 1; part <= parts; ++part) {
+    const double end = part == parts ? dt : dt * part / parts;
+    while (now < end && !motion.is_pinned && motion.moves_left-- > 0 && !world.met_missing_tile()) {
+      now = motion.stance == Stance::grounded ? walk(world, motion, now, end)
+                                              : fly(world, motion, now, end);
+    }
   }
 }
 
-/// For one that only walks on, finding the ground ahead proves the ground behind.
+/// A character that only walks on need not check the ground under it first: its stride finds the
+/// ground ahead at the expected height only if that is still there.
 inline bool only_walks_on(const CharacterState& state, const Posture& posture,
                           const CharacterInput& input, UpAxis axis, double dt) {
   return posture.stance == Stance::grounded && state.plane < 0 && !state.underground &&
@@ -90,64 +124,73 @@ inline bool only_walks_on(const CharacterState& state, const Posture& posture,
          horizontal(to_z_up(input.velocity, axis)) != Vector{} && dt > 0;
 }
 
-CharacterState full_step(const Grid& grid, const Body& body, const CharacterState& state,
-                         const CharacterInput& input, double dt) {
-  const UpAxis axis = grid.layout.up;
-  const Posture posture = posture_of(body, state, axis);
-  Motion motion = motion_of(state, posture, input, axis);
-  Surroundings world(grid, body, input.planes, motion.position, state.underground);
-  if (!only_walks_on(state, posture, input, axis, dt)) {
-    settle(world, motion);
-    jump_and_knock(world, motion, input.jump, to_z_up(input.impulse, axis));
-  }
+/// Whether planes that have passed through a crushed character still leave it no room.
+bool is_still_crushed(const Grid& grid, const Body& body, const CharacterState& state,
+                      const CharacterInput& input, Motion motion) {
+  Surroundings world(grid, body, {grid, body, input.planes, motion.position, true},
+                     state.underground);
+  settle(world, motion);
+  return motion.crushed;
+}
 
-  // No plane moves more than a stride at a time.
-  const int parts =
-      world.has_planes() ? 1 + static_cast<int>(world.fastest_plane() * dt / body.stride) : 1;
-  for (int part = 0; part < parts; ++part) {
-    pass_time(world, motion, part == 0 ? 0 : dt * part / parts,
-              part + 1 == parts ? dt : dt * (part + 1) / parts);
+CharacterState full_step(const Grid& grid, const Body& body, const CharacterState& state,
+                         const Posture& posture, const CharacterInput& input, double dt,
+                         const std::optional<KnownRest>& known) {
+  const UpAxis axis = grid.layout.up;
+  Motion motion = motion_of(state, posture, input, axis);
+  const bool is_crushed = state.crushed && is_still_crushed(grid, body, state, input, motion);
+  Surroundings world(grid, body, {grid, body, input.planes, motion.position, is_crushed},
+                     state.underground, known);
+  if (state.crushed) {
+    constexpr double escape_time = 0.1;  // Seconds for each radius.
+    motion.longest_escape = body.radius * dt / escape_time + body.feel();
   }
+  const bool walks_on = only_walks_on(state, posture, input, axis, dt);
+  if (!walks_on) {
+    settle(world, motion);
+  }
+  if (motion.drift != Vector{}) {
+    drop_spent_drift(world, motion);
+  }
+  if (!walks_on) {
+    jump_and_knock(world, motion, to_z_up(input.impulse, axis), input.jump);
+  }
+  pass_time(world, motion, dt);
   if (!motion.is_confirmed) {
     settle(world, motion);
   }
 
   if (world.met_missing_tile()) {
-    CharacterState waiting = state;
-    waiting.status = Status::not_loaded;
-    waiting.blocked = false;
-    waiting.landed = false;
-    waiting.landing_speed = 0;
-    return waiting;
+    return unmoved(state, Status::not_loaded);
   }
-  return state_of(motion, world.is_underground(), axis);
+  return motion.moves_left < 0 ? unmoved(state, Status::invalid)
+                               : state_of(motion, world.is_underground(), axis);
 }
 
 /// `next` may be `state`. It is written in place, because copying a fresh one would stall.
 void step(const Grid& grid, const Body& body, const CharacterState& state,
           const CharacterInput& input, double dt, CharacterState& next) {
   if (!fault_in(body, state, input, dt).empty()) {
-    next = state;
-    next.status = Status::invalid;
+    next = unmoved(state, Status::invalid);
     return;
   }
   const UpAxis axis = grid.layout.up;
   const Posture posture = posture_of(body, state, axis);
   const Vector wanted = horizontal(to_z_up(input.velocity, axis));
-  Barrier ground;
+  std::optional<KnownRest> found;
   if (!only_walks_on(state, posture, input, axis, dt) || to_z_up(state.drift, axis) != Vector{} ||
       !take_plain_step(grid, body, {to_z_up(state.position, axis), posture.normal}, wanted, dt,
-                       ground)) {
-    next = full_step(grid, body, state, input, dt);
+                       found)) {
+    next = full_step(grid, body, state, posture, input, dt, found);
     return;
   }
-  next = {
-      .position = to_world<double>(ground.point, axis),
-      .velocity = to_world<float>(on_floor(ground, wanted) + Vector{}, axis),  // Adding 0 drops −0.
-      .ground_normal = to_world<float>(ground.normal, axis),
-      .triangle = ground.triangle,
-      .material = ground.material,
-      .stance = Stance::grounded};
+  const Barrier& ground = found->rest;
+  next = {.position = to_state<double>(ground.point, axis),
+          .velocity = to_state<float>(on_floor(ground, wanted), axis),
+          .ground_normal = to_state<float>(ground.normal, axis),
+          .triangle = ground.triangle,
+          .material = ground.material,
+          .stance = Stance::grounded};
 }
 
 HWY_INLINE void prefetch_ground_under(const Grid& grid, const CharacterState& state) {
@@ -197,9 +240,7 @@ CharacterState move_character(const Terrain& terrain, const CharacterSettings& s
   const detail::Grid& grid = terrain.grid();
   detail::prefetch_ground_under(grid, state);  // The step has work to do while it arrives.
   if (!detail::fault_in(grid, settings, dt).empty()) {
-    CharacterState refused = state;
-    refused.status = Status::invalid;
-    return refused;
+    return detail::unmoved(state, Status::invalid);
   }
   CharacterState next;
   detail::step(grid, {grid, settings}, state, input, dt, next);
@@ -232,8 +273,15 @@ BatchResult move_characters(const Terrain& terrain, const CharacterSettings& set
 std::string_view why_invalid(const Terrain& terrain, const CharacterSettings& settings,
                              const CharacterState& state, const CharacterInput& input,
                              double dt) noexcept {
-  const std::string_view fault = detail::fault_in(terrain.grid(), settings, dt);
-  return fault.empty() ? detail::fault_in({terrain.grid(), settings}, state, input, dt) : fault;
+  std::string_view fault = detail::fault_in(terrain.grid(), settings, dt);
+  if (fault.empty()) {
+    fault = detail::fault_in({terrain.grid(), settings}, state, input, dt);
+  }
+  if (fault.empty() &&
+      move_character(terrain, settings, state, input, dt).status == Status::invalid) {
+    fault = "the character goes too far along the ground in one step; take shorter steps";
+  }
+  return fault;
 }
 
 }  // namespace terrain

@@ -1,73 +1,78 @@
 #include "character/crease.hpp"
 
-#include "character/sliding.hpp"
-
 namespace terrain::detail {
 namespace {
 
 /// The cosine between a heading and a crease, below which the heading is straight across it.
-constexpr double least_alignment = 0.01;
+constexpr double least_alignment = 1.0 / 16;
 
-/// Likewise the one below which it stops at a crease's end, and does not walk off it.
-constexpr double least_alignment_to_leave = 0.25;
+/// The sine of the angle between two walls, below which they are one.
+constexpr double least_sine = 0.02;
 
-/// Goes straight along the crease's line, and then sinks back into it, for it may bend.
-std::optional<Stride> follow(Surroundings& world, const Footing& from, const Barrier& one,
-                             const Barrier& other, const Vector& heading, double distance) {
-  const Body& body = world.body();
-  Barriers sides;
-  sides.add(one);
-  sides.add(other);
-  const std::optional<Footing> crease = support_from(body, sides);
-  const Vector line = unit(cross(one.normal, other.normal));
-  const double alignment = dot(unit(horizontal(line)), heading);
-  if (!crease || !crease->in_crease || std::abs(alignment) < least_alignment) {
+struct Line {
+  Vector point;
+  Vector direction;  ///< Unit length.
+};
+
+/// Where two walls meet, if that is walkable and gravity presses into both. Its point is the one
+/// nearest to `from`.
+std::optional<Line> crease_between(const Body& body, const Barrier& one, const Barrier& other,
+                                   const Vector& from) {
+  const Vector along = cross(one.normal, other.normal);
+  const double squared_sine = dot(along, along);
+  const double cosine = dot(one.normal, other.normal);
+  const bool both_push =
+      one.normal.z >= cosine * other.normal.z && other.normal.z >= cosine * one.normal.z;
+  const double squared_run = along.x * along.x + along.y * along.y;
+  if (!both_push || squared_sine < least_sine * least_sine ||
+      squared_run < squared_sine * body.least_normal_z * body.least_normal_z) {
     return std::nullopt;
   }
-  const bool deflected = std::abs(alignment) < 1 - stride_tolerance;
+  const Vector offset = cross(other.normal, along) * one.clearance(from) +
+                        cross(along, one.normal) * other.clearance(from);
+  return Line{from - offset / squared_sine, along / std::sqrt(squared_sine)};
+}
 
-  constexpr int most_attempts = 4;
-  double spent = distance;
-  for (int attempt = 1; attempt <= most_attempts; ++attempt, spent /= 2) {
-    const Vector move = line * (alignment * spent);
-    const Vector end = slide(world, from.point, move, Lift::allowed).end;
-    const std::optional<Footing> footing =
-        sink(world, end, crease->normal, std::min(2 * length(move), body.stride));
-    if (footing) {
-      const Vector moved = footing->point - from.point;
-      if (length(moved) <= distance * (1 + stride_tolerance) &&
-          dot(moved, heading) > dot(move, heading) / 8) {
-        return Stride{Stride::Outcome::stood, *footing, std::max(spent, length(moved)), deflected};
-      }
-    } else if (attempt == most_attempts && from.in_crease &&
-               std::abs(alignment) >= least_alignment_to_leave &&
-               length(end - from.point - move) <= body.touch) {
-      Footing air = from;
-      air.point = end;
-      return Stride{Stride::Outcome::left, air, spent, deflected};
+/// The farthest point of the line, up to `distance` along it, that is in front of all walls.
+std::optional<Vector> advance(const Body& body, const Barriers& walls, const Line& line,
+                              double distance) {
+  for (const Barrier& wall : walls) {
+    const double approach = -dot(wall.normal, line.direction);
+    const double gap = wall.clearance(line.point);
+    if (gap - approach * distance < -body.touch / 4 && approach > 0) {
+      distance = gap / approach;
     }
   }
-  return std::nullopt;
+  const Vector end = line.point + line.direction * distance;
+  const bool is_clear = std::all_of(walls.begin(), walls.end(), [&](const Barrier& wall) {
+    return wall.clearance(end) >= -body.touch / 2;
+  });
+  return is_clear ? std::optional(end) : std::nullopt;
 }
 
 }  // namespace
 
-Stride stride_along_crease(Surroundings& world, const Footing& from, const Barriers& walls,
-                           const Vector& heading, double distance) {
-  const Barriers& sides =
-      from.in_crease
-          ? slide(world, from.point, from.normal * -light_press(world.body()), Lift::allowed)
-                .touching
-          : walls;
-  for (std::size_t one = 0; one < sides.size(); ++one) {
+std::optional<Vector> along_a_crease(const Body& body, const Barriers& walls, const Vector& from,
+                                     const Vector& heading, double distance) {
+  std::optional<Vector> best;
+  double best_headway = distance * least_alignment * least_alignment;
+  for (std::size_t one = 0; one < walls.size(); ++one) {
     for (std::size_t other = 0; other < one; ++other) {
-      if (const std::optional<Stride> stride =
-              follow(world, from, sides[one], sides[other], heading, distance)) {
-        return *stride;
+      std::optional<Line> line = crease_between(body, walls[one], walls[other], from);
+      if (!line) {
+        continue;
+      }
+      const double alignment = dot(unit(horizontal(line->direction)), heading);
+      line->direction = alignment < 0 ? -line->direction : line->direction;
+      const std::optional<Vector> end = advance(body, walls, *line, std::abs(alignment) * distance);
+      if (end && dot(*end - from, heading) > best_headway &&
+          length(*end - from) > distance * least_alignment) {
+        best = end;
+        best_headway = dot(*end - from, heading);
       }
     }
   }
-  return {Stride::Outcome::stopped, from, distance, true};
+  return best;
 }
 
 }  // namespace terrain::detail

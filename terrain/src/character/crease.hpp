@@ -1,12 +1,15 @@
-// Walking along the bottom of a gully, both of whose sides are too steep.
+// Moving along the bottom of a gully, both of whose sides are too steep.
 #pragma once
 
-#include "character/stride.hpp"
+#include <optional>
+
+#include "character/body.hpp"
 
 namespace terrain::detail {
 
-/// A stride along a crease between two of the `walls` in its way, or of those that hold it now.
-Stride stride_along_crease(Surroundings& world, const Footing& from, const Barriers& walls,
-                           const Vector& heading, double distance);
+/// The place that is farthest along the `heading` in any walkable crease between two of the
+/// `walls`, after pushing that way for a distance.
+std::optional<Vector> along_a_crease(const Body& body, const Barriers& walls, const Vector& from,
+                                     const Vector& heading, double distance);
 
 }  // namespace terrain::detail

@@ -1,6 +1,9 @@
 // Movement under gravity, in the air or down steep ground. Each piece follows its parabola exactly,
 // so that the arc is the same at every tick rate.
-#include "character/motion.hpp"
+#include "character/drift.hpp"
+#include "character/jumping.hpp"
+#include "character/landing.hpp"
+#include "character/lip.hpp"
 #include "character/sliding.hpp"
 
 namespace terrain::detail {
@@ -9,15 +12,12 @@ namespace {
 /// The longest piece that is taken to be straight, in seconds. Earth's gravity bends it by 1.4 mm.
 constexpr double longest_piece = 1.0 / 30;
 
-/// A contact with steep ground counts as a landing from the speed of a fall of this many radii.
-/// Less is what bumps do to any slide.
-constexpr double least_fall = 0.25;
-
-constexpr int most_halvings = 4;
+constexpr int most_halvings = 6;
 
 struct Arc {
   Vector move;
   Vector velocity;  ///< At its end.
+  double time = 0;
 };
 
 double steering_acceleration(const Body& body, const Motion& motion) {
@@ -33,7 +33,7 @@ double steering_acceleration(const Body& body, const Motion& motion) {
 /// speed. It does not brake one that is already going that way faster.
 Arc arc_of(const Body& body, const Motion& motion, double time) {
   const Vector fall = upwards * (-body.settings.gravity * time);
-  Arc arc = {(motion.velocity + fall * 0.5) * time, motion.velocity + fall};
+  Arc arc = {(motion.velocity + fall * 0.5) * time, motion.velocity + fall, time};
   const double acceleration = steering_acceleration(body, motion);
   if (motion.wanted != Vector{} && acceleration > 0) {
     const Vector own = horizontal(motion.velocity) - motion.drift;
@@ -41,40 +41,18 @@ Arc arc_of(const Body& body, const Motion& motion, double time) {
     const Vector needed = heading * std::max(length(motion.wanted), dot(own, heading)) - own;
     const double steering_time = std::min(time, length(needed) / acceleration);
     const Vector change = unit(needed) * (acceleration * steering_time);
-    arc = {arc.move + change * (time - steering_time / 2), arc.velocity + change};
+    arc = {arc.move + change * (time - steering_time / 2), arc.velocity + change, time};
   }
   return arc;
 }
 
-double speed_into(const Surroundings& world, const Barrier& barrier, const Vector& velocity) {
-  return dot(barrier.normal, world.velocity_of(barrier) - velocity);
-}
-
-void note_landing(Motion& motion, double speed) {
-  motion.landed = true;
-  motion.landing_speed = std::max(motion.landing_speed, speed);
-}
-
-void land(const Surroundings& world, Motion& motion, const Footing& footing,
-          const Vector& velocity) {
-  note_landing(motion, speed_into(world, footing, velocity));
-  motion.stand_on(footing);
-  motion.velocity = world.velocity_of(footing);
-  // What it took along from this floor, it gives back.
-  const Vector over_floor = motion.drift - horizontal(motion.velocity);
-  if (dot(over_floor, over_floor) < dot(motion.drift, motion.drift)) {
-    motion.drift = over_floor;
-  }
-  motion.velocity = motion.velocity + walking_velocity(motion, footing);
-}
-
-/// What it can stand on at a position that is at most `gap` from the ground.
-std::optional<Footing> footing_at(Surroundings& world, const Vector& position, double gap) {
+/// The walkable ground straight below or above a position, if it is at most `gap` away.
+std::optional<Footing> floor_near(Surroundings& world, const Vector& position, double gap) {
   const std::optional<Barrier> ground = world.ground_at(position);
-  return ground && std::abs(ground->clearance(position)) <= gap &&
-                 !world.enters_a_plane(position, ground->point)
-             ? footing_on(world, *ground, world.body().settings.step_height)
-             : std::nullopt;
+  const bool is_there = ground && world.body().can_stand_on(ground->normal) &&
+                        std::abs(ground->clearance(position)) <= gap &&
+                        !world.obstacles.is_in_a_plane(ground->point);
+  return is_there ? std::optional(Footing{*ground}) : std::nullopt;
 }
 
 /// Whether a velocity leads off the ground, even after the other contacts have had their share.
@@ -85,75 +63,143 @@ bool is_leaving(const Surroundings& world, const Barrier& ground, const Barriers
              -arithmetic_rounding * length(velocity);
 }
 
+bool is_terrain_lip(const Surroundings& world, const Barrier& steep, const Vector& position) {
+  return !steep.is_obstacle() && steep.normal.z >= Body::sheer_normal_z &&
+         is_lip(world, steep, position, world.body().settings.step_height);
+}
+
+/// Once it is on a lip, it crosses at its whole speed, as it would on foot, but no faster.
+Slide slide_over_lip(Surroundings& world, const Vector& from, const Arc& arc, const Barrier& lip) {
+  const double piece = length(arc.move);
+  const Vector move = lip.clearance(from) <= world.body().feel()
+                          ? Vector(unit(lip.direction_along(arc.move)) * piece)
+                          : arc.move;
+  const double way = length(slide(world, from, move, Lift::allowed).end - from);
+  return slide(world, from, move * (way > piece ? piece / way : 1), Lift::allowed);
+}
+
+/// A jump that is rising faster than the hill skims over a lip in its way. The lift is paid for out
+/// of the rise, so that the peak stays where it was.
+bool try_skimming(Surroundings& world, Motion& motion, const Arc& arc, const Barrier& push) {
+  const Body& body = world.body();
+  const Vector run = horizontal(arc.velocity);
+  if (motion.stance != Stance::airborne || arc.velocity.z <= 0 || push.is_obstacle() ||
+      !(body.can_stand_on(push.normal) || is_terrain_lip(world, push, motion.position)) ||
+      arc.velocity.z <= hill_slope(world, {motion.position, push.normal}, run) * length(run)) {
+    return false;
+  }
+  Slide slid = slide_over_lip(world, motion.position, arc, push);
+  const double lift = slid.end.z - (motion.position.z + arc.move.z);
+  const double squared_rise = arc.velocity.z * arc.velocity.z - 2 * body.settings.gravity * lift;
+  if (lift <= 0 || squared_rise <= 0) {
+    return false;
+  }
+  slid.touching.remove_if([&](const Barrier& contact) {
+    return body.can_stand_on(contact.normal) || is_terrain_lip(world, contact, motion.position);
+  });
+  const Vector velocity = run + upwards * std::sqrt(squared_rise);
+  motion.position = slid.end;
+  motion.velocity = velocity_after(world, slid.touching, velocity);
+  if (motion.velocity != velocity) {
+    motion.drift = drift_after_contact(motion.drift, velocity, motion.velocity);
+    motion.blocked = true;
+  }
+  return true;
+}
+
+/// Contacts that end a piece higher than its free arc give no energy: `velocity` pays for the lift.
+Vector paid_for(const Surroundings& world, const Motion& motion, const Arc& arc, const Vector& end,
+                Vector velocity) {
+  const Body& body = world.body();
+  // Charging for rounding too would be a friction.
+  const double lift = end.z - (motion.position.z + arc.move.z) - body.touch / 2;
+  if (lift <= 0 || world.obstacles.fastest_plane() > 0) {
+    return velocity;
+  }
+  const double cost = 2 * body.settings.gravity * lift;
+  if (velocity.z > 0) {
+    const double squared_rise = std::max(arc.velocity.z * arc.velocity.z - cost, 0.0);
+    velocity.z = std::min(velocity.z, std::sqrt(squared_rise));
+  }
+  const double most = std::max(dot(arc.velocity, arc.velocity) - cost, 0.0);
+  const double squared = dot(velocity, velocity);
+  return squared > most ? Vector(velocity * std::sqrt(most / squared)) : velocity;
+}
+
+/// A slide is not interrupted by a ledge that it is about to shoot over.
+bool slides_on(Surroundings& world, const Motion& motion, const Slide& slid, const Arc& arc) {
+  const Vector velocity = velocity_after(world, slid.touching, arc.velocity);
+  if (motion.stance != Stance::sliding || !is_passing(world.body(), velocity)) {
+    return false;
+  }
+  const Outlook outlook = look_ahead(world, slid.end, velocity, moments_to_go_on);
+  return outlook.kind == Outlook::Kind::open_air ||
+         (outlook.kind == Outlook::Kind::steep_ground && outlook.ground.point.z < slid.end.z);
+}
+
 /// Lands the character if a piece ended on something that holds it, and returns the fraction of
 /// the piece at which that happened.
 std::optional<double> try_landing(Surroundings& world, Motion& motion, const Arc& arc,
-                                  const Slide& slid, const Footing& push) {
+                                  const Slide& slid, const Barrier& push) {
   const Body& body = world.body();
   const bool holds = body.can_stand_on(push.normal);
-  if (holds ? is_leaving(world, push, slid.touching, arc.velocity) : arc.velocity.z > 0) {
+  const bool comes_down = holds ? !is_leaving(world, push, slid.touching, arc.velocity) &&
+                                      !slides_on(world, motion, slid, arc)
+                                : motion.stance == Stance::airborne && arc.velocity.z <= 0 &&
+                                      is_terrain_lip(world, push, slid.end);
+  if (!comes_down) {
     return std::nullopt;
   }
   const double piece = length(arc.move);
-  if (holds && !push.in_crease) {
+  const bool is_floor = std::any_of(slid.touching.begin(), slid.touching.end(),
+                                    [&](const Barrier& one) { return one.normal == push.normal; });
+  if (holds && is_floor) {
     // It stops where it first touches, not where the rest of the piece would have slid to.
     const double before = std::max(push.clearance(motion.position), 0.0);
     const double after = push.clearance(motion.position + arc.move);
     const double crossing = after < 0 ? before / (before - after) : 1;
     const Vector there = slide(world, motion.position, arc.move * crossing, Lift::denied).end;
-    const std::optional<Footing> footing = footing_at(world, there, body.stride);
+    const std::optional<Footing> footing = floor_near(world, there, body.stride);
     // Rounded ground is lower there than its tangent plane, and the way down takes time too.
     const double way = footing ? length(footing->point - motion.position) - body.touch : 0;
     if (footing && way <= piece) {
       const double fraction = way > crossing * piece ? way / piece : crossing;
-      land(world, motion, *footing, motion.velocity + (arc.velocity - motion.velocity) * fraction);
+      const Arc part = arc_of(body, motion, arc.time * fraction);
+      land(world, motion, *footing, paid_for(world, motion, part, footing->point, part.velocity));
       return fraction;
     }
   }
-  std::optional<Footing> footing = footing_at(world, slid.end, 2 * body.touch);
-  if (!footing && holds) {
-    footing = sink(world, slid.end, push.normal, 0);
+  std::optional<Footing> footing = floor_near(world, slid.end, 2 * body.touch);
+  if (!footing) {
+    footing = footing_by_feel(world, slid.end);
   }
-  if (!footing || length(footing->point - motion.position) > piece + 2 * body.touch) {
+  if (!footing) {
     return std::nullopt;
   }
-  land(world, motion, *footing, arc.velocity);
+  land(world, motion, *footing, paid_for(world, motion, arc, footing->point, arc.velocity));
   return 1;
 }
 
-/// Goes on past contacts that do not hold it.
-void glance_off(const Surroundings& world, Motion& motion, const Arc& arc, const Slide& slid,
-                const Footing& push) {
+/// Goes on past contacts that do not hold it. Only ground that it will stay on starts a slide.
+void glance_off(Surroundings& world, Motion& motion, const Arc& arc, const Slide& slid,
+                const Barrier& push) {
   const Body& body = world.body();
+  motion.velocity =
+      paid_for(world, motion, arc, slid.end, velocity_after(world, slid.touching, arc.velocity));
   motion.position = slid.end;
-  motion.velocity = velocity_after(world, slid.touching, arc.velocity);
   if (motion.velocity != arc.velocity) {
-    motion.limit_drift_to(motion.velocity);
+    motion.drift = drift_after_contact(motion.drift, arc.velocity, motion.velocity);
   }
-  if (push.normal.z < Body::sheer_normal_z || arc.velocity.z > 0) {
-    motion.stance = Stance::airborne;
+  if (push.normal.z < Body::sheer_normal_z) {
     return;
   }
-  const double speed = speed_into(world, push, arc.velocity);
-  if (motion.stance == Stance::airborne && speed > 0 &&
-      speed * speed > 2 * body.settings.gravity * least_fall * body.radius) {
-    note_landing(motion, speed);
-  }
-  motion.ground = push;
-  motion.stance = Stance::sliding;
-}
-
-/// A slide is not over while the ground is still a hair away. Otherwise the stance would flicker
-/// between bumps, and the stronger steering of flight could hold the character up.
-void go_freely(Surroundings& world, Motion& motion, const Arc& arc, const Vector& end) {
-  motion.position = end;
-  motion.velocity = arc.velocity;
-  const std::optional<Barrier> beside = motion.stance == Stance::sliding && arc.velocity.z <= 0
-                                            ? world.nearest_terrain(end, light_press(world.body()))
-                                            : std::nullopt;
-  motion.stance = beside ? Stance::sliding : Stance::airborne;
-  if (beside) {
-    motion.ground = {{end, motion.ground.normal, beside->triangle, -1, beside->material}};
+  motion.ground = {push};
+  if (motion.stance == Stance::airborne && arc.velocity.z <= 0 &&
+      (!is_passing(body, motion.velocity) ||
+       look_ahead(world, slid.end, motion.velocity, moments_to_begin).kind ==
+           Outlook::Kind::steep_ground)) {
+    note_jolt(body, motion, speed_into(world, push, arc.velocity));
+    motion.stance = Stance::sliding;
   }
 }
 
@@ -166,6 +212,31 @@ bool is_blocked(const Surroundings& world, const Motion& motion, const Arc& arc,
            (comes_down ? dot(contact.normal, motion.wanted) < 0
                        : speed_into(world, contact, arc.velocity) > 0);
   });
+}
+
+/// Returns the fraction of the piece at which it landed, if it did.
+std::optional<double> finish_piece(Surroundings& world, Motion& motion, const Arc& arc,
+                                   const Slide& slid) {
+  bool is_supported = false;
+  if (slid.touching.empty()) {
+    motion.position = slid.end;
+    motion.velocity = slid.is_jammed ? Vector{} : arc.velocity;
+  } else if (const Barrier push = joint_push(world.body(), slid.touching);
+             !try_skimming(world, motion, arc, push)) {
+    motion.blocked |= is_blocked(world, motion, arc, slid.touching);
+    if (const std::optional<double> fraction = try_landing(world, motion, arc, slid, push)) {
+      return fraction;
+    }
+    glance_off(world, motion, arc, slid, push);
+    is_supported = push.normal.z >= Body::sheer_normal_z;
+  }
+  // A slide is not over while it only hops.
+  if (motion.stance == Stance::sliding && !is_supported &&
+      look_ahead(world, motion.position, motion.velocity, moments_to_go_on).kind ==
+          Outlook::Kind::open_air) {
+    motion.stance = Stance::airborne;
+  }
+  return std::nullopt;
 }
 
 struct Piece {
@@ -195,8 +266,8 @@ double fly(Surroundings& world, Motion& motion, double start, double end) {
     const Piece piece = piece_of(world, motion, rest < 1.01 * longest_piece ? rest : longest_piece);
     const double time = piece.time / (1 << halvings);
     const Arc arc = arc_of(body, motion, time);
-    world.set_time(now + time);
-    const Vector aim = slide_past_fixtures(world, motion.position, arc.move, Lift::denied);
+    world.obstacles.advance_to(now + time);
+    const Vector aim = slide_past_obstacles(world, motion.position, arc.move, Lift::denied);
     if (piece.is_clear) {
       world.take_side(aim);
     } else {
@@ -204,22 +275,24 @@ double fly(Surroundings& world, Motion& motion, double start, double end) {
     }
 
     const Slide slid = slide(world, motion.position, arc.move, Lift::denied);
-    // A sharp crest that is met too deeply would throw it farther than it was going.
-    if (slid.end != aim && halvings < most_halvings &&
-        length(slid.end - motion.position) > length(aim - motion.position) + body.touch) {
+    if (slid.is_jammed && world.obstacles.has_planes() &&
+        slide(world, motion.position, {}, Lift::allowed).is_jammed) {
+      motion.pin();
+      break;
+    }
+    // A sharp crest that is met too deeply would throw it farther than it was going, or jam it.
+    const bool is_thrown =
+        length(slid.end - motion.position) > length(aim - motion.position) + body.touch;
+    if ((slid.is_jammed || is_thrown) && halvings < most_halvings) {
       ++halvings;
       continue;
     }
     halvings = 0;
-    if (slid.touching.empty()) {
-      go_freely(world, motion, arc, slid.end);
-    } else {
-      motion.blocked |= is_blocked(world, motion, arc, slid.touching);
-      const Footing push = joint_push(body, slid.touching);
-      if (const std::optional<double> fraction = try_landing(world, motion, arc, slid, push)) {
-        return now + time * *fraction;
+    if (const std::optional<double> fraction = finish_piece(world, motion, arc, slid)) {
+      if (world.is_underground()) {
+        settle(world, motion);  // From a cave's floor, the ground may be just a step up.
       }
-      glance_off(world, motion, arc, slid, push);
+      return now + time * *fraction;
     }
     world.surface_if_due(motion.position, body.touch);
     now = time == rest ? end : now + time;

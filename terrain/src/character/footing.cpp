@@ -1,136 +1,177 @@
 #include "character/footing.hpp"
 
+#include "character/lip.hpp"
 #include "character/plane_solver.hpp"
 #include "character/sliding.hpp"
 
 namespace terrain::detail {
 namespace {
 
-/// Lips are surveyed alike whatever is asked of them, so that a higher limit never refuses more.
-double tallest_lip(const Body& body) {
-  return std::max(body.settings.step_height, body.settings.snap_distance);
+/// Lets a point slide down from steep ground, pace by pace, to what would hold it. The first pace
+/// is tiny, since a character in a crease or against a wall is at the foot already.
+class Descent {
+ public:
+  Descent(Surroundings& world, const Vector& start, const Barrier& steep)
+      : world_(world), body_(world.body()), position_(start), pace_(body_.feel()) {
+    sides_.add({steep.point, refined(steep.normal), steep.triangle, steep.plane});
+  }
+
+  /// Takes one pace. Returns the walkable plane that holds it, with the point where it stopped.
+  std::optional<Barrier> take_pace() {
+    const Vector wanted = upwards * (-pace_ / length(horizontal(sides_[0].normal)));
+    while (!sides_.is_full()) {
+      const Vector end =
+          position_ +
+          move_within(body_, sides_, position_, wanted, Lift::allowed).value_or(Vector{});
+      if (const std::optional<Barrier> crease = crease_at(end)) {
+        return crease;
+      }
+      if (const std::optional<Barrier> wall =
+              world_.obstacles.nearest_wall(end, -body_.touch / 4)) {
+        sides_.add(*wall);
+        continue;
+      }
+      const std::optional<Barrier> ground = world_.ground_at(end);
+      const double gap = ground ? ground->clearance(end) : pace_;
+      if (gap < pace_ && body_.can_stand_on(ground->normal)) {
+        return floor_on_the_way(*ground, end);
+      }
+      if (gap >= -body_.touch / 4) {
+        go_on_from(end, gap < pace_ ? ground : std::nullopt);
+        return std::nullopt;
+      }
+      sides_.add({ground->point, refined(ground->normal)});
+    }
+    return Barrier{position_};  // Hemmed in on every side.
+  }
+
+  const Vector& position() const { return position_; }
+
+ private:
+  std::optional<Barrier> crease_at(const Vector& end) const {
+    if (sides_.size() < 2) {
+      return std::nullopt;
+    }
+    Barriers touching;
+    for (const Barrier& side : sides_) {
+      if (side.clearance(end) <= body_.touch) {
+        touching.add(side);
+      }
+    }
+    const Vector normal = touching.empty() ? Vector{} : joint_push(body_, touching).normal;
+    return body_.can_stand_on(normal) ? std::optional(Barrier{end, normal}) : std::nullopt;
+  }
+
+  Barrier floor_on_the_way(Barrier floor, const Vector& end) const {
+    const double before = std::max(floor.clearance(position_), 0.0);
+    const double after = floor.clearance(end);
+    if (after < 0) {
+      floor.point = floor.under(position_ + (end - position_) * (before / (before - after)));
+    }
+    return floor;
+  }
+
+  void go_on_from(const Vector& end, const std::optional<Barrier>& ground) {
+    position_ = end;
+    pace_ = body_.radius / 3;  // Short enough to find the treads of stairs.
+    if (ground) {
+      sides_.shrink_to(0);
+      sides_.add({ground->point, refined(ground->normal)});
+    }
+  }
+
+  Surroundings& world_;
+  const Body& body_;
+  Vector position_;
+  double pace_;
+  Barriers sides_;
+};
+
+/// At least the distance to the ground that is straight below, which may be rounded like the
+/// sphere.
+double gap_over(const Body& body, const Barrier& ground, const Vector& position) {
+  const double height = position.z - ground.point.z;
+  return ground.clearance(position) + height * height / (2 * body.radius);
 }
 
-/// Most steep ground is a big face, and one height tells so: the face goes on past any lip's top.
-bool rises_past_any_lip(const Surroundings& world, const Barrier& steep) {
-  const Body& body = world.body();
-  const Vector contact = body.contact_with(steep);
-  const Vector gradient = steep.gradient();
-  const double rise = 1.02 * tallest_lip(body);
-  const std::optional<double> height =
-      world.terrain_height(contact + gradient * (rise / dot(gradient, gradient)));
-  return height && *height > contact.z + tallest_lip(body) + body.touch;
-}
-
-/// Follows the fall line up (1) or down (−1) to where steep ground ends, within a lip's height.
-std::optional<Barrier> end_of_slope(Surroundings& world, const Barrier& steep, double way,
-                                    double highest_lip) {
-  const Body& body = world.body();
-  const Vector pace =
-      unit(horizontal(steep.normal)) * (-way * std::max(body.radius, tallest_lip(body)) / 4);
+/// What holds a character that slides down from steep ground, if that is within a step.
+std::optional<Barrier> foot_below(Surroundings& world, const Vector& start, const Barrier& steep) {
+  const CharacterSettings& settings = world.body().settings;
+  const double limit =
+      std::max(settings.step_height, settings.snap_distance) * (1 + hill_allowance);
+  Descent descent(world, start, steep);
+  std::optional<Barrier> foot = descent.take_pace();
+  if (foot || (!world.obstacles.has_planes() && plainly_goes_on(world, steep, Way::down, limit))) {
+    return foot;
+  }
   constexpr int most_paces = 32;
-  Vector position = steep.point;
-  for (int count = 0; count < most_paces; ++count) {
-    const std::optional<Barrier> ground = world.ground_at(position + pace);
-    if (!ground || body.can_stand_on(ground->normal)) {
-      return ground;
-    }
-    if (way * (ground->point.z - position.z) <= 0) {
-      // The bottom of a ditch will do for a foot, but a steep crest is no top.
-      return way < 0 ? std::optional(Barrier{position}) : std::nullopt;
-    }
-    position = ground->point;
-    if (way * (position.z - steep.point.z) > highest_lip) {
-      break;
-    }
+  for (int pace = 0; pace < most_paces && !foot && start.z - descent.position().z < limit; ++pace) {
+    foot = descent.take_pace();
   }
-  return std::nullopt;
-}
-
-// This depends on the place alone, not on the way there, so that a lip can be crossed at any angle
-// and speed, and a character can stop half-way up.
-std::optional<Footing> footing_on_lip(Surroundings& world, const Barrier& steep,
-                                      double highest_lip) {
-  const Body& body = world.body();
-  if (highest_lip == 0 || rises_past_any_lip(world, steep)) {
-    return std::nullopt;
-  }
-  const std::optional<Barrier> top = end_of_slope(world, steep, 1, highest_lip);
-  const std::optional<Barrier> foot =
-      top ? end_of_slope(world, steep, -1, highest_lip) : std::nullopt;
-  if (!foot) {
-    return std::nullopt;
-  }
-  // On a hillside, the hill's own rise is no part of the lip.
-  const Vector span = body.contact_with(*top) - body.contact_with(*foot);
-  if (span.z - std::max(foot->along(span).z, 0.0) > highest_lip + body.touch) {
-    return std::nullopt;
-  }
-  // Under an overhang, steep ground's height is only an estimate.
-  const std::optional<Barrier> nearest = world.nearest_terrain(steep.point, 2 * body.touch);
-  if (!nearest || nearest->clearance(steep.point) < -2 * body.touch) {
-    return std::nullopt;
-  }
-  Footing footing = {steep};
-  footing.normal = foot->normal;
-  return footing;
+  return foot && start.z - foot->point.z <= limit ? foot : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Footing> footing_on(Surroundings& world, const Barrier& ground, double highest_lip) {
-  if (world.body().can_stand_on(ground.normal)) {
-    return Footing{ground};
+std::optional<Footing> footing_at(Surroundings& world, const Vector& position) {
+  const Body& body = world.body();
+  const double contact_gap = body.standing_gap();
+  std::optional<Barrier> ground = world.ground_at(position);
+  if ((ground && ground->clearance(position) < -2 * body.touch) ||
+      world.obstacles.is_in_a_plane(position)) {
+    return std::nullopt;
   }
-  return footing_on_lip(world, ground, highest_lip);
+  if (!ground || gap_over(body, *ground, position) > contact_gap) {
+    ground = world.obstacles.nearest_slope(position, contact_gap);
+  }
+  if (!ground) {
+    return std::nullopt;
+  }
+  Footing footing = {*ground};
+  footing.point = position;
+  if (body.can_stand_on(ground->normal)) {
+    return footing;
+  }
+  const std::optional<Barrier> foot = foot_below(world, position, *ground);
+  if (!foot) {
+    return std::nullopt;
+  }
+  footing.normal = foot->normal;
+  footing.over_foot = position.z - foot->point.z;
+  return footing;
 }
 
-Footing joint_push(const Body& body, const Barriers& contacts) {
-  Footing push = {*std::max_element(
+std::optional<Footing> footing_by_feel(Surroundings& world, const Vector& position) {
+  if (std::optional<Footing> footing = footing_at(world, position)) {
+    return footing;
+  }
+  const Body& body = world.body();
+  const Slide pressed = slide(world, position, upwards * -body.feel(), Lift::allowed);
+  const bool touches =
+      std::any_of(pressed.touching.begin(), pressed.touching.end(), [&](const Barrier& contact) {
+        return contact.normal.z > 0 && std::abs(contact.clearance(position)) <= body.touch / 2;
+      });
+  if (!touches) {
+    return std::nullopt;
+  }
+  Footing footing = {joint_push(body, pressed.touching)};
+  footing.point = position;
+  return body.can_stand_on(footing.normal) ? std::optional(footing) : std::nullopt;
+}
+
+Barrier joint_push(const Body& body, const Barriers& contacts) {
+  Barrier push = *std::max_element(
       contacts.begin(), contacts.end(),
-      [](const Barrier& one, const Barrier& other) { return one.normal.z < other.normal.z; })};
+      [](const Barrier& one, const Barrier& other) { return one.normal.z < other.normal.z; });
   if (contacts.size() > 1 && !body.can_stand_on(push.normal)) {
     Limits limits;
     for (const Barrier& contact : contacts) {
-      limits.add({refined(contact.normal)});
+      limits.add({contact.normal});
     }
     // The part of gravity that the contacts take away is the push that they give together.
     push.normal = unit(nearest_allowed(limits, -upwards).value_or(Vector{}) + upwards);
-    push.in_crease = true;
   }
   return push;
-}
-
-std::optional<Footing> support_from(const Body& body, const Barriers& contacts) {
-  if (contacts.empty()) {
-    return std::nullopt;
-  }
-  const Footing push = joint_push(body, contacts);
-  return body.can_stand_on(push.normal) ? std::optional(push) : std::nullopt;
-}
-
-std::optional<Footing> sink(Surroundings& world, Vector position, Vector normal, double depth) {
-  const Body& body = world.body();
-  // Tangent planes leave a gap over rounded ground, which ever lighter presses close.
-  constexpr int most_presses = 8;
-  for (int press = 0; press < most_presses; ++press) {
-    const bool is_light = depth <= light_press(body);
-    const Slide pressed =
-        slide(world, position, normal * -(is_light ? light_press(body) : depth), Lift::allowed);
-    std::optional<Footing> footing = support_from(body, pressed.touching);
-    if (!footing) {
-      break;
-    }
-    const bool is_held = length(pressed.end - position) <= 2 * body.touch;
-    if (is_held && is_light) {
-      footing->point = position;
-      return footing;
-    }
-    depth = is_held ? 0 : depth / 4;
-    position = pressed.end;
-    normal = footing->normal;
-  }
-  return std::nullopt;
 }
 
 }  // namespace terrain::detail

@@ -1,9 +1,13 @@
-// Where a character can stand: on walkable ground, on a lip, or in a crease.
+// Where a character can stand: on walkable ground, in a crease, or on steep ground within a step of
+// either, such as a lip.
 //
-//      ______               ___            \       /
-//    /                  ___/                \     /        A lip and a crease are too steep, but
-//   /                                        \ o /         each stands in for a walkable plane.
-//   walkable            a lip               a crease
+//      ______         \       /           ___
+//    /                 \     /        ___/             A crease and a lip are too steep, but each
+//   /                   \ o /                          stands in for the walkable plane at its
+//   foot. walkable           a crease        a lip
+//
+// A footing depends on the place alone. Whatever ends on steep ground asks `footing_at`, and so
+// does the next step, which is why a character that has stopped can never begin to slip.
 #pragma once
 
 #include "character/surroundings.hpp"
@@ -12,24 +16,17 @@ namespace terrain::detail {
 
 /// The point is the character's position, and the normal is walkable.
 struct Footing : Barrier {
-  bool in_crease = false;
+  double over_foot = 0;  ///< How far it would slide down, if it did not stand.
 };
 
-/// On ground that `ground_at` gave. Steep ground counts if it is part of a lip that is no higher
-/// than `highest_lip`, between walkable ground above and below.
-std::optional<Footing> footing_on(Surroundings& world, const Barrier& ground, double highest_lip);
+/// The footing at exactly this position, if it touches something and has one.
+std::optional<Footing> footing_at(Surroundings& world, const Vector& position);
+
+/// The same, or failing that, what a light press finds to hold it. That is slower, but also works
+/// under an overhang, where a sphere cannot be lowered from the sky.
+std::optional<Footing> footing_by_feel(Surroundings& world, const Vector& position);
 
 /// The plane that one or more contacts make together against gravity, however steep it is.
-Footing joint_push(const Body& body, const Barriers& contacts);
-
-/// The same, if there is one and it is walkable.
-std::optional<Footing> support_from(const Body& body, const Barriers& contacts);
-
-/// How far to press a character into its surroundings, to feel what holds it.
-inline double light_press(const Body& body) { return body.radius / 64 + 8 * body.touch; }
-
-/// Presses the character against `normal`, at most about `depth` deep, until something holds it.
-/// One that is held already keeps its position exactly.
-std::optional<Footing> sink(Surroundings& world, Vector position, Vector normal, double depth);
+Barrier joint_push(const Body& body, const Barriers& contacts);
 
 }  // namespace terrain::detail

@@ -1,5 +1,14 @@
-// A character during a step, and the two ways in which it moves.
+// A character during a step, and the ways in which it moves.
+//
+//                      a jump, a blow, or an edge
+//          grounded ──────────────────────────────► airborne
+//           ▲   │  ◄──────────── landing ────────    ▲   │
+//    a foot │   │ steep ground                a drop │   │ steep ground
+//           │   └──────────────► sliding ────────────┘   │
+//           └──────────────────          ◄───────────────┘
 #pragma once
+
+#include <limits>
 
 #include "character/footing.hpp"
 
@@ -12,25 +21,29 @@ struct Motion {
     stance = Stance::grounded;
   }
 
-  /// After an obstacle, drift is what the velocity still has of it.
-  void limit_drift_to(const Vector& remaining) {
-    const Vector direction = unit(horizontal(remaining));
-    drift = direction * std::clamp(dot(drift, direction), 0.0, length(horizontal(remaining)));
+  /// The planes are closing on it, and it stays where it is for the rest of the step.
+  void pin() {
+    velocity = drift = {};
+    crushed = blocked = is_pinned = true;
   }
 
   Vector position;
   Vector velocity;
   Vector drift;    ///< On the ground it is relative to the floor.
   Vector wanted;   ///< The input's horizontal velocity.
-  Footing ground;  ///< Unless it is airborne. While it slides, the normal is steep.
+  Footing ground;  ///< Unless it is airborne. While it slides, the normal may be steep.
   Stance stance = Stance::airborne;
   /// False while `ground` is only what the last step left in the state. The caller may have moved
   /// the character since, or changed the terrain.
   bool is_confirmed = false;
+  bool is_pinned = false;
+  /// How far planes that it is in may still throw it out. One that was crushed is eased out.
+  double longest_escape = std::numeric_limits<double>::infinity();
   bool blocked = false;
+  bool crushed = false;
   bool landed = false;
   double landing_speed = 0;
-  /// Bounds the work of a step, whatever its speed.
+  /// Bounds the work of a step, whatever its speed. A step that runs out is refused.
   int moves_left = most_moves;
 
   static constexpr int most_moves = 1 << 18;
@@ -39,7 +52,7 @@ struct Motion {
 /// Lifts a character out of the ground, pushes it out of walls, and finds what it stands on.
 void settle(Surroundings& world, Motion& motion);
 
-/// Leaves the ground, keeping the velocity of the floor.
+/// Leaves the ground at a velocity relative to the floor, and keeps the floor's own.
 void take_off(const Surroundings& world, Motion& motion, const Vector& velocity_over_floor);
 
 /// The velocity over the floor of a character that walks as it wants to.

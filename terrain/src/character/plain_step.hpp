@@ -15,9 +15,10 @@ inline bool is_inside_borders(const Grid& grid, const Vector& position, double m
 }
 
 /// Finds where a character that stands on `from` is after walking for a time at the horizontal
-/// velocity `wanted`. False if that takes more than a plain step.
+/// velocity `wanted`. False if that takes more than a plain step, which `found` may then spare a
+/// query.
 inline bool take_plain_step(const Grid& grid, const Body& body, const Barrier& from,
-                            const Vector& wanted, double time, Barrier& to) {
+                            const Vector& wanted, double time, std::optional<KnownRest>& found) {
   const double distance = length(wanted) * time;
   if (distance > body.stride || !is_inside_borders(grid, from.point, 2 * distance + body.touch)) {
     return false;
@@ -29,11 +30,8 @@ inline bool take_plain_step(const Grid& grid, const Body& body, const Barrier& f
   if (!rest) {
     return false;
   }
-  to = {{target.x, target.y, rest->measure},
-        convert<double>(rest->normal),
-        rest->triangle,
-        -1,
-        rest->material};
+  found.emplace(KnownRest{target, terrain_barrier({target.x, target.y, rest->measure}, *rest)});
+  const Barrier& to = found->rest;
   const double chord = length(to.point - from.point);
   return body.can_stand_on(to.normal) && !is_too_long(body, chord, distance) &&
          distance - chord <= stride_tolerance * distance;

@@ -17,9 +17,9 @@ namespace {
 
 /// A normal, tipped back towards the vertical until its z is `least_z`.
 Vector within_tilt(const Vector& normal, double least_z) {
-  return normal.z >= least_z
-             ? normal
-             : unit(horizontal(normal)) * std::sqrt(1 - least_z * least_z) + upwards * least_z;
+  return normal.z >= least_z ? normal
+                             : Vector(unit(horizontal(normal)) * std::sqrt(1 - least_z * least_z) +
+                                      upwards * least_z);
 }
 
 /// The axes of a body that is tilted as `align_to_ground` tilts it.

@@ -12,8 +12,6 @@
 namespace terrain::detail {
 namespace {
 
-using Vector = Point<double>;
-
 /// Allows the planes p with normal·p ≥ least.
 struct HalfSpace {
   double shortfall(const Vector& plane) const { return least - dot(normal, plane); }

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "geometry/vector3.hpp"
+#include "character/barrier.hpp"
 
 namespace terrain::detail {
 
@@ -11,6 +11,6 @@ namespace terrain::detail {
 /// `max_pose_contacts`. It is the least-squares plane if no point is more than `give` above that.
 /// Otherwise it is the lowest, at the points' middle, that none is more than `give` above.
 /// Across points that stand in one line it is level.
-Point<double> resting_gradient(std::span<const Point<double>> points, double give);
+Vector resting_gradient(std::span<const Vector> points, double give);
 
 }  // namespace terrain::detail

@@ -1,6 +1,8 @@
 // A list on the stack that costs nothing until it is filled.
 #pragma once
 
+#include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <memory>
 
@@ -10,16 +12,25 @@ template <class T, std::size_t Capacity>
 class ShortList {
  public:
   ShortList() {}  // NOLINT(modernize-use-equals-default): the items stay uninitialised.
+  ShortList(const ShortList& other) : size_(other.size_) {
+    std::uninitialized_copy_n(other.items_, size_, items_);
+  }
+  ShortList& operator=(const ShortList&) = delete;
 
-  /// A full list replaces its last item.
+  /// The list must not be full.
   void add(const T& item) {
-    size_ += size_ < Capacity ? 1 : 0;
-    std::construct_at(items_ + size_ - 1, item);
+    assert(!is_full());
+    std::construct_at(items_ + size_++, item);
+  }
+  template <class Predicate>
+  void remove_if(Predicate is_unwanted) {
+    size_ = static_cast<std::size_t>(std::remove_if(items_, items_ + size_, is_unwanted) - items_);
   }
   /// Keeps the first `size` items.
   void shrink_to(std::size_t size) { size_ = size; }
 
   std::size_t size() const { return size_; }
+  bool is_full() const { return size_ == Capacity; }
   bool empty() const { return size_ == 0; }
   const T& operator[](std::size_t index) const { return items_[index]; }
   const T* begin() const { return items_; }

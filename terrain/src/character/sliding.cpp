@@ -1,6 +1,6 @@
-// The move is solved against the planes known so far. If its end is in the terrain, the deepest
-// contact there becomes one more plane. That plane is tangent to a triangle grown by the radius,
-// which is convex, so it keeps the character out of that triangle for good.
+// The move is solved against the planes known so far, and whatever its end is deepest in becomes
+// one more plane. For the terrain, that plane is tangent to a triangle grown by the radius, which
+// is convex, so it keeps the character out of that triangle for good.
 #include "character/sliding.hpp"
 
 #include "character/plane_solver.hpp"
@@ -20,89 +20,119 @@ std::optional<Vector> nearby_allowed(const Limits& limits, const Vector& wanted)
   return allowed && length(*allowed) <= longest ? allowed : std::nullopt;
 }
 
-/// Rises no higher than `most_rise`, if that is given and the limits leave it a way.
-Vector obeying(Limits& limits, const Vector& wanted, std::optional<double> most_rise) {
-  const std::size_t count = limits.size();
-  if (most_rise) {
-    limits.add({-upwards, -*most_rise});
-    if (const std::optional<Vector> level = nearby_allowed(limits, wanted)) {
-      return *level;
-    }
-    limits.shrink_to(count);
+/// Rises no higher than `most_rise`, unless the limits leave it no other way.
+std::optional<Vector> allowed_below(Limits& limits, const Vector& wanted, double most_rise) {
+  limits.add({-upwards, -most_rise});
+  if (const std::optional<Vector> level = nearby_allowed(limits, wanted)) {
+    return level;
   }
-  if (const std::optional<Vector> lifted = nearby_allowed(limits, wanted)) {
-    return *lifted;
-  }
-  // It is being crushed. Let no plane push, so that staying put is an answer.
-  Limits relaxed;
-  for (const Limit& limit : limits) {
-    relaxed.add({limit.normal, std::min(limit.least, 0.0)});
-  }
-  return nearest_allowed(relaxed, wanted).value_or(Vector{});
+  limits.shrink_to(limits.size() - 1);
+  return nearby_allowed(limits, wanted);
 }
 
-Vector move_within(const Body& body, const Barriers& barriers, const Vector& from,
-                   const Vector& wanted, Lift lift) {
+enum class Against : std::uint8_t { obstacles, everything };
+
+/// What a position is more than `depth` into, or failing that, what it touches.
+std::optional<Barrier> contact_at(Surroundings& world, const Vector& position, Against against,
+                                  double depth) {
+  const double touch = world.body().touch;
+  const std::optional<Barrier> obstacle = world.obstacles.nearest(position, touch);
+  if (against == Against::obstacles || (obstacle && obstacle->clearance(position) < -depth)) {
+    return obstacle;
+  }
+  const std::optional<Barrier> terrain = world.nearest_terrain(position, touch);
+  return terrain ? terrain : obstacle;
+}
+
+bool has_obstacle(const Barriers& barriers, const Barrier& obstacle) {
+  return std::any_of(barriers.begin(), barriers.end(), [&](const Barrier& known) {
+    return known.plane == obstacle.plane && known.normal == obstacle.normal;
+  });
+}
+
+Slide slide_against(Surroundings& world, const Vector& from, const Vector& wanted, Lift lift,
+                    Against against) {
+  const Body& body = world.body();
+  Slide result;
+  Barriers& barriers = result.touching;
+  const auto keep_those_touching = [&](const Vector& position) {
+    barriers.remove_if(
+        [&](const Barrier& barrier) { return barrier.clearance(position) > body.touch; });
+  };
+
+  // Where there is no way out of a contact, as in a narrow wedge, it may stay as deep as rounding
+  // can have left it.
+  double sunk = 0;
+  constexpr int most_rounds = 32;
+  for (int round = 0; round < most_rounds; ++round) {
+    const std::optional<Vector> move = move_within(body, barriers, from, wanted, lift, sunk);
+    if (!move) {
+      if (sunk > 0) {
+        break;
+      }
+      sunk = 0.75 * body.touch;
+      continue;
+    }
+    const Vector end = from + *move;
+    if (barriers.is_full()) {
+      keep_those_touching(end);
+    }
+    const std::optional<Barrier> contact = contact_at(world, end, against, body.touch / 4 + sunk);
+    const bool is_clear = !contact || contact->clearance(end) >= -body.touch / 4 - sunk;
+    if (contact && !barriers.is_full() && !(is_clear && has_obstacle(barriers, *contact))) {
+      barriers.add(*contact);
+    }
+    if (is_clear) {
+      result.end = world.obstacles.within_borders(end);
+      keep_those_touching(end);
+      return result;
+    }
+  }
+  result.end = from;
+  result.is_jammed = true;
+  keep_those_touching(from);
+  return result;
+}
+
+}  // namespace
+
+std::optional<Vector> move_within(const Body& body, const Barriers& barriers, const Vector& from,
+                                  const Vector& wanted, Lift lift, double sunk) {
   if (barriers.empty()) {
     return wanted;
   }
   Limits limits;
   double most_rise = std::max(wanted.z, 0.0);
   for (const Barrier& barrier : barriers) {
-    limits.add({barrier.normal, -barrier.clearance(from)});
+    limits.add({barrier.normal, -barrier.clearance(from) - sunk});
     if (body.can_stand_on(barrier.normal)) {
       most_rise = std::max(most_rise, barrier.under(from + wanted).z - from.z);
     }
   }
-  return obeying(limits, wanted, lift == Lift::denied ? std::optional(most_rise) : std::nullopt);
+  return lift == Lift::allowed ? nearby_allowed(limits, wanted)
+                               : allowed_below(limits, wanted, most_rise);
 }
-
-Barriers fixtures_for(const Surroundings& world, const Vector& from, const Vector& wanted) {
-  Barriers barriers;
-  world.add_fixtures(from, length(wanted) + world.body().settings.height, barriers);
-  return barriers;
-}
-
-}  // namespace
 
 Slide slide(Surroundings& world, const Vector& from, const Vector& wanted, Lift lift) {
-  const Body& body = world.body();
-  Barriers barriers = fixtures_for(world, from, wanted);
-
-  Slide result;
-  result.end = from;
-  constexpr int most_contacts = 8;
-  for (int round = 0; round < most_contacts; ++round) {
-    const Vector end = world.within_borders(from + move_within(body, barriers, from, wanted, lift));
-    const std::optional<Barrier> contact = world.nearest_terrain(end, body.touch);
-    if (contact) {
-      barriers.add(*contact);
-    }
-    if (!contact || contact->clearance(end) >= -body.touch / 4) {
-      result.end = end;
-      break;
-    }
-  }
-  for (const Barrier& barrier : barriers) {
-    if (barrier.clearance(result.end) <= body.touch) {
-      result.touching.add(barrier);
-    }
-  }
-  return result;
+  return slide_against(world, from, wanted, lift, Against::everything);
 }
 
-Vector slide_past_fixtures(const Surroundings& world, const Vector& from, const Vector& wanted,
-                           Lift lift) {
-  const Barriers barriers = fixtures_for(world, from, wanted);
-  return world.within_borders(from + move_within(world.body(), barriers, from, wanted, lift));
+Vector slide_past_obstacles(Surroundings& world, const Vector& from, const Vector& wanted,
+                            Lift lift) {
+  return slide_against(world, from, wanted, lift, Against::obstacles).end;
+}
+
+Slide slide_with_planes(Surroundings& world, const Vector& from, const Vector& wanted) {
+  world.go_under_if_due(from, slide_past_obstacles(world, from, wanted, Lift::allowed));
+  return slide(world, from, wanted, Lift::allowed);
 }
 
 Vector velocity_after(const Surroundings& world, const Barriers& touching, const Vector& velocity) {
   Limits limits;
   for (const Barrier& barrier : touching) {
-    limits.add({barrier.normal, dot(barrier.normal, world.velocity_of(barrier))});
+    limits.add({barrier.normal, dot(barrier.normal, world.obstacles.velocity_of(barrier))});
   }
-  return obeying(limits, velocity, std::max(velocity.z, 0.0));
+  return allowed_below(limits, velocity, std::max(velocity.z, 0.0)).value_or(Vector{});
 }
 
 }  // namespace terrain::detail

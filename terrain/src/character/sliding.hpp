@@ -12,15 +12,23 @@ enum class Lift : std::uint8_t { allowed, denied };
 struct Slide {
   Vector end;
   Barriers touching;
+  /// No place nearby is clear of everything that it met, so it stays where it was.
+  bool is_jammed = false;
 };
 
-/// `wanted` is at most a stride, or ends before the terrain. Where the caller's planes leave no
-/// room, they give way to the terrain and to each other.
+/// `wanted` is at most a stride, or ends before the terrain.
 Slide slide(Surroundings& world, const Vector& from, const Vector& wanted, Lift lift);
 
-/// Where the same move would end if there were no terrain.
-Vector slide_past_fixtures(const Surroundings& world, const Vector& from, const Vector& wanted,
-                           Lift lift);
+/// The same for a move that contact planes force on it, which may take it beneath a rim.
+Slide slide_with_planes(Surroundings& world, const Vector& from, const Vector& wanted);
+
+/// Where a move would end if there were no terrain.
+Vector slide_past_obstacles(Surroundings& world, const Vector& from, const Vector& wanted,
+                            Lift lift);
+
+/// The move nearest to `wanted` that ends at most `sunk` behind these barriers, if one is near.
+std::optional<Vector> move_within(const Body& body, const Barriers& barriers, const Vector& from,
+                                  const Vector& wanted, Lift lift, double sunk = 0);
 
 /// What these contacts leave of a velocity, without lift.
 Vector velocity_after(const Surroundings& world, const Barriers& touching, const Vector& velocity);

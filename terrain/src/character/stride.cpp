@@ -1,14 +1,49 @@
 // A stride aims along the plane underfoot, and asks what it would rest on there. Nearly always it
-// can stand on that. Steep ground in the way becomes a wall where it meets the floor, and the
-// stride aims again along the walls found so far, seen from above.
+// can stand on that. Steep ground in the way becomes a wall, and the stride aims again along the
+// walls found so far.
+//
+//         ┌──────────────── a new wall, or a shorter try ────────────────┐
+//         ▼                                                              │
+//       aim ───────────────► probe ──────► steep ground ──► rises ───────┤
+//         │                   ▲ │ │           │    │                     │
+//         │ no way along      │ │ │ walkable  │    │ falls away          │
+//         ▼ the walls         │ │ ▼           │    ▼                     │
+//      cornered ─ a crease ───┘ │ step on ◄───┘   leave ─────────────────┤
+//         │                     │   │  a lip       ▲ │                   │
+//         │                     └───│─ no ground ──┘ │                   │
+//         │                         ├────────────────│─ too far ─────────┘
+//         ▼                         ▼                ▼
+//      STOPPED                    STOOD             LEFT
 #include "character/stride.hpp"
 
 #include "character/crease.hpp"
-#include "character/plane_solver.hpp"
+#include "character/lip.hpp"
 #include "character/sliding.hpp"
+#include "character/walls.hpp"
 
 namespace terrain::detail {
 namespace {
+
+enum class State : std::uint8_t {
+  aim,           ///< Choose a target on the floor, along the known walls.
+  cornered,      ///< There is none. Choose one in a crease between the walls.
+  probe,         ///< Ask what is at the target.
+  steep_ground,  ///< Decide whether that is a lip, a wall or a drop.
+  step_on,       ///< Check that the way to the footing found is short and free.
+  leave,         ///< Check that the way into the air is free.
+  stood,
+  left,
+  stopped,
+};
+
+/// One that steep ground leaves less than this share of its speed stands still, and does not creep.
+constexpr double least_share_to_move = 1.0 / 16;
+
+/// One that a wall leaves less than this share of its speed stops at an edge, and does not go over.
+constexpr double least_share_to_leave = 0.25;
+
+/// The cosine between a move and a slope's foot, below which the move only runs along it.
+constexpr double least_approach = 1e-3;
 
 class StrideSearch {
  public:
@@ -18,259 +53,287 @@ class StrideSearch {
         from_(from),
         heading_(velocity / length(velocity)),
         distance_(distance),
-        floor_(from),
-        run_(run_of(from, velocity, distance)) {
-    world.add_fixtures(from.point, 2 * distance + body_.touch, walls_);
-    fixtures_ = walls_.size();
-  }
+        run_(run_of(from, velocity, distance)),
+        walls_(body_),
+        floor_(from) {}
 
+  /// Every return to `aim` adds a wall, corrects the floor once, or shortens the try, so it ends.
   Stride run() {
-    constexpr int most_attempts = 24;
-    for (int attempt = 0; attempt < most_attempts && !gave_up_; ++attempt) {
-      if (const std::optional<Stride> stride = try_once()) {
-        return *stride;
+    for (State state = State::aim;;) {
+      switch (state) {
+        case State::aim:
+          state = aim();
+          break;
+        case State::cornered:
+          state = look_for_crease();
+          break;
+        case State::probe:
+          state = probe();
+          break;
+        case State::steep_ground:
+          state = judge_steep_ground();
+          break;
+        case State::step_on:
+          state = step_on();
+          break;
+        case State::leave:
+          state = leave();
+          break;
+        case State::stood:
+          return result(Stride::Outcome::stood);
+        case State::left:
+          return result(Stride::Outcome::left);
+        case State::stopped:
+          return {Stride::Outcome::stopped, from_, distance_, true};
       }
     }
-    return stride_along_crease(world_, from_, walls_, heading_, distance_);
   }
 
  private:
-  std::optional<Stride> try_once() {
+  enum class Course : std::uint8_t { straight, along_walls, along_crease };
+
+  State aim() {
     const Vector wanted = heading_ * (run_ * share_);
-    const Vector move = walls_.empty() ? wanted : along_walls(wanted);
-    deflected_ = move != wanted;
-    if (deflected_ && !gets_ahead(move, wanted)) {
-      // Being thrown back shows that a rounded wall was judged from too far away.
-      gave_up_ = length(move) <= 4 * body_.touch || run_ * share_ < light_press(body_);
-      if (!gave_up_) {
-        halve();
+    Vector move = walls_.empty() ? wanted : walls_.steer(floor_, from_.point, wanted);
+    course_ = move == wanted ? Course::straight : Course::along_walls;
+    if (course_ == Course::along_walls) {
+      const double run = length(move);
+      if (!gets_ahead(move, run, wanted)) {
+        return State::cornered;
       }
-      return std::nullopt;
+      // What the walls leave of the speed counts along the ground.
+      move = move * std::min(distance_ * run / (run_ * length(floor_.along(move))), 1.0);
     }
+    target_ = floor_.under(from_.point + move);
+    return State::probe;
+  }
 
-    const Vector target = floor_.under(world_.within_borders(from_.point + move));
+  State look_for_crease() {
+    if (const std::optional<Vector> end =
+            along_a_crease(body_, walls_.list(), from_.point, heading_, distance_ * share_)) {
+      course_ = Course::along_crease;
+      target_ = *end;
+      return State::probe;
+    }
+    const bool deserves_a_closer_look = walls_.cut_off(from_.point) && run_ * share_ > body_.feel();
+    return deserves_a_closer_look ? start_over(0.25) : State::stopped;
+  }
+
+  State probe() {
+    if (const std::optional<Barrier> wall =
+            world_.obstacles.nearest_wall(target_, -body_.touch / 2)) {
+      return add_wall(*wall);
+    }
+    target_ = world_.obstacles.within_borders(target_);
     if (from_.plane >= 0) {
-      world_.go_under_if_due(from_.point, target);
+      world_.go_under_if_due(from_.point, target_);
     }
-    const std::optional<Barrier> ground = world_.ground_at(target);
+    const std::optional<Barrier> ground = world_.ground_at(target_);
+    if (world_.obstacles.has_planes() && is_well_over(ground) && finds_footing_at(target_)) {
+      return State::step_on;  // Steep planes hold it.
+    }
     if (!ground) {
-      return leave_at(target);
+      return State::leave;
     }
-    if (body_.can_stand_on(ground->normal)) {
-      return step_onto({*ground}, target);
-    }
+    found_ = {*ground};
+    return body_.can_stand_on(ground->normal) ? State::step_on : State::steep_ground;
+  }
+
+  State judge_steep_ground() {
+    const Barrier steep = found_;
     const CharacterSettings& settings = body_.settings;
-    const bool descends = dot(ground->normal, move) > 0;
-    const float highest_lip = std::max(settings.step_height, descends ? settings.snap_distance : 0);
-    if (const std::optional<Footing> lip = footing_on(world_, *ground, highest_lip)) {
-      return step_onto(*lip, target);
+    if (rises_from_the_floor(steep)) {
+      const bool can_step_up =
+          is_lip(world_, steep, from_.point, settings.step_height) && finds_footing_at(steep.point);
+      return can_step_up ? State::step_on : add_wall(steep);
     }
-    return meet_steep_ground(*ground, target);
+    // A target that is on the ground already has been asked about, which spares a query.
+    const bool is_on_target = std::abs(steep.point.z - target_.z) < body_.touch / 4;
+    if (finds_footing_at(is_on_target ? target_ : steep.point) && can_step_down(steep)) {
+      if (has_missed_the_foot(steep)) {
+        return aim_from({steep.point - upwards * found_.over_foot, found_.normal});
+      }
+      // Feet far below turn this way and that, and following each would be a zigzag.
+      if (course_ == Course::along_walls && found_.over_foot > body_.feel()) {
+        found_.normal = floor_.normal;
+      }
+      return State::step_on;
+    }
+    if (climbs(steep)) {
+      // A slope that turns steep around a shoulder has no foot, so the wall stands where it is.
+      return course_ == Course::straight
+                 ? add_wall({from_.point, unit(steep.gradient() - floor_.gradient())})
+                 : State::stopped;
+    }
+    target_.z = std::max(target_.z, steep.point.z);
+    return State::leave;
   }
 
-  std::optional<Stride> step_onto(const Footing& footing, const Vector& target) {
-    const double chord = length(footing.point - from_.point);
+  State step_on() {
+    const double chord = length(found_.point - from_.point);
     if (is_too_long(body_, chord, distance_)) {
-      const bool is_drop = target.z - footing.point.z > body_.settings.snap_distance + distance_;
-      if (is_drop && run_ * share_ < light_press(body_)) {
-        return leave_at(target);
-      }
-      share_ *= std::max(distance_ / chord, 0.125);
-      gave_up_ = run_ * share_ < body_.rounding;
-      return std::nullopt;
+      return shorten_to_fit(chord);
     }
-    if (world_.has_planes() && world_.enters_a_plane(from_.point, footing.point)) {
-      aim_from(footing);
-      return std::nullopt;
+    if (!world_.obstacles.has_planes()) {
+      return State::stood;
     }
-    if (footing.plane >= 0 && meets_rim(footing.point)) {
-      return std::nullopt;
+    // The ground is not where the floor promised, and leads into a ceiling or a leaning wall.
+    if (const std::optional<Barrier> wall =
+            world_.obstacles.nearest_wall(found_.point, -0.75 * body_.touch)) {
+      walls_.add(*wall);
+      return aim_from(found_);
     }
-    const double spent = deflected_ ? std::max(chord, distance_ * share_) : chord;
-    return Stride{Stride::Outcome::stood, footing, spent, deflected_};
+    // A floor can lead over a hole, and into a rim that is too high to rest on.
+    const std::optional<Barrier> rim =
+        found_.plane >= 0 ? world_.nearest_terrain(found_.point, 0) : std::nullopt;
+    return rim && rim->clearance(found_.point) < -2 * body_.touch ? add_wall(*rim) : State::stood;
   }
 
-  /// A floor can lead over a hole, and into a rim that is too high to rest on.
-  bool meets_rim(const Vector& position) {
-    const std::optional<Barrier> rim = world_.nearest_terrain(position, 0);
-    if (!rim || rim->clearance(position) >= -2 * body_.touch) {
-      return false;
-    }
-    Barriers contacts;
-    contacts.add(*rim);
-    add_walls_among(contacts);
-    return true;
-  }
-
-  std::optional<Stride> meet_steep_ground(const Barrier& steep, const Vector& target) {
-    if (from_.in_crease) {
-      gave_up_ = true;
-      return std::nullopt;
-    }
-    if (is_known_wall(steep)) {
-      look_for_floor(steep, target);
-      return std::nullopt;
-    }
-    const Vector move = target - from_.point;
-    const Vector bend = steep.gradient() - floor_.gradient();
-    if (dot(bend, move) > 0 || steep.clearance(target) < -body_.touch) {
-      walls_.add(wall_in(steep, target));
-    } else if (climbs(steep, move)) {
-      // A slope that turns steep around a shoulder has no foot to stop at.
-      walls_.add({from_.point, unit(bend)});
-    } else {
-      return leave_at({target.x, target.y, std::max(target.z, steep.point.z)});
-    }
-    return std::nullopt;
-  }
-
-  /// Far up a wall, the rest height may have found another face than the one at its foot.
-  Barrier wall_in(const Barrier& steep, const Vector& target) {
-    if (steep.point.z - target.z > body_.radius / 4 ||
-        steep.clearance(from_.point) < -body_.touch) {
-      const std::optional<Barrier> nearest = world_.nearest_terrain(target, 0);
-      if (nearest && !body_.can_stand_on(nearest->normal)) {
-        return *nearest;
-      }
-    }
-    return steep;
-  }
-
-  bool climbs(const Barrier& steep, const Vector& move) const {
-    const std::optional<Vector> face = world_.face_beside(steep, 1);
-    return steep.point.z > from_.point.z && face && dot(horizontal(*face), move) < 0;
-  }
-
-  bool is_known_wall(const Barrier& steep) const {
-    constexpr double same_direction = 1 - 1e-6;  // The cosine of 0.08°.
-    return std::any_of(walls_.begin() + fixtures_, walls_.end(), [&](const Barrier& wall) {
-      return dot(wall.normal, steep.normal) > same_direction &&
-             wall.clearance(steep.point) < body_.touch;
-    });
-  }
-
-  /// The wall's foot is not where it was reckoned to be, so the floor must have changed.
-  void look_for_floor(const Barrier& wall, const Vector& target) {
-    const Vector away = unit(floor_.gradient() - wall.gradient());
-    const std::optional<Barrier> ground = world_.ground_at(target + away * (run_ * share_));
-    caution_ *= 2;
-    if (ground && !body_.can_stand_on(ground->normal) && !is_known_wall(*ground)) {
-      walls_.add(*ground);
-    } else if (ground && body_.can_stand_on(ground->normal)) {
-      aim_from(*ground);
-    } else {
-      halve();
-    }
-  }
-
-  void aim_from(const Barrier& floor) {
-    if (has_changed_floor_ || floor.normal == floor_.normal) {
-      halve();
-    } else {
-      floor_ = floor;
-      has_changed_floor_ = true;
-    }
-  }
-
-  void halve() {
-    share_ /= 2;
-    floor_ = from_;
-    has_changed_floor_ = false;
-    walls_.shrink_to(fixtures_);
-    gave_up_ = run_ * share_ < body_.touch;
-  }
-
-  /// The horizontal move nearest to `wanted` that stays on the floor's side of every wall.
-  Vector along_walls(const Vector& wanted) const {
-    const Vector start = floor_.under(from_.point);
-    const Vector gradient = floor_.gradient();
-    Limits limits;
-    for (std::size_t index = 0; index < walls_.size(); ++index) {
-      const Barrier& wall = walls_[index];
-      const Vector outwards = horizontal(wall.normal) + gradient * wall.normal.z;
-      const double steepness = length(outwards);
-      if (body_.can_stand_on(wall.normal) || steepness < arithmetic_rounding) {
-        continue;
-      }
-      const double gap = wall.clearance(start) / steepness;
-      limits.add({outwards / steepness, index < fixtures_ ? least_from_fixture(gap, steepness)
-                                                          : least_from_slope(gap, steepness)});
-    }
-    const Vector move = nearest_allowed(limits, wanted).value_or(Vector{});
-    const double chord = length(floor_.along(move));
-    return move != wanted && chord > distance_ ? move * (distance_ / chord) : move;
-  }
-
-  // These two give the least that a stride must move away from a wall that is `gap` off.
-
-  /// What rounding has left it in a plane is undone, so that it cannot add up.
-  double least_from_fixture(double gap, double steepness) const {
-    const double touch = body_.touch / steepness;
-    return gap < -touch / 2 && gap >= -2 * touch ? -gap - touch / 2 : std::min(-gap, 0.0);
-  }
-
-  /// At the very foot of a slope, rounding would decide between it and the floor. A margin
-  /// prevents that, and is gained little by little, so that it costs no headway.
-  double least_from_slope(double gap, double steepness) const {
-    const double margin = caution_ * (body_.touch + body_.rounding / steepness);
-    const double nudge = caution_ * stride_tolerance * run_ * share_;
-    return std::min(margin - gap, std::max(-gap, 0.0) + nudge);
-  }
-
-  /// Every stride gets further along the heading, so a character in a corner cannot jitter.
-  bool gets_ahead(const Vector& move, const Vector& wanted) const {
-    return dot(move, wanted) > arithmetic_rounding * dot(wanted, wanted) &&
-           length(move) > 4 * body_.rounding;
-  }
-
-  /// Steps into the air, unless something is in the way there, such as the rim of an overhang.
-  std::optional<Stride> leave_at(const Vector& position) {
-    const Vector whole_way = position - from_.point;
+  State leave() {
+    const Vector whole_way = target_ - from_.point;
     const Vector move = whole_way * std::min(distance_ / length(whole_way), 1.0);
+    if (course_ != Course::straight && length(move) < least_share_to_leave * distance_ * share_) {
+      return State::stopped;
+    }
     const Slide slid = slide(world_, from_.point, move, Lift::allowed);
     const Vector moved = slid.end - from_.point;
-    if (dot(moved, move) < dot(move, move) / 2 || length(moved) > distance_ + body_.touch) {
-      add_walls_among(slid.touching);
-      return std::nullopt;
+    if (dot(moved, move) >= dot(move, move) / 2 && length(moved) <= distance_ + body_.touch) {
+      found_ = from_;
+      found_.point = slid.end;
+      return State::left;
     }
-    // Pushing almost straight at a wall does not take it off the ground.
-    if (deflected_ && length(moved) < distance_ * share_ / 16) {
-      gave_up_ = true;
-      return std::nullopt;
+    // Something is in the way there, such as the rim of an overhang.
+    bool has_new_wall = false;
+    for (const Barrier& contact : slid.touching) {
+      has_new_wall |= !body_.can_stand_on(contact.normal) && walls_.add(contact);
     }
-    Footing air = from_;
-    air.point = slid.end;
-    return Stride{Stride::Outcome::left, air, std::max(distance_ * share_, length(moved)),
-                  deflected_};
+    return has_new_wall ? State::aim : start_over(0.5);
   }
 
-  void add_walls_among(const Barriers& contacts) {
-    const std::size_t known = walls_.size();
-    for (const Barrier& contact : contacts) {
-      if (!body_.can_stand_on(contact.normal) && !is_known_wall(contact)) {
-        walls_.add(contact);
-      }
+  /// Every stride gets further along the heading, so a character in a corner cannot jitter. Walls
+  /// that nearly face each other meet far away, and that is no way along them either.
+  bool gets_ahead(const Vector& move, double run, const Vector& wanted) const {
+    const double whole_run = run_ * share_;
+    const double worthwhile = least_share_to_move * whole_run;
+    // Against a contact plane or a border it closes the last gap too, since those are exact.
+    const double least = walls_.has_obstacle() ? std::min(worthwhile, 2 * body_.touch) : worthwhile;
+    return run >= least && run <= 2 * whole_run &&
+           dot(move, wanted) > arithmetic_rounding * whole_run * whole_run;
+  }
+
+  /// Whether the target is too far over the ground to take that for its footing.
+  bool is_well_over(const std::optional<Barrier>& ground) const {
+    return !ground || ground->clearance(target_) >
+                          (body_.can_stand_on(ground->normal) ? distance_ : body_.touch);
+  }
+
+  // What steep ground means for the stride.
+
+  bool rises_from_the_floor(const Barrier& steep) const {
+    if (course_ == Course::along_crease) {
+      return steep.clearance(target_) < -body_.feel() / 4;
     }
-    if (walls_.size() == known) {
-      halve();
+    if (steep.clearance(target_) < -body_.touch) {
+      return true;
     }
+    const Vector move = horizontal(target_ - from_.point);
+    const Vector bend = steep.gradient() - floor_.gradient();
+    return dot(bend, move) > least_approach * length(bend) * length(move) && !walls_.has(steep);
+  }
+
+  bool finds_footing_at(const Vector& position) {
+    const std::optional<Footing> footing = footing_at(world_, position);
+    found_ = footing.value_or(found_);
+    return footing.has_value();
+  }
+
+  bool can_step_down(const Barrier& steep) const {
+    const CharacterSettings& settings = body_.settings;
+    const double drop = found_.over_foot + body_.contact_with(steep).z - steep.point.z;
+    // Along a wall it stays as far over the foot as it was.
+    return course_ != Course::straight || found_.over_foot <= body_.feel() ||
+           drop <= settings.snap_distance ||
+           is_lip(world_, steep, steep.point - upwards * found_.over_foot,
+                  std::max(settings.step_height, settings.snap_distance));
+  }
+
+  /// A floor that dips moves the foot of a wall, and a stride along the old line ends up the wall.
+  bool has_missed_the_foot(const Barrier& steep) const {
+    return course_ == Course::along_walls && !has_corrected_floor_ && walls_.has(steep) &&
+           found_.over_foot > body_.feel() && found_.over_foot < length(target_ - from_.point) / 2;
+  }
+
+  bool climbs(const Barrier& steep) const {
+    const std::optional<Barrier> face = world_.triangle_beside(steep, 1);
+    return steep.point.z > from_.point.z && face &&
+           dot(horizontal(face->normal), target_ - from_.point) < 0;
+  }
+
+  // The ways back to `aim`.
+
+  State add_wall(const Barrier& wall) { return walls_.add(wall) ? State::aim : start_over(0.5); }
+
+  State aim_from(const Barrier& floor) {
+    if (has_corrected_floor_) {
+      return start_over(0.5);
+    }
+    floor_ = floor;
+    has_corrected_floor_ = true;
+    return State::aim;
+  }
+
+  /// On a slope, scaling the try makes it fit. At a sheer drop, no try is short enough.
+  State shorten_to_fit(double chord) {
+    const double drop = target_.z - found_.point.z;
+    const double run = run_ * share_;
+    if (drop > body_.settings.snap_distance + distance_ && run < body_.feel()) {
+      return State::leave;
+    }
+    if (run < 2 * body_.rounding) {
+      return drop > 0 ? State::leave : State::stopped;
+    }
+    constexpr int most_fine_fits = 3;
+    share_ *= std::clamp(distance_ / chord, 0.125, ++fits_ <= most_fine_fits ? 1 : 0.5);
+    return State::aim;
+  }
+
+  State start_over(double shortening) {
+    share_ *= shortening;
+    walls_.clear();
+    floor_ = from_;
+    has_corrected_floor_ = false;
+    return run_ * share_ < body_.touch ? State::stopped : State::aim;
+  }
+
+  Stride result(Stride::Outcome outcome) const {
+    const Vector moved = found_.point - from_.point;
+    const bool deflected = course_ == Course::along_walls ||
+                           (course_ == Course::along_crease &&
+                            dot(unit(horizontal(moved)), heading_) < 1 - stride_tolerance);
+    const bool pushes = deflected || outcome == Stride::Outcome::left;
+    // Even a try that rounding has swallowed uses up some of the distance.
+    const double least_spent = distance_ * share_ / (pushes ? 1 : 16);
+    return {outcome, found_, std::max(length(moved), least_spent), deflected};
   }
 
   Surroundings& world_;
   const Body& body_;
   const Footing& from_;
-  Vector heading_;
-  double distance_;
+  const Vector heading_;
+  const double distance_;
+  const double run_;  ///< The distance, seen from above.
 
-  Barrier floor_;     ///< The plane that it aims along.
-  double run_;        ///< The distance, seen from above.
-  double share_ = 1;  ///< How much of that it attempts.
-  double caution_ = 1;
-  Barriers walls_;
-  std::size_t fixtures_ = 0;  ///< How many of the walls are not terrain. They come first.
-  bool has_changed_floor_ = false;
-  bool deflected_ = false;
-  bool gave_up_ = false;
+  // What it has learnt.
+  double share_ = 1;  ///< How much of the distance it tries.
+  int fits_ = 0;      ///< How often it was shortened for being too long.
+  Walls walls_;
+  Barrier floor_;  ///< The plane that it aims along.
+  bool has_corrected_floor_ = false;
+
+  // The try in hand.
+  Course course_ = Course::straight;
+  Vector target_;
+  Footing found_;
 };
 
 }  // namespace

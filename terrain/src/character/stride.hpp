@@ -1,6 +1,7 @@
 // One short move on foot.
 #pragma once
 
+#include "character/drift.hpp"
 #include "character/footing.hpp"
 
 namespace terrain::detail {
@@ -37,6 +38,13 @@ struct Stride {
   double spent = 0;  ///< How much of the distance is used up, by moving or by pushing on a wall.
   bool deflected = false;
 };
+
+/// The flattened velocity of a stride that was taken from a place at a speed.
+inline Vector headway_of(const Stride& stride, const Vector& from, double speed) {
+  return stride.outcome == Stride::Outcome::stopped
+             ? Vector{}
+             : Vector(flattened(stride.footing.point - from) * (speed / stride.spent));
+}
 
 /// Walks up to `distance` along the ground, which is at most the body's stride. `velocity` gives
 /// the heading: it is horizontal, and not zero.

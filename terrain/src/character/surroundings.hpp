@@ -1,55 +1,52 @@
-// Everything that a character can meet during one step: the terrain, its borders, and the
-// caller's planes. Positions are those of the capsule's lowest point.
+// Everything that a character can meet during one step: the terrain, and the obstacles. Positions
+// are those of the capsule's lowest point.
 #pragma once
 
-#include <algorithm>
 #include <optional>
-#include <span>
 
-#include "character/body.hpp"
+#include "character/obstacles.hpp"
 #include "collision/contact.hpp"
-#include "surface/up_axis.hpp"
 
 namespace terrain::detail {
 
+/// Where a character would rest on the terrain, and the position from which that was asked.
+struct KnownRest {
+  Vector asked;
+  Barrier rest;
+};
+
+inline Barrier terrain_barrier(const Vector& point, const Contact& contact) {
+  return {point, convert<double>(contact.normal), contact.triangle, -1, contact.material};
+}
+
 class Surroundings {
  public:
-  Surroundings(const Grid& grid, const Body& body, std::span<const ContactPlane> planes,
-               const Vector& start, bool underground);
+  /// `known` spares a query, if it is asked again.
+  Surroundings(const Grid& grid, const Body& body, const Obstacles& chosen_obstacles,
+               bool underground, const std::optional<KnownRest>& known = std::nullopt)
+      : obstacles(chosen_obstacles),
+        grid_(grid),
+        body_(body),
+        underground_(underground),
+        known_(known) {}
 
   const Body& body() const { return body_; }
 
   /// What the character would rest on at this x and y: the terrain or a floor, whichever is higher.
   std::optional<Barrier> ground_at(const Vector& position);
+  /// The same for the terrain alone.
+  std::optional<Barrier> terrain_at(const Vector& position);
   /// The nearest terrain, if it is within `reach` of the lower sphere.
   std::optional<Barrier> nearest_terrain(const Vector& position, double reach);
   /// How far the lower sphere is from the surface, on either side, up to `reach`.
   double room_around(const Vector& position, double reach);
-  /// The normal of the triangle beside a contact with the terrain, downhill (1) or uphill (−1).
-  std::optional<Vector> face_beside(const Barrier& ground, double side) const;
-  std::optional<double> terrain_height(const Vector& position) const;
 
-  /// Adds the caller's planes and the borders, as far as they are within `reach`.
-  void add_fixtures(const Vector& position, double reach, Barriers& barriers) const;
-  /// Whether a move ends in one of the caller's planes. One that it was squeezed into counts only
-  /// if it gets deeper.
-  bool enters_a_plane(const Vector& from, const Vector& to) const;
-  Vector within_borders(const Vector& position) const {
-    if (!body_.settings.border_is_wall) {
-      return position;
-    }
-    return {std::clamp(position.x, grid_.x.origin, grid_.x.to_world(grid_.x.length)),
-            std::clamp(position.y, grid_.y.origin, grid_.y.to_world(grid_.y.length)), position.z};
-  }
-  Vector velocity_of(const Barrier& barrier) const {
-    return barrier.plane < 0 ? Vector{}
-                             : to_z_up(planes_[static_cast<std::size_t>(barrier.plane)].velocity,
-                                       grid_.layout.up);
-  }
-  bool has_planes() const { return !planes_.empty(); }
-  double fastest_plane() const;
-  /// Moves the caller's planes to where they are this long after the start of the step.
-  void set_time(double time) { time_ = time; }
+  // These three see the terrain as a point does, and are several times as fast.
+
+  std::optional<double> terrain_height(const Vector& position) const;
+  std::optional<Barrier> triangle_under(const Vector& position) const;
+  /// The triangle beside a contact with the terrain, downhill (1) or uphill (−1).
+  std::optional<Barrier> triangle_beside(const Barrier& ground, double side) const;
 
   /// While the character is underground, the terrain is not there for it.
   bool is_underground() const { return underground_; }
@@ -64,11 +61,11 @@ class Surroundings {
   /// If so, every answer since may be wrong, and the step must be given up.
   bool met_missing_tile() const { return met_missing_tile_; }
 
+  Obstacles obstacles;
+
  private:
   Vector centre_at(const Vector& position) const { return position + upwards * body_.radius; }
   bool is_buried(const Vector& position) const;
-  Barrier plane_barrier(std::size_t index) const;
-  std::optional<Barrier> terrain_at(const Vector& position);
   bool may_overhang(const Barrier& rest, const Vector& position) const;
   std::optional<Barrier> terrain_below_overhang(const Barrier& rest, Vector position);
 
@@ -80,10 +77,8 @@ class Surroundings {
 
   const Grid& grid_;
   const Body& body_;
-  std::span<const ContactPlane> planes_;
-  std::uint32_t planes_in_effect_ = 0;  ///< A bit for each.
-  double time_ = 0;
   bool underground_;
+  std::optional<KnownRest> known_;
   mutable bool met_missing_tile_ = false;
 };
 

@@ -1,61 +1,135 @@
 // Movement on the ground: at the input's speed plus the drift, stride by stride.
-#include "character/motion.hpp"
+#include "character/drift.hpp"
+#include "character/landing.hpp"
 #include "character/sliding.hpp"
 #include "character/stride.hpp"
 
 namespace terrain::detail {
 namespace {
 
-/// The velocity along a floor of one that a wall has turned aside, and slowed down to a horizontal
-/// `headway`.
-Vector along_wall(const Barrier& floor, const Vector& headway, double full_speed) {
-  const Vector along = floor.along(headway);
-  const double speed = length(along);
-  return speed > full_speed ? along * (full_speed / speed) : along;
+/// Rolling over an edge tips the sphere's normal, but a runner leaves the way that the ground ran,
+/// unless that is further down.
+Barrier launch_plane(const Surroundings& world, const Footing& last, const Vector& heading) {
+  const std::optional<Barrier> face =
+      last.plane < 0 && last.over_foot == 0 ? world.triangle_beside(last, -1) : std::nullopt;
+  const bool runs_higher = face && world.body().can_stand_on(face->normal) &&
+                           face->along(heading).z > last.along(heading).z;
+  return runs_higher ? *face : Barrier(last);
 }
 
-/// Slows the drift down for a while, and returns its mean over that time.
-Vector skid(const Body& body, Vector& drift, double time) {
-  if (drift == Vector{}) {
-    return {};
+/// Leaves the ground without a jump, at a flattened velocity. It slides if it stays close.
+void run_off(Surroundings& world, Motion& motion, const Vector& run) {
+  const Vector velocity = on_floor(launch_plane(world, motion.ground, run), run);
+  if (run != Vector{}) {
+    motion.drift = motion.drift * (length(horizontal(velocity)) / length(run));
   }
-  const double speed = length(drift);
-  const double loss = body.settings.skid_deceleration * time;
-  const Vector mean = drift * (loss < speed ? 1 - loss / (2 * speed) : speed / (2 * loss));
-  drift = loss < speed ? drift * (1 - loss / speed) : Vector{};
-  return mean;
-}
-
-bool keeps_footing(Surroundings& world, Motion& motion) {
-  settle(world, motion);
-  return motion.stance == Stance::grounded;
+  take_off(world, motion, velocity);
+  const Outlook outlook = look_ahead(world, motion.position, motion.velocity, moments_to_begin);
+  if (outlook.kind != Outlook::Kind::open_air) {
+    motion.stance = Stance::sliding;
+    motion.ground = {outlook.ground};
+  }
 }
 
 /// Lets a moving floor carry the character, and moving walls push it.
-/// False if that costs it its footing.
-bool ride(Surroundings& world, Motion& motion, double time) {
-  const Vector carried = world.velocity_of(motion.ground) * time;
-  motion.position = slide(world, motion.position, carried, Lift::allowed).end;
-  return keeps_footing(world, motion);
+void ride(Surroundings& world, Motion& motion, double time) {
+  const Vector carried = world.obstacles.velocity_of(motion.ground) * time;
+  const Slide slid = slide_with_planes(world, motion.position, carried);
+  if (slid.is_jammed) {
+    motion.pin();
+    return;
+  }
+  motion.position = slid.end;
+  settle(world, motion);
+  if (motion.stance != Stance::grounded) {
+    run_off(world, motion, motion.wanted + motion.drift);
+  }
 }
 
-/// Rolling over an edge tips the sphere's normal, but a runner leaves the way that the ground ran,
-/// unless that is further down.
-Barrier runway(const Surroundings& world, const Footing& last, const Vector& heading) {
-  const std::optional<Vector> face =
-      last.plane < 0 && !last.in_crease ? world.face_beside(last, -1) : std::nullopt;
-  const Barrier ground = {last.point,
-                          face && world.body().can_stand_on(*face) ? *face : last.normal};
-  return ground.along(heading).z > last.along(heading).z ? ground : Barrier(last);
+/// One that could not move has asked nothing about its own place. If it still touches the triangle
+/// that it stood on, it stands there still.
+bool stands_as_before(Surroundings& world, const Motion& motion) {
+  const std::optional<Barrier> ground = world.ground_at(motion.position);
+  return ground && ground->triangle == motion.ground.triangle &&
+         std::abs(ground->clearance(motion.position)) <= world.body().touch;
 }
 
-/// Leaves the ground as it walks, or with the `headway` that a wall has left it.
-void run_off(const Surroundings& world, Motion& motion, const std::optional<Vector>& headway,
-             double full_speed) {
-  const Barrier floor =
-      runway(world, motion.ground, headway.value_or(motion.wanted + motion.drift));
-  take_off(world, motion,
-           headway ? along_wall(floor, *headway, full_speed) : walking_velocity(motion, floor));
+/// How far a run of strides got.
+struct Progress {
+  Vector start;
+  double distance_left = 0;
+  Vector last_headway;  ///< The flattened velocity with which it left the ground, if it did.
+  bool was_deflected = false;
+};
+
+Progress take_strides(Surroundings& world, Motion& motion, const Vector& velocity, double time) {
+  const Body& body = world.body();
+  const double speed = length(velocity);
+  Progress progress = {motion.position, speed * time, velocity};
+  const double negligible = stride_tolerance * std::min(progress.distance_left, body.stride);
+  while (progress.distance_left > negligible && motion.stance == Stance::grounded &&
+         motion.moves_left-- > 0) {
+    const Stride stride =
+        take_stride(world, motion.ground, velocity, std::min(progress.distance_left, body.stride));
+    const bool stopped = stride.outcome == Stride::Outcome::stopped;
+    if (!motion.is_confirmed && stride.outcome != Stride::Outcome::stood &&
+        !(stopped && stands_as_before(world, motion))) {
+      settle(world, motion);
+      progress.start = motion.position;
+      continue;
+    }
+    motion.is_confirmed = true;
+    progress.distance_left -= stride.spent;
+    progress.was_deflected |= stride.deflected;
+    if (stride.outcome == Stride::Outcome::left) {
+      if (stride.deflected) {
+        progress.last_headway = headway_of(stride, motion.position, speed);
+      }
+      motion.position = stride.footing.point;
+      motion.stance = Stance::airborne;
+    } else if (stopped) {
+      break;
+    } else {
+      motion.stand_on(stride.footing);
+      if (world.is_underground()) {
+        settle(world, motion);
+      }
+    }
+  }
+  return progress;
+}
+
+/// What is left of a flattened velocity, if walls have left only `headway` of it.
+Vector held_to(const Vector& run, const Vector& headway) {
+  const double squared = dot(headway, headway);
+  return squared > 0 ? Vector(headway * std::clamp(dot(run, headway) / squared, 0.0, 1.0))
+                     : headway;
+}
+
+/// Walks at an even speed, and returns for how long.
+double walk_evenly(Surroundings& world, Motion& motion, double time) {
+  const Skid skid(world.body(), motion.ground, motion.drift, motion.wanted, time);
+  const Progress progress = take_strides(world, motion, skid.velocity(), time);
+  const Vector moved = motion.position - progress.start;
+  const bool has_left = motion.stance != Stance::grounded;
+  const double walked =
+      has_left ? time - std::max(progress.distance_left, 0.0) / length(skid.velocity()) : time;
+  if (motion.drift != Vector{}) {
+    motion.drift = motion.drift + (skid.drift_after(moved.z) - motion.drift) * (walked / time);
+  }
+
+  Vector run = motion.wanted + motion.drift;
+  if (progress.was_deflected) {
+    motion.blocked = true;
+    run = held_to(run, has_left ? progress.last_headway : Vector(flattened(moved) / time));
+    motion.drift = motion.drift == Vector{} ? Vector{} : drift_along(run, motion.drift);
+  }
+  if (has_left) {
+    run_off(world, motion, run);
+  } else {
+    motion.velocity = world.obstacles.velocity_of(motion.ground) + on_floor(motion.ground, run);
+  }
+  return walked;
 }
 
 }  // namespace
@@ -65,67 +139,29 @@ Vector walking_velocity(const Motion& motion, const Barrier& floor) {
 }
 
 void take_off(const Surroundings& world, Motion& motion, const Vector& velocity_over_floor) {
-  const Vector floor_velocity = world.velocity_of(motion.ground);
+  const Vector floor_velocity = world.obstacles.velocity_of(motion.ground);
   motion.velocity = velocity_over_floor + floor_velocity;
   motion.drift = motion.drift + horizontal(floor_velocity);
   motion.stance = Stance::airborne;
 }
 
 double walk(Surroundings& world, Motion& motion, double start, double end) {
-  const Body& body = world.body();
-  const double time = end - start;
-  world.set_time(end);
-  if (world.has_planes() && world.fastest_plane() > 0 && !ride(world, motion, time)) {
-    return end;
+  world.obstacles.advance_to(end);
+  if (world.obstacles.has_planes() && world.obstacles.fastest_plane() > 0) {
+    ride(world, motion, end - start);
   }
-
-  const Vector first_drift = motion.drift;
-  const Vector velocity = motion.wanted + skid(body, motion.drift, time);
-  const double speed = length(velocity);
-  const double distance = speed * time;
-  const double negligible = stride_tolerance * std::min(distance, body.stride);
-  Vector headway;  // Its horizontal velocity, if the last stride was deflected.
-  bool deflected = false;
-
-  for (double left = distance; left > negligible && motion.moves_left-- > 0;) {
-    const Stride stride = take_stride(world, motion.ground, velocity, std::min(left, body.stride));
-    if (stride.outcome != Stride::Outcome::stood && !motion.is_confirmed) {
-      motion.drift = first_drift;
-      settle(world, motion);
-      return start;
-    }
-    motion.is_confirmed = true;
-    left -= stride.spent;
-    deflected = stride.deflected;
-    if (deflected) {
-      motion.blocked = true;
-      headway = horizontal(stride.footing.point - motion.position) * (speed / stride.spent);
-    }
-
-    if (stride.outcome == Stride::Outcome::left) {
-      const double leaving = end - std::max(left, 0.0) / speed;
-      motion.drift = first_drift;
-      skid(body, motion.drift, leaving - start);
-      run_off(world, motion, deflected ? std::optional(headway) : std::nullopt, speed);
-      motion.position = stride.footing.point;
-      return leaving;
-    }
-    motion.stand_on(stride.footing);
-    if (stride.outcome == Stride::Outcome::stopped || stride.spent == 0) {
-      break;
-    }
-    if (world.is_underground() && !keeps_footing(world, motion)) {
-      return end - std::max(left, 0.0) / speed;
-    }
+  double now = start;
+  while (now < end && motion.stance == Stance::grounded && !motion.is_pinned &&
+         motion.moves_left-- > 0) {
+    // A skid's speed follows the ground, so it is taken a stride at a time.
+    const double rest = end - now;
+    const double way = (length(motion.wanted) + length(motion.drift)) * rest;
+    const double time =
+        motion.drift == Vector{} ? rest : rest / (std::floor(way / world.body().stride) + 1);
+    const double walked = walk_evenly(world, motion, time);
+    now = walked == rest ? end : now + walked;
   }
-
-  if (deflected) {
-    motion.limit_drift_to(headway);
-  }
-  motion.velocity =
-      world.velocity_of(motion.ground) + (deflected ? along_wall(motion.ground, headway, speed)
-                                                    : walking_velocity(motion, motion.ground));
-  return end;
+  return now;
 }
 
 }  // namespace terrain::detail

@@ -20,6 +20,7 @@ typedef struct TerrainCharacterSettings {
   float air_acceleration;   ///< How fast the input steers it off the ground.
   float skid_deceleration;  ///< How fast knockback dies away on the ground.
   int32_t border_is_wall;   ///< Starts as 1.
+  float jump_climb;         ///< How much of the climb of a run uphill a jump keeps, up to 1.
 } TerrainCharacterSettings;
 
 TERRAIN_API TerrainStatus terrain_init_character_settings(TerrainCharacterSettings* settings,
@@ -38,7 +39,7 @@ typedef struct TerrainCharacterInput {
   TerrainVec3 velocity;               ///< The heading and speed to walk at.
   TerrainVec3 impulse;                ///< Knockback: a change of velocity, once.
   const TerrainContactPlane* planes;  ///< May be null if there are none.
-  uint32_t plane_count;               ///< At most 16.
+  uint32_t plane_count;
   bool jump;
   uint8_t reserved[11];
 } TerrainCharacterInput;
@@ -49,13 +50,13 @@ enum { TERRAIN_AIRBORNE, TERRAIN_GROUNDED, TERRAIN_SLIDING };
 typedef struct TerrainCharacterState {
   TerrainVec3d position;  ///< The capsule's lowest point.
   TerrainVec3 velocity;
-  TerrainVec3 drift;  ///< The part of `velocity` that is left of knockback or of a moving floor.
+  TerrainVec3 drift;  ///< The part of `velocity` that is left of a blow, a slide or a moving floor.
 
   // What it stands or slides on.
   uint64_t triangle;
   TerrainVec3 ground_normal;
   bool on_plane;  ///< Then it is the input's contact plane number `plane`, and not the terrain.
-  uint8_t plane;
+  bool crushed;   ///< In the last step, contact planes left it no room.
   uint8_t material;
 
   uint8_t stance;    ///< TERRAIN_AIRBORNE, TERRAIN_GROUNDED or TERRAIN_SLIDING.
@@ -66,8 +67,22 @@ typedef struct TerrainCharacterState {
   bool blocked;
   bool landed;
   float landing_speed;
-  uint8_t reserved[16];
+
+  uint32_t plane;
+  uint8_t reserved[12];
 } TerrainCharacterState;
+
+/// A state to hash, send or store. Equal states have equal bytes, on every machine and in C++.
+typedef struct TerrainCharacterBytes {
+  uint8_t bytes[88];
+} TerrainCharacterBytes;
+
+TERRAIN_API TerrainStatus terrain_character_to_bytes(const TerrainCharacterState* state,
+                                                     TerrainCharacterBytes* bytes);
+
+/// TERRAIN_ERROR_INVALID, and no change, if no state gives these bytes.
+TERRAIN_API TerrainStatus terrain_character_from_bytes(const TerrainCharacterBytes* bytes,
+                                                       TerrainCharacterState* state);
 
 /// A character at rest on the ground at (x, y).
 TERRAIN_API TerrainStatus terrain_place_character(const TerrainMap* map,

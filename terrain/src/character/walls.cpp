@@ -1,0 +1,59 @@
+#include "character/walls.hpp"
+
+#include "character/plane_solver.hpp"
+
+namespace terrain::detail {
+namespace {
+
+/// The cosine of 0.08°, within which two planes face the same way.
+constexpr double same_direction = 1 - 1e-6;
+
+/// The share of a stride that may go into keeping a margin.
+constexpr double margin_share = 0.01;
+
+}  // namespace
+
+bool Walls::has(const Barrier& wall) const {
+  return std::any_of(walls_.begin(), walls_.end(), [&](const Barrier& known) {
+    return dot(known.normal, wall.normal) > same_direction &&
+           known.clearance(wall.point) < body_.touch;
+  });
+}
+
+bool Walls::add(const Barrier& wall) {
+  if (walls_.is_full() || has(wall)) {
+    return false;
+  }
+  walls_.add(wall);
+  has_obstacle_ |= wall.is_obstacle();
+  return true;
+}
+
+bool Walls::cut_off(const Vector& clear_place) const {
+  return std::any_of(walls_.begin(), walls_.end(), [&](const Barrier& wall) {
+    return wall.clearance(clear_place) < -2 * body_.touch;
+  });
+}
+
+Vector Walls::steer(const Barrier& floor, const Vector& from, const Vector& wanted) const {
+  const Vector start = floor.under(from);
+  const Vector gradient = floor.gradient();
+  const double nudge = margin_share * length(wanted);
+  Limits limits;
+  for (const Barrier& wall : walls_) {
+    const Vector outwards = horizontal(wall.normal) + gradient * wall.normal.z;
+    const double steepness = length(outwards);
+    if (steepness < arithmetic_rounding) {
+      continue;
+    }
+    const double per_steepness = 1 / steepness;
+    const double gap = wall.clearance(start) * per_steepness;
+    // At the very foot of a slope, rounding would decide between it and the floor. A margin
+    // prevents that, and is gained little by little, so that it costs no headway.
+    const double margin = wall.is_obstacle() ? 0 : body_.touch + body_.rounding * per_steepness;
+    limits.add({outwards * per_steepness, std::min(margin - gap, std::max(-gap, 0.0) + nudge)});
+  }
+  return nearest_allowed(limits, wanted).value_or(Vector{});
+}
+
+}  // namespace terrain::detail
