@@ -4,6 +4,7 @@ import argparse
 import array
 import itertools
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -68,17 +69,30 @@ class Bench:
                             file.name, *settings], cwd=self.folder, check=True)
         return self.cached("map.nc", convert)
 
+    def large_geotiff(self):
+        """The same ground at 20,000 x 20,000 samples, as floats in deflated tiles."""
+        def convert(file):
+            grid = self.folder / "map.vrt"
+            grid.write_text(
+                '<VRTDataset rasterXSize="4097" rasterYSize="4097"><VRTRasterBand dataType="UInt16" '
+                f'subClass="VRTRawRasterBand"><SourceFilename>{self.map}</SourceFilename>'
+                '</VRTRasterBand></VRTDataset>')
+            subprocess.run(["gdal_translate", "-q", "-outsize", "20000", "20000", "-ot", "Float32",
+                            "-a_srs", "EPSG:32612", "-a_ullr", "490000", "4020000", "510000", "4000000",
+                            "-co", "TILED=YES", "-co", "COMPRESS=DEFLATE", grid, file.name], check=True)
+        return self.cached("large.tif", convert)
+
     def tool(self, command, *arguments):
         return [self.programs / "terrain", command, self.map, "--height-scale", self.scale,
                 "--height-offset", self.offset, *arguments]
 
-    def measure(self, command, rounds=3, output=None):
+    def measure(self, command, rounds=3, output=None, table=os.devnull):
         """The best time in seconds, and the peak memory in MB. Without `output`, none is kept."""
         memory, best = self.folder / "memory", float("inf")
         for _ in range(rounds):
-            with open(output or os.devnull, "wb") as file:
+            with open(output or os.devnull, "wb") as file, open(table, "rb") as rows:
                 start = time.perf_counter()
-                subprocess.run(["time", "-f", "%M", "-o", memory, *command], stdout=file,
+                subprocess.run(["time", "-f", "%M", "-o", memory, *command], stdin=rows, stdout=file,
                                stderr=subprocess.DEVNULL, cwd=self.folder, check=True)
                 best = min(best, time.perf_counter() - start)
         return best, int(memory.read_text()) / 1000
@@ -110,6 +124,28 @@ def beside_gmt(bench):
     print(f"Bilinear heights differ from GMT's by at most {worst:.4f}.")
     if not worst < 0.001:
         sys.exit("That is more than the rounding explains.")
+
+
+def geotiff(bench):
+    """A few points from a large file, where reading no more than they need is all that counts."""
+    dem, points = bench.large_geotiff(), bench.folder / "ten-points.txt"
+    places = random.Random(1)
+    points.write_text("".join(f"{places.uniform(490001, 509999):.2f} "
+                              f"{places.uniform(4000001, 4019999):.2f}\n" for _ in range(10)))
+    commands = {"gdallocationinfo -valonly -geoloc": ["gdallocationinfo", "-valonly", "-geoloc", dem],
+                "sample --method nearest": [bench.programs / "terrain", "sample", dem, "--new-only",
+                                            "--method", "nearest"]}
+    runs, heights = {name: [] for name in commands}, {}
+    for _, (name, command) in itertools.product(range(10), commands.items()):
+        runs[name].append(bench.measure(command, 1, bench.output, points))
+        heights[name] = [float(line) for line in bench.output.read_text().split()]
+    theirs, ours = (min(measured) for measured in runs.values())
+    for name, (seconds, megabytes) in zip(commands, (theirs, ours)):
+        print(f"{name:58}{seconds * 1e3:7.1f} ms{megabytes:6.0f} MB")
+    print(f"That is {ours[0] / theirs[0]:.2f} of its time; the target is at most 1.5, in 200 MB.")
+    first, second = heights.values()
+    if first != second or len(first) != 10:
+        sys.exit(f"The heights differ: {heights}")
 
 
 def scaling(bench):
@@ -170,8 +206,8 @@ def small(bench):
 
 
 def main():
-    parts = {"gmt": beside_gmt, "scaling": scaling, "tables": tables, "spellings": spellings,
-             "files": files, "small": small}
+    parts = {"gmt": beside_gmt, "geotiff": geotiff, "scaling": scaling, "tables": tables,
+             "spellings": spellings, "files": files, "small": small}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder with the built programs")
     parser.add_argument("folder", type=Path, help="for inputs and outputs, up to 5 GB")

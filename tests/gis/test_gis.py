@@ -81,7 +81,7 @@ class Landscapes(GisTest):
                 "sample", "land.terrain", "--new-only", "--fields", "height,slope", table="0,0\n"))
             self.assert_close([height, slope], [6000, math.degrees(math.atan(100 / 926.3))], 0.1)
             self.assertIn("grounded", self.output_of("walk", "land.terrain", "--start", "0,0",
-                                                     table="vx,vy\n3,0\n3,0\n"))
+                                                     table="3,0,0\n3,0,0\n"))
 
 
 class LargeMaps(GisTest):

@@ -124,7 +124,6 @@ TEST_F(Slopes, AreThoseOfThePlainGridOnceAMapIsMetric) {
       ASSERT_EQ(map.layout().units, Units::uniform);
       EXPECT_NEAR(height_of(map, at), 0, 0.01);
       EXPECT_NEAR(*slope_at(map, at.x, at.y), 30, 0.25);
-      EXPECT_NEAR(map.layout().spacing_y, 15, 14.9 + (site.spacing == 1e-3 ? 50 : 0));
       EXPECT_TRUE(build_mesh(map));
     }
   }

@@ -127,6 +127,7 @@ class GdalReader final : public RasterReader {
       raster = own_->raster;
     } else {
       describe_pixels(!indices_are_heights);
+      require_all_samples(source);
     }
     const int place =
         raster.pixel.place.at(static_cast<std::size_t>(options.channel.value_or(Channel::r)));
@@ -156,7 +157,9 @@ class GdalReader final : public RasterReader {
 
   std::optional<GeoTransform> find_transform(const Sidecars& sidecars, const LoadOptions& options) {
     std::optional<GeoTransform> transform = GeoTransform::of(file_.get());
-    if (transform ? !transform->is_upright(file_.get()) : gdal().GDALGetGCPCount(file_.get()) > 0) {
+    const bool has_points = gdal().GDALGetGCPCount(file_.get()) > 0 ||
+                            !metadata(file_.get(), "X_DATASET", "GEOLOCATION").empty();
+    if (transform ? !transform->is_upright(file_.get()) : has_points) {
       if (!options.metric) {
         refuse_data("the raster is ",
                     transform ? "rotated, sheared or mirrored" : "placed by control points", "; ",
@@ -218,6 +221,15 @@ class GdalReader final : public RasterReader {
       }
     } else if (raster.bits > 0 && raster.bits < 16 && !is_floating(type)) {
       raster.highest_value = (1 << raster.bits) - 1;
+    }
+  }
+
+  /// ENVI and classic netCDF are not compressed, and their drivers read zeros past a file's end.
+  void require_all_samples(ByteSource& source) const {
+    const bool is_packed = upright_ || is_member(source.gdal_name()) ||
+                           metadata(dataset(), "file_compression", "ENVI") == "1";
+    if (!is_packed && (raster.driver == "ENVI" || source.head(3) == "CDF")) {
+      source.require(raster.pixel.row_bytes(raster.columns) * raster.rows);
     }
   }
 

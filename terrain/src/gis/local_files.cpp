@@ -32,8 +32,11 @@ bool is_remote(std::string_view name) {
   for (std::size_t at = name.find("/vsi"); at != name.npos; at = name.find("/vsi", at + 1)) {
     const std::string_view before = name.substr(0, at);
     const auto starts_here = [&](auto archive) { return name.substr(at).starts_with(archive); };
-    const auto ends_here = [&](auto archive) { return before.ends_with(archive.substr(0, archive.size() - 1)); };
-    const bool starts_a_path = at == 0 || std::string_view("/{:\",").find(before.back()) != name.npos ||
+    const auto ends_here = [&](auto archive) {
+      return before.ends_with(archive.substr(0, archive.size() - 1));
+    };
+    const bool starts_a_path = at == 0 ||
+                               std::string_view("/{:\",").find(before.back()) != name.npos ||
                                std::ranges::any_of(archives, ends_here);
     if (starts_a_path && std::ranges::none_of(archives, starts_here)) {
       return true;
@@ -51,7 +54,8 @@ class LocalCheck {
     if (name.size() > longest_name || !seen_.insert(name).second) {
       return;
     }
-    GDALDriverH driver = gdal().GDALIdentifyDriverEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr);
+    GDALDriverH driver =
+        gdal().GDALIdentifyDriverEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr);
     const std::string_view format = driver != nullptr ? gdal().GDALGetDriverShortName(driver) : "";
     if (std::ranges::count(remote_drivers, format) != 0) {
       refuse_data("its pixels come from a ", format, " service, and only local files are read; ",
@@ -112,7 +116,7 @@ Dataset open_local_raster(const std::string& name) {
   take_gdal_error();
   Dataset dataset(gdal().GDALOpenEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr, nullptr));
   if (const std::string cause = take_gdal_error(); !dataset && !cause.empty()) {
-    refuse_data("the file is damaged, or of a kind that GDAL does not read: ", cause);
+    refuse_data("the file is truncated or damaged, or of a kind that GDAL does not read: ", cause);
   }
   return dataset;
 }
@@ -128,7 +132,8 @@ std::vector<std::string> list_archive(const std::string& archive) {
 std::optional<Buffer<std::byte>> unpack(const std::string& member, std::uint64_t longest) {
   std::optional<Buffer<std::byte>> bytes;
   with_gdal([&] {
-    const std::unique_ptr<VSILFILE, decltype(&VSIFCloseL)> file(gdal().VSIFOpenL(member.c_str(), "rb"), gdal().VSIFCloseL);
+    const std::unique_ptr<VSILFILE, decltype(&VSIFCloseL)> file(
+        gdal().VSIFOpenL(member.c_str(), "rb"), gdal().VSIFCloseL);
     if (!file) {
       return;
     }

@@ -53,12 +53,19 @@ ProjContext::~ProjContext() {
 ProjObject ProjContext::system(const std::string& text) const {
   // PROJ would take any other word for a part of some system's name, and "foo" for Amersfoort.
   const bool is_definition = text.find_first_of(":[{=") != std::string::npos;
-  const bool is_proj_string = text.find("proj=") != std::string::npos && text.find('[') == std::string::npos;
+  const bool is_proj_string =
+      text.find("proj=") != std::string::npos && text.find('[') == std::string::npos;
   const std::string definition = is_proj_string ? text + " +type=crs" : text;
   ProjObject object(is_definition ? proj().proj_create(context_, definition.c_str()) : nullptr);
   if (!object || proj().proj_is_crs(object.get()) == 0) {
     refuse_option(excerpt(text), " is no coordinate system that PROJ knows; give a code such as ",
                   "EPSG:32612, WKT or a PROJ string");
+  }
+  // PROJ tells the planet from its radius only in WKT, and transforms only within one planet.
+  if (const char* const wkt =
+          is_proj_string ? proj().proj_as_wkt(context_, object.get(), PJ_WKT2_2019, nullptr)
+                         : nullptr) {
+    return ProjObject(proj().proj_create(context_, wkt));
   }
   return object;
 }

@@ -41,6 +41,8 @@ class MapSource {
   virtual bool covers(const GridRect& /*samples*/) const { return true; }
   /// The memory that it keeps for later reads.
   virtual std::size_t held_bytes() const { return 0; }
+  /// Lets go of that, and of its files, if it can get them back.
+  virtual void close_files() {}
 
   MapHeader header;
 };

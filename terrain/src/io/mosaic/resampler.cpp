@@ -95,6 +95,7 @@ class Layer {
   }
 
   std::size_t held_bytes() const { return source_->held_bytes(); }
+  void close_files() { source_->close_files(); }
 
   /// Gives each point that has no height this map's. Those in the half cell beyond its outermost
   /// samples go to `fringe`, since another map may have them within.
@@ -227,6 +228,8 @@ class Resampler final : public MapSource {
     for (Layer& layer : layers_) {
       if (layer.reaches(area_under(square))) {
         layer.lay(points, heights, fringe);
+      } else {
+        layer.close_files();  // There may be as many grids as files.
       }
     }
     std::ranges::transform(heights, fringe, heights.begin(), [](float height, float beyond) {

@@ -66,6 +66,12 @@ std::size_t Stitcher::held_bytes() const {
   return bytes;
 }
 
+void Stitcher::close_files() {
+  for (const std::size_t piece : std::exchange(open_, {})) {
+    mosaic_.pieces[piece].source.reset();
+  }
+}
+
 void Stitcher::close_surplus(const GridRect& tile) {
   constexpr std::size_t most_open = 32;  // Each takes a file descriptor, or several.
   while (open_.size() > most_open || (open_.size() > 1 && held_bytes() > budget_)) {

@@ -23,6 +23,7 @@ class Stitcher final : public MapSource {
   MapSamples read(const GridRect& samples) override;
   bool covers(const GridRect& samples) const override;
   std::size_t held_bytes() const override;
+  void close_files() override;
 
  private:
   /// The files that have any of these rows, in their order.
