@@ -17,7 +17,7 @@ namespace shapes {
 namespace {
 
 /// A graze halves its gap at each step, so this many cover the range of a float's digits. A
-/// contact that is still open then is offered with its gap, by which `cast_shape` knows it.
+/// contact that is still open then is offered with its gap, by which `first_touch` knows it.
 constexpr int most_steps = 40;
 
 class CapsuleSweep : public SweepQuery {

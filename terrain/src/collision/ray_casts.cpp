@@ -310,11 +310,16 @@ Status obstruction_near_ground(const Grid& grid, const Point<double>& from, cons
 
 Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Point<double>& travel,
                          Precision precision, CastOptions options) {
-  if (grid.layout.units != Units::uniform || !is_finite(from) || !is_finite(travel)) {
+  if (!(magnitude(travel) <= longest_travel)) [[unlikely]] {
+    return cast_shortened(travel, [&](const Point<double>& path) {
+      return cast_ray(grid, from, path, precision, options);
+    });
+  }
+  if (grid.layout.units != Units::uniform) {
     return Status::invalid;
   }
-  if (starts_too_far(from) || !grid.has_cell(0, 0)) {
-    return Status::clear;
+  if (!(magnitude(from) <= farthest_start) || !grid.has_cell(0, 0)) {
+    return is_finite(from) ? Status::clear : Status::invalid;
   }
   prefetch_start(grid, from, travel);
   return cast_for_sliding(grid, from, travel, precision,

@@ -14,7 +14,7 @@ namespace {
 constexpr double any_depth = std::numeric_limits<double>::infinity();
 
 /// `ok` if a point is under the ground, `clear` if not, and `not_loaded` if it may be.
-Status burial(const Grid& grid, const Point<double>& point, Precision precision) {
+HWY_INLINE Status burial(const Grid& grid, const Point<double>& point, Precision precision) {
   const Answer<float> height = height_under(grid, point.x, point.y, precision);
   if (height) {
     return *height > point.z ? Status::ok : Status::clear;
@@ -25,7 +25,7 @@ Status burial(const Grid& grid, const Point<double>& point, Precision precision)
 }
 
 /// Likewise for either end of a shape's axis.
-Status burial(const Grid& grid, const Shape& shape, Precision precision) {
+HWY_INLINE Status burial(const Grid& grid, const Shape& shape, Precision precision) {
   const Status first = burial(grid, shape.centre, precision);
   return first != Status::clear || shape.is_sphere()
              ? first
@@ -208,31 +208,39 @@ Answer<Contact> cast_exactly(const Grid& grid, const Sweep& asked, Status buried
   return contact;
 }
 
-/// Whether the float kernels' contact stands: it is from above, was closed in on, and is not with
-/// ground that the shape starts on.
-bool is_from_open_air(const Grid& grid, const Sweep& sweep, const Candidate& touch) {
-  const Point<double> offset = convert<double>(touch.offset);
+/// Whether the float kernels' contact stands: it is from above, and not with ground that the shape
+/// starts on.
+HWY_INLINE bool is_from_open_air(const Grid& grid, const Sweep& sweep, const Candidate& touch) {
   const double radius = sweep.shape.radius;
-  const double skin = skin_at(grid, sweep.shape.centre.z, radius);
-  const double farthest = radius + 4 * skin;
-  return touch.key >= 0 && offset.z > 0 && dot(offset, offset) <= farthest * farthest &&
-         -touch.measure * dot(offset, sweep.travel) > 4 * skin * radius;
+  return touch.key >= 0 && touch.offset.z > 0 &&
+         -touch.measure * dot(convert<double>(touch.offset), sweep.travel) >
+             4 * skin_at(grid, sweep.shape.centre.z, radius) * radius;
 }
 
-Answer<Contact> first_contact(const Grid& grid, const Sweep& sweep, Precision precision,
-                              CastOptions options) {
-  const Shape& shape = sweep.shape;
-  if (too_thin_for_floats(grid, shape.radius, shape.centre.z)) {
-    return cast_exactly(grid, sweep, burial(grid, shape, precision), precision, options);
-  }
+HWY_INLINE Answer<Contact> cast_in_floats(const Grid& grid, const Sweep& sweep, Precision precision,
+                                          CastOptions options) {
   Candidate touch;
   const Status status = first_touch(grid, sweep, touch);
   // Asked second, when the sweep has brought the samples into the cache.
-  const Status buried = burial(grid, shape, precision);
+  const Status buried = burial(grid, sweep.shape, precision);
   if (buried != Status::clear || (status == Status::ok && !is_from_open_air(grid, sweep, touch))) {
     return cast_exactly(grid, sweep, buried, precision, options);
   }
   return status == Status::ok ? contact_of(grid, touch) : status;
+}
+
+HWY_NOINLINE Answer<Contact> cast_thin_shape(const Grid& grid, const Shape& shape,
+                                             const Point<double>& travel, Precision precision,
+                                             CastOptions options) {
+  if (shape.is_sphere() && is_as_good_as_a_point(grid, shape, precision)) {
+    return cast_ray(grid, shape.centre, travel, precision, options);
+  }
+  return cast_for_sliding(grid, shape.centre, travel, precision,
+                          [&](const Point<double>& from, const Point<double>& path) {
+                            const Shape moved = {from, shape.axis, shape.radius};
+                            return cast_exactly(grid, {moved, path}, burial(grid, moved, precision),
+                                                precision, options);
+                          });
 }
 
 }  // namespace
@@ -279,21 +287,29 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
 
 Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<double>& travel,
                            Precision precision, CastOptions options) {
-  if (!is_valid(grid, shape) || !is_finite(travel)) {
-    return Status::invalid;
+  if (!(magnitude(travel) <= longest_travel)) [[unlikely]] {
+    return cast_shortened(travel, [&](const Point<double>& path) {
+      return cast_shape(grid, shape, path, precision, options);
+    });
   }
-  if (shape.is_sphere() && too_thin_for_floats(grid, shape.radius, shape.centre.z) &&
-      is_as_good_as_a_point(grid, shape, precision)) {
-    return cast_ray(grid, shape.centre, travel, precision, options);
+  if (!is_valid(grid, shape)) {
+    return Status::invalid;
   }
   if (starts_too_far(shape.centre) || !grid.has_cell(0, 0)) {
     return Status::clear;
   }
-  return cast_for_sliding(
-      grid, shape.centre, travel, precision,
-      [&](const Point<double>& from, const Point<double>& path) {
-        return first_contact(grid, {{from, shape.axis, shape.radius}, path}, precision, options);
-      });
+  if (too_thin_for_floats(grid, shape.radius, shape.centre.z)) [[unlikely]] {
+    return cast_thin_shape(grid, shape, travel, precision, options);
+  }
+  return cast_for_sliding(grid, shape.centre, travel, precision,
+                          [&](const Point<double>& from, const Point<double>& path) {
+                            // Copied number by number, since a wider load would stall on the
+                            // caller's fresh stores.
+                            const Sweep sweep = {
+                                {convert<double>(from), convert<double>(shape.axis), shape.radius},
+                                convert<double>(path)};
+                            return cast_in_floats(grid, sweep, precision, options);
+                          });
 }
 
 }  // namespace terrain::detail

@@ -88,9 +88,11 @@ HWY_NOINLINE Answer<Contact> along_crease(const Grid& grid, const Point<double>&
   const auto is_at_once = [&](const Contact& contact, const Point<double>& path) {
     const Point<double> normal = convert<double>(contact.normal);
     return -contact.measure * dot(path, normal) <=
-           4 * (skin_at(grid, contact.point.z, 0) + position_rounding(from, normal, precision));
+           4 * (skin_at(grid, from.z, 0) + position_rounding(from, normal, precision));
   };
-  if (!is_at_once(hit, travel)) {
+  // One side of a sharp crease is steeper than 45°.
+  constexpr float steep_normal_z = 0.71F;
+  if (hit.normal.z >= steep_normal_z || hit.started_inside || !is_at_once(hit, travel)) {
     return hit;
   }
   // Should there be more, the slide meets the next of them in the caller's next cast.
@@ -115,23 +117,16 @@ HWY_NOINLINE Answer<Contact> along_crease(const Grid& grid, const Point<double>&
   return hit;
 }
 
-/// The hit of `cast(from, travel)`, for a path of any length, and with the normal of a crease.
+/// The hit of `cast(from, travel)`, with the normal of a crease if it is in one.
 template <class Cast>
 HWY_INLINE Answer<Contact> cast_for_sliding(const Grid& grid, const Point<double>& from,
                                             const Point<double>& travel, Precision precision,
                                             Cast cast) {
-  const double scale = shortening_for(travel);
-  const Point<double> path = travel * scale;
-  Answer<Contact> hit = cast(from, path);
-  // One side of a sharp crease is steeper than 45°.
-  constexpr float steep_normal_z = 0.71F;
-  if (hit && hit->normal.z < steep_normal_z && !hit->started_inside) {
-    hit = along_crease(grid, from, path, precision, *hit, cast);
-  }
-  if (hit && scale != 1) {
-    Contact of_whole = *hit;
-    of_whole.measure *= scale;
-    hit = of_whole;
+  Answer<Contact> hit = cast(from, travel);
+  // A quick bound on `is_at_once`, which few casts are. A test of the slope would be mispredicted.
+  if (hit && -hit->measure * dot(travel, convert<double>(hit->normal)) <=
+                 4 * skin_at(grid, magnitude(from), 0)) [[unlikely]] {
+    hit = along_crease(grid, from, travel, precision, *hit, cast);
   }
   return hit;
 }

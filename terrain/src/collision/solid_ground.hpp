@@ -2,6 +2,8 @@
 // beneath it is solid, and what it means to start on it.
 #pragma once
 
+#include <hwy/base.h>
+
 #include "collision/contact.hpp"
 #include "terrain/casts.hpp"
 
@@ -28,13 +30,32 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
 /// than a metre.
 constexpr double farthest_start = 1e16;
 
+/// A longer movement is shortened before it is cast.
+constexpr double longest_travel = 0x1p70;
+
 /// A power of two that brings a movement's square into range, and leaves it longer than any map.
 inline double shortening_for(const Point<double>& travel) {
   double scale = 1;
-  while (magnitude(travel * scale) > 0x1p70) {
+  while (magnitude(travel * scale) > longest_travel) {
     scale *= 0x1p-8;
   }
   return scale;
+}
+
+/// The hit of `cast(path)`, for a path that is as much of `travel` as can be cast.
+template <class Cast>
+HWY_NOINLINE Answer<Contact> cast_shortened(const Point<double>& travel, Cast cast) {
+  if (!is_finite(travel)) {
+    return Status::invalid;
+  }
+  const double scale = shortening_for(travel);
+  const Answer<Contact> hit = cast(travel * scale);
+  if (!hit) {
+    return hit;
+  }
+  Contact of_whole = *hit;
+  of_whole.measure *= scale;
+  return of_whole;
 }
 
 inline bool starts_too_far(const Point<double>& from) { return magnitude(from) > farthest_start; }

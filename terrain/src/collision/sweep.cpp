@@ -79,13 +79,19 @@ Status back_out(const Grid& grid, const Sweep& sweep, Candidate& best) {
 Status search(const Grid& grid, const Sweep& sweep, Candidate& best) {
   best.key = std::numeric_limits<double>::infinity();
   const bool has_closed_form = sweep.shape.is_sphere();
-  if (!(has_closed_form ? sweep_sphere : sweep_capsule)(grid, sweep, best)) {
+  if (has_closed_form && !sweep_sphere(grid, sweep, best)) {
     return Status::not_loaded;
   }
-  if (has_closed_form && best.found() && needs_settling(grid, sweep, best)) {
+  if (!has_closed_form || (best.found() && needs_settling(grid, sweep, best))) {
     best.key = std::numeric_limits<double>::infinity();
     if (!sweep_capsule(grid, sweep, best)) {
       return Status::not_loaded;
+    }
+    // Newton's method has run out of steps or of digits if it stops with a gap.
+    const double radius = sweep.shape.radius;
+    const double farthest = radius + 4 * skin_at(grid, sweep.shape.centre.z, radius);
+    if (best.found() && dot(best.offset, best.offset) > farthest * farthest) {
+      best.key = -1;
     }
   }
   if (!best.found()) {

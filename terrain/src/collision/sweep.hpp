@@ -21,8 +21,8 @@ struct Sweep {
 Stretch stretch_near_map(const Grid& grid, const Sweep& sweep);
 
 /// Fills in `best`, whose measure is the fraction of `travel`, and whose key is negative if the
-/// shape starts in that triangle. `clear` or `not_loaded` if there is no contact. The shape must
-/// not be `too_thin_for_floats`.
+/// shape starts in that triangle, or if floats could not close in on the contact. `clear` or
+/// `not_loaded` if there is no contact. The shape must not be `too_thin_for_floats`.
 Status first_touch(const Grid& grid, const Sweep& sweep, Candidate& best);
 
 /// The searches behind `first_touch`, whose measure is the time of sinking into the ground. False

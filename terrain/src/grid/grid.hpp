@@ -163,7 +163,7 @@ class Grid {
   const BoundsNode& node(int level, std::int32_t column, std::int32_t row,
                          BoundsNode& spare) const {
     const BoundsNode& found = node(level, column, row);
-    return &found != &unknown_node
+    return level >= first_world_level_ || &found != &unknown_node
                ? found
                : expected_node(tile_slot(column << node_shift(level), row << node_shift(level)),
                                spare);
