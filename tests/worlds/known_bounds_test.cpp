@@ -102,6 +102,21 @@ TEST_F(KnownBounds, AreForgottenWhenTilesComeFromElsewhere) {
   expect_at_height(resourced, 500, Status::not_loaded);
 }
 
+void expect_right_or_not_loaded(const Terrain& world, const Terrain& whole, const TestMap& map,
+                                int round, Tally& answered) {
+  for (const Probe& probe : every_probe()) {
+    for (int seed = 0; seed < 8; ++seed) {
+      Random first(8 * round + seed);
+      Random second = first;
+      const Reply reply = probe.ask(world, map, first);
+      if (answered.admits(reply.status != Status::not_loaded)) {
+        ASSERT_EQ(reply.digest, probe.ask(whole, map, second).digest)
+            << map.name << ": " << probe.name << ", round " << round;
+      }
+    }
+  }
+}
+
 TEST_F(KnownBounds, NeverChangeAnAnswer) {
   Tally answered(0.3);
   for (const TestMap& map : maps_of_nine_tiles()) {
@@ -123,17 +138,7 @@ TEST_F(KnownBounds, NeverChangeAnAnswer) {
           must(raise_ground(*terrain, {.x = at.x(), .y = at.y(), .radius = 3}, amount));
         }
       }
-      for (const Probe& probe : every_probe()) {
-        for (int seed = 0; seed < 8; ++seed) {
-          Random first(8 * round + seed);
-          Random second = first;
-          const Reply reply = probe.ask(world, map, first);
-          if (answered.admits(reply.status != Status::not_loaded)) {
-            ASSERT_EQ(reply.digest, probe.ask(whole, map, second).digest)
-                << map.name << ": " << probe.name << ", round " << round;
-          }
-        }
-      }
+      expect_right_or_not_loaded(world, whole, map, round, answered);
     }
     const Vec3d high = map.swap_up(map.at(0, 0, 1e4));
     EXPECT_EQ(raycast(world, high, map.swap_up(map.at(39, 33, 1e4)) - high).status(),

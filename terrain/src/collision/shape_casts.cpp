@@ -249,8 +249,11 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
   if (!is_valid(grid, shape)) {
     return Status::invalid;
   }
-  if (too_thin_for_floats(grid, shape.radius, 0) && !starts_too_far(shape.centre) &&
-      grid.has_cell(0, 0) && burial(grid, shape, precision) == Status::clear) {
+  if (starts_too_far(shape.centre) || !grid.has_cell(0, 0)) {
+    return Status::clear;
+  }
+  if (too_thin_for_floats(grid, shape.radius, 0) &&
+      burial(grid, shape, precision) == Status::clear) {
     return overlap_exactly(grid, shape);
   }
   Contact contact;
@@ -265,9 +268,6 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
       return lift_out(grid, shape);
     }
   } else {
-    if (starts_too_far(shape.centre) || !grid.has_cell(0, 0)) {
-      return Status::clear;
-    }
     const Answer<Candidate> nearest = nearest_within(grid, shape);
     const Status buried = burial(grid, shape, precision);
     if (nearest.status() == Status::not_loaded || buried == Status::not_loaded) {
