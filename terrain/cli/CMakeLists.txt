@@ -40,6 +40,10 @@ add_executable(terrain_tool
   picture/overlay.cpp
   picture/png_writer.cpp
   picture/shading.cpp
+  points/feature_table.cpp
+  points/point_mapping.cpp
+  points/point_system.cpp
+  points/point_table.cpp
   profile.cpp
   profile/leg.cpp
   profile/profiler.cpp

@@ -24,7 +24,7 @@ void run_cast(const CastArguments& arguments) {
   TableCommand command;
   command.inputs = map.inputs({"x", "y", "z", "dx", "dy", "dz"});
   command.outputs.push_back({"fraction", ValueKind::float64});
-  add_vector(command.outputs, "h", ValueKind::float64);
+  add_position(command.outputs, "h", command.inputs);
   add_vector(command.outputs, "n", ValueKind::float32);
   command.query = [&](const Terrain& terrain, const Columns& rows, Answers& answers) {
     const std::vector<Vec3d> starts = vectors_in(rows, 0);

@@ -49,5 +49,7 @@ Command bake_command();
 void add_map_options(Options& options, MapArguments& map);
 void add_read_options(Options& options, ReadOptions& read);
 void add_table_options(Options& options, TableArguments& table);
+/// For one of those that means nothing to a command.
+void remove_option(Options& options, std::string_view name);
 
 }  // namespace terrain::cli

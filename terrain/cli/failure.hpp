@@ -18,10 +18,15 @@ class Failure : public std::runtime_error {
   explicit Failure(const std::string& message, ExitStatus status = ExitStatus::bad_data)
       : std::runtime_error(message), status_(status) {}
 
-  explicit Failure(const Error& error)
-      : Failure(error.message, error.code == ErrorCode::invalid_argument ? ExitStatus::bad_usage
-                                                                         : ExitStatus::bad_data) {
+  /// `place` goes in front of the message.
+  explicit Failure(const Error& error, const std::string& place = "")
+      : Failure(place + error.message, error.code == ErrorCode::invalid_argument
+                                           ? ExitStatus::bad_usage
+                                           : ExitStatus::bad_data) {
     options_ = error.options;
+    for (OptionMention& mention : options_) {
+      mention.offset += place.size();
+    }
   }
 
   ExitStatus status() const noexcept { return status_; }

@@ -22,9 +22,10 @@ void run_ground(const GroundArguments& arguments) {
 
   TableCommand command;
   command.inputs = map.inputs({"x", "y", "z"});
-  add_vector(command.outputs, "g", ValueKind::float64);
+  command.use = PointUse::reaching;
+  add_position(command.outputs, "g", command.inputs);
   add_vector(command.outputs, "n", ValueKind::float32);
-  command.outputs.push_back({"distance", ValueKind::float64});
+  command.outputs.push_back({.name = "distance", .measure = Measure::height});
   command.query = [&](const Terrain& terrain, const Columns& rows, Answers& answers) {
     std::vector<Answer<GroundPoint<double>>> grounded(rows.rows());
     check(ground(terrain, vectors_in(rows, 0), grounded, arguments.ground));

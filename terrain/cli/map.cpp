@@ -56,6 +56,14 @@ Map::Map(const MapArguments& arguments, Purpose purpose)
   } else {
     open_raster(arguments, purpose);
   }
+  // A mask has files beside it too. One from a pipe has none, and cannot be read again.
+  for (const std::filesystem::path& mask : {arguments.options.holes, arguments.options.materials}) {
+    if (std::error_code absent; exists(mask, absent) && !is_fifo(mask, absent)) {
+      const MapFile file =
+          value_of(MapFile::open(mask, {.channel = arguments.options.mask_channel}));
+      files_.insert(files_.end(), file.files().begin(), file.files().end());
+    }
+  }
 }
 
 void Map::open_baked(const MapArguments& arguments) {
@@ -103,7 +111,7 @@ std::vector<std::string> Map::horizontal_axes() const {
 
 InputSchema Map::inputs(std::vector<std::string> names) const {
   const bool y_up = layout().up == UpAxis::y;
-  return {.names = std::move(names), .geographic = !y_up, .y_up = y_up};
+  return {.names = std::move(names), .geographic = !y_up || layout().georeference, .y_up = y_up};
 }
 
 std::string Map::describe(const Extent& extent) const {

@@ -25,8 +25,11 @@ std::string_view miss_phrase(Status status) {
 
 }  // namespace
 
-MissReport::MissReport(const Map& map, const InputSchema& inputs)
-    : map_(map), map_extent_(map.terrain().extent()), required_(inputs.required()) {
+MissReport::MissReport(const Map& map, const InputSchema& inputs, const PointMapping& mapping)
+    : map_(map),
+      mapping_(mapping),
+      map_extent_(map.terrain().extent()),
+      required_(inputs.required()) {
   for (const std::string& axis : map.horizontal_axes()) {
     const auto input = std::find(inputs.names.begin(), inputs.names.end(), axis);
     if (input != inputs.names.end()) {
@@ -35,7 +38,9 @@ MissReport::MissReport(const Map& map, const InputSchema& inputs)
   }
 }
 
-void MissReport::add(const Columns& rows, std::span<const Status> statuses) {
+void MissReport::add(const Block& block) {
+  const Columns& rows = block.as_given();
+  const std::vector<Status>& statuses = block.answers.statuses;
   rows_ += statuses.size();
   if (std::count(statuses.begin(), statuses.end(), Status::ok) == std::ssize(statuses)) {
     return;
@@ -51,14 +56,24 @@ void MissReport::add(const Columns& rows, std::span<const Status> statuses) {
     }
     ++(finite ? by_status_[statuses[row]] : without_coordinates_);
     if (finite && horizontal_inputs_.size() == 2) {
-      cover(rows[horizontal_inputs_[0]][row], rows[horizontal_inputs_[1]][row]);
+      cover(block, row);
     }
   }
 }
 
-void MissReport::cover(double x, double y) {
-  any_over_the_map_ = any_over_the_map_ || (x >= map_extent_.min_x && x <= map_extent_.max_x &&
-                                            y >= map_extent_.min_y && y <= map_extent_.max_y);
+void MissReport::cover(const Block& block, std::size_t row) {
+  const double map_x = block.rows[horizontal_inputs_[0]][row];
+  const double map_y = block.rows[horizontal_inputs_[1]][row];
+  any_over_the_map_ =
+      any_over_the_map_ || (map_x >= map_extent_.min_x && map_x <= map_extent_.max_x &&
+                            map_y >= map_extent_.min_y && map_y <= map_extent_.max_y);
+  const double x = block.as_given()[horizontal_inputs_[0]][row];
+  const double y = block.as_given()[horizontal_inputs_[1]][row];
+  first_missed_ = missed_extent_ ? first_missed_ : std::pair(x, y);
+  const bool in_degrees = mapping_.system().is_angular() || (mapping_.system().is_maps_own() &&
+                                                             map_.layout().units == Units::degrees);
+  past_the_pole_ +=
+      in_degrees && std::abs(y) > 90 && std::abs(y) <= 360 && std::abs(x) <= 90 ? 1 : 0;
   const Extent known = missed_extent_.value_or(Extent{x, y, x, y});
   missed_extent_ = Extent{std::min(known.min_x, x), std::min(known.min_y, y),
                           std::max(known.max_x, x), std::max(known.max_y, y)};
@@ -81,11 +96,19 @@ void MissReport::print(const std::string& table_name) const {
   fmt::print(stderr, "terrain: {} of {} {} missed: {}\n", misses_, rows_,
              rows_ == 1 ? "row" : "rows", fmt::join(causes, ", "));
   if (misses_ == rows_ && missed_extent_ && !any_over_the_map_) {
-    fmt::print(stderr,
-               "  the points span {}\n  the map spans   {}{}\n"
-               "  points are not reprojected, so they must be in the map's coordinates\n",
+    fmt::print(stderr, "  the points span {}\n  the map spans   {}{}\n",
                map_.describe(*missed_extent_), map_.describe(map_extent_),
                map_.layout().units == Units::degrees ? " (degrees)" : "");
+    if (const std::string mistake =
+            mapping_.likely_mistake(first_missed_.first, first_missed_.second);
+        !mistake.empty()) {
+      fmt::print(stderr, "  {}\n", mistake);
+    }
+  } else if (past_the_pole_ > 0) {
+    fmt::print(stderr,
+               "  {} with a latitude past 90: if latitude and longitude are swapped, the other "
+               "rows are wrong too\n",
+               past_the_pole_);
   }
 }
 

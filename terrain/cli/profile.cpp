@@ -1,4 +1,5 @@
 // `terrain profile`: the ground along a route.
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <memory>
@@ -11,7 +12,6 @@
 #include "system/progress_bar.hpp"
 #include "table/pipeline.hpp"
 #include "table/row_writer.hpp"
-#include "terrain/georeference.hpp"
 
 namespace terrain::cli {
 namespace {
@@ -31,25 +31,26 @@ InputSchema route_columns(const Map& map) {
 }
 
 std::vector<OutputColumn> profile_columns(const TableReader& route) {
-  std::vector<OutputColumn> columns = {{"distance"},
-                                       {"x"},
-                                       {std::string(route.schema().north())},
-                                       {"height", ValueKind::float32},
-                                       {"climb", ValueKind::float32}};
-  if (route.has_input(2)) {
-    columns.push_back({"clearance", ValueKind::float32});
+  std::vector<OutputColumn> columns = {
+      {"distance"},
+      {.name = "x", .measure = Measure::east},
+      {.name = std::string(route.schema().north()), .measure = Measure::north}};
+  for (const char* name : {"height", "climb", "clearance"}) {
+    columns.push_back({name, ValueKind::float32, {}, Measure::height});
   }
+  columns.resize(route.has_input(2) ? 6 : 5);
   return columns;
 }
 
 /// Writes stations in blocks, so that a leg of any length takes the same memory.
 class StationWriter {
  public:
-  StationWriter(const Map& map, const TableReader& route, WriteOptions options, Output& output)
-      : columns_(profile_columns(route)),
-        writer_(route, columns_, {options.format, options.precision, true}),
+  StationWriter(const Map& map, PointTable& route, WriteOptions options, Output& output)
+      : mapping_(route.mapping()),
+        columns_(profile_columns(route.reader())),
+        writer_(route.reader(), columns_, {options.format, options.precision, true}),
         output_(output),
-        misses_(map, route.schema()) {
+        misses_(map, route.reader().schema(), mapping_) {
     output_.write(writer_.header_alone());
   }
 
@@ -79,7 +80,11 @@ class StationWriter {
       block_.rows[1][row] = point.y;
     }
     stations_.clear();
-    misses_.add(block_.rows, block_.answers.statuses);
+    mapping_.from_map(columns_, block_.answers);
+    Columns& given = block_.given.emplace(block_.rows);
+    std::ranges::copy(block_.answers.values[1], given[0].begin());
+    std::ranges::copy(block_.answers.values[2], given[1].begin());
+    misses_.add(block_);
     writer_.write(block_);
     output_.write(block_.output.view());
   }
@@ -87,6 +92,7 @@ class StationWriter {
   const MissReport& misses() const { return misses_; }
 
  private:
+  const PointMapping& mapping_;
   std::vector<OutputColumn> columns_;
   RowWriter writer_;
   Output& output_;
@@ -97,31 +103,38 @@ class StationWriter {
 
 void run_profile(const ProfileArguments& arguments) {
   const Map map(arguments.map);
-  check(check_slopes(map.layout()));
+  map.require_known_units("profile");
   File input = File::for_reading(arguments.table.input);
   Output output(arguments.table.output, map.files());
   output.require_apart_from(input);
-  TableReader route(input, input.name(), route_columns(map), arguments.table.read);
+  PointTable route(map, input, route_columns(map), arguments.table.read, PointUse::route, output);
 
   StationWriter writer(map, route, arguments.table.write, output);
   Profiler profiler(map, arguments.step, [&](const Station& station) { writer.add(station); });
   {
     ProgressBar progress("terrain", !input.is_terminal() && !output.is_terminal());
+    std::size_t waypoints = 0;
     const auto follow = [&](Block& block) {
+      if (waypoints == 0) {
+        route.mapping().check_first_row(block);
+      }
       writer.use_decimal_mark(block.decimal_mark);
-      for (std::size_t row = 0; row < block.rows.rows(); ++row) {
+      for (std::size_t row = 0; row < block.rows.rows(); ++row, ++waypoints) {
+        if (waypoints > 0 && route.line_of(waypoints) != route.line_of(waypoints - 1)) {
+          profiler.end_line();
+        }
         profiler.go_to({block.rows[0][row], block.rows[1][row], block.rows[2][row]});
       }
       writer.flush();
       progress.show_rows(writer.misses().rows());
     };
-    for_each_block(
-        route, 1, [](Block&) {}, follow);
+    const auto place = [&](Block& block) { route.mapping().to_map(block); };
+    for_each_block(route.reader(), 1, place, follow);
     profiler.end_line();
     writer.flush();
   }
   output.commit();
-  writer.misses().print(route.name());
+  writer.misses().print(input.name());
 }
 
 }  // namespace
@@ -133,13 +146,12 @@ Command profile_command() {
        [=](const OptionValue& value) { arguments->step = value.number(1e-6, 1e15); }},
   };
   add_table_options(options, arguments->table);
-  std::erase_if(options, [](const Option& option) {
-    return option.name == "--threads" || option.name == "--new-only";
-  });
+  remove_option(options, "--threads");
+  remove_option(options, "--new-only");
   add_map_options(options, arguments->map);
   return {"profile", "Follow a route of x,y and perhaps z: distance,x,y,height,climb",
           "  printf '100,300\\n400,250\\n' | terrain profile island.png --height-range 0,120\n"
-          "  terrain profile dem.tif hike.csv --step 10 --precision 2 -o profile.csv",
+          "  terrain profile dem.tif hike.gpx --step 10 --precision 2 -o profile.csv",
           options, [=] { run_profile(*arguments); }};
 }
 

@@ -86,8 +86,8 @@ bool is_output_of_walk(const Heading& heading) {
 /// Draws rows as they come. A gap in a path's rows is a gap in its line.
 class TableDrawing {
  public:
-  TableDrawing(const Map& map, const Frame& frame, bool is_path)
-      : frame_(frame), edge_(map, false), overlay_(frame), is_path_(is_path) {}
+  TableDrawing(const Map& map, const Frame& frame, const PointTable& table, bool is_path)
+      : frame_(frame), table_(table), edge_(map, false), overlay_(frame), is_path_(is_path) {}
 
   void add(const Columns& rows) {
     for (std::size_t row = 0; row < rows.rows(); ++row) {
@@ -95,7 +95,11 @@ class TableDrawing {
         return frame_.spot_of(edge_.onto_x(rows[column][row]), edge_.onto_y(rows[column + 1][row]));
       };
       const Spot spot = spot_in(0);
-      if (is_path_ && last_) {
+      if (const auto line = table_.line_of(rows_++); line != line_) {
+        end_path();
+        line_ = line;
+      }
+      if ((is_path_ || line_) && last_) {
         overlay_.add_path_step(*last_, spot);
       } else {
         overlay_.add_point(spot);
@@ -107,17 +111,25 @@ class TableDrawing {
   }
 
   Overlay finish() && {
-    if (is_path_ && last_) {
-      overlay_.add_path_end(*last_);
-    }
+    end_path();
     return std::move(overlay_);
   }
 
  private:
+  void end_path() {
+    if ((is_path_ || line_) && last_) {
+      overlay_.add_path_end(*last_);
+    }
+    last_.reset();
+  }
+
   const Frame& frame_;
+  const PointTable& table_;
   MapEdge edge_;
   Overlay overlay_;
   bool is_path_;
+  std::size_t rows_ = 0;
+  std::optional<std::size_t> line_;  ///< Of the last row, in a file that has lines.
   std::optional<Spot> last_;
 };
 
@@ -139,15 +151,22 @@ Overlay overlay_of_table(const Map& map, const Frame& frame, const std::string& 
                          const RenderArguments& arguments, const Output& output) {
   File input = File::for_reading(name);
   output.require_apart_from(input);
-  TableReader table(input, input.name(), drawn_columns(map), arguments.read);
-  TableDrawing drawing(map, frame, arguments.path || is_output_of_walk(table.heading()));
-  MissReport misses(map, table.schema());
+  PointTable points(map, input, drawn_columns(map), arguments.read, PointUse::each, output);
+  TableReader& table = points.reader();
+  TableDrawing drawing(map, frame, points, arguments.path || is_output_of_walk(table.heading()));
+  MissReport misses(map, table.schema(), points.mapping());
   {
     ProgressBar progress("terrain", !input.is_terminal());
-    const auto work = [&](Block& block) { mark_outside(map, block.rows, block.answers.statuses); };
+    const auto work = [&](Block& block) {
+      points.mapping().to_map(block);
+      mark_outside(map, block.rows, block.answers.statuses);
+    };
     const auto deliver = [&](Block& block) {
+      if (misses.rows() == 0) {
+        points.mapping().check_first_row(block);
+      }
       drawing.add(block.rows);
-      misses.add(block.rows, block.answers.statuses);
+      misses.add(block);
       progress.show_rows(misses.rows());
     };
     for_each_block(table, 1, work, deliver);
@@ -183,7 +202,7 @@ void run_render(const RenderArguments& arguments) {
 Command render_command() {
   const auto arguments = std::make_shared<RenderArguments>();
   Options options = {
-      {"TABLE", "FILE", "Points to draw, or the output of another command (- is standard input)",
+      {"TABLE", "FILE", "A table, GPX, GeoJSON or KML to draw (- is standard input)",
        [=](const OptionValue& value) { arguments->table = value.text; }},
       {"-o,--output", "FILE", "The .png file to write",
        [=](const OptionValue& value) { arguments->output = value.text; }, true},

@@ -146,7 +146,8 @@ void run_sample(const SampleArguments& arguments) {
   run_table_command(map, arguments.table,
                     {.inputs = map.inputs(map.horizontal_axes()),
                      .outputs = sample_columns(arguments.fields),
-                     .query = Sampler(map, arguments)});
+                     .query = Sampler(map, arguments),
+                     .use = arguments.clamp ? PointUse::reaching : PointUse::each});
 }
 
 }  // namespace

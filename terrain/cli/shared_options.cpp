@@ -151,6 +151,14 @@ void add_read_options(Options& options, ReadOptions& read) {
                      read.columns.push_back(column.text);
                    }
                  }},
+                {"--points-crs", "SYSTEM",
+                 "The points' system, such as EPSG:4326 (default: map, or WGS 84 for lon,lat)",
+                 [&](Value value) {
+                   if (value.text.empty()) {
+                     value.refuse("a coordinate system");
+                   }
+                   read.system = value.text;
+                 }},
                 {"--decimal-mark", "point|comma", "For a table in which 1,234 could be either",
                  [&](Value value) { read.decimal_mark = value.word_index() == 0 ? '.' : ','; }},
                 {"--input-format", "text|f32|f64", "Text (the default), or little-endian binary",
@@ -162,7 +170,7 @@ void add_table_options(Options& options, TableArguments& table) {
   add_read_options(options, table.read);
   add_group(options, "Table",
             {
-                {"TABLE", "FILE", "The rows to answer (default: standard input)",
+                {"TABLE", "FILE", "A table, GPX, GeoJSON or KML (default: standard input)",
                  [&](Value value) { table.input = value.text; }},
                 {"--output-format", "text|f32|f64", "Likewise (default: that of the input)",
                  [&](Value value) { table.write.format = value.word<TableFormat>(); }},
@@ -179,6 +187,10 @@ void add_table_options(Options& options, TableArguments& table) {
                    table.threads = static_cast<unsigned>(value.whole_number(0, 1024));
                  }},
             });
+}
+
+void remove_option(Options& options, std::string_view name) {
+  std::erase_if(options, [&](const Option& option) { return option.name == name; });
 }
 
 }  // namespace terrain::cli

@@ -27,37 +27,47 @@ void run_table_command(const Map& map, const TableArguments& arguments,
                        const TableCommand& command) {
   File input = File::for_reading(arguments.input);
   Output output(arguments.output, map.files());
-  output.require_not_into(input);
-  TableReader table(input, input.name(), command.inputs, arguments.read);
+  PointTable points(map, input, command.inputs, arguments.read, command.use, output);
+  TableReader& table = points.reader();
+  const PointMapping& mapping = points.mapping();
   const RowWriter writer(table, command.outputs, arguments.write);
   output.write(writer.heading());
 
-  MissReport misses(map, command.inputs);
+  MissReport misses(map, command.inputs, mapping);
   {
     ProgressBar progress("terrain", !input.is_terminal() && !output.is_terminal());
-    const auto input_size = static_cast<double>(input.size().value_or(0));
+    const auto input_size = static_cast<double>(points.size().value_or(0));
     const auto send = [&](Block& block) {
       output.write(block.output.view());
-      misses.add(block.rows, block.answers.statuses);
+      misses.add(block);
       if (input_size > 0) {
         progress.show_fraction(static_cast<double>(block.input_end) / input_size);
       } else {
         progress.show_rows(misses.rows());
       }
     };
+    const auto write = [&](Block& block) {
+      mapping.from_map(command.outputs, block.answers);
+      mapping.mark_unplaced(block);
+      writer.write(block);
+    };
     const TrackOf tracks = map.tracks(command.inputs.required());
     WaitingBlocks waiting(map, command.query, tracks, [&](Block& block) {
-      writer.write(block);
+      write(block);
       send(block);
     });
     const auto work = [&](Block& block) {
+      mapping.to_map(block);
       if (map.answer(command.query, block.rows, command.outputs.size(), block.answers)) {
-        writer.write(block);
+        write(block);
       } else {
         block.output.keep_first(0);
       }
     };
     const auto deliver = [&](Block& block) {
+      if (misses.rows() == 0 && waiting.empty()) {
+        mapping.check_first_row(block);
+      }
       const bool is_written = block.output.size() > 0 || block.rows.rows() == 0;
       if (is_written && waiting.empty()) {
         send(block);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "map.hpp"
+#include "points/point_table.hpp"
 #include "table/schema.hpp"
 
 namespace terrain::cli {
@@ -21,6 +22,7 @@ struct TableCommand {
   InputSchema inputs;
   std::vector<OutputColumn> outputs;
   Query query;
+  PointUse use = PointUse::each;
   /// For a query that carries state from row to row: it sees every block once and in order, and
   /// loads its own tiles with `Map::load_area`.
   bool sequential = false;

@@ -18,6 +18,16 @@ inline void add_vector(std::vector<OutputColumn>& columns, const std::string& pr
   }
 }
 
+/// Likewise for a position, which goes back into the table's own system.
+inline void add_position(std::vector<OutputColumn>& columns, const std::string& prefix,
+                         const InputSchema& inputs) {
+  for (const std::string axis : {"x", "y", "z"}) {
+    const Measure measure =
+        axis == "x" ? Measure::east : (axis == inputs.up() ? Measure::height : Measure::north);
+    columns.push_back({.name = prefix + axis, .measure = measure});
+  }
+}
+
 /// The vectors in the three columns from `first` on.
 inline std::vector<Vec3d> vectors_in(const Columns& rows, std::size_t first) {
   std::vector<Vec3d> vectors(rows.rows());

@@ -6,19 +6,6 @@
 #include <vector>
 
 namespace terrain::cli {
-namespace {
-
-/// Without the spare room that a block keeps for its next rows.
-Columns trimmed(const Columns& columns) {
-  Columns copy;
-  copy.reshape(columns.columns(), columns.rows());
-  for (std::size_t column = 0; column < columns.columns(); ++column) {
-    std::ranges::copy(columns[column], copy[column].begin());
-  }
-  return copy;
-}
-
-}  // namespace
 
 WaitingBlocks::WaitingBlocks(const Map& map, const Query& query, const TrackOf& track_of,
                              BlockStep finish)
@@ -30,13 +17,15 @@ void WaitingBlocks::add(const Block& block, const File& input) {
   copy.input.assign(block.input.view());
   copy.decimal_mark = block.decimal_mark;
   copy.input_end = block.input_end;
-  copy.rows = trimmed(block.rows);
+  copy.rows = block.rows.trimmed();
+  copy.given = block.given;
   copy.row_ends.assign(block.row_ends.begin(),
                        block.row_ends.begin() + std::min(rows, block.row_ends.size()));
-  copy.answers = {trimmed(block.answers.values), block.answers.statuses};
+  copy.answers = {block.answers.values.trimmed(), block.answers.statuses};
 
   constexpr std::size_t bytes_to_sort_a_row = 12;
-  const std::size_t values = copy.rows.columns() + copy.answers.values.columns();
+  const std::size_t values =
+      copy.rows.columns() * (copy.given ? 2 : 1) + copy.answers.values.columns();
   bytes_ += sizeof(Block) + copy.input.size() + copy.row_ends.size() * sizeof(RowEnd) +
             rows * (values * sizeof(double) + sizeof(Status) + bytes_to_sort_a_row);
   rows_ += rows;

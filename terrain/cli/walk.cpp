@@ -135,6 +135,7 @@ Command walk_command() {
       {"--jump-speed", "V", "Upwards (default: 4)", setting(settings.jump_speed, 1e6)},
   };
   add_table_options(options, arguments->table);
+  remove_option(options, "--points-crs");
   add_map_options(options, arguments->map);
   return {
       "walk", "Steer a character by rows of vx,vy,jump, one a tick: x,y,z,state",

@@ -11,5 +11,6 @@ find_package(Python3 3.9 COMPONENTS Interpreter)
 if(Python3_FOUND AND UNIX AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME tool
     COMMAND Python3::Interpreter -B -m unittest discover -v -s ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(tool PROPERTIES ENVIRONMENT TERRAIN_TOOL=$<TARGET_FILE:terrain_tool>)
+  set_tests_properties(tool PROPERTIES ENVIRONMENT
+    "TERRAIN_TOOL=$<TARGET_FILE:terrain_tool>;TERRAIN_HAS_GDAL=${TERRAIN_HAS_GDAL}")
 endif()

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,10 @@ struct Block {
   std::size_t lines = 0;
   /// If not empty, what is wrong with the next line. The block has been cut short before it.
   std::string error;
+
+  // From `PointMapping`, if it has changed `rows`.
+  std::optional<Columns> given;
+  const Columns& as_given() const { return given ? *given : rows; }
 
   // From the command and `RowWriter`.
   Answers answers;

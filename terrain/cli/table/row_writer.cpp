@@ -141,7 +141,7 @@ void RowWriter::write_text(Block& block) const {
     const std::size_t count = std::min(group_rows, block.rows.rows() - first);
     for (std::size_t index = 0; index < inputs; ++index) {
       const auto write = table_.format() == TableFormat::f32 ? write_floats : write_doubles;
-      write(block.rows[index].subspan(first, count), '.', &texts[index * group_rows]);
+      write(block.as_given()[index].subspan(first, count), '.', &texts[index * group_rows]);
     }
     for (std::size_t index = 0; index < columns_.size(); ++index) {
       print(columns_[index], block.answers.values[index].subspan(first, count), block.decimal_mark,
@@ -187,7 +187,7 @@ void RowWriter::write_binary(Block& block) const {
   char* const out = block.output.room_for(size);
   for (std::size_t index = 0; index < width; ++index) {
     const std::span<const double> column = index < repeated_inputs_
-                                               ? block.rows[index]
+                                               ? block.as_given()[index]
                                                : block.answers.values[index - repeated_inputs_];
     for (std::size_t row = 0; row < column.size(); ++row) {
       const auto value = static_cast<Value>(column[row]);

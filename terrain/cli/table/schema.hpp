@@ -42,10 +42,14 @@ enum class ValueKind : std::uint8_t {
   word,   ///< An index into `words`, which binary output writes as it is.
 };
 
+/// Marks the answers that go back into the table's own system and unit.
+enum class Measure : std::uint8_t { other, east, north, height };
+
 struct OutputColumn {
   std::string name;
   ValueKind kind = ValueKind::float64;
   std::vector<std::string_view> words = {};
+  Measure measure = Measure::other;
 };
 
 enum class TableFormat : std::uint8_t { text, f32, f64 };
@@ -58,6 +62,8 @@ struct ReadOptions {
   TableFormat format = TableFormat::text;
   /// `--columns`: a name or a number from 1 for each input.
   std::vector<std::string> columns = {};
+  /// `--points-crs`. By default, what the file or the columns' names say, or else the map's.
+  std::optional<std::string> system = std::nullopt;
   /// By default, the one that the first rows use.
   std::optional<char> decimal_mark = std::nullopt;
   /// About how much of the table a block holds. This size keeps a block's work in the cache.
@@ -84,6 +90,16 @@ class Columns {
   }
 
   void keep_first(std::size_t rows) { rows_ = rows; }
+
+  /// A copy without the spare room that a block keeps for its next rows.
+  Columns trimmed() const {
+    Columns copy;
+    copy.reshape(columns_, rows_);
+    for (std::size_t column = 0; column < columns_; ++column) {
+      std::ranges::copy((*this)[column], copy[column].begin());
+    }
+    return copy;
+  }
 
   std::size_t columns() const { return columns_; }
   std::size_t rows() const { return rows_; }

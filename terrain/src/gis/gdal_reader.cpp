@@ -113,7 +113,8 @@ class GdalReader final : public RasterReader {
     if (!sidecars.auxiliary.empty()) {
       require_xml(sidecars.auxiliary);
     }
-    file_ = open_local_raster(in_memory_ ? in_memory_->name() : source.gdal_name());
+    std::vector<std::string> sources;
+    file_ = open_local_raster(in_memory_ ? in_memory_->name() : source.gdal_name(), sources);
     if (!file_) {
       return false;
     }
@@ -138,6 +139,7 @@ class GdalReader final : public RasterReader {
     }
     describe_values(heights, options);
     raster.other_files = take_gdal_list(gdal().GDALGetFileList(file_.get()));
+    raster.other_files.insert(raster.other_files.end(), sources.begin(), sources.end());
     return true;
   }
 

@@ -49,6 +49,8 @@ bool is_remote(std::string_view name) {
 /// before a part of the map is read.
 class LocalCheck {
  public:
+  const std::set<std::string>& seen() const { return seen_; }
+
   void check_raster(const std::string& name) {
     constexpr std::size_t longest_name = 4096;  // A file that includes itself makes longer ones.
     if (name.size() > longest_name || !seen_.insert(name).second) {
@@ -111,8 +113,10 @@ MemoryFile::~MemoryFile() {
   with_gdal([this] { gdal().VSIUnlink(name_.c_str()); });
 }
 
-Dataset open_local_raster(const std::string& name) {
-  LocalCheck().check_raster(name);
+Dataset open_local_raster(const std::string& name, std::vector<std::string>& sources) {
+  LocalCheck check;
+  check.check_raster(name);
+  sources.assign(check.seen().begin(), check.seen().end());
   take_gdal_error();
   Dataset dataset(gdal().GDALOpenEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr, nullptr));
   if (const std::string cause = take_gdal_error(); !dataset && !cause.empty()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "gis/gdal.hpp"
 #include "io/byte_source.hpp"
@@ -25,7 +26,8 @@ class MemoryFile {
 
 /// Null if GDAL knows no such format. Refuses a file that it cannot open, and one that stands for
 /// data on a server.
-Dataset open_local_raster(const std::string& name);
+/// `sources` receives the rasters behind a VRT at any depth, which GDAL lists only to the first.
+Dataset open_local_raster(const std::string& name, std::vector<std::string>& sources);
 
 /// Refuses a file that is not XML, which GDAL would pass over in silence.
 void require_xml(const std::string& name);

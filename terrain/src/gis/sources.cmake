@@ -48,6 +48,7 @@ target_sources(terrain_io PRIVATE
   ${gis}/proj.cpp
   ${gis}/shared_library.cpp
   ${gis}/systems.cpp
+  ${gis}/vector_reader.cpp
 )
 target_compile_definitions(terrain_io PRIVATE
   TERRAIN_WITH_GDAL TERRAIN_GDAL_LIBRARY="${gdal_library}" TERRAIN_PROJ_LIBRARY="${proj_library}")

@@ -16,6 +16,7 @@ add_library(terrain_io STATIC
   map_plan.cpp
   mask_reader.cpp
   open_map.cpp
+  point_file.cpp
   presets.cpp
   sample_writer.cpp
   baked/bake.cpp

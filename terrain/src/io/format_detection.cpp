@@ -174,6 +174,7 @@ std::unique_ptr<RasterReader> open_raster(ByteSource& source, const LoadOptions&
       refuse_unknown(source.head(64));
     }
   }
+  std::ranges::copy(sidecars.names, std::back_inserter(reader->raster.other_files));
   std::optional<FilePlace>& place = reader->raster.georeference;
   if (place && place->system.empty() && !sidecars.projection.empty() && !options.crs) {
     read_projection(sidecars.projection, *place);

@@ -24,6 +24,8 @@ class MaskReader {
       : MaskReader(MapFile::open(where, {.channel = options.channel}), kind, world,
                    options.row_zero_on_top.value_or(world.row_zero_on_top), channel) {}
 
+  const std::vector<std::filesystem::path>& files() const { return file_.files(); }
+
   /// Sets all of `part`, which stands for the world's cells from (column, row) on.
   void apply(Terrain& part, std::int32_t column, std::int32_t row);
 

@@ -150,7 +150,7 @@ struct Raster {
   double scale = 1;  ///< The file's own heights are offset + scale·stored value.
   double offset = 0;
   std::string driver;                    ///< GDAL's, if that decodes the pixels.
-  std::vector<std::string> other_files;  ///< That GDAL reads with this one.
+  std::vector<std::string> other_files;  ///< That are read with this one.
 };
 
 class SampleWriter;

@@ -15,6 +15,17 @@ namespace terrain {
 namespace detail {
 namespace {
 
+void require_other_file(std::span<const std::filesystem::path> inputs,
+                        const std::filesystem::path& output) {
+  for (const std::filesystem::path& input : inputs) {
+    std::error_code absent;
+    if (equivalent(input, output, absent)) {
+      refuse_option("the output would replace the input ", path_text(input),
+                    "; give it another name");
+    }
+  }
+}
+
 /// A bake that has been planned, whatever its input.
 class Baking {
  public:
@@ -23,7 +34,11 @@ class Baking {
       : options_(options),
         world_(value_or_refuse(Terrain::tiled(layout, type, tile_cells))),
         masks_(open_masks(options.map, layout)),
-        writer_(output, world_.grid()) {}
+        writer_(output, world_.grid()) {
+    for (const MaskReader& mask : masks_) {
+      require_other_file(mask.files(), output);
+    }
+  }
 
   /// `cut(samples)` gives each tile, or nothing for one that is all void.
   template <class Cut>
@@ -118,17 +133,6 @@ void check_tolerance(const std::vector<SeamMismatch>& seams, double tolerance) {
               " to keep the earlier map's heights where they differ by no ",
               "more. For maps placed by name, check ", option::edges, " and ", option::flip_name_y,
               ".");
-}
-
-void require_other_file(std::span<const std::filesystem::path> inputs,
-                        const std::filesystem::path& output) {
-  for (const std::filesystem::path& input : inputs) {
-    std::error_code absent;
-    if (equivalent(input, output, absent)) {
-      refuse_option("the output would replace the input ", path_text(input),
-                    "; give it another name");
-    }
-  }
 }
 
 BakeReport bake_maps(std::span<const std::filesystem::path> maps,

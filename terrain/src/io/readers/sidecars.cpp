@@ -58,7 +58,8 @@ Sidecars::Sidecars(const ByteSource& map) {
   const std::string own(map.extension().size() > 1 ? map.extension() : ".wld");
   world_file = find(stem, {own.substr(0, 2) + own.back() + 'w', own + 'w', ".wld"}).name;
   mask = find(map.gdal_name(), {".msk"}).name;
-  projection = find(stem, {".prj"}).text;
+  const Sidecar system = find(stem, {".prj"});
+  projection = system.text;
 
   // GIS programs leave their statistics beside whatever they have shown.
   constexpr auto meanings =
@@ -69,6 +70,8 @@ Sidecars::Sidecars(const ByteSource& map) {
                           [&](auto tag) { return notes.text.find(tag) != std::string::npos; })) {
     auxiliary = notes.name;
   }
+  names = {world_file, mask, system.name, notes.name};
+  std::erase(names, "");
 }
 
 bool has_header_beside(const ByteSource& map) {

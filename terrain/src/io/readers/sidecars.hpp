@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "io/byte_source.hpp"
 
@@ -18,7 +19,8 @@ struct Sidecars {
   std::string world_file;
   std::string auxiliary;  ///< An .aux.xml file, if it holds more than statistics.
   std::string mask;
-  std::string projection;  ///< The text of a .prj file.
+  std::string projection;          ///< The text of a .prj file.
+  std::vector<std::string> names;  ///< Of all that there are.
 };
 
 /// Whether a header beside the file describes its samples, as in ENVI's and ESRI's formats.

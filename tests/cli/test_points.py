@@ -1,0 +1,220 @@
+"""Points in other systems, units and formats than the map's. GDAL's programs are the reference."""
+
+import json
+import os
+import random
+import shutil
+import socket
+import struct
+import subprocess
+import unittest
+import zipfile
+
+from tool import ToolTest, numbers
+
+# The middle of each map, as x, y, and its system.
+SYSTEMS = {"utm": (500200, 4000200, "EPSG:32612"), "feet": (6500000, 1850000, "EPSG:2229"),
+           "north_first": (5000000, 4000000, "EPSG:3035"), "other_datum": (400000, 300000, "EPSG:27700")}
+
+
+def last_column(output):
+    return [float(field) if field else None
+            for field in (line.rpartition(",")[2] for line in output.splitlines()[1:])]
+
+
+class WithoutGdal(ToolTest):
+    """What any build does."""
+
+    def setUp(self):
+        super().setUp()
+        # Rises by 120 m towards the east, and by 240 m towards the north.
+        values = [c + 2 * r for r in reversed(range(121)) for c in range(121)]
+        (self.folder / "N46E007.hgt").write_bytes(struct.pack(f">{len(values)}h", *values))
+        self.spaced = ["N46E007.hgt", "--spacing", "640,925"]
+
+    def test_gps_columns_find_their_place_whatever_the_options_do_to_the_map(self):
+        for options in [], ["--up", "y"], self.spaced[1:], [*self.spaced[1:], "--up", "y"]:
+            output = self.output_of("sample", "N46E007.hgt", *options, "--clamp",
+                                    table="lat,lon\n46.25,7.5\n46.25,8.01\n")
+            self.assert_close(last_column(output), [120, 180], 1e-3)
+
+    def test_gps_points_without_names_are_not_taken_for_a_corner_of_the_map(self):
+        for command in "sample", "ground", "profile":
+            for row in "7.5,46.25,0\n", "46.25,7.5,0\n":
+                self.assert_refused(1, "name the columns lon and lat", command, *self.spaced, table=row)
+        for system, height in ("EPSG:4326", 120), ("map", 7.5 / 640 + 2 * 46.25 / 925):
+            output = self.output_of("sample", *self.spaced, "--points-crs", system, table="7.5,46.25\n")
+            self.assertAlmostEqual(numbers(output)[0][2], height, delta=1e-4)
+
+    def test_swapped_coordinates_are_named_and_not_clamped(self):
+        for table in "lon,lat\n46.25,7.5\n", "46.25,7.5\n":
+            output, errors = self.run_tool("sample", "N46E007.hgt", "--clamp", table=table)
+            self.assertTrue(output.endswith("7.5,\n"), output)
+            self.assertIn("latitude and longitude seem to be swapped", errors)
+        _, errors = self.run_tool("sample", "N46E007.hgt", table="lon,lat\n7.5,46.5\n36,-111\n")
+        self.assertIn("1 with a latitude past 90", errors)
+
+    def test_positions_come_back_in_degrees_and_heights_in_feet(self):
+        for up, columns in ("z", [0, 1, 2, 6]), ("y", [0, 2, 1, 6]):
+            output = self.output_of("ground", *self.spaced, "--up", up, "--mode", "vertical",
+                                    "--new-only", table="lat,lon,Elevation (ft)\n46.25,7.5,1000\n")
+            row = numbers(output.partition("\n")[2])[0]
+            self.assertEqual([row[column] for column in columns[:2]], [7.5, 46.25])
+            self.assert_close([row[column] for column in columns[2:]],
+                              [120 / 0.3048, 1000 - 120 / 0.3048], 1e-3)
+
+    def test_feet_are_not_taken_for_the_unit_of_a_map_that_states_none(self):
+        self.assert_refused(1, "z is marked with a unit", "ground", *self.ramp, table="x,y,z_ft\n1,1,9\n")
+        for header in "x,y,z_m", "x_ft,y_ft,z_ft":
+            output = self.output_of("ground", *self.ramp, "--mode", "vertical", table=header + "\n1,1,9\n")
+            self.assertEqual(last_column(output), [-2])
+
+
+@unittest.skipUnless(os.environ.get("TERRAIN_HAS_GDAL", "ON") == "ON" and shutil.which("gdaltransform"),
+                     "needs a build with GDAL, and GDAL's programs")
+class WithGdal(ToolTest):
+    def gdal(self, *arguments, points=()):
+        done = subprocess.run(list(map(str, arguments)), cwd=self.folder, check=True, text=True,
+                              input="".join(f"{x!r} {y!r}\n" for x, y in points), capture_output=True)
+        return [[float(word) for word in line.split()] for line in done.stdout.splitlines()]
+
+    def geotiff(self, name="utm"):
+        """40 x 40 pixels of 10 units. The height is 1000 + east / 10 + 4 north, from the middle."""
+        x, y, system = SYSTEMS[name]
+        rows = [[1000 + (c - 19.5) + 40 * (r - 19.5) for c in range(40)] for r in reversed(range(40))]
+        self.gdal("gdal_translate", "-q", "-a_srs", system,
+                  self.ascii_grid("grid.asc", rows, (x - 200, y - 200)), f"{name}.tif")
+        return f"{name}.tif"
+
+    def gps(self, offsets, name="utm", to="EPSG:4326"):
+        x, y, system = SYSTEMS[name]
+        return self.gdal("gdaltransform", "-s_srs", system, "-t_srs", to, "-output_xy",
+                         points=[(x + east, y + north) for east, north in offsets])
+
+    def test_gps_columns_give_the_pixels_of_gdallocationinfo(self):
+        rng = random.Random(1)
+        for name in SYSTEMS:
+            tiff = self.geotiff(name)
+            points = self.gps([(rng.uniform(-199, 199), rng.uniform(-199, 199)) for _ in range(50)], name)
+            expected = [row[0] for row in self.gdal("gdallocationinfo", "-wgs84", "-valonly", tiff, points=points)]
+            table = "decimalLatitude,decimalLongitude\n" + "".join(f"{y},{x}\n" for x, y in points)
+            output = self.output_of("sample", tiff, "--method", "nearest", table=table)
+            self.assertEqual(last_column(output), expected, name)
+
+    def test_a_streamed_map_gives_the_same_answers(self):
+        self.gdal("gdal_translate", "-q", "-outsize", 700, 700, "-co", "TILED=YES", self.geotiff(), "fine.tif")
+        rng = random.Random(1)
+        points = self.gps([(rng.uniform(-220, 220), rng.uniform(-220, 220)) for _ in range(300)])
+        table = "lon,lat,ele_ft\n" + "".join(f"{x},{y},0\n" for x, y in points)
+        ground = ["ground", "fine.tif", "--mode", "vertical", "--output-format", "f64"]
+        self.assertEqual(self.run_tool(*ground, "--memory", "1M", table=table),
+                         self.run_tool(*ground, table=table))
+
+    def test_positions_come_back_in_the_system_that_they_came_in(self):
+        tiff = self.geotiff()
+        for system, tolerance in ("EPSG:4326", 1e-9), ("EPSG:32613", 1e-4):
+            (x, y), end = self.gps([(10, 20), (110, 20)], to=system)
+            options = [tiff, "--points-crs", system, "--new-only"]
+            row = numbers(self.output_of("ground", *options, "--mode", "vertical", table=f"{x},{y},0\n"))[0]
+            self.assert_close(row[:2], [x, y], tolerance)
+            self.assertAlmostEqual(row[2], 1081, delta=1e-3)
+            step = (100, 0) if system == "EPSG:4326" else (end[0] - x, end[1] - y)
+            row = numbers(self.output_of("cast", *options, table=f"{x},{y},1086,{step[0]},{step[1]},0\n"))[0]
+            self.assert_close(row[1:3], self.gps([(60, 20)], to=system)[0], 100 * tolerance)
+
+    def test_gps_points_never_get_the_corner_of_a_projected_map(self):
+        tiff = self.geotiff()
+        (x, y), = self.gps([(0, 0)])
+        for command in ["sample", tiff, "--clamp"], ["ground", tiff]:
+            for table, cause in ((f"x,y,z\n{x},{y},0\n", "name the columns lon,lat"),
+                                 (f"x,y,z\n{y},{x},0\n", "name the columns lat,lon"),
+                                 (f"lon,lat,z\n{y},{x},0\n", "swapped"),
+                                 ("lon,lat,z\n-100,40,0\n", "1 outside the map")):
+                output, errors = self.run_tool(*command, table=table)
+                self.assertEqual(last_column(output), [None])
+                self.assertIn(cause, errors)
+        self.assert_refused(1, "--crs", "sample", "grid.asc", table=f"lon,lat\n{x},{y}\n")
+        self.assert_refused(1, "--points-crs", "sample", tiff, table="Easting (ft),Northing (ft)\n1,2\n")
+
+    def point_files(self):
+        """A lone point, then two lines, each in every format."""
+        lone, *vertices = self.gps([(0, 0), (-100, 10), (100, 10), (0, -50), (0, 50)])
+        lines = vertices[:2], vertices[2:]
+        segments = "".join("<trkseg>" + "".join(
+            f'<trkpt lat="{y}" lon="{x}"><ele>1500</ele></trkpt>' for x, y in line) + "</trkseg>" for line in lines)
+        strings = "".join("<LineString><altitudeMode>absolute</altitudeMode><coordinates>" + " ".join(
+            f"{x},{y},1500" for x, y in line) + "</coordinates></LineString>" for line in lines)
+        files = {
+            "p.gpx": f"""<?xml version="1.0"?><gpx version="1.1" creator="test">
+                <wpt lat="{lone[1]}" lon="{lone[0]}"><name>=Hut, "upper"</name></wpt><trk>{segments}</trk></gpx>""",
+            "p.kml": f"""<kml xmlns="http://www.opengis.net/kml/2.2"><Document>
+                <Placemark><name>=Hut, "upper"</name><Point><coordinates>{lone[0]},{lone[1]},0</coordinates></Point></Placemark>
+                <Placemark><MultiGeometry>{strings}</MultiGeometry></Placemark></Document></kml>""",
+            "p.geojson": json.dumps({"type": "FeatureCollection", "features": [
+                {"type": "Feature", "properties": {"name": '=Hut, "upper"', "lat": 0, "x": 0, "y": 0},
+                 "geometry": {"type": "Point", "coordinates": lone}},
+                {"type": "Feature", "properties": {}, "geometry": {"type": "MultiLineString", "coordinates": [
+                    [[*vertex, 1500] for vertex in line] for line in lines]}}]})}
+        for name, text in files.items():
+            (self.folder / name).write_text(text)
+        with zipfile.ZipFile(self.folder / "p.kmz", "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("doc.kml", files["p.kml"])
+        return [*files, "p.kmz"]
+
+    def test_every_format_gives_the_same_points_route_and_picture(self):
+        tiff = self.geotiff()
+        pictures = set()
+        for name in self.point_files():
+            with self.subTest(name):
+                output = self.output_of("sample", tiff, table=(self.folder / name).read_bytes().decode("latin-1"))
+                self.assertRegex(output, r"""^lon,lat,ele_m,[nN]ame.*\n[-.\d]+,[.\d]+,,"'=Hut, ""upper"\"",""")
+                self.assert_close(last_column(output), [1000, 1030, 1050, 800, 1200], 1e-3)
+                rows = numbers(self.output_of("profile", tiff, name, "--step", 150).partition("\n")[2])
+                self.assert_close([value for row in rows for value in (row[0], row[4], row[5])],
+                                  [0, 0, 470, 150, 15, 455, 200, 20, 450, 200, 20, 700, 300, 420, 300], 1e-3)
+                pictures.add(self.output_of("render", tiff, name, "--size", 64, "-o", "-"))
+                self.assert_refused(2, "would replace", "sample", tiff, name, "-o", name)
+        by_hand = "x,y\n500200,4000200\n500100,4000210\n500300,4000210\n500200,4000150\n500200,4000250\n"
+        self.assertEqual(len(pictures), 1)
+        self.assertNotIn(self.output_of("render", tiff, "-", "--size", 64, "-o", "-", table=by_hand), pictures)
+
+    def test_a_file_that_is_cut_short_is_refused(self):
+        for name in self.point_files():
+            path = self.folder / name
+            path.write_bytes(path.read_bytes()[:-40])
+            self.assert_refused(1, f"{name}: it ", "sample", *self.ramp, name)
+
+    def test_a_geojson_may_name_its_system(self):
+        (x, y), = self.gps([(10, 0)], to="EPSG:3857")
+        table = json.dumps({"type": "Point", "coordinates": [x, y],
+                            "crs": {"type": "name", "properties": {"name": "EPSG:3857"}}})
+        self.assert_close(last_column(self.output_of("sample", self.geotiff(), table=table)), [1001], 1e-3)
+
+    def test_nothing_that_a_file_links_to_is_fetched(self):
+        with socket.create_server(("127.0.0.1", 0)) as mock:
+            mock.setblocking(False)
+            url = f"http://127.0.0.1:{mock.getsockname()[1]}/linked"
+            for table in (json.dumps({"type": "Point", "coordinates": [1, 1],
+                                      "crs": {"type": "link", "properties": {"href": url}}}),
+                          f"""<kml><Document><NetworkLink><Link><href>{url}</href></Link></NetworkLink>
+                          <Placemark><styleUrl>{url}#a</styleUrl><Point><coordinates>1,1</coordinates></Point>
+                          </Placemark></Document></kml>"""):
+                process = self.start("sample", *self.ramp, env={
+                    **os.environ, "LIBKML_EXTERNAL_STYLE": "yes", "LIBKML_RESOLVE_STYLE": "yes"})
+                process.communicate(table.encode(), timeout=30)
+                self.assertIn(process.returncode, (0, 1))
+            self.assertRaises(BlockingIOError, mock.accept)
+
+    def test_no_output_replaces_a_sidecar_or_a_source(self):
+        tiff = self.geotiff()
+        self.gdal("gdal_translate", "-q", "-of", "AAIGrid", tiff, "a.asc")
+        self.gdal("gdal_translate", "-q", "-of", "VRT", tiff, "v.vrt")
+        self.gdal("gdalbuildvrt", "-q", "outer.vrt", "v.vrt")
+        (self.folder / "tiles").mkdir()
+        shutil.copy(self.folder / tiff, self.folder / "tiles")
+        for number, (source, name) in enumerate((
+                (["a.asc"], "a.prj"), (["outer.vrt"], tiff), (["tiles"], f"tiles/{tiff}"),
+                ([tiff, "--holes", "a.asc"], "a.prj"))):
+            (self.folder / f"{number}.terrain").symlink_to(name)
+            self.assert_refused(2, "would replace", "sample", *source, "-o", name)
+            self.assert_refused(2, "would replace", "bake", *source, "-o", f"{number}.terrain")
