@@ -98,7 +98,9 @@ void MissReport::print(const std::string& table_name) const {
   if (misses_ == rows_ && missed_extent_ && !any_over_the_map_) {
     fmt::print(stderr, "  the points span {}\n  the map spans   {}{}\n",
                map_.describe(*missed_extent_), map_.describe(map_extent_),
-               map_.layout().units == Units::degrees ? " (degrees)" : "");
+               map_.layout().units == Units::degrees
+                   ? " (degrees)"
+                   : (mapping_.system().is_maps_own() ? "" : " (in its own coordinates)"));
     if (const std::string mistake =
             mapping_.likely_mistake(first_missed_.first, first_missed_.second);
         !mistake.empty()) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <utility>
 
 #include "command.hpp"
 #include "failure.hpp"
@@ -62,6 +63,9 @@ class StationWriter {
     stations_.push_back(station);
   }
 
+  /// The last station stands for this waypoint, which has no place in the map's system.
+  void blame(double x, double y) { unplaced_.push_back({stations_.size() - 1, x, y}); }
+
   void use_decimal_mark(char mark) { block_.decimal_mark = mark; }
 
   void flush() {
@@ -84,6 +88,10 @@ class StationWriter {
     Columns& given = block_.given.emplace(block_.rows);
     std::ranges::copy(block_.answers.values[1], given[0].begin());
     std::ranges::copy(block_.answers.values[2], given[1].begin());
+    for (const auto& [row, x, y] : std::exchange(unplaced_, {})) {
+      given[0][row] = x;
+      given[1][row] = y;
+    }
     misses_.add(block_);
     writer_.write(block_);
     output_.write(block_.output.view());
@@ -92,12 +100,19 @@ class StationWriter {
   const MissReport& misses() const { return misses_; }
 
  private:
+  struct Unplaced {
+    std::size_t row;
+    double x;
+    double y;
+  };
+
   const PointMapping& mapping_;
   std::vector<OutputColumn> columns_;
   RowWriter writer_;
   Output& output_;
   MissReport misses_;
   std::vector<Station> stations_;
+  std::vector<Unplaced> unplaced_;
   Block block_;
 };
 
@@ -124,6 +139,9 @@ void run_profile(const ProfileArguments& arguments) {
           profiler.end_line();
         }
         profiler.go_to({block.rows[0][row], block.rows[1][row], block.rows[2][row]});
+        if (std::isnan(block.rows[0][row])) {
+          writer.blame(block.as_given()[0][row], block.as_given()[1][row]);
+        }
       }
       writer.flush();
       progress.show_rows(writer.misses().rows());

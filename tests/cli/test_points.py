@@ -1,6 +1,7 @@
 """Points in other systems, units and formats than the map's. GDAL's programs are the reference."""
 
 import json
+import math
 import os
 import random
 import shutil
@@ -136,6 +137,19 @@ class WithGdal(ToolTest):
         self.assert_refused(1, "--crs", "sample", "grid.asc", table=f"lon,lat\n{x},{y}\n")
         self.assert_refused(1, "--points-crs", "sample", tiff, table="Easting (ft),Northing (ft)\n1,2\n")
 
+    def test_a_profile_measures_the_ground_and_not_the_map(self):
+        self.geotiff()
+        # 100 units of Web Mercator at 60 degrees north, and a degree of the Moon's equator.
+        for system, corners, route, metres in (
+                ("EPSG:3857", (0, 8399938, 400, 8399538), "x,y\n100,8399738\n200,8399738\n",
+                 50 / math.sqrt(1 - 0.00669438 * 0.75)),
+                ("+proj=longlat +R=1737400", (0, 1, 2, -1), "lon,lat\n0.5,0\n1.5,0\n", math.radians(1737400))):
+            self.gdal("gdal_translate", "-q", "-a_srs", system, "-a_ullr", *corners, "grid.asc", "m.tif")
+            last = self.output_of("profile", "m.tif", table=route).splitlines()[-1]
+            self.assertAlmostEqual(numbers(last)[0][0], metres, delta=0.002)
+        _, errors = self.run_tool("profile", "utm.tif", table="lon,lat\n36.146,-110.998\n")
+        self.assertIn("swapped", errors)
+
     def point_files(self):
         """A lone point, then two lines, each in every format."""
         lone, *vertices = self.gps([(0, 0), (-100, 10), (100, 10), (0, -50), (0, 50)])
@@ -183,6 +197,10 @@ class WithGdal(ToolTest):
             path = self.folder / name
             path.write_bytes(path.read_bytes()[:-40])
             self.assert_refused(1, f"{name}: it ", "sample", *self.ramp, name)
+
+    def test_a_decimal_comma_in_gpx_is_refused(self):
+        self.assert_refused(1, "decimal point", "sample", *self.ramp,
+                            table='<gpx version="1.1"><wpt lat="1,5" lon="1"/></gpx>')
 
     def test_a_geojson_may_name_its_system(self):
         (x, y), = self.gps([(10, 0)], to="EPSG:3857")

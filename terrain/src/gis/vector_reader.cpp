@@ -74,6 +74,19 @@ std::string system_of(OGRLayerH layer) {
   return text != nullptr ? text : "";
 }
 
+/// Programs in some locales write lat="46,5", of which GDAL reads the 46 without a word.
+void check_gpx_numbers(std::string_view text) {
+  for (const std::string_view start : {" lat=\"", " lon=\"", " lat='", " lon='", "<ele>"}) {
+    for (std::size_t at = text.find(start); at != text.npos; at = text.find(start, at + 1)) {
+      const std::size_t end = text.find_first_not_of("0123456789+-.eE \t\r\n", at + start.size());
+      if (end != text.npos && text[end] != (start.back() == '>' ? '<' : start.back())) {
+        refuse_data("it has ", excerpt(text.substr(at)),
+                    ", where GPX needs a number with a decimal point");
+      }
+    }
+  }
+}
+
 class PointGatherer {
  public:
   explicit PointGatherer(std::string_view extension)
@@ -194,9 +207,13 @@ class PointGatherer {
 }  // namespace
 
 PointFile read_with_ogr(Bytes bytes, std::string_view extension) {
+  if (extension == ".gpx") {
+    check_gpx_numbers({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  }
   PointGatherer gatherer(extension);
   with_gdal([&] {
-    constexpr std::array<const char*, 5> drivers = {"GPX", "GeoJSON", "LIBKML", "KML", nullptr};
+    constexpr std::array<const char*, 6> drivers = {"GPX",    "GeoJSON", "GeoJSONSeq",
+                                                    "LIBKML", "KML",     nullptr};
     const MemoryFile file(bytes, "points" + std::string(extension));
     const Dataset dataset(
         gdal().GDALOpenEx(file.name().c_str(), GDAL_OF_VECTOR, drivers.data(), nullptr, nullptr));
