@@ -145,6 +145,21 @@ TEST(Changes, CopiesThatRoundTheSameEditDifferentlyDifferInRevision) {
   EXPECT_NE(revision(copies[0]), revision(copies[1]));
 }
 
+TEST(Changes, CopiesThatSetTheSameZeroStayAlikeWhetherOrNotAMarkLives) {
+  for (const float zero : {0.0F, -0.0F}) {
+    const TestMap map = level_map(-zero);
+    Terrain server = map.build();
+    const Mark held = must(mark(server));
+    must(set_heights(server, {5, 5, 1, 1}, std::array{zero}));
+    const Bytes next = dig(server, 6, 6);
+    std::array peers = {map.build(), world_over(map)};
+    for (Terrain& peer : peers) {
+      must(set_heights(peer, {5, 5, 1, 1}, std::array{zero}));
+      EXPECT_TRUE(apply_changes(peer, next));
+    }
+  }
+}
+
 TEST(Changes, OfAnotherMapAreRefusedEvenIfOnlyItsHeightsDiffer) {
   Terrain server = level_map().build();
   const Bytes dug = dig(server, 5, 5);

@@ -45,8 +45,8 @@ Page page_now(const Grid& grid, PageKey key, const Page& at_mark) {
 
 Changes changes_from(const Grid& grid, const Past& past) {
   Changes changes = {past.revision, grid.ledger().revision, {}};
-  std::optional<PageChange>
-      heights;  // Unchanged, but wanted for their check if what follows is not.
+  // Unchanged heights are sent for their check alone, if other content at their place has changed.
+  std::optional<PageChange> heights;
   for (const auto& [key, before] : past.pages) {
     const Page now = page_now(grid, key, *before);
     const PageChange change = {key, check_of(*before), {places_that_differ(*before, now), now}};

@@ -63,8 +63,7 @@ std::optional<DirtyRegion> try_floats(Grid& grid, const GridRect& samples,
     const bool is_too_far = std::abs(from[index]) > static_cast<float>(greatest_length);
     return !is_too_far & (from[index] != nodata);
   };
-  if (is_reversible(grid.coding) && !grid.ledger().prefers_steps &&
-      accepts_all(heights.size(), is_plain)) {
+  if (Quantiser(grid).stores_heights() && accepts_all(heights.size(), is_plain)) {
     return write_in_place(grid, samples, heights, revision);
   }
   Buffer<float> values(heights.size());

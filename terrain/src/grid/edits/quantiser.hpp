@@ -26,6 +26,11 @@ class Quantiser {
   /// Whether heights go to the nearest 16-bit step, because those are fine.
   bool rounds() const { return rounds_; }
 
+  /// Whether a sample is its height as given, down to the sign of a zero.
+  bool stores_heights() const {
+    return !prefers_steps_ && coding_.scale == 1 && coding_.offset == 0;
+  }
+
   /// Its floor is the nearest step. The bias makes any that 16 bits hold positive.
   double biased_steps(float height) const {
     return (height - static_cast<double>(coding_.offset)) * per_step_ + (0.5 + step_bias);
@@ -33,6 +38,9 @@ class Quantiser {
 
   /// The value for a height. A sample that has that height already keeps its value.
   float value_for(float height, const std::uint32_t* before) const {
+    if (stores_heights()) {
+      return beside_nodata(height);
+    }
     if (before != nullptr && coding_.height_of(float_of(*before)) == height) {
       return float_of(*before);
     }
