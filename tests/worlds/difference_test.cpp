@@ -111,6 +111,36 @@ TEST(Differences, WhatWasEditedInADetachedTileWinsAndIsRemembered) {
   }
 }
 
+TEST(Differences, ALayerEditedOnTheSeamOfADetachedTileReachesItsNeighboursAndStays) {
+  const TestMap map = level_map(SampleType::u16, 1, 10);
+  Terrain whole = map.build();
+  Terrain world = map.build_tiled(16);
+  Terrain tile = must(world.detach({1, 0}));
+  const std::vector wet(17 * 17, 0.5F);
+  must(set_layer(whole, 0, world.tile_samples({1, 0}), wet));
+  must(set_layer(tile, 0, {0, 0, 17, 17}, wet));
+  must(world.attach({1, 0}, std::move(tile)));
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_TRUE(bits_in(world) == bits_in(whole));
+    for (const double x : {15.5, 16.5, 31.5, 32.5}) {
+      EXPECT_EQ(*layer_at(world, 0, x, 8), *layer_at(whole, 0, x, 8)) << x;
+    }
+    must(world.attach({1, 0}, map.build_tile(world, {1, 0})));
+  }
+}
+
+TEST(Differences, ABrushDigsIntoTheGroundOfTheSourceThatTheWorldHasNow) {
+  const TestMap low = level_map(SampleType::f32, 1, 10);
+  const TestMap high = level_map(SampleType::f32, 1, 50);
+  Terrain world = world_over(low);
+  must(raise_ground(world, {1, 1}, -1));
+  must(world.set_source([&](TileIndex index) { return high.build_tile(world, index); }));
+  must(raise_ground(world, {6, 6}, -1));
+  const Terrain whole = filled_in(world, high);
+  EXPECT_EQ(*height_at(whole, 1, 1), 9);
+  EXPECT_EQ(*height_at(whole, 6, 6), 49);
+}
+
 TEST(Clones, AnswerAlikeAndThenGoTheirOwnWays) {
   for (const TestMap& map : maps_of_nine_tiles()) {
     for (const bool tiled : {false, true}) {

@@ -117,6 +117,24 @@ void expect_right_or_not_loaded(const Terrain& world, const Terrain& whole, cons
   }
 }
 
+TEST_F(KnownBounds, HoldOnlyWhileAStreamerReadsTheSameFile) {
+  const TerrainFile file = low_file();
+  const auto with_a_tower = [&](TileIndex index) {
+    Terrain tile = must(file.read_tile(index));
+    if (index.column == 1) {
+      must(set_heights(tile, {8, 8, 1, 1}, std::array{600.0F}));
+    }
+    return tile;
+  };
+  for (const auto& [source, expected] :
+       {std::pair{file.tile_source(), Status::clear}, {with_a_tower, Status::not_loaded}}) {
+    Terrain world = must(file.empty_world());
+    TileStreamer streamer = must(TileStreamer::start(source, {.use_thread = false}));
+    must(streamer.wait_for_tiles(world, std::array{TileIndex{0, 0}}));
+    expect_at_height(world, 500, expected);
+  }
+}
+
 TEST_F(KnownBounds, NeverChangeAnAnswer) {
   Tally answered(0.3);
   for (const TestMap& map : maps_of_nine_tiles()) {

@@ -114,6 +114,31 @@ TEST_P(Streaming, TilesThatTheGameAttachedAreNeverDropped) {
   EXPECT_EQ(attached(), (TileSet{{1, 0}, {6, 6}, {7, 6}}));
 }
 
+TEST_P(Streaming, ANewStreamerDropsTheTilesThatAnEarlierOneLeft) {
+  must(start(20, 2).wait(world, at(8, 8)));
+  ASSERT_EQ(attached().size(), 2U);
+  Terrain copy = must(world.clone());
+  for (Terrain* served : {&world, &copy}) {
+    EXPECT_EQ(must(start(0, 2).wait(*served, at(100, 100))).over_budget, 0U);
+    EXPECT_TRUE(height_at(*served, 100, 100));
+  }
+}
+
+TEST_P(Streaming, ACloneStillReadsTheSourceAfterTheOriginalHasTurnedToFloats) {
+  TestMap narrow = map_of(map.layout, [](int, int) { return 10; });
+  narrow.type = SampleType::u16;
+  const Terrain tiling = must(Terrain::tiled(narrow.layout, narrow.type, 16));
+  sabotage = [&](TileIndex index) { return narrow.build_tile(tiling, index); };
+  world = must(tiling.clone());
+  TileStreamer streamer = start(0, 64);
+  must(streamer.wait(world, at(8, 8)));
+  Terrain copy = must(world.clone());
+  must(raise_ground(world, {8, 8}, -1e4));
+  must(streamer.wait(world, at(24, 8)));
+  ASSERT_EQ(world.sample_type(), SampleType::f32);
+  EXPECT_TRUE(raise_ground(copy, {100, 100}, 1));
+}
+
 TEST_P(Streaming, EditedTilesLeaveAndComeBackWithTheirEdits) {
   TileStreamer streamer = start(0, 2);
   const auto for_each_tile = [&](auto visit) {

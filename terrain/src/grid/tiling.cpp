@@ -5,7 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "grid/edits/ledger.hpp"
+#include "grid/edits/revision.hpp"
+#include "grid/edits/transaction.hpp"
 #include "grid/guarded.hpp"
 
 namespace terrain {
@@ -17,7 +18,7 @@ using detail::text_of;
 
 constexpr std::int32_t smallest_tile = 1 << detail::node_shift(0);
 constexpr std::int32_t largest_tile = 1 << detail::node_shift(detail::largest_tile_level);
-/// The table of tiles is dense, at 32 bytes a tile.
+/// The table of tiles is dense, at some 40 bytes a tile.
 constexpr std::int64_t most_tiles = std::int64_t{1} << 22;
 
 Result<void> check_place(const Grid& grid, TileIndex index) {
@@ -59,6 +60,25 @@ Result<void> check_seams(const Grid& grid, TileIndex index, const Grid& given) {
     });
   });
   return checked;
+}
+
+/// Makes what was edited in a detached tile an edit of the world, and so of the tile's neighbours.
+Result<void> adopt_edits(Grid& world, TileIndex index, const Grid& tile) {
+  if (tile.ledger().differences.empty()) {
+    return {};
+  }
+  const GridRect cells = world.cells_of(index);
+  detail::Transaction transaction(world);
+  for (const auto& [key, edited] : tile.ledger().differences) {
+    const detail::PageKey in_world = key.moved_by(cells.column, cells.row);
+    transaction.write(in_world, {edited.patch.places, read_page(*tile.tile(0), cells, in_world)},
+                      std::nullopt);
+  }
+  return transaction.commit(
+      detail::NextRevision(world.ledger().revision, detail::Operation::attach_edited)
+          .with(index)
+          .with(tile.ledger().revision)
+          .value());
 }
 
 /// The cells along one axis that an interval touches: the first, and how many.
@@ -162,7 +182,7 @@ Result<void> Terrain::set_source(TileSource source) noexcept {
     if (checked) {
       grid_->ledger().own_source =
           source ? std::make_shared<const TileSource>(std::move(source)) : nullptr;
-      grid_->expect_ranges({});
+      forget_source(*grid_);
     }
     return checked;
   });
@@ -184,7 +204,13 @@ Result<void> Terrain::attach(TileIndex index, Terrain&& tile) noexcept {
                               " was edited while it was detached, which a mark could not undo; "
                               "edit the world itself, or let go of its marks");
     }
-    exchange_edits(*grid_, index, *tile.grid_);
+    if (tile.grid_->coding.is_float()) {
+      grid_->widen();
+    }
+    lay_edits_over(*grid_, index, *tile.grid_);
+    if (auto adopted = adopt_edits(*grid_, index, *tile.grid_); !adopted) {
+      return adopted;
+    }
     // The husk is destroyed before anything can query it.
     const Terrain husk(std::move(tile));
     std::unique_ptr<detail::Tile> storage = husk.grid_->exchange({0, 0}, nullptr);

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <system_error>
 #include <unordered_map>
 #include <utility>
@@ -12,6 +13,7 @@
 
 #include "grid/edits/ledger.hpp"
 #include "grid/guarded.hpp"
+#include "grid/tile_source.hpp"
 #include "streaming/tile_worker.hpp"
 #include "terrain/streaming.hpp"
 
@@ -68,27 +70,10 @@ void note_change(TileIndex index, std::vector<TileIndex>& list, std::vector<Tile
   }
 }
 
-/// The host's source, which the worker shares with the world's edits.
-class SharedSource {
- public:
-  explicit SharedSource(TileSource source) : source_(std::move(source)) {}
-
-  Result<Terrain> take(TileIndex index) {
-    std::unique_lock lock(mutex_);
-    Result<Terrain> tile = source_(index);
-    lock.unlock();
-    // The world would do this itself, but during a frame.
-    if (tile && gives_floats && tile->grid().has_cell(0, 0)) {
-      tile->grid().widen();
-    }
-    return tile;
-  }
-
-  std::atomic<bool> gives_floats = false;
-
- private:
-  TileSource source_;
-  std::mutex mutex_;
+/// The host's source, which the worker shares with the world's edits, one call at a time.
+struct SharedSource {
+  TileSource source;
+  std::mutex mutex;
 };
 
 }  // namespace
@@ -97,10 +82,14 @@ class TileStreamer::State {
  public:
   State(TileSource source, const StreamingOptions& options)
       : options_(options),
-        shared_(std::make_shared<SharedSource>(std::move(source))),
-        source_(std::make_shared<const TileSource>(
-            [shared = shared_](TileIndex index) { return shared->take(index); })),
-        worker_(*source_, options.use_thread) {}
+        shared_(std::make_shared<SharedSource>()),
+        source_(std::make_shared<const TileSource>([shared = shared_](TileIndex index) {
+          const std::lock_guard lock(shared->mutex);
+          return shared->source(index);
+        })),
+        worker_([this](TileIndex index) { return prepare(index); }, options.use_thread) {
+    shared_->source = std::move(source);
+  }
 
   double radius() const { return options_.radius; }
 
@@ -145,6 +134,16 @@ class TileStreamer::State {
 
   Record& record_of(TileIndex index) { return records_[grid_->slot_of(index)]; }
 
+  /// On the worker's thread.
+  Result<Terrain> prepare(TileIndex index) const {
+    Result<Terrain> tile = (*source_)(index);
+    // The world would do this itself, but during a frame.
+    if (tile && world_stores_floats_ && tile->grid().has_cell(0, 0)) {
+      tile->grid().widen();
+    }
+    return tile;
+  }
+
   Result<void> check_call(const Grid& grid, std::span<const TileIndex> tiles) {
     if (grid_ != nullptr && grid_ != &grid) {
       return detail::invalid_argument("a streamer serves one world; start another for this one");
@@ -163,8 +162,16 @@ class TileStreamer::State {
       return;
     }
     detail::Ledger& ledger = grid.ledger();
-    ledger.streamers_source = source_;
-    shared_->gives_floats = grid.coding.is_float();
+    if (ledger.streamers_source.lock() != source_) {
+      const bool knows_bounds =
+          ledger.own_source && detail::read_the_same_file(*ledger.own_source, shared_->source);
+      if (!knows_bounds) {
+        forget_source(grid);
+      }
+      ledger.streamers_source = source_;
+    }
+    world_stores_floats_ = grid.coding.is_float();
+    // Tiles that we did not attach are ours to drop if an earlier streamer or an edit brought them.
     if (voids_filled_ != ledger.voids_filled) {
       detail::for_each_in(grid.all_tiles(), [&](std::int32_t column, std::int32_t row) {
         if (can_drop({column, row})) {
@@ -181,7 +188,7 @@ class TileStreamer::State {
            grid_->ledger().is_replaceable[slot];
   }
 
-  /// A tile that only an edit has brought in has no need yet, so its slot breaks the tie.
+  /// A tile that we have never wanted has no need yet, so its slot breaks the tie.
   std::pair<std::uint64_t, std::size_t> place_in_line(TileIndex index) {
     return {record_of(index).need, grid_->slot_of(index)};
   }
@@ -312,7 +319,7 @@ class TileStreamer::State {
   const Grid* grid_ = nullptr;
   std::unordered_map<std::size_t, Record> records_;  ///< By slot, of every tile ever wanted.
   std::map<std::pair<std::uint64_t, std::size_t>, TileIndex> held_;  ///< Ours to drop, by need.
-  std::uint64_t voids_filled_ = 0;
+  std::optional<std::uint64_t> voids_filled_;  ///< When we last looked for tiles to hold.
   std::vector<TileIndex> wanted_;
   std::uint64_t clock_ = 0;
   std::uint64_t call_ = 0;  ///< The clock when this call began.
@@ -323,6 +330,7 @@ class TileStreamer::State {
   std::vector<TileIndex> detached_;
   bool changes_told_ = false;
 
+  std::atomic<bool> world_stores_floats_ = false;
   std::shared_ptr<SharedSource> shared_;
   std::shared_ptr<const TileSource> source_;  ///< The world may use it for as long as we live.
   detail::TileWorker worker_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "grid/edits/revision.hpp"
 #include "grid/guarded.hpp"
 #include "grid/tile_source.hpp"
 
@@ -34,12 +33,6 @@ void for_each_difference(Differences& differences, const GridRect& cells, Visit 
   }
 }
 
-/// A tile's key as the world counts it, or with a `sign` of −1 the reverse.
-PageKey shifted(PageKey key, const GridRect& cells, int sign) {
-  return {key.row + sign * (cells.row >> page_shift),
-          key.column + sign * (cells.column >> page_shift), key.content};
-}
-
 PlaceMask edited_places(const Grid& grid, PageKey key) {
   const auto found = grid.ledger().differences.find(key);
   return found == grid.ledger().differences.end() ? 0 : found->second.patch.places;
@@ -47,7 +40,8 @@ PlaceMask edited_places(const Grid& grid, PageKey key) {
 
 PlaceMask overriding_places(const Grid& world, const GridRect& cells, const Grid& tile,
                             PageKey key) {
-  return edited_places(world, key) & ~edited_places(tile, shifted(key, cells, -1));
+  const PageKey in_tile = key.moved_by(-cells.column, -cells.row);
+  return edited_places(world, key) & ~edited_places(tile, in_tile);
 }
 
 }  // namespace
@@ -176,27 +170,15 @@ void lay_edits_over(const Grid& world, TileIndex index, Grid& tile) {
   tile.refresh({0, 0});
 }
 
-void exchange_edits(Grid& world, TileIndex index, Grid& tile) {
+void forget_source(Grid& world) noexcept {
+  world.expect_ranges({});
   Ledger& ledger = world.ledger();
-  const GridRect cells = world.cells_of(index);
-  for (const auto& [key, own] : tile.ledger().differences) {
-    ledger.differences.try_emplace(shifted(key, cells, 1));
-  }
-  if (tile.coding.is_float()) {
-    world.widen();
-  }
-  lay_edits_over(world, index, tile);
-
-  // Nothing fails from here on.
-  for (const auto& [key, own] : tile.ledger().differences) {
-    const PageKey in_world = shifted(key, cells, 1);
-    keep_patch(world, in_world, {own.patch.places, read_page(*tile.tile(0), cells, in_world)});
-  }
-  if (!tile.ledger().differences.empty()) {
-    ledger.revision = NextRevision(ledger.revision, Operation::attach_edited)
-                          .with(index)
-                          .with(tile.ledger().revision)
-                          .value();
+  ledger.history.prune();
+  for (auto& entry : ledger.differences) {
+    // A mark needs its pages whole, to compare them and to put them back.
+    entry.second.is_whole &= std::ranges::any_of(
+        ledger.history.periods,
+        [&](const History::Period& period) { return period.earlier.contains(entry.first); });
   }
 }
 

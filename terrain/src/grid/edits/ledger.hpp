@@ -86,8 +86,9 @@ bool overrides(const Grid& world, TileIndex index, const Grid& tile, std::int32_
 /// was edited in the tile while it was detached stays. If it throws, no height has changed.
 void lay_edits_over(const Grid& world, TileIndex index, Grid& tile);
 
-/// The same for a tile that is about to be attached, whose own edits become the world's.
-void exchange_edits(Grid& world, TileIndex index, Grid& tile);
+/// For a world whose tiles will come from elsewhere: drops what it knew of the missing ones' bounds
+/// and unedited ground.
+void forget_source(Grid& world) noexcept;
 
 /// A tile from a source, checked and with the world's edits.
 Result<Terrain> fetch_tile(const Grid& world, TileIndex index, const TileSource& source);

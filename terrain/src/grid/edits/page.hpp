@@ -38,6 +38,10 @@ struct PageKey {
   GridRect places() const {
     return {column * page_width, row * page_width, page_width, page_width};
   }
+  /// By whole pages, given in places.
+  PageKey moved_by(std::int32_t columns, std::int32_t rows) const {
+    return {row + rows / page_width, column + columns / page_width, content};
+  }
   PageKey heights() const { return {row, column, Content::heights}; }
 
   std::int32_t row = 0;

@@ -8,6 +8,7 @@
 
 #include "grid/edits/ledger.hpp"
 #include "grid/option_names.hpp"
+#include "grid/tile_source.hpp"
 #include "io/baked/tile_record.hpp"
 #include "io/byte_source.hpp"
 #include "io/refusal.hpp"
@@ -331,7 +332,8 @@ Result<Terrain> TerrainFile::read_tile(TileIndex index) const noexcept {
 }
 
 TileSource TerrainFile::tile_source() const {
-  return [file = *this](TileIndex index) { return file.read_tile(index); };
+  return detail::FileSource{[file = *this](TileIndex index) { return file.read_tile(index); },
+                            state_.get()};
 }
 
 Result<Terrain> TerrainFile::read(const GridRect& samples) const noexcept {
