@@ -272,12 +272,14 @@ TEST_F(TerrainFiles, ALatecomerLoadsASaveAndCarriesOnFromItsRevision) {
   const TestMap map = maps_of_nine_tiles().front();
   Terrain server = map.build();
   must(raise_ground(server, {5, 5, 4}, -1e4));
+  must(set_layer(server, 0, {8, 8, 1, 1}, std::array{-0.0F}));
   must(save(server, path, {.tile_cells = 16}));
   Terrain client = must(must(TerrainFile::open(path)).empty_world());
   must(set_revision(client, revision(server)));
 
   const Mark saved = must(mark(server));
   must(raise_ground(server, {8, 8, 4}, 1));
+  must(set_layer(server, 0, {8, 8, 1, 1}, std::array{1.0F}));
   must(apply_changes(client, must(changes_since(server, saved))));
   must(save(client, folder / "client.terrain"));
   EXPECT_TRUE(answer_alike(must(load(folder / "client.terrain")), server, map));

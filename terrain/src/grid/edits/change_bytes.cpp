@@ -122,9 +122,11 @@ Error bad_data(const std::string& message) { return {ErrorCode::bad_data, messag
 }  // namespace
 
 std::uint32_t check_of(const Page& page) {
+  // A saved file drops a layer that is all zeros, and with it their signs.
+  constexpr auto negative_zero = std::bit_cast<std::uint32_t>(-0.0F);
   Fnv hash;
   for (const std::uint32_t value : page) {
-    hash.add(value, 4);
+    hash.add(value == negative_zero ? 0 : value, 4);
   }
   return static_cast<std::uint32_t>(hash.value() >> 32U);
 }
