@@ -37,12 +37,7 @@ MapStatistics statistics_of(const Answer<HeightRange>& heights, std::uint64_t vo
 void require(const Result<void>& allowed, std::string_view path, std::string_view purpose,
              std::string_view need) {
   if (!allowed) {
-    const std::string start = fmt::format("{}: {} needs {}, but ", path, purpose, need);
-    Error error = allowed.error();
-    error.message.insert(0, start);
-    std::ranges::for_each(error.options,
-                          [&](OptionMention& option) { option.offset += start.size(); });
-    throw Failure(error);
+    throw Failure(allowed.error(), fmt::format("{}: {} needs {}, but ", path, purpose, need));
   }
 }
 

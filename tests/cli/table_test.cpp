@@ -137,8 +137,9 @@ TEST(Table, AnEmptyCoordinateIsAMiss) {
 
 TEST(Table, AWordForAGapIsAMiss) {
   for (const std::string gap : {"NA", "#N/A", "null", "NULL", "N/A", "None", "\\N", "#DIV/0!"}) {
+    const std::string both = std::string(gap).append(",").append(gap);
     expect_outputs({{"x,y\n" + gap + ",1\n1,2\n", "x,y,sum\n" + gap + ",1,\n1,2,12\n"},
-                    {gap + "," + gap + "\n1,2\n", gap + "," + gap + ",\n1,2,12\n"},
+                    {both + "\n1,2\n", both + ",\n1,2,12\n"},
                     {"1 " + gap + "\n", "1 " + gap + " nan\n"}});
   }
 }

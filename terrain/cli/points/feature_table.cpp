@@ -41,6 +41,23 @@ std::string header_of(const std::vector<std::string>& axes, const PointFile& fil
   return header.substr(1) + '\n';
 }
 
+/// Attributes may be named like coordinates too, so the inputs are not left to be guessed.
+std::vector<std::string> columns_for(const InputSchema& schema,
+                                     const std::vector<std::string>& axes) {
+  const bool has_height = axes.size() == 3;
+  std::vector<std::string> columns;
+  for (const std::string& input : schema.names) {
+    if (input == "x" || input == schema.north()) {
+      columns.push_back(axes[input == "x" ? 0 : 1]);
+    } else if (input == schema.up() && has_height) {
+      columns.push_back(axes[2]);
+    } else if (columns.size() < schema.required()) {
+      columns.push_back(input == schema.up() ? "elevation" : input);
+    }
+  }
+  return columns;
+}
+
 }  // namespace
 
 FeatureTable table_of(const PointFile& file, const InputSchema& schema) {
@@ -51,7 +68,7 @@ FeatureTable table_of(const PointFile& file, const InputSchema& schema) {
   const auto has_height = [](const FilePoint& point) { return !std::isnan(point.position.z()); };
   axes.resize(std::ranges::any_of(file.points, has_height) ? 3 : 2);
 
-  FeatureTable table = {header_of(axes, file), {}};
+  FeatureTable table = {header_of(axes, file), columns_for(schema, axes)};
   for (const FilePoint& point : file.points) {
     std::array<FieldText, 3> texts{};
     write_doubles({point.position.data(), 3}, '.', texts.data());
@@ -63,16 +80,6 @@ FeatureTable table_of(const PointFile& file, const InputSchema& schema) {
       append_field(table.text, field < record.size() ? record[field] : "");
     }
     table.text += '\n';
-  }
-
-  // Attributes may be named like coordinates too, so the inputs are not left to be guessed.
-  for (const std::string& input : schema.names) {
-    const std::size_t axis =
-        input == "x" ? 0 : (input == schema.north() ? 1 : (input == schema.up() ? 2 : 3));
-    if (axis >= axes.size() && table.columns.size() >= schema.required()) {
-      break;
-    }
-    table.columns.push_back(axis < axes.size() ? axes[axis] : (axis == 2 ? "elevation" : input));
   }
   return table;
 }

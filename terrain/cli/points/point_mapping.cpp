@@ -16,7 +16,8 @@ bool is_same_unit(double metres, double other) { return std::abs(metres / other 
 /// In metres, if the map states any unit.
 std::optional<double> height_unit_of(const Layout& layout) {
   const Georeference* const place = layout.georeference.get();
-  if (place != nullptr && !(place->system.empty() && place->height_unit.name.empty() && place->ground_unit.name.empty())) {
+  if (place != nullptr && !(place->system.empty() && place->height_unit.name.empty() &&
+                            place->ground_unit.name.empty())) {
     return place->height_unit.metres;
   }
   return layout.units == Units::degrees ? std::optional(1.0) : std::nullopt;

@@ -143,7 +143,7 @@ void Profiler::report_steps(const Waypoint& end, const Answer<Triangle>& triangl
 Answer<Triangle> Profiler::triangle_under(const Waypoint& point) const {
   const double x = edge_.onto_x(point.x);
   const double y = edge_.onto_y(point.y);
-  if (const Answer<Triangle> loaded = triangle_at(map_.terrain(), x, y);
+  if (Answer<Triangle> loaded = triangle_at(map_.terrain(), x, y);
       loaded.status() != Status::not_loaded) {
     return loaded;
   }

@@ -248,7 +248,7 @@ std::string ColumnNames::not_found(std::span<const std::string_view> fields) con
       return "found no column named " + listed(names_for(schema_, input, pair));
     }
   }
-  const std::string text =
+  std::string text =
       "found no columns named " + joined_names(std::span(schema_.names).first(required()));
   if (!schema_.geographic) {
     return text;

@@ -8,6 +8,19 @@
 #include "table/record.hpp"
 
 namespace terrain::cli {
+namespace {
+
+bool is_number(std::string_view field, bool in_degrees) {
+  const std::optional<Coordinate> number = coordinate_in(field, in_degrees);
+  return number && !std::isnan(number->value);
+}
+
+/// 0 if it has none, or one that may group thousands.
+char certain_mark_in(std::string_view number, bool in_degrees) {
+  return !in_degrees && may_group_thousands(number) ? '\0' : mark_in(number);
+}
+
+}  // namespace
 
 std::optional<char> find_decimal_mark(std::string_view records, const InputSchema& schema,
                                       const Heading& heading) {
@@ -22,11 +35,10 @@ std::optional<char> find_decimal_mark(std::string_view records, const InputSchem
                                                   heading.positions.begin());
       const bool is_input = input < heading.positions.size();
       const bool in_degrees = is_input && heading.holds_degrees(schema, input);
-      const std::optional<Coordinate> number = coordinate_in(field, in_degrees);
-      if (!number || std::isnan(number->value)) {
+      if (!is_number(field, in_degrees)) {
         continue;
       }
-      const char certain_mark = !in_degrees && may_group_thousands(field) ? '\0' : mark_in(field);
+      const char certain_mark = certain_mark_in(field, in_degrees);
       if (!is_input) {
         mark_of_other_columns = certain_mark != '\0' ? certain_mark : mark_of_other_columns;
         continue;

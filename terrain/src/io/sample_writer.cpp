@@ -73,6 +73,14 @@ float terrarium_height(Rgb<std::uint8_t> pixel) {
   return static_cast<float>(steps) / 256;
 }
 
+float tile_height(Rgb<std::uint8_t> pixel, bool is_terrarium) {
+  return is_terrarium ? terrarium_height(pixel) : terrain_rgb_height(pixel);
+}
+
+bool is_clear(const std::byte* pixel, int alpha) {
+  return alpha != PixelFormat::absent && pixel[alpha] == std::byte{0};
+}
+
 /// Voids become NaN. They are compared in the file's own type, which may be finer than a float.
 template <class Value>
 void store_floats(const SampleRule& rule, const std::byte* values, std::span<float> samples) {
@@ -226,17 +234,10 @@ void SampleWriter::reduce(Run run, const std::byte* pixels) {
       return;
     }
     const int alpha = alpha_of_tile(raster_.format, expanded_);
-    const auto unpack_with = [&](auto height_of) {
-      store_each<Value>(run, pixels, [=](const std::byte* pixel) {
-        const bool is_clear = alpha != PixelFormat::absent && pixel[alpha] == std::byte{0};
-        return is_clear ? void_sample : height_of(colour(pixel));
-      });
-    };
-    if (rule_.reduction == Reduction::terrarium) {
-      unpack_with([](Rgb<Value> rgb) { return terrarium_height(rgb); });
-    } else {
-      unpack_with([](Rgb<Value> rgb) { return terrain_rgb_height(rgb); });
-    }
+    const bool is_terrarium = rule_.reduction == Reduction::terrarium;
+    store_each<Value>(run, pixels, [=](const std::byte* pixel) {
+      return is_clear(pixel, alpha) ? void_sample : tile_height(colour(pixel), is_terrarium);
+    });
   }
 }
 
