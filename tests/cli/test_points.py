@@ -228,11 +228,12 @@ class WithGdal(ToolTest):
         self.gdal("gdal_translate", "-q", "-of", "AAIGrid", tiff, "a.asc")
         self.gdal("gdal_translate", "-q", "-of", "VRT", tiff, "v.vrt")
         self.gdal("gdalbuildvrt", "-q", "outer.vrt", "v.vrt")
+        self.gdal("gdalbuildvrt", "-q", "a.vrt", "a.asc")
         (self.folder / "tiles").mkdir()
         shutil.copy(self.folder / tiff, self.folder / "tiles")
         for number, (source, name) in enumerate((
                 (["a.asc"], "a.prj"), (["outer.vrt"], tiff), (["tiles"], f"tiles/{tiff}"),
-                ([tiff, "--holes", "a.asc"], "a.prj"))):
+                ([tiff, "--holes", "a.asc"], "a.prj"), (["a.vrt"], "a.prj"))):
             (self.folder / f"{number}.terrain").symlink_to(name)
             self.assert_refused(2, "would replace", "sample", *source, "-o", name)
             self.assert_refused(2, "would replace", "bake", *source, "-o", f"{number}.terrain")

@@ -149,6 +149,18 @@ bool may_have_sidecars(MapFormat format, const LoadOptions& options) {
          (!options.preset && std::ranges::count(pictures, format) != 0);
 }
 
+/// GDAL lists neither those that we read for it, nor those of a VRT's sources.
+void list_sidecars(const Sidecars& own, Raster& raster) {
+  std::vector<std::string> names = own.names;
+  for (const std::string& name : raster.other_files) {
+    const std::filesystem::path source = path_from_text(name);
+    if (std::error_code absent; raster.driver == "VRT" && is_regular_file(source, absent)) {
+      std::ranges::copy(Sidecars(ByteSource(source, 0)).names, std::back_inserter(names));
+    }
+  }
+  std::ranges::copy(names, std::back_inserter(raster.other_files));
+}
+
 }  // namespace
 
 bool is_left_to_gdal(ByteSource& source, const LoadOptions& options) {
@@ -174,7 +186,7 @@ std::unique_ptr<RasterReader> open_raster(ByteSource& source, const LoadOptions&
       refuse_unknown(source.head(64));
     }
   }
-  std::ranges::copy(sidecars.names, std::back_inserter(reader->raster.other_files));
+  list_sidecars(sidecars, reader->raster);
   std::optional<FilePlace>& place = reader->raster.georeference;
   if (place && place->system.empty() && !sidecars.projection.empty() && !options.crs) {
     read_projection(sidecars.projection, *place);
