@@ -40,7 +40,9 @@ else()
   run(${git} add --all)
   run(${git} commit --no-verify --message=Snapshot)
   set(options -DTERRAIN_GIT_URL=file://${work}/origin
-    -DTERRAIN_PRECOMPILE_HEADERS=ON -DTERRAIN_WITH_TIFF=OFF -DTERRAIN_WITH_OPENEXR=OFF)
+    -DTERRAIN_PRECOMPILE_HEADERS=ON -DTERRAIN_WITH_TIFF=OFF -DTERRAIN_WITH_OPENEXR=OFF
+    -DTERRAIN_WITH_GDAL=OFF)
+  set(HAS_GDAL OFF)
 endif()
 
 # A fetched library is compiled with these flags too, and has to undo them.
@@ -66,6 +68,20 @@ set(expected "${output}")
 run(${work}/bin/host_probe ${island})
 if(NOT output STREQUAL expected)
   fail("The host's results differ. It printed:\n${output}\nThe project's build printed:\n${expected}")
+endif()
+
+# The installed copy finds GDAL by itself, and the fetched one, built without it, says so.
+file(WRITE ${work}/placed.pgm "P5 2 2 255\nabcd")
+file(WRITE ${work}/placed.pgm.aux.xml "<PAMDataset><SRS>EPSG:32612</SRS></PAMDataset>")
+file(WRITE ${work}/placed.wld "10\n0\n0\n-10\n500005\n4000015\n")
+run(${work}/bin/host_probe --place placed.pgm)
+if(HAS_GDAL)
+  set(expected "UTM zone 12N .* at 500005")
+else()
+  set(expected "needs GDAL.* terrain bake")
+endif()
+if(NOT output MATCHES "${expected}")
+  fail("For a georeferenced picture the host printed:\n${output}")
 endif()
 
 file(REMOVE_RECURSE ${work})

@@ -129,9 +129,23 @@ bool keeps_its_rows(const Terrain& island, const char* path) {
   return is_kept;
 }
 
+/// Prints where a georeferenced map starts, or why this build cannot tell.
+void print_place(const char* path) {
+  if (const auto map = terrain::load(path)) {
+    std::printf("%s at %.0f\n", map->layout().georeference->system_name.c_str(),
+                map->layout().origin_x);
+  } else {
+    std::puts(map.error().message.c_str());
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
+  if (argc == 3 && std::string_view(argv[1]) == "--place") {
+    print_place(argv[2]);
+    return 0;
+  }
   stbi_set_flip_vertically_on_load(1);
   const char* const path = argc == 2 ? argv[1] : "";
   const auto unscaled = terrain::load(path);
