@@ -26,6 +26,7 @@ struct Proj {
   TERRAIN_IMPORT(proj_create_geographic_crs_from_datum);
   TERRAIN_IMPORT(proj_create_projected_crs);
   TERRAIN_IMPORT(proj_crs_get_coordinate_system);
+  TERRAIN_IMPORT(proj_crs_get_coordoperation);
   TERRAIN_IMPORT(proj_crs_get_datum_forced);
   TERRAIN_IMPORT(proj_crs_get_geodetic_crs);
   TERRAIN_IMPORT(proj_crs_get_sub_crs);

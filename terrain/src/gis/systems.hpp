@@ -33,12 +33,16 @@ enum class Direction : std::uint8_t { forward, backward };
 class Transformer {
  public:
   Transformer(const std::string& from, const std::string& to);
+  /// From the degrees under a system to the system. Nothing if it is on no planet.
+  static std::optional<Transformer> projection_of(const std::string& system);
 
   /// In place. A point that has no image becomes NaN.
   void apply(Direction direction, std::span<double> xs, std::span<double> ys);
 
  private:
   struct Operation;
+
+  explicit Transformer(std::shared_ptr<Operation> operation) : operation_(std::move(operation)) {}
 
   std::shared_ptr<Operation> operation_;
 };

@@ -53,6 +53,9 @@ std::string local_plane(const std::string& /*degrees*/, double /*longitude*/, do
 Transformer::Transformer(const std::string& /*from*/, const std::string& /*to*/) {
   refuse_system();
 }
+std::optional<Transformer> Transformer::projection_of(const std::string& /*system*/) {
+  refuse_system();
+}
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is not static with GDAL.
 void Transformer::apply(Direction /*direction*/, std::span<double> /*xs*/,
                         std::span<double> /*ys*/) {

@@ -25,14 +25,13 @@ class TileReader {
   TileReader(detail::SourcePointer source, const LoadOptions& options, std::int32_t tile_cells)
       : source_(std::move(source)),
         allocator_(options.allocator),
-        tiling_(detail::value_or_refuse(
-            Terrain::tiled(source_->header.layout, source_->header.type, tile_cells))),
+        tile_cells_(tile_cells),
         masks_(detail::open_masks(options, source_->header.layout)) {}
 
   Result<Terrain> read(TileIndex index) noexcept {
     return detail::reporting(source_->header.name, [&]() -> Result<Terrain> {
-      const GridRect samples = tiling_.tile_samples(index);
-      if (detail::is_empty(samples)) {
+      const GridRect samples = samples_in(index);
+      if (detail::is_empty(detail::cells_within(samples))) {
         detail::refuse_option("it has no ", detail::text_of(index));
       }
       const std::lock_guard lock(mutex_);
@@ -46,10 +45,10 @@ class TileReader {
   }
 
   /// Those that lie between the files of a folder.
-  std::vector<TileIndex> void_tiles() const {
+  std::vector<TileIndex> void_tiles(const Terrain& world) const {
     std::vector<TileIndex> voids;
-    detail::for_each_in(tiling_.grid().all_tiles(), [&](std::int32_t column, std::int32_t row) {
-      if (masks_.empty() && !source_->covers(tiling_.tile_samples({column, row}))) {
+    detail::for_each_in(world.grid().all_tiles(), [&](std::int32_t column, std::int32_t row) {
+      if (masks_.empty() && !source_->covers(world.tile_samples({column, row}))) {
         voids.push_back({column, row});
       }
     });
@@ -57,9 +56,20 @@ class TileReader {
   }
 
  private:
+  GridRect samples_in(TileIndex index) const {
+    const Layout& world = source_->header.layout;
+    if (!detail::contains({0, 0, world.columns / tile_cells_ + 1, world.rows / tile_cells_ + 1},
+                          {index.column, index.row, 1, 1})) {
+      return {};
+    }
+    return detail::intersection(
+        {index.column * tile_cells_, index.row * tile_cells_, tile_cells_ + 1, tile_cells_ + 1},
+        detail::all_samples(world));
+  }
+
   detail::SourcePointer source_;
   Allocator allocator_;
-  Terrain tiling_;
+  std::int32_t tile_cells_;
   std::vector<detail::MaskReader> masks_;
   std::mutex mutex_;
 };
@@ -128,7 +138,7 @@ Result<TiledMap> in_tiles(MapFile file, std::int32_t tile_cells) noexcept {
       if (file.options().store_floats) {
         detail::value_or_refuse(store_floats(world));
       }
-      const std::vector<TileIndex> voids = reader->void_tiles();
+      const std::vector<TileIndex> voids = reader->void_tiles(world);
       for (const TileIndex index : voids) {
         world.grid().ledger().is_replaceable[world.grid().slot_of(index)] = true;
       }
