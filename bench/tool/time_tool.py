@@ -129,23 +129,24 @@ def beside_gmt(bench):
 def geotiff(bench):
     """A few points from a large file, where reading no more than they need is all that counts."""
     dem, points = bench.large_geotiff(), bench.folder / "ten-points.txt"
-    places = random.Random(1)
-    points.write_text("".join(f"{places.uniform(490001, 509999):.2f} "
-                              f"{places.uniform(4000001, 4019999):.2f}\n" for _ in range(10)))
-    commands = {"gdallocationinfo -valonly -geoloc": ["gdallocationinfo", "-valonly", "-geoloc", dem],
-                "sample --method nearest": [bench.programs / "terrain", "sample", dem, "--new-only",
-                                            "--method", "nearest"]}
-    runs, heights = {name: [] for name in commands}, {}
-    for _, (name, command) in itertools.product(range(10), commands.items()):
-        runs[name].append(bench.measure(command, 1, bench.output, points))
-        heights[name] = [float(line) for line in bench.output.read_text().split()]
-    theirs, ours = (min(measured) for measured in runs.values())
-    for name, (seconds, megabytes) in zip(commands, (theirs, ours)):
-        print(f"{name:58}{seconds * 1e3:7.1f} ms{megabytes:6.0f} MB")
-    print(f"That is {ours[0] / theirs[0]:.2f} of its time; the target is at most 1.5, in 200 MB.")
-    first, second = heights.values()
-    if first != second or len(first) != 10:
-        sys.exit(f"The heights differ: {heights}")
+    for theirs, ours, xs, ys in (
+            (["-wgs84"], ["--points-crs", "EPSG:4326"], (-111.1, -110.9), (36.15, 36.32)),
+            (["-geoloc"], [], (490001, 509999), (4000001, 4019999))):
+        places = random.Random(1)
+        points.write_text("".join(f"{places.uniform(*xs):.7f} {places.uniform(*ys):.7f}\n"
+                                  for _ in range(10)))
+        commands = (["gdallocationinfo", "-valonly", *theirs, dem],
+                    [bench.programs / "terrain", "sample", dem, "--new-only", "--method", "nearest",
+                     *ours])
+        runs, heights = ([], []), [None, None]
+        for _, side in itertools.product(range(10), (0, 1)):
+            runs[side].append(bench.measure(commands[side], 1, bench.output, points))
+            heights[side] = [float(line) for line in bench.output.read_text().split()]
+        (peer, peer_memory), (seconds, memory) = map(min, runs)
+        print(f"gdallocationinfo {theirs[0]:8}{peer * 1e3:6.0f} ms{peer_memory:4.0f} MB;  sample"
+              f"{seconds * 1e3:6.0f} ms{memory:4.0f} MB  {seconds / peer:.2f}x its time, target 1.5x")
+        if heights[0] != heights[1] or len(heights[0]) != 10:
+            sys.exit(f"The heights differ: {heights}")
 
 
 def scaling(bench):
