@@ -35,6 +35,19 @@ class PythonTest(unittest.TestCase):
             assert_allclose(heights, points @ (2, 3), atol=1e-4)
         assert_array_equal(self.plane.heights_at([1, 2], 5), [17, 19])
 
+    def test_normals_and_rays_are_right_or_refused_with_the_option_that_helps(self):
+        with tempfile.TemporaryDirectory() as folder:
+            grid = Path(folder) / "a.asc"
+            grid.write_text("ncols 2 nrows 2 xllcenter 7 yllcenter 0 cellsize 0.001\n0 111.32\n0 111.32")
+            with self.assertRaisesRegex(TerrainError, "crs="):
+                Terrain.load(grid).surfaces_at(7, 0)
+            degrees = Terrain.load(grid, crs="EPSG:4326")
+            assert_allclose(degrees.surfaces_at(7, 0)[1], (-0.5**0.5, 0, 0.5**0.5), atol=1e-5)
+            with self.assertRaisesRegex(TerrainError, "metric="):
+                degrees.raycasts((7, 0, 200), (0, 0, -400))
+            metric = Terrain.load(grid, crs="EPSG:4326", metric=True)
+            assert_allclose(metric.raycasts((0, 0, 200), (0, 0, -400))["point"][2], 55.66, atol=1e-3)
+
     def test_heights_go_into_an_array_only_if_it_fits(self):
         out = np.zeros(4, "f4")
         self.plane.heights_at([1, 2], 5, out=out[:2])

@@ -69,6 +69,8 @@ TEST_F(Formats, AreReadFromMemoryUnlessTheyNameOtherFiles) {
 }
 
 TEST_F(Formats, AreReadInTheirArchives) {
+  expect_tilted(
+      load(pack("a.nc.gz", {write("a.nc", {.driver = "netCDF", .options = {"FORMAT=NC4"}})})));
   expect_tilted(load(pack("a.tif.gz", {write("a.tif")})));
   expect_tilted(
       load(pack("aster.zip", {write("x_dem.tif"),

@@ -71,6 +71,20 @@ class Descriptions(GisTest):
 
 
 class Landscapes(GisTest):
+    def test_gps_points_land_in_the_pixels_that_gdal_finds(self):
+        def run(*command, rows):
+            return subprocess.check_output(command, input=rows, cwd=self.folder, text=True)
+
+        self.ascii_grid("ramp.asc", [[4 * row + column for column in range(4)] for row in range(4)])
+        for system in "EPSG:32612", "EPSG:3857", "EPSG:2222", "EPSG:23031":
+            dem = self.write("dem.vrt", vrt("ramp.asc", system=system))
+            pixels = "".join(f"{column + 0.1} {row + 0.9}\n" for row in range(4) for column in range(4))
+            gps = run("gdaltransform", dem, "-t_srs", "EPSG:4326", "-output_xy", rows=pixels)
+            ours = self.output_of("sample", dem, "--new-only", "--method", "nearest",
+                                  "--points-crs", "EPSG:4326", table=gps)
+            self.assertEqual(ours, run("gdallocationinfo", "-valonly", "-wgs84", dem, rows=gps))
+            self.assertEqual(numbers(ours), [[pixel] for pixel in range(16)])
+
     def test_a_metric_srtm_tile_can_be_walked_on(self):
         # It rises by 100 m in each 30 seconds of arc towards the north, which are 926.3 m.
         heights = [100 * (120 - row) for row in range(121) for _ in range(121)]
@@ -82,6 +96,17 @@ class Landscapes(GisTest):
             self.assert_close([height, slope], [6000, math.degrees(math.atan(100 / 926.3))], 0.1)
             self.assertIn("grounded", self.output_of("walk", "land.terrain", "--start", "0,0",
                                                      table="3,0,0\n3,0,0\n"))
+
+
+class MapTiles(GisTest):
+    def test_a_webp_tile_is_unpacked_only_if_it_is_lossless(self):
+        (self.folder / "tile.ppm").write_bytes(b"P6 2 2 255\n" + bytes([1, 150, 99]) * 4)
+        for lossless in "YES", "NO":
+            subprocess.run(["gdal_translate", "-q", "-co", f"LOSSLESS={lossless}", "tile.ppm",
+                            f"{lossless}.webp"], cwd=self.folder, check=True)
+        options = ["--encoding", "terrain-rgb", "--new-only"]
+        self.assertEqual(self.output_of("sample", "YES.webp", *options, table="1,1\n"), "403.5\n")
+        self.assert_refused(1, "lossy compression", "sample", "NO.webp", *options)
 
 
 class LargeMaps(GisTest):

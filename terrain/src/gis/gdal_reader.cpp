@@ -194,6 +194,8 @@ class GdalReader final : public RasterReader {
     raster.format = raster.driver == "GTiff" ? MapFormat::tiff : MapFormat::gdal;
     raster.set_size(gdal().GDALGetRasterXSize(dataset()), gdal().GDALGetRasterYSize(dataset()));
     raster.reads_rows_alone = true;
+    raster.is_lossy =
+        metadata(dataset(), "COMPRESSION_REVERSIBILITY", "IMAGE_STRUCTURE").starts_with("LOSSY");
     gdal().GDALGetBlockSize(band(0), &raster.block_columns, &raster.block_rows);
     raster.check_block(raster.block_columns, raster.block_rows);
 

@@ -26,6 +26,11 @@ XmlTree parse_xml(const std::string& name) {
   return tree;
 }
 
+std::string_view driver_for(const std::string& name) {
+  GDALDriverH driver = gdal().GDALIdentifyDriverEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr);
+  return driver != nullptr ? gdal().GDALGetDriverShortName(driver) : "";
+}
+
 /// Whether a name leads through a URL, or one of GDAL's file systems other than an archive.
 bool is_remote(std::string_view name) {
   constexpr auto archives = std::to_array<std::string_view>({"/vsizip/", "/vsigzip/", "/vsitar/"});
@@ -56,9 +61,7 @@ class LocalCheck {
     if (name.size() > longest_name || !seen_.insert(name).second) {
       return;
     }
-    GDALDriverH driver =
-        gdal().GDALIdentifyDriverEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr);
-    const std::string_view format = driver != nullptr ? gdal().GDALGetDriverShortName(driver) : "";
+    const std::string_view format = driver_for(name);
     if (std::ranges::count(remote_drivers, format) != 0) {
       refuse_data("its pixels come from a ", format, " service, and only local files are read; ",
                   "download the map first");
@@ -117,8 +120,13 @@ Dataset open_local_raster(const std::string& name, std::vector<std::string>& sou
   LocalCheck check;
   check.check_raster(name);
   sources.assign(check.seen().begin(), check.seen().end());
+  // GDAL knows netCDF 4 by its extension, and would take it for HDF5, which has no place or scale.
+  const std::string lowered = lower_case(name);
+  const bool is_netcdf = driver_for(name) == "HDF5" && lowered.find(".h5") == std::string::npos &&
+                         lowered.find(".hdf") == std::string::npos;
+  const std::string address = is_netcdf ? "NETCDF:\"" + name + '"' : name;
   take_gdal_error();
-  Dataset dataset(gdal().GDALOpenEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr, nullptr));
+  Dataset dataset(gdal().GDALOpenEx(address.c_str(), GDAL_OF_RASTER, nullptr, nullptr, nullptr));
   if (const std::string cause = take_gdal_error(); !dataset && !cause.empty()) {
     refuse_data("the file is truncated or damaged, or of a kind that GDAL does not read: ", cause);
   }

@@ -59,9 +59,9 @@ void choose_reduction(const Raster& raster, const LoadOptions& options, SampleRu
     if (!is_rgb || pixel.type != ValueType::u8) {
       refuse_option(option::encoding, " needs an 8-bit RGB image, which this is not; leave it out");
     }
-    if (raster.format == MapFormat::jpeg) {
-      refuse_data("JPEG compression has ruined the heights that ", option::encoding,
-                  " would unpack; fetch the tile as a PNG");
+    if (raster.format == MapFormat::jpeg || raster.is_lossy) {
+      refuse_data(raster.is_lossy ? "lossy" : "JPEG", " compression has ruined the heights that ",
+                  option::encoding, " would unpack; fetch the tile as a PNG");
     }
     rule.reduction =
         *options.encoding == Encoding::terrarium ? Reduction::terrarium : Reduction::terrain_rgb;

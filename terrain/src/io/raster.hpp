@@ -143,6 +143,7 @@ struct Raster {
   /// The file's own blocks. A window of part of the width starts and ends where they do.
   std::int32_t block_columns = 0;  ///< 0 for whole rows.
   std::int32_t block_rows = 1;
+  bool is_lossy = false;      ///< For a format that may be either. A JPEG always is.
   bool has_gaps = false;      ///< Some samples are masked, or not stored at all.
   bool has_gis_tags = false;  ///< The file says more than our reader has read.
   std::optional<FilePlace> georeference;

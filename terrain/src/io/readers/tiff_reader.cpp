@@ -104,6 +104,7 @@ class TiffReader final : public RasterReader {
       return false;
     }
     raster.pixel = *pixel;
+    raster.is_lossy = file_.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG;
     if (raster.bits < 8 && raster.pixel.palette.empty()) {
       raster.highest_value = (1 << raster.bits) - 1;
     }
