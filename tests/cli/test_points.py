@@ -233,7 +233,8 @@ class WithGdal(ToolTest):
         shutil.copy(self.folder / tiff, self.folder / "tiles")
         for number, (source, name) in enumerate((
                 (["a.asc"], "a.prj"), (["outer.vrt"], tiff), (["tiles"], f"tiles/{tiff}"),
-                ([tiff, "--holes", "a.asc"], "a.prj"), (["a.vrt"], "a.prj"))):
+                ([tiff, "--holes", "a.asc"], "a.prj"), (["a.vrt"], "a.prj"),
+                ([tiff, "--holes", "a.vrt"], "a.asc"))):
             (self.folder / f"{number}.terrain").symlink_to(name)
             self.assert_refused(2, "would replace", "sample", *source, "-o", name)
             self.assert_refused(2, "would replace", "bake", *source, "-o", f"{number}.terrain")

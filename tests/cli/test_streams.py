@@ -112,9 +112,10 @@ class OutputFiles(ToolTest):
                     self.run_tool(command, *source, stdout=appended, status=2)
             self.assertEqual((self.folder / name).read_bytes(), before)
 
-    def test_a_picture_does_not_replace_its_table_nor_a_bake_its_world(self):
+    def test_a_picture_or_profile_does_not_replace_its_table_nor_a_bake_its_world(self):
         table = self.out.rename(self.folder / "points")
         self.assert_refused(2, "would replace", "render", *self.ramp, "points", "-o", "points")
+        self.assert_refused(2, "would replace", "profile", *self.ramp, "points", "-o", "points")
         with table.open("rb") as piped:
             self.run_tool("render", *self.ramp, "-", "-o", "points", stdin=piped, status=2)
         self.assertEqual(table.read_text(), "1,2\n")
