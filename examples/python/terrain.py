@@ -18,6 +18,7 @@ HIT = np.dtype([("point", "f8", 3), ("fraction", "f8"), ("triangle", "u8"), ("no
                 ("material", "u1"), ("status", "i1"), ("started_inside", "?"), ("reserved", "V9")],
                align=True)
 
+_UNSET = -1
 _TYPES = {np.dtype(name): code for code, name in enumerate(["u2", "i2", "f4", "f8"])}
 
 
@@ -104,6 +105,8 @@ _status_message = _bind("status_message", c.c_char_p, _status)
 _init_layout = _bind("init_layout", _status, _pointer, _size)
 _init_load_options = _bind("init_load_options", _status, _pointer, _size)
 _load = _bind("load", _status, c.c_char_p, _pointer, _pointer, _pointer)
+_load_holes = _bind("load_holes", _status, _pointer, c.c_char_p, c.c_int32, _pointer)
+_load_materials = _bind("load_materials", _status, _pointer, c.c_char_p, c.c_int32, _pointer)
 _from_samples = _bind("from_samples", _status, _pointer, c.c_int32, _pointer, _size, _pointer,
                       _pointer, _pointer)
 _destroy = _bind("destroy", None, _pointer)
@@ -131,6 +134,8 @@ def _call(function, *arguments):
     error = c.create_string_buffer(1024)
     if function(*arguments, error) != OK:
         message = error.value.decode(errors="replace")
+        if function in (_load_holes, _load_materials):
+            message = message.replace("the argument channel", "mask_channel=")
         raise TerrainError(re.sub(r"TerrainLoadOptions\.(\w+)", r"\1=", message))
 
 
@@ -163,15 +168,21 @@ class Terrain:
         raise TypeError("a Terrain owns its handle, so it cannot be copied or pickled")
 
     @classmethod
-    def load(cls, path, **given):
+    def load(cls, path, *, holes=None, materials=None, mask_channel=None, **given):
         """Takes the tool's options, as in `height_range=(0, 120)` or `raw_type="u16be"`."""
         options = _initialised(_LoadOptions, _init_load_options)
         for name, value in given.items():
             if name not in _LOAD_OPTIONS:
-                raise TypeError(f"load() has no option {name}; it has {', '.join(_LOAD_OPTIONS)}")
+                raise TypeError(f"load() has no option {name}; it has {', '.join(_LOAD_OPTIONS)}, "
+                                "holes, materials, mask_channel")
             if value is not None:
                 setattr(options, name, _LOAD_OPTIONS[name][1](value))
-        return cls(_load, os.fsencode(path), c.byref(options))
+        channel = _UNSET if mask_channel is None else _LOAD_OPTIONS["channel"][1](mask_channel)
+        loaded = cls(_load, os.fsencode(path), c.byref(options))
+        for load_mask, mask in (_load_holes, holes), (_load_materials, materials):
+            if mask is not None:
+                _call(load_mask, loaded._handle, os.fsencode(mask), channel)
+        return loaded
 
     @classmethod
     def from_samples(cls, samples, *, spacing=(1, 1), origin=(0, 0), height_scale=1):

@@ -85,6 +85,23 @@ class PythonTest(unittest.TestCase):
             with self.assertRaisesRegex(TerrainError, "takes preset_size=, not preset_scale="):
                 Terrain.load(ISLAND, preset="unity", preset_scale=(1, 2, 3))
 
+    def test_a_presets_option_without_a_preset_names_both(self):
+        for name in "preset_size", "preset_scale", "preset_position", "preset_bounds":
+            with self.assertRaisesRegex(TerrainError, f"^{name}= needs preset=$"):
+                Terrain.load(ISLAND, **{name: 1})
+
+    def test_masks_cut_holes_and_give_materials(self):
+        with tempfile.TemporaryDirectory() as folder:
+            ground, mask = Path(folder) / "ground.pgm", Path(folder) / "mask.ppm"
+            ground.write_text("P2 3 3 255" + " 5" * 9 + "\n")
+            mask.write_text("P3 2 2 255" + " 9 0 9  9 7 0" * 2 + "\n")
+            masked = Terrain.load(ground, height_scale=1, holes=mask, materials=mask,
+                                  mask_channel="g")
+            assert_array_equal(masked.heights_at([0.5, 1.5], 0.5), [np.nan, 5])
+            self.assertEqual(masked.raycasts([[1.5, 0.5, 9]], [0, 0, -9.0])["material"][0], 7)
+            with self.assertRaisesRegex(TerrainError, "mask_channel="):
+                Terrain.load(ground, holes=mask)
+
     def test_errors_name_their_cause(self):
         with self.assertRaisesRegex(TerrainError, "nöwhere.png"):
             Terrain.load("nöwhere.png")

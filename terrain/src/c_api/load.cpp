@@ -1,5 +1,7 @@
 #include "c_api/load.hpp"
 
+#include <utility>
+
 #include "c_api/errors.hpp"
 #include "terrain/masks.hpp"
 
@@ -62,9 +64,14 @@ std::optional<Preset> preset_of(const TerrainLoadOptions& options) {
                   .position = triple(options.preset_position).value_or(Preset{}.position),
                   .bounds = pair<Interval>(options.preset_bounds)};
   }
-  if (options.preset_size != nullptr || options.preset_scale != nullptr ||
-      options.preset_position != nullptr || options.preset_bounds != nullptr) {
-    throw CallError{TERRAIN_ERROR_INVALID, "a preset_ option is set, but preset is null"};
+  for (const auto& [given, name] : {std::pair{options.preset_size, "preset_size"},
+                                    {options.preset_scale, "preset_scale"},
+                                    {options.preset_position, "preset_position"},
+                                    {options.preset_bounds, "preset_bounds"}}) {
+    if (given != nullptr) {
+      throw CallError{TERRAIN_ERROR_INVALID, std::string("TerrainLoadOptions.") + name +
+                                                 " needs TerrainLoadOptions.preset"};
+    }
   }
   return std::nullopt;
 }
