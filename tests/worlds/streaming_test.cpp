@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <functional>
 #include <future>
 #include <set>
 #include <thread>
@@ -157,6 +158,42 @@ TEST_P(Streaming, EditedTilesLeaveAndComeBackWithTheirEdits) {
   });
 }
 
+TEST_P(Streaming, NoEditDropsAWantedTileOrKeepsOneOut) {
+  TestMap narrow = map_of(map.layout, [](int, int) { return 10; });
+  narrow.type = SampleType::u16;
+  const Terrain tiling = must(Terrain::tiled(narrow.layout, narrow.type, 16));
+  const auto source = [&](TileIndex index) { return narrow.build_tile(tiling, index); };
+  const Brush everywhere = {.x = 64, .y = 64, .radius = 99};
+  const std::function<Result<DirtyRegion>()> edits[] = {
+      [&] {
+        return raise_ground(world, {16, 16, 4}, -0.5);
+      },
+      [&] { return paint_material(world, everywhere, 1); },
+      [&] {
+        return paint_layer(world, everywhere, 0, std::array{1.0F, 1.0F});
+      }};
+  for (const auto& edit : edits) {
+    // Room for the four tiles at a corner and one of the game's, to the byte.
+    world = must(tiling.clone());
+    must(world.attach({0, 7}, source({0, 7})));
+    const std::size_t one_tile = world.memory_bytes() - tiling.memory_bytes();
+    const std::size_t budget = world.memory_bytes() + 4 * one_tile;
+    TileStreamer streamer = must(TileStreamer::start(source, {2, budget, GetParam()}));
+    must(streamer.wait(world, at(16, 16)));
+    must(edit());
+    ASSERT_GT(world.memory_bytes(), budget);
+    EXPECT_TRUE(must(streamer.wait(world, at(16, 16))).detached.empty());
+    for (const double along : {32, 64, 16}) {
+      EXPECT_EQ(must(streamer.wait(world, at(along, along))).over_budget, 0U);
+      EXPECT_EQ(attached().size(), 5U);
+    }
+    // Nor does it make room for more than there was.
+    const std::array two_players = {at(16, 16)[0], at(64, 64)[0]};
+    EXPECT_EQ(must(streamer.wait(world, two_players)).over_budget, 4U);
+    EXPECT_EQ(attached().size(), 5U);
+  }
+}
+
 TEST_P(Streaming, ADigAheadOfTheTilesReadsTheStreamersSourceWhileThatRuns) {
   Terrain whole = map.build();
   const Brush crater = {.x = 96, .y = 96, .radius = 20};
@@ -186,6 +223,7 @@ TEST_P(Streaming, VoidTilesTakeNoRoomUntilAnEditAndThenLeaveLikeAnyOther) {
   for (std::int32_t column = 4; column < 128; column += 16) {
     must(set_heights(world, {column, 4, 2, 2}, std::vector(4, 5.0F)));
   }
+  EXPECT_TRUE(must(streamer.wait(world, at(0, 0))).detached.empty());
   must(streamer.wait_for_tiles(world, {}));
   EXPECT_LE(world.memory_bytes(), budget_for(2));
   must(streamer.wait_for_tiles(world, std::array{TileIndex{0, 0}}));

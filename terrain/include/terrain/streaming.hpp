@@ -16,8 +16,8 @@ struct StreamingOptions {
   /// cover the longest cast, and the way that a player goes while a tile is prepared.
   double radius = 512;
   /// The most that `memory_bytes` of the world may reach. The nearest tiles come first, and those
-  /// no longer wanted stay until their room is needed. The world's record of its edits comes on
-  /// top when it would otherwise keep a wanted tile out.
+  /// no longer wanted stay until their room is needed. What edits have added, floats included,
+  /// comes on top when it would otherwise keep a wanted tile out.
   std::size_t memory_budget = std::size_t{256} << 20;
   /// If false, or where there are no threads, each `update` prepares one tile itself.
   bool use_thread = true;

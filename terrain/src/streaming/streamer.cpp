@@ -21,6 +21,7 @@ namespace terrain {
 namespace {
 
 using detail::Grid;
+using detail::SampleCoding;
 
 /// How far a coordinate is from a run of cells.
 double gap_to(const detail::Axis& axis, double coordinate, std::int32_t first, std::int32_t count) {
@@ -127,9 +128,15 @@ class TileStreamer::State {
  private:
   struct Record {
     std::uint64_t need = 0;
-    std::size_t bytes = 0;  ///< When it was last seen, or 0.
+    std::size_t bytes = 0;                      ///< When it was last seen, or 0.
+    std::optional<std::size_t> unedited_bytes;  ///< What it would take if nothing had been edited.
     bool failed = false;
     std::optional<Terrain> ready;  ///< Only during a step.
+  };
+
+  struct Room {
+    std::size_t bytes = 0;
+    std::size_t unedited_bytes = 0;
   };
 
   Record& record_of(TileIndex index) { return records_[grid_->slot_of(index)]; }
@@ -170,16 +177,34 @@ class TileStreamer::State {
       }
       ledger.streamers_source = source_;
     }
-    world_stores_floats_ = grid.coding.is_float();
-    // Tiles that we did not attach are ours to drop if an earlier streamer or an edit brought them.
-    if (voids_filled_ != ledger.voids_filled) {
-      detail::for_each_in(grid.all_tiles(), [&](std::int32_t column, std::int32_t row) {
-        if (can_drop({column, row})) {
-          held_[place_in_line({column, row})] = {column, row};
-        }
-      });
+    const bool stored_floats = world_stores_floats_.exchange(grid.coding.is_float());
+    if (voids_filled_ != ledger.voids_filled || stored_floats != grid.coding.is_float()) {
+      find_other_tiles();
       voids_filled_ = ledger.voids_filled;
     }
+  }
+
+  /// Tiles that we did not attach are ours to drop if an earlier streamer or an edit brought them.
+  void find_other_tiles() {
+    games_tiles_.clear();
+    detail::for_each_in(grid_->all_tiles(), [&](std::int32_t column, std::int32_t row) {
+      const TileIndex index = {column, row};
+      const detail::Tile* const tile = grid_->tile(grid_->slot_of(index));
+      if (tile == nullptr) {
+        return;
+      }
+      std::optional<std::size_t>& unedited = record_of(index).unedited_bytes;
+      if (can_drop(index)) {
+        held_[place_in_line(index)] = index;
+      } else {
+        games_tiles_.push_back(index);
+      }
+      if (!unedited) {
+        // An earlier look would have found it otherwise.
+        const bool was_void = can_drop(index) && voids_filled_.has_value();
+        unedited = was_void ? 0 : unedited_bytes(index, *tile, grid_->coding);
+      }
+    });
   }
 
   bool can_drop(TileIndex index) const {
@@ -213,9 +238,42 @@ class TileStreamer::State {
     }
   }
 
-  std::size_t bare_bytes(TileIndex index) const {
+  std::size_t bare_bytes(TileIndex index, const SampleCoding& coding) const {
     const GridRect samples = detail::samples_of(grid_->cells_of(index));
-    return detail::Tile::bare_bytes(samples.columns, samples.rows, grid_->coding);
+    return detail::Tile::bare_bytes(samples.columns, samples.rows, coding);
+  }
+
+  /// Floats that the game asked for are no edit's doing.
+  SampleCoding unedited_coding() const {
+    const detail::Ledger& ledger = grid_->ledger();
+    return {grid_->layout, ledger.prefers_steps ? ledger.source_type : grid_->coding.type};
+  }
+
+  std::size_t unedited_bytes(TileIndex index, const detail::Tile& tile,
+                             const SampleCoding& stored) const {
+    return tile.memory_bytes() - bare_bytes(index, stored) + bare_bytes(index, unedited_coding());
+  }
+
+  /// What edits have added to an attached tile: floats in place of 16 bits, holes or layers.
+  std::size_t growth_of(TileIndex index) {
+    const detail::Tile* const tile = grid_->tile(grid_->slot_of(index));
+    const std::size_t bytes = tile == nullptr ? 0 : tile->memory_bytes();
+    return bytes - std::min(bytes, record_of(index).unedited_bytes.value_or(bytes));
+  }
+
+  /// The same for all the tiles that are wanted or are the game's.
+  std::size_t growth_of_needed_tiles() {
+    if (!growth_) {
+      std::size_t sum = 0;
+      for (const TileIndex index : wanted_) {
+        sum += can_drop(index) ? growth_of(index) : 0;
+      }
+      for (const TileIndex index : games_tiles_) {
+        sum += can_drop(index) ? 0 : growth_of(index);
+      }
+      growth_ = sum;
+    }
+    return *growth_;
   }
 
   void fail(Record& record, const Error& error) {
@@ -232,19 +290,23 @@ class TileStreamer::State {
       fail(record, fits.error());
       return;
     }
-    // Edits can make a tile larger, so they come before it is measured.
-    lay_edits_over(*grid_, delivery.index, delivery.tile->grid());
-    const detail::Tile& tile = *delivery.tile->grid().tile(0);
+    Grid& alone = delivery.tile->grid();
+    record.unedited_bytes = alone.tile(0)->is_blank()
+                                ? 0
+                                : unedited_bytes(delivery.index, *alone.tile(0), alone.coding);
+    lay_edits_over(*grid_, delivery.index, alone);
+    const detail::Tile& tile = *alone.tile(0);
     record.bytes = tile.is_blank() ? 0 : tile.memory_bytes();
     record.ready = std::move(*delivery.tile);
   }
 
-  /// Detaches tiles that are needed less than `need`, until `bytes` more would fit.
-  bool make_room(Terrain& world, std::size_t bytes, std::uint64_t need) {
-    const auto fits = [&] { return world.memory_bytes() + bytes <= options_.memory_budget; };
-    // The record of edits cannot be dropped, so it must not keep the players from their ground.
+  /// Detaches tiles that are needed less than `need`, until `more` would fit. Whatever edits have
+  /// added pushes out only the tiles that are not wanted, so it never costs a player their ground.
+  bool make_room(Terrain& world, const Room& more, std::uint64_t need) {
+    const auto fits = [&] { return world.memory_bytes() + more.bytes <= options_.memory_budget; };
     const auto fits_but_for_edits = [&] {
-      return world.memory_bytes() - grid_->ledger().edit_bytes() + bytes <= options_.memory_budget;
+      const std::size_t added = grid_->ledger().edit_bytes() + growth_of_needed_tiles();
+      return world.memory_bytes() - added + more.unedited_bytes <= options_.memory_budget;
     };
     while (!fits() && !held_.empty() && held_.begin()->first.first < need) {
       if (held_.begin()->first.first > call_ && fits_but_for_edits()) {
@@ -252,6 +314,9 @@ class TileStreamer::State {
       }
       const TileIndex index = held_.begin()->second;
       if (can_drop(index)) {
+        if (growth_ && record_of(index).need > call_) {
+          *growth_ -= growth_of(index);
+        }
         Result<Terrain> tile = world.detach(index);
         if (!tile) {
           throw std::bad_alloc();
@@ -272,7 +337,18 @@ class TileStreamer::State {
     record.ready.reset();
     world.grid().ledger().is_replaceable[grid_->slot_of(index)] = true;
     held_[place_in_line(index)] = index;
+    if (growth_) {
+      *growth_ += growth_of(index);
+    }
     note_change(index, attached_, detached_);
+  }
+
+  /// A tile that has yet to arrive is taken to have samples, and all that it had last time.
+  Room room_with(const Room& promised, TileIndex index, const Record& record) const {
+    const std::size_t least = record.ready ? 0 : bare_bytes(index, grid_->coding);
+    const std::size_t least_unedited = record.ready ? 0 : bare_bytes(index, unedited_coding());
+    return {promised.bytes + std::max(record.bytes, least),
+            promised.unedited_bytes + std::max(record.unedited_bytes.value_or(0), least_unedited)};
   }
 
   StreamingStatus step(Terrain& world) {
@@ -280,27 +356,27 @@ class TileStreamer::State {
     for (detail::Delivery& delivery : deliveries) {
       receive(delivery);
     }
-    make_room(world, 0, clock_ + 1);  // Edits may have made tiles larger.
+    growth_.reset();
+    make_room(world, {}, clock_ + 1);  // The game may have edited tiles, or attached some.
 
     StreamingStatus status;
     std::vector<TileIndex> orders;
-    std::size_t promised = 0;
+    Room promised;
     for (const TileIndex index : wanted_) {
       if (world.is_attached(index)) {
         continue;
       }
       Record& record = record_of(index);
-      const std::size_t bytes =
-          record.ready ? record.bytes : std::max(record.bytes, bare_bytes(index));
+      const Room with_it = room_with(promised, index, record);
       if (record.failed) {
         // Counted below.
-      } else if (status.over_budget > 0 || !make_room(world, promised + bytes, record.need)) {
+      } else if (status.over_budget > 0 || !make_room(world, with_it, record.need)) {
         ++status.over_budget;
       } else if (record.ready) {
         attach(world, index, record);
       } else {
         orders.push_back(index);
-        promised += bytes;
+        promised = with_it;
       }
       status.failed += record.failed ? 1 : 0;
     }
@@ -310,7 +386,7 @@ class TileStreamer::State {
         worker_.discard(std::move(*unwanted));
       }
     }
-    worker_.order(orders, promised);
+    worker_.order(orders, promised.bytes);
     status.pending = orders.size();
     return status;
   }
@@ -320,7 +396,9 @@ class TileStreamer::State {
   std::unordered_map<std::size_t, Record> records_;  ///< By slot, of every tile ever wanted.
   std::map<std::pair<std::uint64_t, std::size_t>, TileIndex> held_;  ///< Ours to drop, by need.
   std::optional<std::uint64_t> voids_filled_;  ///< When we last looked for tiles to hold.
+  std::vector<TileIndex> games_tiles_;         ///< The others that we found then.
   std::vector<TileIndex> wanted_;
+  std::optional<std::size_t> growth_;  ///< Of the needed tiles, once a step has asked for it.
   std::uint64_t clock_ = 0;
   std::uint64_t call_ = 0;  ///< The clock when this call began.
 
