@@ -90,6 +90,20 @@ TEST(Brushes, FlatteningLevelsAllOfATurnedRectangleAndLeavesWhatIsBeyondItsReach
   EXPECT_GT(on_the_floor, 100);
 }
 
+TEST(Brushes, AFlattenedSiteIsAtTheHeightAskedForHoweverTheGroundIsStored) {
+  TestMap map = map_of({.columns = 20, .rows = 20, .height_scale = 120.0 / 65535},
+                       [](int column, int row) { return 9000 + 170 * column + 31 * row; });
+  map.type = SampleType::u16;
+  std::array copies = {map.build(), map.build_tiled(16)};
+  must(store_floats(copies[1]));
+  for (Terrain& copy : copies) {
+    must(flatten_ground(copy, {.x = 15, .y = 9, .radius = 5}, 21.5F));
+    EXPECT_FLOAT_EQ(*height_at(copy, 15, 9), 21.5F);
+  }
+  EXPECT_TRUE(bits_in(copies[0]) == bits_in(copies[1]));
+  EXPECT_EQ(revision(copies[0]), revision(copies[1]));
+}
+
 TEST(Brushes, PaintTheCellsWhoseMiddleTheyCover) {
   Random random(3);
   for (const TestMap& map : slopes()) {

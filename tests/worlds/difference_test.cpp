@@ -205,7 +205,7 @@ TEST(Storage, EveryCraterOnTheIslandIsAsDeepAsAsked) {
 TEST(Storage, StaysIn16BitsWhileThoseHoldTheEdits) {
   Terrain fine = level_map(SampleType::u16, 0.002, 5000).build();
   must(raise_ground(fine, {.x = 9, .y = 9, .radius = 5}, -2));
-  must(flatten_ground(fine, {.x = 20, .y = 9, .radius = 5}, 12.3456F));
+  must(set_heights(fine, {20, 9, 1, 1}, std::array{12.3456F}));
   EXPECT_EQ(fine.sample_type(), SampleType::u16);
   Terrain coarse = level_map(SampleType::u16, 0.25, 100).build();
   must(set_heights(coarse, {0, 0, 1, 1}, std::array{3.75F}));

@@ -117,13 +117,9 @@ Footprint fading_footprint(const Grid& grid, const Brush& brush) {
 }
 
 template <class Setting>
-std::uint64_t revision_after(const Grid& grid, Operation operation, const Brush& brush,
-                             const Setting& setting) {
-  return NextRevision(grid.ledger().revision, operation)
-      .with(grid.ledger().prefers_steps)
-      .with(brush)
-      .with(setting)
-      .value();
+NextRevision revision_after(const Grid& grid, Operation operation, const Brush& brush,
+                            const Setting& setting) {
+  return NextRevision(grid.ledger().revision, operation).with(brush).with(setting);
 }
 
 /// `shape(value, effect)` gives a sample's new value, and the height that this is meant to be.
@@ -163,7 +159,9 @@ Result<DirtyRegion> with_brush(Terrain& terrain, const Brush& brush, Check check
 
 Result<DirtyRegion> raise(Grid& grid, const Brush& brush, float amount) {
   return shape_ground(grid, fading_footprint(grid, brush),
-                      revision_after(grid, Operation::raise_ground, brush, amount),
+                      revision_after(grid, Operation::raise_ground, brush, amount)
+                          .with(Quantiser(grid).rounds())
+                          .value(),
                       [&](const Quantiser& quantiser, std::uint32_t before, double effect) {
                         const double height =
                             grid.coding.height_of(float_of(before)) + amount * effect;
@@ -177,12 +175,14 @@ Result<DirtyRegion> flatten(Grid& grid, const Brush& brush, float level) {
   const double apron = cell_diagonal(grid);
   return shape_ground(
       grid, {grid, brush, apron + brush.hardness * brush.radius, apron + brush.radius},
-      revision_after(grid, Operation::flatten_ground, brush, level),
+      revision_after(grid, Operation::flatten_ground, brush, level).value(),
       [&](const Quantiser& quantiser, std::uint32_t before, double effect) {
-        const double above = static_cast<double>(grid.coding.height_of(float_of(before))) - level;
+        const float earlier = grid.coding.height_of(float_of(before));
+        const double above = static_cast<double>(earlier) - level;
         const auto height = static_cast<float>(level + above * (1 - effect));
         // The floor must be one value, whatever each sample held before.
-        return std::pair(quantiser.value_for(height, effect < 1 ? &before : nullptr), height);
+        const bool stays = effect < 1 && height == earlier;
+        return std::pair(stays ? float_of(before) : quantiser.exact_value_for(height), height);
       });
 }
 
@@ -198,7 +198,8 @@ Result<DirtyRegion> paint(Grid& grid, const Brush& brush, MaterialId material) {
                                              (column == own_column && row == own_row);
                      return is_covered ? std::optional<std::uint32_t>(material) : std::nullopt;
                    });
-  return transaction.commit(revision_after(grid, Operation::paint_material, brush, material), area);
+  return transaction.commit(
+      revision_after(grid, Operation::paint_material, brush, material).value(), area);
 }
 
 Result<DirtyRegion> blend(Grid& grid, const Brush& brush, std::int32_t layer,

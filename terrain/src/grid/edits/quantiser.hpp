@@ -1,7 +1,8 @@
 // From heights to the sample values that stand for them.
 //
 // What comes out depends on how the terrain was made, never on how it is stored now. So two copies
-// stay alike although only one has had to turn to floats, as after an edit that was undone.
+// stay alike although only one has had to turn to floats, as after an edit that was undone. A
+// saved file records how it was made, so the same holds for a copy that was loaded from one.
 #pragma once
 
 #include <algorithm>
@@ -44,14 +45,16 @@ class Quantiser {
     if (before != nullptr && coding_.height_of(float_of(*before)) == height) {
       return float_of(*before);
     }
-    if (prefers_steps_) {
-      const auto step = static_cast<float>(std::floor(biased_steps(height)) - step_bias);
-      if (rounds_ || coding_.height_of(step) == height) {
-        return beside_nodata(step);
-      }
+    if (rounds_) {
+      return beside_nodata(nearest_step(height));
     }
-    const double rise = height - static_cast<double>(coding_.offset);
-    return beside_nodata(static_cast<float>(coding_.scale == 0 ? rise : rise / coding_.scale));
+    return prefers_steps_ ? exact_value_for(height) : unrounded(height);
+  }
+
+  /// Never rounds, and so depends on the layout alone. A whole step serves if it has that height.
+  float exact_value_for(float height) const {
+    const float step = nearest_step(height);
+    return coding_.height_of(step) == height ? beside_nodata(step) : unrounded(height);
   }
 
   /// A value after a share of a rise. Only a rise of many steps is rounded to whole ones.
@@ -80,6 +83,15 @@ class Quantiser {
  private:
   /// Steps are fine beside a length that spans this many: rounding then costs 0.4% of it at most.
   static constexpr double least_steps = 128;
+
+  float nearest_step(float height) const {
+    return static_cast<float>(std::floor(biased_steps(height)) - step_bias);
+  }
+
+  float unrounded(float height) const {
+    const double rise = height - static_cast<double>(coding_.offset);
+    return beside_nodata(static_cast<float>(coding_.scale == 0 ? rise : rise / coding_.scale));
+  }
 
   /// Ground that lands on the nodata value must not turn into a void, so it moves by a float's
   /// step.
