@@ -44,13 +44,13 @@ void try_on_missing_tiles(const std::vector<std::byte>& bytes) {
 void try_under_a_mark(const std::vector<std::byte>& bytes) {
   Terrain terrain = *level_ground(layout);
   const Mark before = *mark(terrain);
-  const std::vector<std::byte> nothing = *changes_since(terrain, before);
+  const std::size_t with_no_pages = changes_since(terrain, before)->size();
   if (apply_changes(terrain, bytes)) {
     require(undo_to(terrain, before).has_value());
   }
   const Answer<HeightRange> range = terrain.height_range();
-  require(*changes_since(terrain, before) == nothing && range->lowest == 10 &&
-          range->highest == 10);
+  require(changes_since(terrain, before)->size() == with_no_pages && revision(terrain) == 0 &&
+          range->lowest == 10 && range->highest == 10);
 }
 
 /// The signature, the version, the layout's hash and revision 0.

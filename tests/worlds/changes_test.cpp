@@ -113,6 +113,84 @@ TEST(Changes, AnUndoCanBeSentLikeAnyEdit) {
   EXPECT_EQ(revision(client), 0U);
 }
 
+TEST(Changes, ALateRepeatIsRefusedThoughAnUndoHasBroughtItsRevisionBack) {
+  for (const bool tiled : {false, true}) {
+    Terrain server = level_map().build();
+    Terrain relay = tiled ? world_over(level_map()) : level_map().build();
+    Terrain client = level_map().build();
+    const Mark start = must(mark(server));
+    std::array<std::vector<Bytes>, 2> sent;
+    // The same edit and its undo, over and over, so that only two revisions occur.
+    for (int tick = 0; tick < 5; ++tick) {
+      sent[0].push_back(tick % 2 == 0 ? dig(server, 9, 9)
+                                      : changes_by(server, [&] { return undo_to(server, start); }));
+      sent[1].push_back(changes_by(relay, [&] { return apply_changes(relay, sent[0].back()); }));
+      must(apply_changes(client, sent[1].back()));
+      for (int earlier = 0; earlier <= tick; ++earlier) {
+        EXPECT_TRUE(is_refused(apply_changes(relay, sent[0][earlier]), "applied already"));
+        EXPECT_TRUE(is_refused(apply_changes(client, sent[1][earlier]), "applied already"));
+      }
+      ASSERT_TRUE(bits_in(client) == bits_in(server));
+    }
+  }
+}
+
+TEST(Changes, ThatWereOvertakenByTheirOwnUndoAreRefused) {
+  Terrain server = level_map().build();
+  Terrain client = level_map().build();
+  const Mark acknowledged = must(mark(server));
+  const Bytes delayed = dig(server, 9, 9);
+  must(undo_to(server, acknowledged));
+  for (int idle_tick = 0; idle_tick < 2; ++idle_tick) {
+    must(apply_changes(client, must(changes_since(server, acknowledged))));
+  }
+  EXPECT_TRUE(is_refused(apply_changes(client, delayed), "late"));
+}
+
+TEST(Changes, CanBeReplayedAfterAnUndoToBeforeThemAndNoFurtherBack) {
+  Terrain server = level_map().build();
+  Terrain client = level_map().build();
+  const Mark start = must(mark(server));
+  const std::array sent = {dig(server, 9, 9),
+                           changes_by(server, [&] { return undo_to(server, start); }),
+                           dig(server, 20, 20)};
+  const Mark before_all = must(mark(client));
+  for (int replay = 0; replay < 2; ++replay) {
+    must(undo_to(client, before_all));
+    must(apply_changes(client, sent[0]));
+    must(apply_changes(client, sent[1]));
+    const Mark confirmed = must(mark(client));
+    must(raise_ground(client, {30, 30, 2}, -1));
+    must(undo_to(client, confirmed));
+    EXPECT_TRUE(is_refused(apply_changes(client, sent[0]), "late"));
+    must(apply_changes(client, sent[2]));
+    EXPECT_TRUE(bits_in(client) == bits_in(server));
+  }
+}
+
+TEST(Changes, OfAServerThatRestartedOrOfAClientThatTookOverAreNotLate) {
+  Terrain server = level_map().build();
+  std::array clients = {level_map().build(), level_map().build()};
+  for (int tick = 0; tick < 4; ++tick) {
+    must(raise_ground(server, {30, 30, 2}, 1));
+  }
+  for (Terrain& client : clients) {
+    client = must(server.clone());
+  }
+  const Bytes last = dig(server, 9, 9);
+  for (Terrain& client : clients) {
+    must(apply_changes(client, last));
+  }
+  must(apply_changes(clients[1], dig(clients[0], 5, 5)));
+
+  std::vector<float> heights(40 * 34);
+  must(read_heights(clients[0], {0, 0, 40, 34}, heights));
+  Terrain restarted = must(Terrain::from_samples(server.layout(), heights));
+  must(set_revision(restarted, revision(clients[0])));
+  must(apply_changes(clients[1], dig(restarted, 20, 20)));
+  EXPECT_TRUE(bits_in(clients[1]) == bits_in(restarted));
+}
+
 TEST(Changes, OutOfOrderTwiceOrAfterOtherEditsAreRefused) {
   Terrain server = level_map().build();
   const Bytes first = dig(server, 5, 5);
@@ -212,6 +290,8 @@ Bytes by_the_manual(std::uint64_t new_revision) {
   append(bytes, fnv_1a(layout), 8);
   append(bytes, 0, 8);
   append(bytes, new_revision, 8);
+  append(bytes, 0, 8);
+  append(bytes, 1, 8);
   append(bytes, 2, 4);
   append(bytes, 1, 4);
   append(bytes, 0, 1);
@@ -239,11 +319,11 @@ TEST(Changes, ASoundChecksumDoesNotExcuseNonsense) {
     return apply_changes(terrain, bytes);
   };
   EXPECT_TRUE(is_refused(apply_with(4, 2), "version 2"));
-  EXPECT_TRUE(is_refused(apply_with(32, 4), "no sense"));     // A place past the last row.
-  EXPECT_TRUE(is_refused(apply_with(39, 0x80), "no sense"));  // A page far beyond the map.
-  EXPECT_TRUE(is_refused(apply_with(40, 35), "no sense"));    // No such content.
-  EXPECT_TRUE(is_refused(apply_with(45, 1), "no sense"));     // More places than values.
-  EXPECT_TRUE(is_refused(apply_with(56, 0x7E), "no sense"));  // A height of 5e37.
+  EXPECT_TRUE(is_refused(apply_with(48, 4), "no sense"));     // A place past the last row.
+  EXPECT_TRUE(is_refused(apply_with(55, 0x80), "no sense"));  // A page far beyond the map.
+  EXPECT_TRUE(is_refused(apply_with(56, 35), "no sense"));    // No such content.
+  EXPECT_TRUE(is_refused(apply_with(61, 1), "no sense"));     // More places than values.
+  EXPECT_TRUE(is_refused(apply_with(72, 0x7E), "no sense"));  // A height of 5e37.
   EXPECT_EQ(*height_at(terrain, 9, 18), 10);
 }
 

@@ -54,7 +54,7 @@ DirtyRegion edit_in_place(Grid& grid, const detail::WorldRect& area, std::uint64
     write(*grid.tile(0));
     grid.refresh({0, 0});
   }
-  grid.ledger().revision = revision;
+  grid.ledger().advance_to(revision);
   return dirty_region(grid, area);
 }
 

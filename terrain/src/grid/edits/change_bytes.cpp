@@ -13,7 +13,7 @@ using Bytes = std::span<const std::byte>;
 
 constexpr std::uint32_t signature = 0x48435489;  // The bytes 0x89, 'T', 'C', 'H'.
 constexpr std::uint32_t version = 1;
-constexpr std::size_t header_bytes = 32;
+constexpr std::size_t header_bytes = 48;
 constexpr std::size_t checksum_bytes = 8;
 
 /// FNV-1a, 64 bits, over numbers as their little-endian bytes.
@@ -143,6 +143,8 @@ std::vector<std::byte> encode_changes(const Grid& grid, const Changes& changes) 
   put(hash_of(grid.layout), 8);
   put(changes.from_revision, 8);
   put(changes.to_revision, 8);
+  put(changes.stamp.start, 8);
+  put(changes.stamp.count, 8);
   for (const PageChange& change : changes.pages) {
     put(static_cast<std::uint32_t>(change.key.row), 4);
     put(static_cast<std::uint32_t>(change.key.column), 4);
@@ -177,6 +179,8 @@ Result<Changes> decode_changes(const Grid& grid, Bytes bytes) {
   Changes changes;
   changes.from_revision = reader.take(8);
   changes.to_revision = reader.take(8);
+  changes.stamp.start = reader.take(8);
+  changes.stamp.count = reader.take(8);
   while (!reader.is_at_end()) {
     PageChange change;
     if (!read_change(grid, reader, change) ||

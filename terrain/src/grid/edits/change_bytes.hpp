@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "grid/edits/page.hpp"
+#include "grid/edits/ledger.hpp"
 
 namespace terrain::detail {
 
@@ -19,6 +19,7 @@ struct PageChange {
 struct Changes {
   std::uint64_t from_revision = 0;
   std::uint64_t to_revision = 0;
+  Stamp stamp;
   std::vector<PageChange> pages;  ///< In the order of their keys.
 };
 

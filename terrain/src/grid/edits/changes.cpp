@@ -15,6 +15,7 @@ namespace {
 /// The terrain at a mark, as far as it has been edited since.
 struct Past {
   std::uint64_t revision = 0;
+  Stamp last_applied;
   std::map<PageKey, const Page*> pages;
 };
 
@@ -29,7 +30,7 @@ Result<Past> past_at(const Grid& grid, const Mark& mark) {
   if (period == periods.end()) {
     return invalid_argument("the mark was not made on this terrain");
   }
-  Past past = {period->revision, {}};
+  Past past = {period->revision, period->last_applied, {}};
   for (; period != periods.end(); ++period) {
     for (const auto& [key, page] : period->earlier) {
       past.pages.try_emplace(key, &page);
@@ -44,7 +45,7 @@ Page page_now(const Grid& grid, PageKey key, const Page& at_mark) {
 }
 
 Changes changes_from(const Grid& grid, const Past& past) {
-  Changes changes = {past.revision, grid.ledger().revision, {}};
+  Changes changes = {past.revision, grid.ledger().revision, grid.ledger().clock, {}};
   // Unchanged heights are sent for their check alone, if other content at their place has changed.
   std::optional<PageChange> heights;
   for (const auto& [key, before] : past.pages) {
@@ -72,12 +73,16 @@ Result<std::vector<DirtyRegion>> commit(Transaction& transaction, std::uint64_t 
 }
 
 Result<std::vector<DirtyRegion>> apply_decoded(Grid& grid, Changes& changes) {
-  if (changes.from_revision != grid.ledger().revision) {
+  Ledger& ledger = grid.ledger();
+  if (changes.stamp.is_before(ledger.last_applied)) {
+    return Error{ErrorCode::bad_data, "the changes are late: newer ones have been applied already"};
+  }
+  if (changes.from_revision != ledger.revision) {
     return Error{ErrorCode::bad_data,
-                 changes.to_revision == grid.ledger().revision
+                 changes.to_revision == ledger.revision
                      ? "the changes have been applied already"
                      : "the changes follow revision " + std::to_string(changes.from_revision) +
-                           ", and this terrain is at " + std::to_string(grid.ledger().revision) +
+                           ", and this terrain is at " + std::to_string(ledger.revision) +
                            "; earlier changes are missing, or it has edits of its own"};
   }
   std::ranges::sort(changes.pages, {}, [&](const PageChange& change) {
@@ -93,7 +98,12 @@ Result<std::vector<DirtyRegion>> apply_decoded(Grid& grid, Changes& changes) {
     }
     transaction.write(key, patch, before);
   }
-  return commit(transaction, changes.to_revision);
+  auto dirty = commit(transaction, changes.to_revision);
+  if (dirty) {
+    ledger.last_applied = changes.stamp;
+    ledger.clock.count = std::max(ledger.clock.count, changes.stamp.count + 1);
+  }
+  return dirty;
 }
 
 }  // namespace
@@ -107,7 +117,7 @@ Result<Mark> mark(Terrain& terrain) noexcept {
     detail::Ledger& ledger = terrain.grid().ledger();
     Mark made = {std::make_shared<const char>()};
     ledger.history.prune();
-    ledger.history.periods.push_back({made.token, ledger.revision, {}});
+    ledger.history.periods.push_back({made.token, ledger.revision, ledger.last_applied, {}});
     return made;
   });
 }
@@ -151,8 +161,12 @@ Result<std::vector<DirtyRegion>> undo_to(Terrain& terrain, const Mark& mark) noe
       }
     }
     auto dirty = detail::commit(transaction, past->revision);
+    if (!dirty) {
+      return dirty;
+    }
+    grid.ledger().last_applied = past->last_applied;
     detail::History::Period& last = grid.ledger().history.periods.back();
-    if (dirty && last.mark.lock() == mark.token) {
+    if (last.mark.lock() == mark.token) {
       last.earlier.clear();
     }
     return dirty;
@@ -167,7 +181,11 @@ Result<void> set_revision(Terrain& terrain, std::uint64_t revision) noexcept {
   return detail::guarded([&] {
     Result<void> checked = detail::check_ground(terrain.grid());
     if (checked) {
-      terrain.grid().ledger().revision = revision;
+      detail::Ledger& ledger = terrain.grid().ledger();
+      ledger.revision = revision;
+      // The count runs on, for the sake of the copies that follow this one.
+      ledger.clock.start = revision;
+      ledger.last_applied = {};
     }
     return checked;
   });

@@ -50,7 +50,7 @@ DirtyRegion write_in_place(Grid& grid, const GridRect& samples, std::span<const 
         ->rewrite(part.in_tile, rows_of(values.data(), samples).from(part.in_rect));
     grid.refresh(part.index);
   });
-  grid.ledger().revision = revision;
+  grid.ledger().advance_to(revision);
   return dirty_region(grid, {samples, Places::samples});
 }
 

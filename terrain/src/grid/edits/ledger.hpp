@@ -24,12 +24,23 @@ struct Difference {
   bool is_whole = false;
 };
 
+/// When changes were taken, by their sender's logical (Lamport) clock. An undo brings an earlier
+/// revision back, so the revision alone cannot tell a late repeat from the same edit made anew.
+struct Stamp {
+  /// Clocks that started at different revisions cannot be compared.
+  bool is_before(const Stamp& other) const { return start == other.start && count < other.count; }
+
+  std::uint64_t start = 0;  ///< The revision that the copy was loaded with, or given.
+  std::uint64_t count = 0;  ///< Rises with every edit and undo, and past any stamp that is applied.
+};
+
 class History {
  public:
   /// From one mark to the next.
   struct Period {
     std::weak_ptr<const void> mark;
     std::uint64_t revision = 0;
+    Stamp last_applied;
     std::map<PageKey, Page> earlier;  ///< Each page before the period's first edit of it.
   };
 
@@ -52,6 +63,11 @@ struct Ledger {
   /// Null if there is none.
   std::shared_ptr<const TileSource> source() const;
 
+  void advance_to(std::uint64_t next_revision) {
+    revision = next_revision;
+    ++clock.count;
+  }
+
   std::size_t fixed_bytes() const { return sizeof(Ledger) + is_replaceable.size() / 8; }
   std::size_t edit_bytes() const;
 
@@ -59,6 +75,8 @@ struct Ledger {
   bool prefers_steps;      ///< They were made as 16 bits, and nobody has asked for floats.
   bool keeps_differences;  ///< In a tiled world, and in a tile that has been detached from one.
   std::uint64_t revision = 0;
+  Stamp clock;
+  Stamp last_applied;  ///< An undo takes it back, so that changes can be replayed.
   std::map<PageKey, Difference> differences;
   History history;
 

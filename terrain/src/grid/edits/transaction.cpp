@@ -185,7 +185,7 @@ Result<void> Transaction::commit(std::uint64_t revision) {
   if (keeps_history_) {
     ledger_.history.periods.back().earlier.merge(earlier_);
   }
-  ledger_.revision = revision;
+  ledger_.advance_to(revision);
   return {};
 }
 
