@@ -32,7 +32,7 @@ install(FILES LICENSE TYPE DOC)
 
 # The libraries are static, so whoever links them links what they use.
 set(needed_packages "")
-foreach(package Eigen3 hwy ZLIB TIFF OpenEXR Threads)
+foreach(package Eigen3 hwy ZLIB zstd TIFF OpenEXR Threads)
   if(linked_targets MATCHES "${package}::")
     list(APPEND needed_packages ${package})
   endif()

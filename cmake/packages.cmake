@@ -20,6 +20,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Only a C++ consumer needs the headers. GDAL is loaded on demand, so no dependency shows it.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "gdal-bin, libeigen3-dev, libhwy-dev, libopenexr-dev, libtiff-dev, zlib1g-dev")
+  "gdal-bin, libeigen3-dev, libhwy-dev, libopenexr-dev, libtiff-dev, libzstd-dev, zlib1g-dev")
 
 include(CPack)

@@ -121,9 +121,9 @@ Lazy<std::shared_ptr<fs::path>> scratch_file(const char* extension, Write write)
 
 using ScratchFile = Lazy<std::shared_ptr<fs::path>>;
 
-ScratchFile baked(const Stored& stored, std::int32_t tile_cells) {
-  return scratch_file(".terrain", [&stored, tile_cells](const fs::path& path) {
-    value_or_throw(save(*stored.terrain, path, {.tile_cells = tile_cells}));
+ScratchFile baked(const Stored& stored, const SaveOptions& options) {
+  return scratch_file(".terrain", [&stored, options](const fs::path& path) {
+    value_or_throw(save(*stored.terrain, path, options));
   });
 }
 
@@ -150,7 +150,6 @@ Entrant opener(const char* name, const ScratchFile& file, Open open) {
 }
 
 void add_opening_rows(Rows& rows, const Scene& scene) {
-  const ScratchFile terrain = baked(scene.ours.front(), default_tile_cells);
   const Entrant png = opener(
       "PNG", scratch_file(".png", [&scene](const fs::path& path) { write_png(*scene.map, path); }),
       [&scene](const fs::path& path) {
@@ -158,14 +157,17 @@ void add_opening_rows(Rows& rows, const Scene& scene) {
                                           .height_offset = scene.map->layout.height_offset}));
       });
   const auto as_one_grid = [](const fs::path& path) { return value_or_throw(load(path)); };
-  for (const Entrant& ours :
-       {opener("every-tile", terrain, with_every_tile), opener("one-grid", terrain, as_one_grid)}) {
-    rows.push_back({.work = "open-baked",
-                    .scene = scene.name,
-                    .ours = ours,
-                    .peers = {png},
-                    .target = 20,
-                    .tolerance = 1e-9F});
+  for (const bool uncompressed : {true, false}) {
+    const ScratchFile terrain = baked(scene.ours.front(), {.uncompressed = uncompressed});
+    for (const Entrant& ours : {opener("every-tile", terrain, with_every_tile),
+                                opener("one-grid", terrain, as_one_grid)}) {
+      rows.push_back({.work = uncompressed ? "open-baked" : "open-baked-compressed",
+                      .scene = scene.name,
+                      .ours = ours,
+                      .peers = {png},
+                      .target = uncompressed ? 20.0 : 5.0,
+                      .tolerance = 1e-9F});
+    }
   }
 }
 
@@ -173,7 +175,7 @@ void add_tiled_rows(Rows& rows, const Scene& scene) {
   const Stored& stored = scene.ours.front();
   // The default, unless that would leave the map in one piece.
   const bool is_small = scene.name.ends_with("1025");
-  const Lazy tiled([file = baked(stored, is_small ? 256 : default_tile_cells)] {
+  const Lazy tiled([file = baked(stored, {.tile_cells = is_small ? 256 : default_tile_cells})] {
     return with_every_tile(**file);
   });
   const auto add = [&](const std::string& work, std::size_t batch, auto make) {

@@ -149,6 +149,7 @@ def main():
     with tempfile.TemporaryDirectory(dir=arguments.scratch.resolve()) as folder:
         world = World(arguments.programs.resolve(), Path(folder), arguments.side)
         world.run(f"bake {world.side} x {world.side}", "bake", "world.r16", "-o", "world.terrain",
+                  "--uncompressed",
                   "--height-scale", world.scale, "--height-offset", world.offset)
         sample(world)
         walk(world)

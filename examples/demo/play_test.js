@@ -168,7 +168,7 @@ test('dragging the point moves its closest point, also from below the ground', a
 test('a file that is no heightmap is refused by name, and the island stays', async () => {
   await drop('<b>notes.png', 'not a picture');
   assert.match(await page.textContent('#error'), /^<b>notes\.png: /);
-  assert.match(await page.textContent('#error'), /`terrain bake` makes of it with --raw-type or /);
+  assert.match(await page.textContent('#error'), /bake --uncompressed` makes of it with --raw-type /);
   assert.match(await page.textContent('#map'), /513 × 513/);
 });
 

@@ -58,6 +58,8 @@ Command bake_command() {
        [=](Value value) {
          arguments->bake.tile_cells = static_cast<std::int32_t>(value.whole_number(16, 16384));
        }},
+      {"--uncompressed", "", "Write a larger file that is faster to write and to read",
+       [=](Value) { arguments->bake.uncompressed = true; }},
       {"--seam-tolerance", "H", "Accept maps that disagree by this much where they meet",
        [=](Value value) { arguments->bake.seam_tolerance = value.number(); }},
       {"--edges", "shared|abutting", "Whether maps placed by name repeat each other's edges",

@@ -149,6 +149,7 @@ TEST_F(NullArguments, AreRefusedByEveryFunction) {
   expect_refusals(terrain_load_bytes, 2);
   expect_refusals(terrain_start_streamer, 1);
   expect_refusals(terrain_save, 3);
+  expect_refusals(terrain_save_uncompressed, 3);
 }
 
 TEST(CArguments, EveryStatusHasAMessageOfItsOwn) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 #include "c_api/c_map.hpp"
@@ -344,6 +345,9 @@ TEST(CStreaming, ASavedWorldStreamsBackAndSavesAgainWithItsEdits) {
   const std::string path = testing::TempDir() + "c_api_world.terrain";
   const std::string edited = testing::TempDir() + "c_api_edited.terrain";
   ASSERT_EQ(terrain_save(c_plane().get(), path.c_str(), 16, nullptr, nullptr), TERRAIN_OK);
+  ASSERT_EQ(terrain_save_uncompressed(c_plane().get(), edited.c_str(), 16, nullptr, nullptr),
+            TERRAIN_OK);
+  EXPECT_LT(std::filesystem::file_size(path), std::filesystem::file_size(edited));
   TerrainBakedFile* file = nullptr;
   TerrainMap* map = nullptr;
   ASSERT_EQ(terrain_open_file(path.c_str(), nullptr, &file, nullptr), TERRAIN_OK);

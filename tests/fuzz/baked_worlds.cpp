@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "terrain/casts.hpp"
+#include "terrain/georeference.hpp"
 #include "terrain/layers.hpp"
 #include "terrain/proximity.hpp"
 #include "terrain/terrain_file.hpp"
@@ -13,6 +14,7 @@ namespace terrain::test {
 namespace {
 
 void query_across(const Terrain& terrain) {
+  static_cast<void>(check_shapes(terrain.layout()));
   const Extent extent = terrain.extent();
   for (const double share : {0.0, 0.3, 0.81, 1.0}) {
     const double x = extent.min_x + share * (extent.max_x - extent.min_x);
@@ -21,7 +23,8 @@ void query_across(const Terrain& terrain) {
     if (surface && !std::isfinite(surface->height)) {
       std::abort();
     }
-    const Vec3d point(x, y, surface->height + 1);
+    const Vec3d point(x, y, surface ? surface->height + 1 : 0);
+    static_cast<void>(step_length(terrain.layout(), x, y, 1, 1));
     static_cast<void>(layer_at(terrain, 2, x, y));
     static_cast<void>(closest_point(terrain, point));
     static_cast<void>(raycast(terrain, point, {extent.min_x - x, extent.max_y - y, -3}));
@@ -29,7 +32,8 @@ void query_across(const Terrain& terrain) {
 }
 
 void open_and_query(const FileBytes& bytes) {
-  // A tile of voids takes no room in a file, so a small one may describe a large world.
+  // A tile of voids takes no room in a file, and a compressed one little, so a small one may
+  // describe a large world.
   const LoadOptions options = {.max_samples = 1 << 14};
   if (const Result<Terrain> whole = load(bytes, options, "input.terrain")) {
     query_across(*whole);
@@ -39,6 +43,8 @@ void open_and_query(const FileBytes& bytes) {
   if (!world) {
     return;
   }
+  // However large its tile is, which a compressed one makes cheap to claim.
+  static_cast<void>(file->read({0, 0, 2, 2}));
   for (int slot = 0; slot < 9; ++slot) {
     if (Result<Terrain> tile = file->read_tile({slot % 3, slot / 3})) {
       static_cast<void>(world->attach({slot % 3, slot / 3}, std::move(*tile)));

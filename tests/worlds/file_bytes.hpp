@@ -31,7 +31,7 @@ void poke(FileBytes& file, std::size_t offset, T value) {
 }
 
 /// Makes the checksums match whatever the file now holds, so that a reader has to judge its
-/// content. The records are taken to follow the index, in its order.
+/// content. The records are taken to follow the georeference, in the order of the index.
 inline void reseal(FileBytes& file) {
   if (file.size() < header_bytes + entry_bytes) {
     return;
@@ -44,8 +44,15 @@ inline void reseal(FileBytes& file) {
     return std::uint64_t{XXH3_64bits(file.data() + from, std::max(from, to) - from)};
   };
   const std::size_t index_end = offset_at(header_bytes);
-  for (std::size_t entry = header_bytes; entry + entry_bytes <= index_end; entry += entry_bytes) {
-    const bool is_last = entry + 2 * entry_bytes > index_end;
+  const auto tiles_along = [&](std::size_t samples_at) {
+    return (peek<std::uint32_t>(file, samples_at) - 2) /
+               std::max(peek<std::uint32_t>(file, 92), 16U) +
+           1;
+  };
+  const std::uint64_t entries_end = std::min<std::uint64_t>(
+      index_end, header_bytes + std::uint64_t{entry_bytes} * tiles_along(24) * tiles_along(28));
+  for (std::size_t entry = header_bytes; entry + entry_bytes <= entries_end; entry += entry_bytes) {
+    const bool is_last = entry + 2 * entry_bytes > entries_end;
     poke(file, entry + 8,
          checksum(offset_at(entry), is_last ? file.size() : offset_at(entry + entry_bytes)));
   }

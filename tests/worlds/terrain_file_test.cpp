@@ -2,41 +2,16 @@
 
 #include <filesystem>
 #include <fstream>
-#include <random>
 #include <string>
 
 #include "terrain/bake.hpp"
 #include "terrain/georeference.hpp"
 #include "terrain/streaming.hpp"
-#include "worlds/file_bytes.hpp"
 #include "worlds/random_edits.hpp"
+#include "worlds/saved_files.hpp"
 
 namespace terrain::test {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// Never to be written again: it stands for every file that users have.
-const fs::path version_1_path = TERRAIN_SOURCE_DIR "/tests/worlds/version_1.terrain";
-
-FileBytes content_of(const fs::path& path) {
-  FileBytes bytes(static_cast<std::size_t>(fs::file_size(path)));
-  std::ifstream(path, std::ios::binary)
-      .read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
-  return bytes;
-}
-
-Result<Terrain> load_named(const FileBytes& bytes) { return load(bytes, {}, "w.terrain"); }
-
-class TerrainFiles : public testing::Test {
- protected:
-  TerrainFiles() { fs::create_directory(folder); }
-  ~TerrainFiles() override { fs::remove_all(folder); }
-
-  const fs::path folder =
-      fs::temp_directory_path() / ("terrain-test-" + std::to_string(std::random_device()()));
-  const fs::path path = folder / "world.terrain";
-};
 
 Terrain every_tile_of(const TerrainFile& file) {
   Terrain world = must(file.empty_world());
@@ -101,14 +76,20 @@ TEST_F(TerrainFiles, ASavedTerrainKnowsWhereItIsAndWhichWayIsUp) {
   }
 }
 
-TEST(TerrainFormat, ItsChecksumsAreThoseThatTheFormatsPageDescribes) {
-  FileBytes bytes = content_of(version_1_path);
+class EachVersion : public testing::TestWithParam<fs::path> {};
+
+INSTANTIATE_TEST_SUITE_P(TerrainFormat, EachVersion,
+                         testing::Values(version_1_path, version_2_path),
+                         [](const auto& file) { return file.param.stem().string(); });
+
+TEST_P(EachVersion, ItsChecksumsAreThoseThatTheFormatsPageDescribes) {
+  FileBytes bytes = content_of(GetParam());
   reseal(bytes);
-  EXPECT_EQ(bytes, content_of(version_1_path));
+  EXPECT_EQ(bytes, content_of(GetParam()));
 }
 
-TEST(TerrainFormat, AFileCutAnywhereIsRefusedByName) {
-  for (FileBytes bytes = content_of(version_1_path); !bytes.empty();) {
+TEST_P(EachVersion, AFileCutAnywhereIsRefusedByName) {
+  for (FileBytes bytes = content_of(GetParam()); !bytes.empty();) {
     bytes.pop_back();
     ASSERT_TRUE(is_refused(
         TerrainFile::open(bytes, {}, "w.terrain"),
@@ -116,8 +97,8 @@ TEST(TerrainFormat, AFileCutAnywhereIsRefusedByName) {
   }
 }
 
-TEST(TerrainFormat, AFlippedBitAnywhereIsRefusedByName) {
-  FileBytes bytes = content_of(version_1_path);
+TEST_P(EachVersion, AFlippedBitAnywhereIsRefusedByName) {
+  FileBytes bytes = content_of(GetParam());
   for (std::size_t place = 0; place < bytes.size(); ++place) {
     const auto bit = static_cast<std::byte>(1 << place % 8);
     bytes[place] ^= bit;
@@ -130,8 +111,8 @@ TEST(TerrainFormat, AFlippedBitAnywhereIsRefusedByName) {
   EXPECT_TRUE(is_refused(load_named(bytes), "damaged"));
 }
 
-TEST(TerrainFormat, OpeningReadsTheIndexAloneSoOneDamagedTileSparesTheRest) {
-  FileBytes bytes = content_of(version_1_path);
+TEST_P(EachVersion, OpeningReadsTheIndexAloneSoOneDamagedTileSparesTheRest) {
+  FileBytes bytes = content_of(GetParam());
   bytes[static_cast<std::size_t>(peek<std::uint64_t>(bytes, header_bytes + entry_bytes))] ^=
       std::byte{1};
   const TerrainFile file = must(TerrainFile::open(bytes));
@@ -147,17 +128,19 @@ TEST(TerrainFormat, SoundChecksumsDoNotExcuseANewerVersionOrNonsense) {
     reseal(bytes);
     return load_named(bytes);
   };
-  EXPECT_TRUE(is_refused(load_with(8, 2), "version 2 of the .terrain format, which is newer"));
+  EXPECT_TRUE(is_refused(load_with(8, 3), "version 3 of the .terrain format, which is newer"));
   EXPECT_TRUE(is_refused(load_with(24, 1 << 30), "damaged"));
   EXPECT_TRUE(is_refused(load_with(24, 1 << 20), "truncated"));
   EXPECT_TRUE(is_refused(load_with(32, -1.0), "spacing"));
   EXPECT_TRUE(is_refused(load_with(64, 1e9), "more than 1e9"));
   EXPECT_TRUE(is_refused(load_with(80, std::uint8_t{3}), "sample type"));
+  EXPECT_TRUE(is_refused(load_with(83, std::uint8_t{2}), "unknown units"));
   EXPECT_TRUE(is_refused(load_with(84, 1 << 9), "unknown flags"));
   EXPECT_TRUE(is_refused(load_with(84, 0), "tile (1,1) makes no sense"));
   EXPECT_TRUE(is_refused(load_with(92, 24), "power of two"));
   EXPECT_TRUE(is_refused(load_with(header_bytes + entry_bytes, ~std::uint64_t{0}), "no sense"));
   EXPECT_TRUE(is_refused(load_with(header_bytes + 24, 1), "do not add up"));
+  EXPECT_TRUE(is_refused(load_with(header_bytes + 24, 15), "no sense"));
   EXPECT_TRUE(is_refused(load_with(header_bytes + 28, 5), "no sense"));
 }
 

@@ -85,7 +85,8 @@ class BakeTest(WorldTest):
     def test_ground_that_no_map_covers_is_void_and_takes_no_room(self):
         maps = [self.pgm(f"x{x}_y{x}.pgm", 17, 17, lambda c, r: 0) for x in (0, 30)]
         # The header, the index, and floats for the two tiles and the six that share their edges.
-        self.assertEqual(len(self.bake(*maps, *self.OPTIONS)), 120 + 31 * 31 * 32 + 8 * 1160)
+        self.assertEqual(len(self.bake(*maps, *self.OPTIONS, "--uncompressed")),
+                         120 + 31 * 31 * 32 + 8 * 1160)
         self.assertEqual(self.heights_at((16, 16), (16.5, 16.5), (250, 9), (490, 490)),
                          [0, None, None, 0])
         self.assertIn(f"voids     {497 * 497 - 2 * 17 * 17}\n", self.output_of("info", "w.terrain"))
@@ -128,12 +129,20 @@ class BakeTest(WorldTest):
         refused(1, "its spacing is 5", grid, self.ascii_grid("c.asc", [[1, 2], [3, 4]], cell=5))
         self.assert_refused(2, "name the output .terrain", "bake", "-o", one, grid)
 
+    def test_a_bake_is_compressed_unless_asked_and_converts_either_way(self):
+        ramp = self.raw_map("long", 40, 30, lambda c, r: c + 10 * r)
+        plain = self.bake(*ramp, "--uncompressed", output="plain.terrain")
+        compressed = self.bake(*ramp)
+        self.assertLess(len(compressed), len(plain) / 10)
+        self.assertEqual(self.bake("w.terrain", "--uncompressed", output="back.terrain"), plain)
+        self.assertEqual(self.bake("plain.terrain", output="again.terrain"), compressed)
+
     def test_a_bake_that_is_killed_or_runs_out_of_disk_leaves_the_earlier_file_whole(self):
         earlier = self.bake(*self.ramp)
         with (self.folder / "huge.r16").open("wb") as file:
             file.truncate(2 * 65537 * 65537)
         bake = ["bake", "huge.r16", *self.OPTIONS[:2], "--tile", 64, "-o", "w.terrain"]
-        self.run_tool(*bake, status=1, preexec_fn=lambda: resource.setrlimit(
+        self.run_tool(*bake, "--uncompressed", status=1, preexec_fn=lambda: resource.setrlimit(
             resource.RLIMIT_FSIZE, (10 << 20, 10 << 20)))
         self.assertEqual(list(self.folder.glob(".terrain*")), [])
 

@@ -26,7 +26,7 @@ std::string message_for_page(const terrain::Error& error) {
   if (error.code == terrain::ErrorCode::too_large) {
     return message;
   }
-  const char* separator = "; this page opens what `terrain bake` makes of it with ";
+  const char* separator = "; this page opens what `terrain bake --uncompressed` makes of it with ";
   for (const terrain::OptionMention& option : error.options) {
     std::string flag(option.name);
     std::ranges::replace(flag, '_', '-');

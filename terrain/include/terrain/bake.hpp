@@ -31,6 +31,8 @@ struct BakeOptions {
   double seam_tolerance = 0;
   /// Called after each tile, with the share of the work that is done.
   std::function<void(double)> progress = {};
+  /// As in `SaveOptions`: a larger file that is faster to write and to read.
+  bool uncompressed = false;
 };
 
 /// Two maps that give different heights for the same samples.

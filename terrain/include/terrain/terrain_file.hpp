@@ -66,6 +66,9 @@ struct SaveOptions {
   /// Gives the tiles that are not attached, one at a time, so that a world of any size can be
   /// saved with its edits, or generated straight into a file. By default, the world's source.
   TileSource missing_tiles = {};
+  /// Tiles are compressed without loss. Left as they are, they take several times the room, and
+  /// are faster to write and to read.
+  bool uncompressed = false;
 };
 
 /// Writes a .terrain file. Whatever happens, `path` holds either the earlier file or the new one.

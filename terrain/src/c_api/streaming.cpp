@@ -59,6 +59,15 @@ TerrainStreamingStatus status_to_c(const StreamingStatus& status) {
           .reserved = {}};
 }
 
+TerrainStatus save_from_c(const TerrainMap* map, const char* path, SaveOptions options,
+                          const TerrainBakedFile* rest, TerrainError* error) {
+  return report(error, [&] {
+    options.tile_cells = options.tile_cells == 0 ? default_tile_cells : options.tile_cells;
+    options.missing_tiles = rest == nullptr ? TileSource() : rest->file.tile_source();
+    value_of(save(required(map, "the map")->terrain, path_from_c(path), options));
+  });
+}
+
 }  // namespace
 
 TerrainStatus terrain_open_file(const char* path, const TerrainLoadOptions* options,
@@ -83,12 +92,12 @@ TerrainStatus terrain_read_tile(const TerrainBakedFile* file, TerrainTileIndex i
 
 TerrainStatus terrain_save(const TerrainMap* map, const char* path, int32_t tile_cells,
                            const TerrainBakedFile* rest, TerrainError* error) {
-  return report(error, [&] {
-    const SaveOptions options{
-        .tile_cells = tile_cells == 0 ? default_tile_cells : tile_cells,
-        .missing_tiles = rest == nullptr ? TileSource() : rest->file.tile_source()};
-    value_of(save(required(map, "the map")->terrain, path_from_c(path), options));
-  });
+  return save_from_c(map, path, {.tile_cells = tile_cells}, rest, error);
+}
+
+TerrainStatus terrain_save_uncompressed(const TerrainMap* map, const char* path, int32_t tile_cells,
+                                        const TerrainBakedFile* rest, TerrainError* error) {
+  return save_from_c(map, path, {.tile_cells = tile_cells, .uncompressed = true}, rest, error);
 }
 
 TerrainStatus terrain_init_streaming_options(TerrainStreamingOptions* options, size_t size) {

@@ -1,5 +1,6 @@
 option(TERRAIN_WITH_TIFF "Decode TIFF through libtiff, which is faster than GDAL and needs less" ON)
 option(TERRAIN_WITH_OPENEXR "Read OpenEXR" ON)
+option(TERRAIN_WITH_ZSTD "Read and write compressed .terrain files" ON)
 
 terrain_require(stb zlib fast_float fmt xxhash)
 
@@ -22,6 +23,8 @@ add_library(terrain_io STATIC
   baked/bake.cpp
   baked/file_writer.cpp
   baked/format.cpp
+  baked/georeference_bytes.cpp
+  baked/packing.cpp
   baked/save.cpp
   baked/terrain_file.cpp
   baked/tile_record.cpp
@@ -55,6 +58,18 @@ target_link_libraries(terrain_io
   PUBLIC terrain::core
   PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:stb::headers> $<BUILD_INTERFACE:FastFloat::fast_float>
     $<BUILD_INTERFACE:fmt::fmt-header-only> $<BUILD_INTERFACE:xxhash::headers>)
+
+if(TERRAIN_WITH_ZSTD)
+  terrain_require(zstd)
+  target_sources(terrain_io PRIVATE baked/zstd_frames.cpp)
+  if(TARGET zstd::libzstd_shared)
+    target_link_libraries(terrain_io PRIVATE zstd::libzstd_shared)
+  else()
+    target_link_libraries(terrain_io PRIVATE zstd::libzstd_static)
+  endif()
+else()
+  target_sources(terrain_io PRIVATE baked/without_zstd.cpp)
+endif()
 
 if(TERRAIN_WITH_TIFF)
   terrain_require(tiff)

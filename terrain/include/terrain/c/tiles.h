@@ -47,11 +47,16 @@ TERRAIN_API TerrainStatus terrain_empty_world(const TerrainBakedFile* file, Terr
 TERRAIN_API TerrainStatus terrain_read_tile(const TerrainBakedFile* file, TerrainTileIndex index,
                                             TerrainMap** tile, TerrainError* error);
 
-/// Writes a .terrain file, atomically. An untiled map is cut into tiles of `tile_cells`, or of the
-/// default size if that is 0. Tiles that are not attached come from `rest`, or if that is null from
-/// the world's source.
+/// Writes a compressed .terrain file, atomically. An untiled map is cut into tiles of `tile_cells`,
+/// or of the default size if that is 0. Tiles that are not attached come from `rest`, or if that is
+/// null from the world's source.
 TERRAIN_API TerrainStatus terrain_save(const TerrainMap* map, const char* path, int32_t tile_cells,
                                        const TerrainBakedFile* rest, TerrainError* error);
+/// The same into a larger file, which is faster to write and to read.
+TERRAIN_API TerrainStatus terrain_save_uncompressed(const TerrainMap* map, const char* path,
+                                                    int32_t tile_cells,
+                                                    const TerrainBakedFile* rest,
+                                                    TerrainError* error);
 
 /// Keeps the tiles around some positions attached, within a memory budget.
 typedef struct TerrainStreamer TerrainStreamer;

@@ -34,7 +34,7 @@ class Baking {
       : options_(options),
         world_(value_or_refuse(Terrain::tiled(layout, type, tile_cells))),
         masks_(open_masks(options.map, layout)),
-        writer_(output, world_.grid()) {
+        writer_(output, world_.grid(), !options.uncompressed) {
     for (const MaskReader& mask : masks_) {
       require_other_file(mask.files(), output);
     }
@@ -93,12 +93,15 @@ BakeReport tile_anew(const std::filesystem::path& map, const std::filesystem::pa
 }
 
 /// The memory that tiles of this size need at the least.
-std::uint64_t bytes_needed(const MapHeader& map, std::int32_t tile_cells) {
+std::uint64_t bytes_needed(const MapHeader& map, std::int32_t tile_cells,
+                           const BakeOptions& options) {
   const GridRect tile =
       intersection({0, 0, tile_cells + 1, tile_cells + 1}, all_samples(map.layout));
-  // A tile is held as floats, as samples, as a terrain and as a record.
+  // A tile is held as floats, as samples, as a terrain and as a record. Compressing it adds
+  // its ranks, its planes and their frames.
+  const std::uint64_t copies = options.uncompressed ? 4 : 7;
   return bytes_in({0, 0, map.block_columns, tile.rows}, map.type) +
-         bytes_in(tile, SampleType::f32) + 4 * bytes_in(tile, map.type);
+         bytes_in(tile, SampleType::f32) + copies * bytes_in(tile, map.type);
 }
 
 std::int32_t choose_tile_cells(const MapHeader& map, const BakeOptions& options) {
@@ -106,11 +109,11 @@ std::int32_t choose_tile_cells(const MapHeader& map, const BakeOptions& options)
   constexpr std::int32_t smallest_choice = 64;
   std::int32_t cells = options.tile_cells.value_or(default_tile_cells);
   value_or_refuse(count_tiles(map.layout, map.type, cells));
-  while (bytes_needed(map, cells) > options.memory_budget) {
+  while (bytes_needed(map, cells, options) > options.memory_budget) {
     if (options.tile_cells || cells == smallest_choice) {
       refuse_option("baking tiles of ", cells, " cells needs ",
-                    (bytes_needed(map, cells) >> 20) + 1, " MiB; give more ", option::memory,
-                    " or a smaller ", option::tile);
+                    (bytes_needed(map, cells, options) >> 20) + 1, " MiB; give more ",
+                    option::memory, " or a smaller ", option::tile);
     }
     cells /= 2;
   }

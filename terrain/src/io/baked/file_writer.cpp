@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/baked/georeference_bytes.hpp"
 #include "io/byte_source.hpp"
 #include "io/refusal.hpp"
-#include "terrain/georeference.hpp"
 
 namespace terrain::detail {
 namespace {
@@ -31,36 +31,25 @@ std::uint64_t voids_among(Rows<const Sample> samples, const GridRect& rect, floa
   return count;
 }
 
-/// What a header keeps of a layout's georeference. Refuses a map whose slopes depend on more.
-MapInfo notes_on(const Layout& layout) {
-  const Georeference* const place = layout.georeference.get();
-  constexpr double same_planet = 1e-3;  // Ellipsoids of the Earth differ by a tenth of this.
-  const bool degrees_are_usual =
-      place == nullptr ||
-      (place->height_unit.metres == 1 &&
-       std::abs(place->ellipsoid.equatorial_radius / Ellipsoid().equatorial_radius - 1) <
-           same_planet);
-  if (layout.units != Units::degrees || !degrees_are_usual) {
-    value_or_refuse(check_shapes(layout));
-  }
-  return {.georeferenced = place != nullptr,
-          .pixel_is_area = place != nullptr && place->pixel_is_area,
-          .row_zero_on_top = layout.row_zero_on_top};
-}
-
 }  // namespace
 
-FileWriter::FileWriter(const std::filesystem::path& path, const Grid& world)
+FileWriter::FileWriter(const std::filesystem::path& path, const Grid& world, bool compress)
     : world_(world),
       file_(value_or_pass_on(AtomicFile::open(path))),
-      header_(header_for(world.layout, world.coding.type, 1 << world.tile_shift,
-                         notes_on(world.layout))),
+      header_(header_for(world.layout, world.coding.type, 1 << world.tile_shift)),
       open_rows_(static_cast<std::size_t>(world.tile_counts.column)) {
+  if (compress) {
+    packer_.emplace();
+  }
+  if (world.layout.georeference) {
+    georeference_ = encode_georeference(*world.layout.georeference, compress);
+  }
   // Room for the header and the index, which are known only at the end.
   index_.resize(open_rows_.size() * static_cast<std::size_t>(world.tile_counts.row));
   value_or_pass_on(file_.write(std::as_bytes(std::span(&header_, 1))));
   value_or_pass_on(file_.write(std::as_bytes(std::span(index_))));
-  header_.file_bytes = sizeof header_ + index_.size() * sizeof(IndexEntry);
+  value_or_pass_on(file_.write(georeference_));
+  header_.file_bytes = sizeof header_ + index_.size() * sizeof(IndexEntry) + georeference_.size();
   index_.clear();
 }
 
@@ -106,6 +95,9 @@ void FileWriter::add(const Tile& tile, const GridRect& samples) {
       return voids_among(rows_of(values, samples), own_samples(), coding.void_value);
     });
   }
+  if (packer_) {
+    compress_record(record_, samples, coding.type, *packer_, packed_);
+  }
   append_record();
 }
 
@@ -113,7 +105,6 @@ void FileWriter::add_void() {
   open_column_ = open_rows_[next().column] = std::nullopt;
   record_.bytes.clear();
   record_.entry = {};
-  record_.entry.checksum = checksum_of({});
   record_.entry.range = no_range;
   header_.voids += area_of(own_samples());
   append_record();
@@ -121,6 +112,7 @@ void FileWriter::add_void() {
 
 void FileWriter::append_record() {
   record_.entry.offset = header_.file_bytes;
+  record_.entry.checksum = checksum_of(record_.bytes);
   value_or_pass_on(file_.write(record_.bytes));
   header_.file_bytes += record_.bytes.size();
   index_.push_back(record_.entry);
@@ -129,7 +121,7 @@ void FileWriter::append_record() {
 std::uint64_t FileWriter::commit() {
   const Bytes header = std::as_bytes(std::span(&header_, 1));
   const Bytes index = std::as_bytes(std::span(index_));
-  header_.index_checksum = checksum_of(index);
+  header_.index_checksum = checksum_of(index, georeference_);
   header_.header_checksum = checksum_of(header.first(offsetof(FileHeader, header_checksum)));
   value_or_pass_on(file_.rewind());
   value_or_pass_on(file_.write(header));

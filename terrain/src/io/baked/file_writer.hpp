@@ -15,7 +15,7 @@ namespace terrain::detail {
 class FileWriter {
  public:
   /// Only the layout and the tiling of `world` are used. It must outlive the writer.
-  FileWriter(const std::filesystem::path& path, const Grid& world);
+  FileWriter(const std::filesystem::path& path, const Grid& world, bool compress);
 
   /// The next tile is these samples of `tile`. Refuses it if it disagrees with one before.
   void add(const Tile& tile, const GridRect& samples);
@@ -35,7 +35,10 @@ class FileWriter {
   AtomicFile file_;
   FileHeader header_;
   std::vector<IndexEntry> index_;
+  Buffer<std::byte> georeference_;
   TileRecord record_;
+  std::optional<Packer> packer_;
+  Buffer<std::byte> packed_;
   /// Checksums of the seams that await their other side: one beside, and a row of them below.
   std::optional<std::uint64_t> open_column_;
   std::vector<std::optional<std::uint64_t>> open_rows_;

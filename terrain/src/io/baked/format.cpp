@@ -7,11 +7,12 @@
 #include <algorithm>
 
 #include "grid/rectangles.hpp"
+#include "terrain/georeference.hpp"
 
 namespace terrain::detail {
 
-FileHeader header_for(const Layout& layout, SampleType type, std::int32_t tile_cells,
-                      const MapInfo& info) {
+FileHeader header_for(const Layout& layout, SampleType type, std::int32_t tile_cells) {
+  const Georeference* const place = layout.georeference.get();
   FileHeader header = {};
   std::ranges::copy(terrain_signature, header.prefix.signature.begin());
   header.prefix.version = terrain_version;
@@ -29,9 +30,9 @@ FileHeader header_for(const Layout& layout, SampleType type, std::int32_t tile_c
   header.up = layout.up;
   header.units = layout.units;
   header.flags = (layout.nodata ? FileHeader::has_nodata : 0) |
-                 (info.georeferenced ? FileHeader::georeferenced : 0) |
-                 (info.pixel_is_area ? FileHeader::pixel_is_area : 0) |
-                 (info.row_zero_on_top ? 0 : FileHeader::row_zero_at_bottom);
+                 (place != nullptr ? FileHeader::georeferenced : 0) |
+                 (place != nullptr && place->pixel_is_area ? FileHeader::pixel_is_area : 0) |
+                 (layout.row_zero_on_top ? 0 : FileHeader::row_zero_at_bottom);
   header.nodata = layout.nodata.value_or(0);
   header.tile_cells = tile_cells;
   return header;
@@ -50,7 +51,8 @@ Layout layout_in(const FileHeader& header) {
           .diagonal = header.diagonal,
           .up = header.up,
           .units = header.units,
-          .nodata = has_nodata ? std::optional(header.nodata) : std::nullopt};
+          .nodata = has_nodata ? std::optional(header.nodata) : std::nullopt,
+          .row_zero_on_top = info_in(header).row_zero_on_top};
 }
 
 MapInfo info_in(const FileHeader& header) {
@@ -64,6 +66,14 @@ MapInfo info_in(const FileHeader& header) {
 
 std::uint64_t checksum_of(std::span<const std::byte> bytes) {
   return XXH3_64bits(bytes.data(), bytes.size());
+}
+
+std::uint64_t checksum_of(std::span<const std::byte> first, std::span<const std::byte> second) {
+  XXH3_state_t state = {};
+  XXH3_64bits_reset(&state);
+  XXH3_64bits_update(&state, first.data(), first.size());
+  XXH3_64bits_update(&state, second.data(), second.size());
+  return XXH3_64bits_digest(&state);
 }
 
 std::uint64_t bytes_in(const GridRect& samples, SampleType type) {

@@ -1,6 +1,6 @@
 // The bytes of a .terrain file, as docs/terrain-format.md sets them out: a header, an index with
-// an entry for each tile, and the tiles' records. Released files must open forever, so any change
-// here is a new version.
+// an entry for each tile, the georeference, and the tiles' records. Released files must open
+// forever, so any change here is a new version.
 #pragma once
 
 #include <algorithm>
@@ -22,7 +22,7 @@ static_assert(std::endian::native == std::endian::little,
 
 /// As in PNG, it shows a file that has been passed through a text conversion.
 constexpr std::string_view terrain_signature = "\x89TER\r\n\x1a\n";
-constexpr std::uint32_t terrain_version = 1;
+constexpr std::uint32_t terrain_version = 2;
 
 /// How every version starts. Every version's header also ends with its own checksum.
 struct FilePrefix {
@@ -72,6 +72,7 @@ struct IndexEntry {
   static constexpr std::uint32_t holes = 2;
   static constexpr std::uint32_t materials = 4;
   static constexpr std::uint32_t every_part = 7;
+  static constexpr std::uint32_t compressed = 8;  ///< From version 2.
 
   bool has(std::uint32_t part) const { return (parts & part) != 0; }
   bool is_blank() const { return parts == 0 && layer_channels == 0; }
@@ -89,21 +90,24 @@ struct IndexEntry {
 static_assert(sizeof(FileHeader) == 120 && sizeof(IndexEntry) == 32 && layer_count == 8);
 static_assert(int(SampleType::i16) == 1 && int(SampleType::f32) == 2 && int(Diagonal::anti) == 1 &&
                   int(Diagonal::checker) == 2 && int(Diagonal::rows) == 3 && int(UpAxis::y) == 1 &&
-                  int(Units::degrees) == 1,
+                  int(Units::degrees) == 1 && int(Units::stretched) == 2 &&
+                  int(Units::unknown) == 3,
               "Files hold these numbers.");
 
 /// A header that lacks only what depends on the tiles.
-FileHeader header_for(const Layout& layout, SampleType type, std::int32_t tile_cells,
-                      const MapInfo& info);
+FileHeader header_for(const Layout& layout, SampleType type, std::int32_t tile_cells);
 Layout layout_in(const FileHeader& header);
 MapInfo info_in(const FileHeader& header);
 
 /// XXH3, 64 bits.
 std::uint64_t checksum_of(std::span<const std::byte> bytes);
+/// Of the two, one after the other.
+std::uint64_t checksum_of(std::span<const std::byte> first, std::span<const std::byte> second);
 
 std::uint64_t bytes_in(const GridRect& samples, SampleType type);
 
-/// Where each part starts in a tile's record, of which the samples come first.
+/// Where each part starts in a tile's record when it is not compressed, of which the samples come
+/// first.
 struct RecordPlan {
   RecordPlan(const IndexEntry& entry, const GridRect& samples, SampleType type);
 

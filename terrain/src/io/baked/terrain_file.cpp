@@ -9,6 +9,7 @@
 #include "grid/edits/ledger.hpp"
 #include "grid/option_names.hpp"
 #include "grid/tile_source.hpp"
+#include "io/baked/georeference_bytes.hpp"
 #include "io/baked/tile_record.hpp"
 #include "io/byte_source.hpp"
 #include "io/refusal.hpp"
@@ -77,8 +78,8 @@ FileHeader read_header(ByteSource& source) {
     refuse_data("the file is version ", prefix.version, " of the .terrain format, which is newer ",
                 "than version ", terrain_version, " that this build reads; update terrain");
   }
-  if (prefix.version != terrain_version || bytes.size() != sizeof(FileHeader)) {
-    refuse_damaged("its header is not that of version ", terrain_version);
+  if (prefix.version == 0 || bytes.size() != sizeof(FileHeader)) {
+    refuse_damaged("its header is not that of version ", prefix.version);
   }
 
   const auto header = unaligned<FileHeader>(bytes.data());
@@ -89,27 +90,32 @@ FileHeader read_header(ByteSource& source) {
   if ((header.flags & ~FileHeader::every_flag) != 0) {
     refuse_damaged("its header has unknown flags");
   }
+  if (header.units > (prefix.version == 1 ? Units::degrees : Units::unknown)) {
+    refuse_damaged("its header has unknown units");
+  }
   return header;
 }
 
-/// The header says that a map is georeferenced, but not in which system.
-Layout placed_layout(const FileHeader& header) {
-  Layout layout = layout_in(header);
-  if (layout.units > Units::degrees) {
-    refuse_damaged("its header has unknown units");
-  }
+std::shared_ptr<const Georeference> georeference_in(const FileHeader& header, Bytes stored) {
   const MapInfo notes = info_in(header);
-  layout.row_zero_on_top = notes.row_zero_on_top;
-  if (notes.georeferenced) {
-    Georeference place;
-    place.y.scale = layout.up == UpAxis::y ? -1 : 1;
-    place.pixel_is_area = notes.pixel_is_area;
-    layout.georeference = std::make_shared<Georeference>(place);
+  if (!notes.georeferenced && stored.empty()) {
+    return nullptr;
   }
-  return layout;
+  std::optional<Georeference> place;
+  if (header.prefix.version == 1) {
+    // It says that a map is georeferenced, but not in which system.
+    place.emplace().y.scale = header.up == UpAxis::y ? -1 : 1;
+    place->pixel_is_area = notes.pixel_is_area;
+  } else {
+    place = decode_georeference(stored);
+  }
+  if (!place || !notes.georeferenced) {
+    refuse_damaged("its georeference makes no sense");
+  }
+  return std::make_shared<Georeference>(std::move(*place));
 }
 
-bool is_sound(const IndexEntry& entry, const SampleCoding& coding) {
+bool is_sound(const IndexEntry& entry, const SampleCoding& coding, std::uint32_t version) {
   for (std::int32_t layer = 0; layer < layer_count; ++layer) {
     if (entry.channels_of(layer) > 4) {
       return false;
@@ -121,7 +127,8 @@ bool is_sound(const IndexEntry& entry, const SampleCoding& coding) {
           ? lowest >= -greatest_length && lowest <= highest && highest <= greatest_length
           : lowest == infinity && highest == -infinity &&
                 (coding.is_float() || coding.void_code >= 0);
-  return ground_is_sound && (entry.parts & ~IndexEntry::every_part) == 0;
+  const std::uint32_t known = IndexEntry::every_part | (version == 1 ? 0 : IndexEntry::compressed);
+  return ground_is_sound && (entry.parts & ~known) == 0;
 }
 
 Answer<HeightRange> range_or_hole(HeightRange range) {
@@ -140,17 +147,22 @@ struct TerrainFile::State {
         stores_floats(options.store_floats),
         source(where...),
         header(detail::read_header(source)),
-        layout(detail::placed_layout(header)),
+        layout(detail::layout_in(header)),
         info(detail::info_in(header)) {
     detail::refuse_map_options(options);
+    tiles = checked_tiles();
+    coding = detail::SampleCoding(layout, header.sample_type);
+    check_entries(read_index());
+  }
+
+  /// Checks the layout, as far as it has been read.
+  GridRect checked_tiles() const {
     const Result<TileIndex> counts =
         detail::count_tiles(layout, header.sample_type, header.tile_cells);
     if (!counts) {
       detail::refuse_damaged(counts.error().message);
     }
-    tiles = {0, 0, counts->column, counts->row};
-    coding = detail::SampleCoding(layout, header.sample_type);
-    read_index();
+    return {0, 0, counts->column, counts->row};
   }
 
   GridRect samples_in(std::int32_t column, std::int32_t row) const {
@@ -163,25 +175,53 @@ struct TerrainFile::State {
     return detail::rows_of(index.data(), tiles)[row][column];
   }
 
-  void read_index() {
-    const std::uint64_t start = sizeof header + detail::area_of(tiles) * sizeof(detail::IndexEntry);
-    source.require(start);
+  /// Reads the georeference too, and returns where the records start.
+  std::uint64_t read_index() {
+    const std::uint64_t end = sizeof header + detail::area_of(tiles) * sizeof(detail::IndexEntry);
+    source.require(end);
     index.resize(static_cast<std::size_t>(detail::area_of(tiles)));
     source.read(sizeof header, std::as_writable_bytes(std::span(index)));
-    if (detail::checksum_of(std::as_bytes(std::span(index))) != header.index_checksum) {
+
+    const std::uint64_t start = header.prefix.version == 1 ? end : index.front().offset;
+    if (start < end || start > header.file_bytes || start - end > detail::longest_georeference) {
+      detail::refuse_damaged("the index entry of tile (0,0) makes no sense");
+    }
+    std::vector<std::byte> place(static_cast<std::size_t>(start - end));
+    if (!place.empty()) {
+      source.read(end, place);
+    }
+    if (detail::checksum_of(std::as_bytes(std::span(index)), place) != header.index_checksum) {
       detail::refuse_damaged("its index does not match its checksum");
     }
+    layout.georeference = detail::georeference_in(header, place);
+    checked_tiles();
+    return start;
+  }
 
+  /// A compressed record ends where the next one starts.
+  std::uint64_t stored_bytes(const detail::IndexEntry& entry,
+                             const detail::RecordPlan& plan) const {
+    if (!entry.has(detail::IndexEntry::compressed)) {
+      return plan.bytes;
+    }
+    return (&entry == &index.back() ? header.file_bytes : (&entry)[1].offset) - entry.offset;
+  }
+
+  void check_entries(std::uint64_t start) {
+    const std::uint32_t version = header.prefix.version;
     std::uint64_t total = start;
     detail::for_each_in(tiles, [&](std::int32_t column, std::int32_t row) {
       const detail::IndexEntry& entry = entry_of(column, row);
       const detail::RecordPlan plan(entry, samples_in(column, row), coding.type);
-      if (!detail::is_sound(entry, coding) || entry.offset < start ||
-          entry.offset > header.file_bytes || plan.bytes > header.file_bytes - entry.offset) {
+      const std::uint64_t bytes = stored_bytes(entry, plan);
+      const bool is_in_place = version == 1 ? entry.offset >= start : entry.offset == total;
+      if (!detail::is_sound(entry, coding, version) || !is_in_place ||
+          entry.offset > header.file_bytes || bytes > header.file_bytes - entry.offset ||
+          bytes > plan.bytes || bytes < plan.bytes / detail::greatest_expansion) {
         detail::refuse_damaged("the index entry of tile ", detail::text_of(column, row),
                                " makes no sense");
       }
-      total += plan.bytes;
+      total += bytes;
       range = detail::widest_of(range, entry.range);
     });
     if (total != header.file_bytes) {
@@ -189,20 +229,40 @@ struct TerrainFile::State {
     }
   }
 
+  /// The file's size is no limit to what a compressed record asks for, so `max_samples` is.
+  void check_expansion(std::uint64_t bytes) const {
+    constexpr std::uint64_t always_allowed = 1 << 28;  // A default tile with every layer fits.
+    if (bytes > always_allowed && bytes / sizeof(float) > max_samples) {
+      detail::refuse(ErrorCode::too_large, "a compressed tile holds ", bytes, " bytes, more than ",
+                     max_samples, " samples would; raise the limit with ",
+                     detail::option::max_samples);
+    }
+  }
+
   /// Puts a checked record in `record`.
   void fetch(std::int32_t column, std::int32_t row) {
     const detail::IndexEntry& entry = entry_of(column, row);
     if (std::exchange(fetched, nullptr) != &entry) {
-      const detail::RecordPlan plan(entry, samples_in(column, row), coding.type);
+      const GridRect samples = samples_in(column, row);
+      const detail::RecordPlan plan(entry, samples, coding.type);
+      const bool is_compressed = entry.has(detail::IndexEntry::compressed);
+      if (is_compressed) {
+        check_expansion(plan.bytes);
+      }
       if (plan.bytes > record.bytes.max_size()) {
         throw std::bad_alloc();
       }
-      record.entry = entry;
-      record.bytes.resize(static_cast<std::size_t>(plan.bytes));
-      source.read(entry.offset, record.bytes);
-      if (detail::checksum_of(record.bytes) != entry.checksum) {
+      detail::Buffer<std::byte>& stored = is_compressed ? packed : record.bytes;
+      stored.resize(static_cast<std::size_t>(stored_bytes(entry, plan)));
+      source.read(entry.offset, stored);
+      if (detail::checksum_of(stored) != entry.checksum) {
         detail::refuse_damaged("tile ", detail::text_of(column, row),
                                " does not match its checksum");
+      }
+      record.entry = entry;
+      record.bytes.resize(static_cast<std::size_t>(plan.bytes));
+      if (is_compressed && !expand_record(packed, samples, coding.type, unpacker, record)) {
+        detail::refuse_damaged("tile ", detail::text_of(column, row), " cannot be decompressed");
       }
     }
     fetched = &entry;
@@ -260,6 +320,8 @@ struct TerrainFile::State {
   HeightRange range = detail::no_range;
 
   std::mutex mutex;  ///< Guards `source` and what follows.
+  detail::Buffer<std::byte> packed;
+  detail::Unpacker unpacker;
   detail::TileRecord record;
   const detail::IndexEntry* fetched = nullptr;
 };

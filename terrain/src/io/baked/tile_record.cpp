@@ -69,6 +69,30 @@ void decode_holes(Rows<const std::byte> packed, const GridRect& from, HoleMask& 
   }
 }
 
+/// Calls `visit(start, shape)` for each part that a record has, in their order.
+template <class Visit>
+void for_each_part(const IndexEntry& entry, const GridRect& samples, SampleType type,
+                   Visit&& visit) {
+  const RecordPlan plan(entry, samples, type);
+  const auto columns = static_cast<std::size_t>(samples.columns);
+  const auto rows = static_cast<std::size_t>(samples.rows);
+  if (entry.has(IndexEntry::samples)) {
+    const ValueType narrow = type == SampleType::i16 ? ValueType::i16 : ValueType::u16;
+    visit(0, {type == SampleType::f32 ? ValueType::f32 : narrow, columns, rows});
+  }
+  if (entry.has(IndexEntry::holes)) {
+    visit(plan.holes, {ValueType::u8, plan.hole_row_bytes, rows - 1});
+  }
+  if (entry.has(IndexEntry::materials)) {
+    visit(plan.materials, {ValueType::u8, columns - 1, rows - 1});
+  }
+  for (std::int32_t layer = 0; layer < layer_count; ++layer) {
+    if (const auto channels = static_cast<std::size_t>(entry.channels_of(layer)); channels > 0) {
+      visit(plan.layers[layer], {ValueType::f32, columns * channels, rows, channels});
+    }
+  }
+}
+
 }  // namespace
 
 void encode_record(const Tile& tile, const GridRect& samples, const SampleCoding& coding,
@@ -100,7 +124,27 @@ void encode_record(const Tile& tile, const GridRect& samples, const SampleCoding
           samples, part_rows<float>(bytes, plan.layers[layer], samples, channels), channels);
     }
   }
-  entry.checksum = checksum_of(record.bytes);
+}
+
+void compress_record(TileRecord& record, const GridRect& samples, SampleType type, Packer& packer,
+                     Buffer<std::byte>& spare) {
+  spare.clear();
+  for_each_part(record.entry, samples, type, [&](std::uint64_t start, const GridShape& shape) {
+    packer.append(record.bytes.data() + start, shape, spare);
+  });
+  if (spare.size() < record.bytes.size()) {
+    record.bytes.assign(spare.begin(), spare.end());
+    record.entry.parts |= IndexEntry::compressed;
+  }
+}
+
+bool expand_record(Bytes stored, const GridRect& samples, SampleType type, Unpacker& unpacker,
+                   TileRecord& record) {
+  bool is_sound = true;
+  for_each_part(record.entry, samples, type, [&](std::uint64_t start, const GridShape& shape) {
+    is_sound = is_sound && unpacker.take(stored, shape, record.bytes.data() + start);
+  });
+  return is_sound && stored.empty();
 }
 
 void decode_record(const TileRecord& record, const GridRect& record_samples,

@@ -4,6 +4,7 @@
 #include "grid/buffer.hpp"
 #include "grid/tile.hpp"
 #include "io/baked/format.hpp"
+#include "io/baked/packing.hpp"
 
 namespace terrain::detail {
 
@@ -12,9 +13,17 @@ struct TileRecord {
   Buffer<std::byte> bytes;
 };
 
-/// Encodes some of a tile's samples, and all that lies on them. Leaves the offset unset.
+/// Encodes some of a tile's samples, and all that lies on them. Sets no offset and no checksum.
 void encode_record(const Tile& tile, const GridRect& samples, const SampleCoding& coding,
                    TileRecord& record);
+
+/// Compresses the record, unless that would not make it smaller. `spare` is scratch.
+void compress_record(TileRecord& record, const GridRect& samples, SampleType type, Packer& packer,
+                     Buffer<std::byte>& spare);
+
+/// Fills the record's bytes, as its entry describes them. False if `stored` makes no sense.
+[[nodiscard]] bool expand_record(Bytes stored, const GridRect& samples, SampleType type,
+                                 Unpacker& unpacker, TileRecord& record);
 
 /// Fills `tile` where it overlaps the record. Both rectangles are of the world's samples.
 void decode_record(const TileRecord& record, const GridRect& record_samples,
