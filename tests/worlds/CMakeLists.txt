@@ -7,7 +7,7 @@ if(NOT TARGET terrain_io)
 endif()
 terrain_require(xxhash)
 target_sources(worlds_tests PRIVATE known_bounds_test.cpp mask_test.cpp terrain_file_test.cpp
-  version_2_test.cpp)
+  reopening_test.cpp version_2_test.cpp)
 target_link_libraries(worlds_tests PRIVATE terrain::io xxhash::headers)
 
 find_package(Python3 3.9 COMPONENTS Interpreter)

@@ -16,7 +16,8 @@ namespace terrain {
 
 inline constexpr std::int32_t default_tile_cells = 1024;
 
-/// An open .terrain file. Copies share it, and any number of threads may read from it.
+/// An open .terrain file. Copies share it, and any number of threads may read from it. It is a
+/// snapshot: to see what has since been saved under its name, open that again.
 class TerrainFile {
  public:
   /// Reads and checks the index alone. The file holds its own layout, so the options that would

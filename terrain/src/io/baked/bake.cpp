@@ -40,6 +40,8 @@ class Baking {
     }
   }
 
+  void keep_rounding_of(const Grid& saved) { writer_.keep_rounding_of(saved); }
+
   /// `cut(samples)` gives each tile, or nothing for one that is all void.
   template <class Cut>
   void write_tiles(Cut&& cut) {
@@ -82,6 +84,7 @@ BakeReport tile_anew(const std::filesystem::path& map, const std::filesystem::pa
   Baking baking(file.layout(), file.sample_type(), options.tile_cells.value_or(file.tile_cells()),
                 output, options);
   const Terrain world = value_or_pass_on(file.empty_world());
+  baking.keep_rounding_of(world.grid());
   const bool has_masks = !options.map.holes.empty() || !options.map.materials.empty();
   baking.write_tiles([&](const GridRect& samples) -> std::optional<Terrain> {
     if (!has_masks && world.grid().is_all_void(cells_within(samples))) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "grid/edits/ledger.hpp"
 #include "io/baked/georeference_bytes.hpp"
 #include "io/byte_source.hpp"
 #include "io/refusal.hpp"
@@ -116,6 +117,12 @@ void FileWriter::append_record() {
   value_or_pass_on(file_.write(record_.bytes));
   header_.file_bytes += record_.bytes.size();
   index_.push_back(record_.entry);
+}
+
+void FileWriter::keep_rounding_of(const Grid& saved) {
+  if (saved.coding.is_float() && saved.ledger().prefers_steps) {
+    header_.flags |= FileHeader::was_16_bits;
+  }
 }
 
 std::uint64_t FileWriter::commit() {

@@ -21,6 +21,8 @@ class FileWriter {
   void add(const Tile& tile, const GridRect& samples);
   /// The next tile is all void.
   void add_void();
+  /// Records how edits of `saved` round, where its samples' type does not tell.
+  void keep_rounding_of(const Grid& saved);
   /// Returns the file's size.
   std::uint64_t commit();
 

@@ -36,7 +36,8 @@ struct FileHeader {
   static constexpr std::uint32_t georeferenced = 2;
   static constexpr std::uint32_t pixel_is_area = 4;
   static constexpr std::uint32_t row_zero_at_bottom = 8;
-  static constexpr std::uint32_t every_flag = 15;
+  static constexpr std::uint32_t was_16_bits = 16;
+  static constexpr std::uint32_t every_flag = 31;
 
   FilePrefix prefix;
   std::uint64_t file_bytes;

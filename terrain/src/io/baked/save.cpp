@@ -40,6 +40,7 @@ void write_terrain(const Grid& grid, const std::filesystem::path& path,
       writer.add(*grid.tile(0), tiling.tile_samples({column, row}));
     }
   });
+  writer.keep_rounding_of(grid);
   writer.commit();
 }
 

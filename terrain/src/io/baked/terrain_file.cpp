@@ -87,7 +87,9 @@ FileHeader read_header(ByteSource& source) {
   if (source.size() > header.file_bytes) {
     refuse_damaged("it has ", source.size(), " bytes, and its header says ", header.file_bytes);
   }
-  if ((header.flags & ~FileHeader::every_flag) != 0) {
+  const bool may_be_widened = prefix.version > 1 && header.sample_type == SampleType::f32;
+  if ((header.flags & ~FileHeader::every_flag) != 0 ||
+      ((header.flags & FileHeader::was_16_bits) != 0 && !may_be_widened)) {
     refuse_damaged("its header has unknown flags");
   }
   if (header.units > (prefix.version == 1 ? Units::degrees : Units::unknown)) {
@@ -303,7 +305,13 @@ struct TerrainFile::State {
     if (!terrain) {
       detail::refuse_damaged("it has a height that is infinite or more than 1e9 from zero");
     }
+    restore_rounding(*terrain);
     return std::move(*terrain);
+  }
+
+  /// Edits must round as they would have on the terrain that was saved.
+  void restore_rounding(Terrain& terrain) const {
+    terrain.grid().ledger().prefers_steps |= (header.flags & detail::FileHeader::was_16_bits) != 0;
   }
 
   std::string name;
@@ -365,6 +373,7 @@ Result<Terrain> TerrainFile::empty_world() const noexcept {
     Terrain world = detail::value_or_refuse(
         Terrain::tiled(layout(), sample_type(), tile_cells(), state_->allocator));
     detail::value_or_refuse(world.set_source(tile_source()));
+    state_->restore_rounding(world);
     if (state_->stores_floats) {
       detail::value_or_refuse(store_floats(world));
     }
