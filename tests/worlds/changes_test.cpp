@@ -114,9 +114,10 @@ TEST(Changes, AnUndoCanBeSentLikeAnyEdit) {
 }
 
 TEST(Changes, ALateRepeatIsRefusedThoughAnUndoHasBroughtItsRevisionBack) {
+  const TestMap map = level_map();
   for (const bool tiled : {false, true}) {
     Terrain server = level_map().build();
-    Terrain relay = tiled ? world_over(level_map()) : level_map().build();
+    Terrain relay = tiled ? world_over(map) : map.build();
     Terrain client = level_map().build();
     const Mark start = must(mark(server));
     std::array<std::vector<Bytes>, 2> sent;
