@@ -166,6 +166,72 @@ TEST(RestingPose, GoesDownAKerbAndTipsOnceItsMiddleIsPastTheBrink) {
   EXPECT_GT(resting_pose(cliff.build(), 8.3, 8, {1, 0, 0}, crate_on(cliff))->normal.x(), 0.5);
 }
 
+/// Ground that rises by `slope` along x up to x = 8, and then `rise` a metre for `height`.
+TestMap cliff_of(double slope, double rise, double height) {
+  return map_of({.columns = 65, .rows = 65, .spacing_x = 0.25, .spacing_y = 0.25},
+                [=](int column, int) {
+                  const double past = column * 0.25 - 8;
+                  return past <= 0 ? slope * past : std::min(rise * past, height);
+                });
+}
+
+TEST(RestingPose, StaysLevelAtTheFootOfACliffUntilItIsWellInside) {
+  for (const TestMap& cliff : {cliff_of(0, 1.73, 10), cliff_of(0, 5.67, 10), cliff_of(0, 40, 2)}) {
+    for (const TestMap& map : relatives_of(cliff)) {
+      const Terrain terrain = map.build();
+      const auto crate_at = [&](double past, Strided<float> gaps) {
+        return resting_pose(terrain, 7 + past, 8.3, {1, 0, 0}, crate_on(map), {.gaps = gaps});
+      };
+      for (const double past : {-0.01, 0.001, 0.01, 0.1, 0.24}) {
+        SCOPED_TRACE(map.name + ", " + std::to_string(past) + " past");
+        std::array<float, 4> gaps{};
+        const auto pose = crate_at(past, gaps);
+        ASSERT_TRUE(pose);
+        EXPECT_TRUE(is_near(map.swap_up(pose->normal), {0, 0, 1}, 1e-4));
+        EXPECT_NEAR(map.swap_up(pose->position).z(), 1, 1e-4);
+        EXPECT_EQ(gaps[0]<-1e-3, past> 0);
+        EXPECT_NEAR(gaps[2], 0, 1e-4);
+      }
+      for (const double past : {0.26, 0.6, 0.95}) {
+        EXPECT_EQ(crate_at(past, {}).status(), Status::too_far) << past;
+      }
+    }
+  }
+}
+
+TEST(RestingPose, FollowsTheGroundAtACliffsFootAtAnyHeadingWithOrWithoutWheels) {
+  Random random(4);
+  for (const double slope : {-0.3, 0.0, 0.3}) {
+    const TestMap map = cliff_of(slope, 5.67, 10);
+    const Terrain terrain = map.build();
+    Tally touched(0.03);
+    for (int count = 0; count < cases(300); ++count) {
+      const Eigen::AngleAxisd turn(random.uniform(0, 7), Vec3d::UnitZ());
+      std::vector<Vec3> wheels = wheels_on(map);
+      for (Vec3& wheel : wheels) {
+        wheel = (turn * wheel.cast<double>()).cast<float>();
+      }
+      const double x = random.uniform(5.5, 7.5);
+      std::array<float, 4> gaps{};
+      const auto pose = resting_pose(terrain, x, 8, Vec3d(turn * Vec3d::UnitX()), wheels,
+                                     {.wheel_radius = count % 2 == 0 ? 0 : 0.35F, .gaps = gaps});
+      touched.admits(pose && std::ranges::min(gaps) < -0.01);
+      if (pose) {
+        ASSERT_TRUE(is_near(pose->normal, Vec3d(-slope, 0, 1).normalized(), 1e-3))
+            << slope << ' ' << count;
+      } else {
+        ASSERT_GT(x, 6);
+      }
+    }
+  }
+}
+
+TEST(RestingPose, ClimbsAKerb) {
+  const TestMap kerb = cliff_of(0, 2, 0.25);
+  const auto astride = resting_pose(kerb.build(), 8, 8, {1, 0, 0}, wheels_on(kerb));
+  EXPECT_NEAR(astride->normal.x(), -0.25 / 3, 1e-4);
+}
+
 TEST(RestingPose, IsNotTiltedByAContactOverAPitThatTheOthersSpan) {
   const TestMap map = map_of({.columns = 17, .rows = 17}, [](int column, int row) {
     return column == 9 && row == 9 ? -0.4 : 0;
@@ -221,18 +287,48 @@ TEST(RestingPose, OfARigidBodyOnHillsIsHeldOnEverySide) {
   }
 }
 
+TEST(RestingPose, OfASliverIsBalancedOrAMiss) {
+  const TestMap map = random_map({.layout = {.columns = 40, .rows = 40, .height_scale = 0.5}});
+  const Terrain terrain = map.build();
+  Random random(5);
+  Tally settled(0.9);
+  for (int count = 0; count < cases(10000); ++count) {
+    std::vector<Vec3> contacts(3 + random.below(3));
+    const double width = count % 2 == 0 ? 1 : 0.1;
+    for (Vec3& contact : contacts) {
+      contact = Vec3d(random.uniform(-2, 2), random.uniform(-width, width), -0.5).cast<float>();
+    }
+    const Vec3d place = map.random_point(random, -4);
+    std::vector<float> gaps(contacts.size());
+    const auto pose =
+        resting_pose(terrain, place.x(), place.y(), {1, 0, 0}, contacts, {.gaps = gaps});
+    if (settled.admits(pose.has_value()) && std::ranges::max(gaps) >= 1e-3) {
+      EXPECT_TRUE(is_held(contacts, gaps))
+          << count << ": up is " << text_of(pose->normal.cast<double>()) << ", gaps "
+          << testing::PrintToString(gaps);
+    }
+  }
+}
+
 TEST(RestingPose, SettlesOnEveryKindOfGround) {
   for (const Relief relief : {Relief::smooth, Relief::stepped, Relief::spiky}) {
     const TestMap map = random_map({.relief = relief, .voids = true});
     const Terrain terrain = map.build();
+    const Oracle oracle(map);
     Random random(3);
     // Between needles and sheer walls, a few bodies would fall over.
     Tally settled(relief == Relief::smooth ? 1 : 0.99);
+    Tally outside_cliffs(relief == Relief::smooth ? 1 : 0.6);
     for (int count = 0; count < cases(300); ++count) {
       const Vec3d place = map.random_point(random);
       const auto pose = resting_pose(terrain, place.x(), place.y(), random_direction(random),
                                      wheels_on(map), {.wheel_radius = count % 2 == 0 ? 0 : 0.4F});
-      settled.admits(pose.status() != Status::too_far);
+      const double reach = 2.5;
+      const auto around = oracle.heights_in(
+          {place.x() - reach, place.y() - reach, place.x() + reach, place.y() + reach});
+      const auto middle = oracle.height_at(place.x(), place.y());
+      const bool may_be_in_cliff = middle && around->highest - *middle > 0.9;
+      settled.admits(outside_cliffs.admits(pose.status() != Status::too_far) || may_be_in_cliff);
     }
   }
 }

@@ -35,7 +35,8 @@ Answer<float> place_feet(const Terrain& terrain, const Vec3d& position, Strided<
 
 struct PoseOptions {
   float wheel_radius = 0;  ///< Contacts are the centres of spheres of this radius.
-  /// How far a contact may be pushed up into the body. With 0, none is in the ground.
+  /// How far a contact may be pushed up into the body. With 0, none is in the ground but for
+  /// one that is pushed into a cliff.
   float suspension = 0;
   /// If not empty, receives each contact's height over the ground: negative where it is pushed up,
   /// and NaN where there is no ground.
@@ -57,10 +58,12 @@ constexpr std::size_t max_pose_contacts = 32;
 /// How a vehicle, an animal or a crate rests with its origin over (x, y), on the contacts that hold
 /// it. These are offsets from the origin, with the body level and turned to `heading`. Contacts in
 /// one line, as a bicycle's are, leave it upright across that line. While their middle is on a
-/// ledge, those that are past its brink hang in the air.
+/// ledge, those that are past its brink hang in the air. The face of a cliff holds nothing: a
+/// contact that is pushed into one has a negative gap.
 ///
 /// A miss means that no contact has ground, or that a missing tile may hold one. `too_far` if no
-/// tilt settles. `invalid` as for `place_feet`, and for no contacts or too many.
+/// tilt settles, or if the body is well inside a cliff. `invalid` as for `place_feet`, and for no
+/// contacts or too many.
 Answer<RestingPose> resting_pose(const Terrain& terrain, double x, double y, Displacement heading,
                                  Strided<const Vec3> contacts,
                                  const PoseOptions& options = {}) noexcept;

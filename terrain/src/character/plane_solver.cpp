@@ -25,8 +25,8 @@ bool is_broken_when_parallel(const Limit& limit, const Vector& vector) {
 }
 
 /// The point nearest to `start` on a line through it, within the first `count` limits.
-std::optional<Vector> nearest_on_line(const Limits& limits, std::size_t count, const Vector& start,
-                                      const Vector& direction) {
+std::optional<Vector> nearest_on_line(std::span<const Limit> limits, std::size_t count,
+                                      const Vector& start, const Vector& direction) {
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
   for (std::size_t index = 0; index < count; ++index) {
@@ -47,7 +47,7 @@ std::optional<Vector> nearest_on_line(const Limits& limits, std::size_t count, c
 }
 
 /// The point nearest to `wanted` on the plane of one limit, within those before it.
-std::optional<Vector> nearest_on_plane(const Limits& limits, std::size_t plane,
+std::optional<Vector> nearest_on_plane(std::span<const Limit> limits, std::size_t plane,
                                        const Vector& wanted) {
   const Vector& normal = limits[plane].normal;
   const Vector projected = wanted + normal * shortfall(limits[plane], wanted);
@@ -72,7 +72,7 @@ std::optional<Vector> nearest_on_plane(const Limits& limits, std::size_t plane,
 
 }  // namespace
 
-std::optional<Vector> nearest_allowed(const Limits& limits, const Vector& wanted) {
+std::optional<Vector> nearest_allowed(std::span<const Limit> limits, const Vector& wanted) {
   std::optional<Vector> best = wanted;
   for (std::size_t index = 0; best && index < limits.size(); ++index) {
     if (shortfall(limits[index], *best) > solver_slack) {

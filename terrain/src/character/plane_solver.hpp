@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "character/barrier.hpp"
 
@@ -16,6 +17,6 @@ struct Limit {
 using Limits = ShortList<Limit, most_barriers + 1>;
 
 /// Nothing if the limits contradict each other.
-std::optional<Vector> nearest_allowed(const Limits& limits, const Vector& wanted);
+std::optional<Vector> nearest_allowed(std::span<const Limit> limits, const Vector& wanted);
 
 }  // namespace terrain::detail

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
+#include <optional>
 #include <span>
+#include <utility>
 
 #include "character/barrier.hpp"
+#include "character/cliffs.hpp"
 #include "character/resting_plane.hpp"
 #include "collision/rest_height.hpp"
 #include "geometry/direction.hpp"
@@ -41,13 +45,31 @@ struct Frame {
   Vector tilted_up;
 };
 
-/// Ground steeper than 50° holds nothing: it is the face of a cliff.
-constexpr double cliff_gradient = 1.2;
+/// A body is inside a cliff if a contact is past its foot by this share of its way from the middle.
+constexpr double most_share_in_cliff = 0.25;
 
-bool is_cliff(const Contact& ground) {
-  const double z = ground.normal.z;
-  return z * z * (1 + cliff_gradient * cliff_gradient) < 1;
-}
+/// Tilted by 80° over ground that is no cliff, a body has fallen on its side.
+constexpr double fallen_normal_z = 0.17;
+
+/// The share of a fit's change that is taken. It shrinks whenever the fit overshoots or wanders.
+class Damping {
+ public:
+  double step_for(const Vector& change) {
+    constexpr double steady_cosine = 0.9;
+    const double agreement = dot(change, last_change_);
+    longest_step_ *= agreement < steady_cosine * length(change) * length(last_change_) ? 0.9 : 1;
+    step_ = std::min(step_ * (agreement < 0 ? 0.5 : 1.25), longest_step_);
+    last_change_ = change;
+    return step_;
+  }
+
+  void restart() { step_ = longest_step_ = 0.5; }
+
+ private:
+  Vector last_change_;
+  double step_ = 1;
+  double longest_step_ = 1;
+};
 
 /// A body over (x, y), and the ground that holds it.
 class RestingBody {
@@ -62,6 +84,11 @@ class RestingBody {
     for (std::size_t index = 0; index < count_; ++index) {
       contacts_[index] = supports_[index] = to_z_up(contacts[index], grid.layout.up);
     }
+    middle_ = middle_of(std::span(contacts_).first(count_));
+    ledge_ = ground_under(middle_);
+    if (ledge_ && is_cliff(*ledge_)) {
+      ledge_ = Status::too_far;
+    }
   }
 
   /// The body's up direction. Tilting it moves its contacts onto other ground, so the fit is
@@ -69,27 +96,38 @@ class RestingBody {
   Answer<Vector> settle() {
     constexpr int most_rounds = 1024;
     constexpr double settled_gradient = 1e-5;
+    constexpr double stalled_gradient = settled_gradient / 256;
     Vector gradient = prop_up_overhangs();
-    Vector last_change;
-    double step = 1;
-    double longest_step = 1;
+    Damping damping;
+    std::pair<std::size_t, Flags> last_holders;
+    constexpr int recent_rounds = 16;
+    int rounds_since_break = recent_rounds;
     for (int round = 0; round < most_rounds; ++round) {
       const Vector normal = direction_of(upwards - gradient);
       const Answer<std::span<const Vector>> misfits = misfits_at({heading_, normal});
       if (!misfits) {
         return misfits.status();
       }
-      const Vector change = resting_gradient(*misfits, options_.suspension);
-      // Where the ground breaks off, no tilt fits exactly, and the steps close in on the break.
-      constexpr double steady_cosine = 0.9;
-      const double agreement = dot(change, last_change);
-      longest_step *= agreement < steady_cosine * length(change) * length(last_change) ? 0.9 : 1;
-      step = std::min(step * (agreement < 0 ? 0.5 : 1.25), longest_step);
-      if (step * length(change) < settled_gradient * (1 + dot(gradient, gradient))) {
-        return normal;
+      const std::optional<Vector> fit = resting_gradient(*misfits, options_.suspension);
+      if (!fit) {
+        break;
+      }
+      const Vector& change = *fit;
+      // A contact that passes a rim or the foot of a cliff has gained or lost its ground at once.
+      const auto holders = std::pair(held_, in_cliff_);
+      rounds_since_break = round > 0 && holders != last_holders ? 0 : rounds_since_break + 1;
+      last_holders = holders;
+      // There no tilt fits exactly, and the steps close in on the break.
+      const double step = damping.step_for(change);
+      const double progress = step * length(change);
+      if (progress < settled_gradient * (1 + dot(gradient, gradient)) &&
+          (rounds_since_break < recent_rounds || is_balanced(*misfits, change, normal.z))) {
+        return can_rest_at(normal) ? Answer<Vector>(normal) : Status::too_far;
+      }
+      if (progress < stalled_gradient) {
+        damping.restart();
       }
       gradient = gradient + change * step;
-      last_change = change;
     }
     return Status::too_far;
   }
@@ -105,10 +143,12 @@ class RestingBody {
       highest = std::max(highest, misfit.z);
     }
     for (std::size_t index = 0; index < count_; ++index) {
-      own[index] = contacts_[index] == supports_[index]
+      own[index] = contacts_[index] == supports_[index] && !in_cliff_[index]
                        ? supported_at_[index]
                        : origin_height_for(frame.tilt(contacts_[index])).value_or_nan();
-      highest = std::max(highest, own[index]);  // In this order, it passes over NaN.
+      if (!is_nan(own[index]) && !in_cliff_[index]) {
+        highest = std::max(highest, own[index]);
+      }
     }
     if (lacks_tile_) {
       return Status::not_loaded;
@@ -122,6 +162,12 @@ class RestingBody {
   }
 
  private:
+  using Flags = std::bitset<max_pose_contacts>;
+
+  bool can_rest_at(const Vector& normal) const {
+    return !is_buried_ && !(ledge_ && normal.z < fallen_normal_z);
+  }
+
   Answer<Contact> ground_under(const Vector& offset, double radius = 0) {
     const Answer<Contact> rest =
         rest_on_ground(grid_, {horizontal(origin_ + offset), {}, radius}, Precision::full);
@@ -131,17 +177,30 @@ class RestingBody {
 
   /// The height of the origin at which a contact at this offset rests on the ground.
   Answer<double> origin_height_for(const Vector& offset) {
-    const Answer<Contact> rest = ground_under(offset, options_.wheel_radius);
+    return origin_height_for(offset, ground_under(offset, options_.wheel_radius));
+  }
+
+  Answer<double> origin_height_for(const Vector& offset, const Answer<Contact>& rest) const {
     return rest ? Answer<double>(rest->measure + options_.wheel_radius - offset.z) : rest.status();
   }
 
   /// Each support that has ground, with that height as its z.
   Answer<std::span<const Vector>> misfits_at(const Frame& frame) {
     held_ = 0;
+    is_buried_ = false;
     Status miss = Status::outside;
     for (std::size_t index = 0; index < count_; ++index) {
-      const Vector offset = frame.tilt(supports_[index]);
-      const Answer<double> height = origin_height_for(offset);
+      Vector offset = frame.tilt(supports_[index]);
+      Answer<Contact> rest = ground_under(offset, options_.wheel_radius);
+      const Vector spoke = frame.tilt(horizontal(supports_[index] - middle_));
+      const std::optional<double> share = share_in_cliff(offset, spoke, rest);
+      in_cliff_[index] = share.has_value();
+      if (share) {
+        is_buried_ = is_buried_ || *share > most_share_in_cliff;
+        offset = offset - spoke * *share;
+        rest = ground_under(offset, options_.wheel_radius);
+      }
+      const Answer<double> height = origin_height_for(offset, rest);
       supported_at_[index] = height.value_or_nan();
       if (height) {
         misfits_[held_++] = {offset.x, offset.y, *height};
@@ -159,19 +218,14 @@ class RestingBody {
   /// So a contact that hangs over a cliff, a hole or a border gives way to a support at the brink,
   /// on the line from the middle. Returns the ledge's gradient if one does.
   Vector prop_up_overhangs() {
-    Vector middle;
-    for (const Vector& contact : std::span(contacts_).first(count_)) {
-      middle = middle + contact / static_cast<double>(count_);
-    }
-    const Answer<Contact> ledge = ground_under(middle);
-    if (!ledge || is_cliff(*ledge)) {
+    if (!ledge_) {
       return {};
     }
-    const Frame frame(heading_, convert<double>(ledge->normal));
+    const Frame frame(heading_, convert<double>(ledge_->normal));
     Vector gradient;
     for (std::size_t index = 0; index < count_; ++index) {
-      const Vector spoke = horizontal(contacts_[index] - middle);
-      if (hangs(*ledge, frame, contacts_[index], spoke)) {
+      const Vector spoke = horizontal(contacts_[index] - middle_);
+      if (hangs(*ledge_, frame, contacts_[index], spoke)) {
         supports_[index] = brink_before(frame, contacts_[index], spoke);
         gradient = horizontal(frame.tilted_up) / -frame.tilted_up.z;
       }
@@ -179,10 +233,15 @@ class RestingBody {
     return gradient;
   }
 
+  /// Anything lower is a kerb or a rut to the contact at the end of this spoke.
+  double least_cliff_height(const Vector& spoke) const {
+    return length(spoke) / 2 + options_.wheel_radius + options_.suspension;
+  }
+
   /// Whether the ground under a contact is far below the ledge, or is a cliff that goes on down to
   /// there. A kerb or a rut is not, and the contact goes down into it.
   bool hangs(const Contact& ledge, const Frame& frame, const Vector& contact, const Vector& spoke) {
-    const double far = length(spoke) / 2 + options_.wheel_radius + options_.suspension;
+    const double far = least_cliff_height(spoke);
     const auto drop_to = [&](const Answer<Contact>& ground) {
       return ground ? dot(ledge.point - ground->point, frame.tilted_up) / frame.tilted_up.z
                     : std::numeric_limits<double>::infinity();
@@ -194,20 +253,34 @@ class RestingBody {
 
   /// The last place on a spoke before its ground falls away. The contact itself if it never does.
   Vector brink_before(const Frame& frame, const Vector& contact, const Vector& spoke) {
-    constexpr int steps = 16;
     const auto place = [&](int step) {
-      return contact - spoke * (static_cast<double>(steps - step) / steps);
+      return contact - spoke * (static_cast<double>(spoke_steps - step) / spoke_steps);
     };
     Answer<Contact> before = ground_under(frame.tilt(place(0)));
-    for (int step = 1; step <= steps && before && !is_cliff(*before); ++step) {
+    for (int step = 1; step <= spoke_steps && before && !is_cliff(*before); ++step) {
       const Answer<Contact> ground = ground_under(frame.tilt(place(step)));
       if (!ground || is_cliff(*ground) ||
-          before->measure - ground->measure > cliff_gradient * length(spoke) / steps) {
+          before->measure - ground->measure > cliff_gradient * length(spoke) / spoke_steps) {
         return place(step - 1);
       }
       before = ground;
     }
     return contact;
+  }
+
+  /// The share of a tilted spoke that is past the foot of a cliff, if its end at `offset` is. The
+  /// face holds nothing, so a support at the foot stands in for that end.
+  std::optional<double> share_in_cliff(const Vector& offset, const Vector& spoke,
+                                       const Answer<Contact>& rest) {
+    const double far = least_cliff_height(spoke);
+    if (!ledge_ || !rest ||
+        !(is_cliff(*rest) ||
+          dot(rest->point - ledge_->point, convert<double>(ledge_->normal)) > far / 2)) {
+      return std::nullopt;
+    }
+    return share_past_foot(offset, spoke, far, [&](const Vector& place) {
+      return ground_under(place, options_.wheel_radius);
+    });
   }
 
   const Grid& grid_;
@@ -218,11 +291,15 @@ class RestingBody {
   std::array<Vector, max_pose_contacts> contacts_;
   std::array<Vector, max_pose_contacts> supports_;  ///< Each contact, or what stands in for it.
   bool lacks_tile_ = false;
+  Vector middle_;
+  Answer<Contact> ledge_ = Status::outside;  ///< The ground under the middle, unless it is a cliff.
 
   // From the last round.
   std::array<double, max_pose_contacts> supported_at_{};  ///< NaN for a support with no ground.
   std::array<Vector, max_pose_contacts> misfits_;
   std::size_t held_ = 0;
+  Flags in_cliff_;
+  bool is_buried_ = false;
 };
 
 bool are_finite(auto vectors) {

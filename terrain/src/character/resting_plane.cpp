@@ -7,46 +7,11 @@
 #include <algorithm>
 #include <array>
 
+#include "character/plane_solver.hpp"
 #include "terrain/posing.hpp"
 
 namespace terrain::detail {
 namespace {
-
-/// Allows the planes p with normal·p ≥ least.
-struct HalfSpace {
-  double shortfall(const Vector& plane) const { return least - dot(normal, plane); }
-
-  Vector normal;
-  double least = 0;
-};
-
-/// The allowed plane that is nearest to `wanted`. If a half-space rules out the best for those
-/// before it, the new best is on its boundary, which leaves one direction fewer to search.
-/// `fixed` holds the directions that are gone, square to each other.
-template <std::size_t count>
-Vector nearest_allowed(const Vector& wanted, std::span<const HalfSpace> limits,
-                       const std::array<Vector, count>& fixed, double rounding) {
-  Vector best = wanted;
-  if constexpr (count < 3) {
-    for (std::size_t index = 0; index < limits.size(); ++index) {
-      const HalfSpace& limit = limits[index];
-      Vector free = limit.normal;
-      for (const Vector& direction : fixed) {
-        free = free - direction * (dot(free, direction) / dot(direction, direction));
-      }
-      // A limit in line with the fixed ones can only seem to be broken through rounding.
-      constexpr double least_squared = 1e-12;
-      if (limit.shortfall(best) > rounding && dot(free, free) > least_squared) {
-        std::array<Vector, count + 1> more;
-        std::ranges::copy(fixed, more.begin());
-        more.back() = free;
-        best = nearest_allowed(wanted + free * (limit.shortfall(wanted) / dot(free, free)),
-                               limits.first(index), more, rounding);
-      }
-    }
-  }
-  return best;
-}
 
 /// The two level axes, scaled so that a point's offset from the middle times each has unit
 /// variance. An axis along which the points do not spread is zero.
@@ -78,31 +43,75 @@ std::array<Vector, 2> axes_of(std::span<const Vector> points, const Vector& midd
 
 }  // namespace
 
-Vector resting_gradient(std::span<const Vector> points, double give) {
-  const auto count = static_cast<double>(points.size());
+Vector middle_of(std::span<const Vector> points) {
   Vector middle;
   for (const Vector& point : points) {
-    middle = middle + point / count;
+    middle = middle + point / static_cast<double>(points.size());
   }
+  return middle;
+}
+
+std::optional<Vector> resting_gradient(std::span<const Vector> points, double give) {
+  const Vector middle = middle_of(points);
   const auto [along, across] = axes_of(points, middle);
-  std::array<HalfSpace, max_pose_contacts> room;
+  std::array<Limit, max_pose_contacts> room;
   const std::span limits = std::span(room).first(points.size());
-  Vector fitted;
+  Vector plane;
   for (std::size_t index = 0; index < points.size(); ++index) {
     const Vector offset = points[index] - middle;
     limits[index] = {{1, dot(offset, along), dot(offset, across)}, offset.z - give};
-    fitted = fitted + limits[index].normal * (offset.z / count);
+    plane = plane + limits[index].normal * (offset.z / static_cast<double>(points.size()));
   }
   double lift = 0;
-  for (const HalfSpace& limit : limits) {
-    lift = std::max(lift, limit.shortfall(fitted));
+  for (Limit& limit : limits) {
+    limit.least -= dot(limit.normal, plane);
+    lift = std::max(lift, limit.least);
   }
-  // Aiming far below the fit makes the height count first, as weight does, and the gaps only settle
-  // a tie. In proportion to the lift, it sets in without a jump.
-  constexpr double weight = 256;
-  const Vector plane =
-      nearest_allowed<0>(fitted - Vector{weight * lift, 0, 0}, limits, {}, lift * 1e-9);
+  if (lift > 0) {
+    // The solver works from the least-squares plane, in units of the lift.
+    for (Limit& limit : limits) {
+      const double size = length(limit.normal);
+      limit = {limit.normal / size, limit.least / (size * lift)};
+    }
+    // Aiming far below the fit makes the height count first, as weight does, and the gaps only
+    // settle a tie. In proportion to the lift, it sets in without a jump.
+    constexpr double weight = 256;
+    const std::optional<Vector> change = nearest_allowed(limits, {-weight, 0, 0});
+    if (!change) {
+      return std::nullopt;
+    }
+    plane = plane + *change * lift;
+  }
   return along * plane.y + across * plane.z;
+}
+
+bool is_balanced(std::span<const Vector> points, const Vector& change, double foreshortening) {
+  const Vector middle = middle_of(points);
+  double size = 0;
+  double highest = points.front().z;
+  double shift = 0;
+  for (const Vector& point : points) {
+    size = std::max(size, length(horizontal(point - middle)));
+    highest = std::max(highest, point.z);
+    shift = std::max(shift, std::abs(dot(change, point - middle)));
+  }
+  // As shares of the size: a gap that counts as touching, and an overhang that counts as held.
+  constexpr double touching = 1.0 / 4096;
+  const double overhang = foreshortening / 256;
+  if (shift <= touching * size) {
+    return true;
+  }
+  // The shortest v with v·offset ≥ 1 for each point that touches is as long as the inverse of the
+  // middle's distance from their convex hull. There is none if the middle is inside.
+  ShortList<Limit, max_pose_contacts> limits;
+  for (const Vector& point : points) {
+    const Vector offset = horizontal(point - middle) / size;
+    if (highest - point.z <= touching * size) {
+      limits.add({unit(offset), 1 / std::max(length(offset), overhang / 2)});
+    }
+  }
+  const std::optional<Vector> shortest = nearest_allowed(limits, {});
+  return !shortest || length(*shortest) * overhang >= 1;
 }
 
 }  // namespace terrain::detail
