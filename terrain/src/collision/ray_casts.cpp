@@ -13,11 +13,11 @@
 namespace terrain::detail {
 namespace {
 
-enum class Footing : std::uint8_t { free, touching, inside, not_loaded };
+enum class Clearance : std::uint8_t { free, touching, inside, not_loaded };
 
 /// How a ray's end stands to the ground straight above or below it.
 struct End {
-  Footing footing = Footing::free;
+  Clearance clearance = Clearance::free;
   bool has_ground = false;  ///< The rest holds only if so. Its lengths are vertical.
   Contact ground;
   Point<double> normal;  ///< The ground's, in full precision.
@@ -48,7 +48,7 @@ bool is_free(const Grid& grid, const Point<double>& point, Precision precision) 
 End examine(const Grid& grid, const Point<double>& point, const Location& at, Precision precision) {
   const ExactTriangle triangle(grid, grid.cell(at.column, at.row), at.column, at.row, at.half,
                                in_cells(grid, point));
-  End end = {Footing::free, true, *contact_at(grid, at, point.x, point.y, 0), triangle.normal()};
+  End end = {Clearance::free, true, *contact_at(grid, at, point.x, point.y, 0), triangle.normal()};
   const Point<double> gradient = end.normal / end.normal.z;
   const double rise = std::abs(gradient.x) * grid.x.spacing + std::abs(gradient.y) * grid.y.spacing;
   const double skin = skin_at(grid, end.ground.point.z, rise);
@@ -57,7 +57,7 @@ End examine(const Grid& grid, const Point<double>& point, const Location& at, Pr
   end.tolerance = 2 * skin + rounding;
   end.leeway = {(skin + rounding) / 2, skin + rounding, 2 * skin + 3 * rounding};
   if (end.depth >= -end.tolerance) {
-    end.footing = end.depth > end.leeway.inside ? Footing::inside : Footing::touching;
+    end.clearance = end.depth > end.leeway.inside ? Clearance::inside : Clearance::touching;
   }
   return end;
 }
@@ -81,13 +81,13 @@ End examine(const Grid& grid, const Point<double>& point, Precision precision) {
   if (!at) {
     End end;
     if (at.status() == Status::not_loaded && !is_above_bounds(grid, point, precision)) {
-      end.footing = Footing::not_loaded;
+      end.clearance = Clearance::not_loaded;
     }
     return end;
   }
   End end = examine(grid, point, *at, precision);
-  if (end.footing == Footing::inside && is_beside_lower_ground(grid, point, end, precision)) {
-    end.footing = Footing::touching;
+  if (end.clearance == Clearance::inside && is_beside_lower_ground(grid, point, end, precision)) {
+    end.clearance = Clearance::touching;
   }
   return end;
 }
@@ -153,11 +153,11 @@ Contact hit_at(const End& end, const Point<double>& travel, double fraction) {
 /// A vertical ray sees exactly what the height query does.
 Answer<Contact> cast_vertically(const Grid& grid, const Point<double>& from, double climb,
                                 const End& start) {
-  if (!start.has_ground || start.footing == Footing::inside || climb >= 0) {
+  if (!start.has_ground || start.clearance == Clearance::inside || climb >= 0) {
     return Status::clear;
   }
   const double gap = from.z - start.ground.point.z;
-  const bool hits = start.footing == Footing::touching
+  const bool hits = start.clearance == Clearance::touching
                         ? start.depth - climb > start.leeway.sinking
                         : gap + climb <= skin_at(grid, start.ground.point.z, 0);
   if (!hits) {
@@ -184,7 +184,7 @@ Stop back_to_surface(const Grid& grid, const Point<double>& from, const Point<do
     const double earlier = std::max(stop.fraction - under.depth / descent, 0.0);
     const End there = examine(grid, from + travel * earlier, precision);
     // Over a ridge, the plane runs on through the air.
-    if (there.footing != Footing::touching && there.footing != Footing::inside) {
+    if (there.clearance != Clearance::touching && there.clearance != Clearance::inside) {
       break;
     }
     under.depth -= (stop.fraction - earlier) * descent;
@@ -225,13 +225,13 @@ Answer<Contact> cast_along_ground(const Grid& grid, const Point<double>& from,
     stop = back_to_surface(grid, from, travel, stop, precision);
   }
   const End landed = examine(grid, landing_of(from, travel * stop.fraction, precision), precision);
-  if (landed.footing == Footing::inside && is_just_beneath(landed)) {
+  if (landed.clearance == Clearance::inside && is_just_beneath(landed)) {
     return hit_at(hits ? stop.end : landed, travel, 0);
   }
   if (hits) {
     return hit_at(stop.end, travel, stop.fraction);
   }
-  return landed.footing == Footing::not_loaded ? Status::not_loaded : Status::clear;
+  return landed.clearance == Clearance::not_loaded ? Status::not_loaded : Status::clear;
 }
 
 /// For a ray that starts above the ground or beside it, or that may start beneath it.
@@ -255,18 +255,18 @@ HWY_INLINE Answer<Contact> first_contact(const Grid& grid, const Point<double>& 
     End start = examine(grid, from, precision);
     const bool drops_unseen =
         vertical && !start.has_ground && travel.z < 0 &&
-        examine(grid, from + travel, precision).footing == Footing::not_loaded;
-    if (start.footing == Footing::not_loaded || drops_unseen) {
+        examine(grid, from + travel, precision).clearance == Clearance::not_loaded;
+    if (start.clearance == Clearance::not_loaded || drops_unseen) {
       return Status::not_loaded;
     }
-    if (start.footing == Footing::inside && !options.underground) {
+    if (start.clearance == Clearance::inside && !options.underground) {
       start.ground.started_inside = true;
       return start.ground;
     }
     if (vertical) {
       return cast_vertically(grid, from, travel.z, start);
     }
-    if (start.footing == Footing::touching) {
+    if (start.clearance == Clearance::touching) {
       return cast_along_ground(grid, from, travel, start, precision);
     }
   }
@@ -279,7 +279,7 @@ HWY_INLINE Status trace_sight(const Grid& grid, const Point<double>& from, const
   const Point<double> path = (to - from) * shortening_for(to - from);
   Ray ray = ray_from(grid, from, path, precision);
   for (const End& end : ends) {
-    if (end.footing == Footing::touching) {
+    if (end.clearance == Clearance::touching) {
       lift_off(end, 2 * end.tolerance, path, ray);
     }
   }
@@ -291,7 +291,7 @@ HWY_INLINE Status trace_sight(const Grid& grid, const Point<double>& from, const
 Status obstruction_near_ground(const Grid& grid, const Point<double>& from, const Point<double>& to,
                                Precision precision, CastOptions options) {
   const std::array ends = {examine(grid, from, precision), examine(grid, to, precision)};
-  const auto buried_ends = std::ranges::count(ends, Footing::inside, &End::footing);
+  const auto buried_ends = std::ranges::count(ends, Clearance::inside, &End::clearance);
   const bool vertical = from.x == to.x && from.y == to.y;
   if (buried_ends > 0 && (!options.underground || (vertical && buried_ends == 1))) {
     return Status::ok;
@@ -302,7 +302,7 @@ Status obstruction_near_ground(const Grid& grid, const Point<double>& from, cons
     const Status back = trace_sight(grid, to, from, ends, precision);
     status = back == Status::clear ? status : back;
   }
-  const bool is_end_unknown = std::ranges::count(ends, Footing::not_loaded, &End::footing) > 0;
+  const bool is_end_unknown = std::ranges::count(ends, Clearance::not_loaded, &End::clearance) > 0;
   return status == Status::clear && is_end_unknown ? Status::not_loaded : status;
 }
 

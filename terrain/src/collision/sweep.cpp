@@ -47,20 +47,28 @@ Status back_out(const Grid& grid, const Sweep& sweep, Candidate& best) {
   const double sunk_squared = std::max(radius * radius - dot(offset, offset), 0.0);
   const double speed_squared = dot(sweep.travel, sweep.travel);
   const double sunk_time = best.measure;
-  // In this order, a NaN from a path of no length gives 0.
   const auto earlier_by = [&](double time) {
     return std::min(std::max(0.0, sunk_time - time), 1.0);
   };
-  const double along_tangent = std::abs(sunk_squared / (2 * dot(offset, sweep.travel)));
+  const double closing = std::abs(2 * dot(offset, sweep.travel));
   // Over so short a way the contact hardly moves: its normal turns by under half a degree.
   constexpr double short_way = 1.0 / 128;
-  if (along_tangent * along_tangent * speed_squared <= short_way * short_way * radius * radius) {
-    best.measure = earlier_by(along_tangent);
+  if (closing > 0) {
+    const double back = sunk_squared / closing;
+    if (back * back * speed_squared <= short_way * short_way * radius * radius) {
+      best.measure = earlier_by(back);
+      return Status::ok;
+    }
+  }
+  if (speed_squared == 0) {
+    best.measure = 0;
     return Status::ok;
   }
 
   // Along a graze, the tangent may lead back past the end of the ground that was hit. The shape
   // surely still touches that as far back as it would touch the contact point alone.
+  const double along_tangent =
+      closing > 0 ? sunk_squared / closing : std::numeric_limits<double>::infinity();
   const double beside_contact = std::min(std::sqrt(sunk_squared / speed_squared), along_tangent);
   best.measure = earlier_by(beside_contact);
   if (best.key < 0 || !(best.offset.z > 0)) {
