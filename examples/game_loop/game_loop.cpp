@@ -10,11 +10,13 @@
 
 namespace {
 
+using terrain::Status;
 using terrain::Terrain;
 using terrain::Vec3;
 
 constexpr int ticks_per_second = 60;
 constexpr float dt = 1.0F / ticks_per_second;
+constexpr float gravity = 9.81F;
 
 struct Deer {
   float x, y, z;
@@ -48,20 +50,33 @@ void move_herd(const Terrain& island, std::vector<Deer>& herd) {
       island, terrain::strided(herd, &Deer::x), terrain::strided(herd, &Deer::y),
       terrain::strided(herd, &Deer::z), {.fallback = 0});
   if (strays && *strays > 0) {
-    std::erase_if(herd,
-                  [&](const Deer& deer) { return !terrain::height_at(island, deer.x, deer.y); });
+    std::erase_if(herd, [&](const Deer& deer) {
+      return terrain::height_at(island, deer.x, deer.y).status() == Status::outside;
+    });
   }
 }
 
 /// Casts, advances to the hit, and goes on along the ground with what is left of the move.
 void move_ball(const Terrain& island, Ball& ball) {
-  ball.velocity.z() -= 9.81F * dt;
+  ball.velocity.z() -= gravity * dt;
   Vec3 move = ball.velocity * dt;
   for (int contacts = 0; contacts < 4; ++contacts) {
     const auto hit = terrain::cast_sphere(island, ball.centre, ball.radius, move);
-    if (!hit) {
+    if (hit.status() == Status::clear) {
       ball.centre += move;
       return;
+    }
+    if (!hit) {
+      // In a streamed world, the ground ahead is not loaded yet. The ball waits for it.
+      ball.velocity.z() += gravity * dt;
+      return;
+    }
+    if (hit->started_inside) {
+      // It was spawned in the ground, or an edit has buried it.
+      if (const auto way_out = terrain::overlap_sphere(island, ball.centre, ball.radius)) {
+        ball.centre += way_out->depth * way_out->normal;
+      }
+      continue;
     }
     ball.centre += hit->fraction * move;
     move *= 1 - hit->fraction;

@@ -27,8 +27,8 @@ struct Thrown {
   using Vector = Vector3<Scalar>;
 
   Answer<Hit<Scalar>> cast(const Vector& move) const {
-    return radius == 0 ? raycast(terrain, position, move)
-                       : cast_capsule(terrain, position, position + axis, radius, move);
+    return radius == 0 ? raycast(terrain, position, move, options)
+                       : cast_capsule(terrain, position, position + axis, radius, move, options);
   }
 
   /// How many casts hit.
@@ -62,6 +62,7 @@ struct Thrown {
   Vector position;
   Vector velocity;
   Scalar keeps;  ///< The share of its speed, each tick.
+  CastOptions options = {};
   bool was_inside = false;
   bool hit_what_it_left = false;
 };
@@ -218,6 +219,64 @@ TEST(SlidingLoop, RunsDownACreaseThatIsSharperThanARightAngle) {
       // Two seconds at g·sin·cos of the crease's slope, less the fall into it.
       EXPECT_NEAR(in_world(ball.position).y() + 8, 9.81 * (4.0 / 17) * 2, 0.15)
           << trial.map.name << ", radius " << radius;
+    }
+  }
+}
+
+template <class Scalar>
+void expect_underground_to_change_nothing(const Trial& trial) {
+  const auto in_world = [&](const Vec3d& vector) {
+    return Vector3<Scalar>(trial.map.swap_up(vector).cast<Scalar>());
+  };
+  for (const Body& body : bodies) {
+    Thrown<Scalar> plain{trial.terrain,
+                         body.radius,
+                         in_world(body.axis),
+                         in_world({0, 0, -9.81}),
+                         in_world({-3, 0.3, 4}),
+                         in_world({1, 0.5, 0}),
+                         1};
+    Thrown<Scalar> told = plain;
+    told.options.underground = true;
+    int hits = 0;
+    for (int tick = 0; tick < 200; ++tick) {
+      hits += plain.tick();
+      told.tick();
+      ASSERT_EQ(told.position, plain.position) << trial.map.name << ": " << body.name;
+    }
+    EXPECT_GT(hits, 50);
+  }
+}
+
+TEST(Sliding, OnTheSurfaceIsTheSameIfEveryCastIsToldThatItIsUnderground) {
+  for (const Trial& trial :
+       trials_on([](double x, double y) { return 0.7 * std::abs(x) + 0.05 * y * y; })) {
+    expect_underground_to_change_nothing<float>(trial);
+    expect_underground_to_change_nothing<double>(trial);
+  }
+}
+
+TEST(Sliding, GoesOnIntoACaveIfEveryCastIsToldThatItIsUnderground) {
+  for (const Trial& trial :
+       trials_on([](double x, double y) { return trenched_ground(x, y) + (x > 0 ? 4 : 0); })) {
+    const TestMap& map = trial.map;
+    for (const Body& body : bodies) {
+      Thrown<double> grenade{trial.terrain,
+                             body.radius,
+                             map.swap_up(body.axis),
+                             map.swap_up(Vec3d(0, 0, -9.81)),
+                             map.swap_up(Vec3d(-8, 0.3, 0.5)),
+                             map.swap_up(Vec3d(10, 0, 0)),
+                             1,
+                             {.underground = true}};
+      int hits = 0;
+      for (int tick = 0; tick < 90; ++tick) {
+        hits += grenade.tick();
+      }
+      EXPECT_GT(hits, 0) << "it slides to the mouth";
+      EXPECT_FALSE(grenade.was_inside);
+      EXPECT_NEAR(grenade.position.x(), 7, 0.2) << map.name << ": " << body.name;
+      EXPECT_LT(map.swap_up(grenade.position).z(), 0);
     }
   }
 }

@@ -33,7 +33,8 @@ struct Hit {
 
 struct CastOptions {
   /// The cast may start beneath the surface, as in a cave. It is then not inside the ground, and
-  /// passes freely until it has come up. Pass a character's own `underground`.
+  /// passes freely until it has come up. A cast from the open air is not changed, so set it
+  /// throughout for a body that may fly into a cave. For a character, pass its own `underground`.
   bool underground = false;
 };
 
