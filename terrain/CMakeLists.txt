@@ -27,6 +27,7 @@ add_library(terrain_core STATIC
   src/collision/casts.cpp
   src/collision/closest_point.cpp
   src/collision/contact.cpp
+  src/collision/depenetration.cpp
   src/collision/exact_sweep.cpp
   src/collision/exact_triangle.cpp
   src/collision/proximity.cpp

@@ -90,6 +90,56 @@ TEST(ClosestPoint, IsOutsideForNonFiniteAndHugePositions) {
   }
 }
 
+/// Whether the push out of a shape's deepest contact runs into ground that faces it.
+bool is_wedged(const Trial& trial, const Vec3d& a, const Vec3d& b, double radius, double depth) {
+  const Nearest first = trial.oracle.nearest(a, b);
+  const Vec3d normal = (first.on_shape - first.on_ground).normalized() * (depth > radius ? -1 : 1);
+  const Nearest next = trial.oracle.nearest(a + depth * normal, b + depth * normal);
+  const double side = trial.oracle.is_inside(a + depth * normal) ? -1 : 1;
+  return side * next.distance < radius &&
+         side * normal.dot((next.on_shape - next.on_ground).normalized()) < 0.01;
+}
+
+/// How deep a shape is, by the oracle, after the push that an overlap gives.
+double depth_after(const Trial& trial, const Overlap<double>& overlap, const Vec3d& a,
+                   const Vec3d& b, double radius) {
+  const Vec3d push = overlap.depth * overlap.normal.cast<double>();
+  const double distance = trial.oracle.nearest(a + push, b + push).distance;
+  return trial.oracle.is_inside(a + push) ? radius + distance : radius - distance;
+}
+
+TEST(Overlap, InASharpCreaseLeadsOutOfBothSidesAtOnce) {
+  for (const Trial& trial : trials_on([](double x, double) { return 8 * std::abs(x); })) {
+    for (const Vec3d& axis : {Vec3d(0, 0, 0), Vec3d(0, 1, 0)}) {
+      const Vec3d a(0.05, 0.3, 2);
+      const auto overlap = trial.overlap_capsule(a, a + axis, 0.5F);
+      ASSERT_TRUE(overlap);
+      EXPECT_TRUE(is_near(a + overlap->depth * overlap->normal.cast<double>(),
+                          {0, 0.3, 0.5 * std::sqrt(65.0)}, 1e-3));
+    }
+  }
+}
+
+TEST(Overlap, FreesAShapeFromAnyPitInAFewPushes) {
+  for (const Relief relief : {Relief::stepped, Relief::spiky}) {
+    for (const Trial& trial : trials_of(relatives_of(random_map({.relief = relief})))) {
+      Random random(7);
+      for (int i = 0; i < cases(100); ++i) {
+        Vec3d a = trial.map.random_point_above(random, -1, 0.5, -3);
+        const Vec3d axis = i % 2 == 0 ? Vec3d(0, 0, 0) : random_direction(random);
+        SCOPED_TRACE(trial.map.name + " from " + text_of(a));
+        int pushes = 0;
+        for (auto overlap = trial.overlap_capsule(a, a + axis, 0.5F);
+             overlap && overlap->depth > 1e-3; overlap = trial.overlap_capsule(a, a + axis, 0.5F)) {
+          ASSERT_LT(++pushes, 8);
+          a += overlap->depth * overlap->normal.cast<double>();
+        }
+        ASSERT_GT(trial.oracle.nearest(a, a + axis).distance, 0.498);
+      }
+    }
+  }
+}
+
 TEST(Overlap, OfASphereIsItsRadiusLessTheSignedDistance) {
   Tally tally(0.7);
   for (const Trial& trial : assorted_trials()) {
@@ -110,6 +160,9 @@ TEST(Overlap, OfASphereIsItsRadiusLessTheSignedDistance) {
           buried ? centre.z() < nearest.on_ground.z() : centre.z() > nearest.on_ground.z();
       if (depth < -tolerance) {
         ASSERT_EQ(overlap.status(), Status::clear);
+      } else if (overlap && from_above && is_wedged(trial, centre, centre, shot.radius, depth)) {
+        ASSERT_LE(depth_after(trial, *overlap, centre, centre, shot.radius),
+                  2 * trial.touching(shot.radius + overlap->depth));
       } else if (tally.admits(depth > tolerance + trial.touching(shot.radius) && from_above)) {
         ASSERT_EQ(overlap.status(), Status::ok);
         ASSERT_NEAR(overlap->depth, depth, tolerance);
@@ -143,6 +196,8 @@ TEST(Overlap, OfATiltedCapsuleMatchesTheOracle) {
         ASSERT_GE(overlap->depth, buried + radius - tolerance);
       } else if (nearest.distance > radius + tolerance) {
         ASSERT_EQ(overlap.status(), Status::clear);
+      } else if (overlap && is_wedged(trial, a, b, radius, radius - nearest.distance)) {
+        ASSERT_GE(overlap->depth, radius - nearest.distance - tolerance);
       } else if (tally.admits(nearest.distance < radius - tolerance - trial.touching(radius) &&
                               nearest.on_shape.z() > nearest.on_ground.z() + tolerance)) {
         ASSERT_EQ(overlap.status(), Status::ok);
@@ -186,7 +241,10 @@ TEST(Overlap, NearAnEdgeOfTheGroundIsLeftByItsDepthAlongItsNormal) {
       }
       const Vec3d moved = centre + overlap->depth * overlap->normal.cast<double>();
       const Vec3d contact = trial.oracle.facet(overlap->triangle)->closest_to(moved);
-      ASSERT_NEAR((moved - contact).norm(), radius, 2 * trial.touching(radius))
+      const double depth = radius - trial.oracle.nearest(centre).distance;
+      const double gap = (moved - contact).norm() - radius;
+      ASSERT_LE(is_wedged(trial, centre, centre, radius, depth) ? -gap : std::abs(gap),
+                2 * trial.touching(radius))
           << trial.map.name << " at " << text_of(centre);
     }
   }

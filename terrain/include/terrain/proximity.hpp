@@ -52,7 +52,8 @@ struct Overlap {
 };
 
 /// The deepest contact of a sphere with the solid ground, or `clear`. From beneath a border or a
-/// rim, the way out is straight up.
+/// rim, the way out is straight up. For a sphere that is wedged in a pit or a crease sharper than a
+/// right angle, `normal` and `depth` lead out of all its sides at once.
 Answer<Overlap<float>> overlap_sphere(const Terrain& terrain, Position<float> centre,
                                       float radius) noexcept;
 Answer<Overlap<double>> overlap_sphere(const Terrain& terrain, Position<double> centre,

@@ -27,7 +27,8 @@ Answer<Overlap<Scalar>> overlap(const detail::Grid& grid, const Position<Scalar>
                                 const Position<Scalar>& b, float radius) {
   const UpAxis up = grid.layout.up;
   const detail::Shape shape = detail::capsule_between(to_z_up(a, up), to_z_up(b, up), radius);
-  return detail::report<Overlap, Scalar>(detail::overlap(grid, shape, precision_of<Scalar>), up);
+  return detail::report<Overlap, Scalar>(detail::depenetration(grid, shape, precision_of<Scalar>),
+                                         up);
 }
 
 }  // namespace

@@ -49,37 +49,6 @@ double least_height(const Sweep& sweep) {
                     std::max(start, start + sweep.travel.z));
 }
 
-/// How far a shape must rise to be free: found by lifting it over all the ground near it, and
-/// letting it down again.
-Answer<Contact> lift_out(const Grid& grid, const Shape& capsule) {
-  const double radius = std::max(capsule.radius, thinnest_radius(grid, 0));
-  const Point<double> middle = capsule.centre + capsule.axis * 0.5;
-  // A sphere that holds the capsule rests no lower than the capsule does.
-  const double holder = radius + length(capsule.axis) / 2 + grid.x.spacing;
-  const Answer<Contact> rest =
-      rest_on_ground(grid, {{middle.x, middle.y, 0}, {}, holder}, Precision::full);
-  if (!rest) {
-    return rest.status() == Status::not_loaded ? Status::not_loaded : Status::clear;
-  }
-  const double lift = std::max(rest->measure + holder - middle.z, 0.0);
-  const Sweep fall = {{capsule.centre + Point<double>{0, 0, lift}, capsule.axis, radius},
-                      {0, 0, -lift - radius}};
-  Candidate landing;
-  if (too_thin_for_floats(grid, radius, middle.z)) {
-    const Answer<ExactTouch> touch = sweep_exactly(grid, fall, {}, Sides::both);
-    if (!touch) {
-      return touch.status();
-    }
-    landing = touch->candidate;
-  } else if (const Status status = first_touch(grid, fall, landing); status != Status::ok) {
-    return status;
-  }
-  Contact contact = *contact_of(grid, landing);
-  contact.normal = {0, 0, 1};
-  contact.measure = std::max(lift + fall.travel.z * contact.measure, 0.0);
-  return contact;
-}
-
 /// Whether a contact's normal leads straight away from it. From beneath a border or a rim that way
 /// is down, which no normal is.
 bool leads_away(const Grid& grid, const Shape& sphere, const Contact& contact) {
@@ -244,6 +213,36 @@ HWY_NOINLINE Answer<Contact> cast_thin_shape(const Grid& grid, const Shape& shap
 }
 
 }  // namespace
+
+// The shape is lifted over all the ground near it, and let down again.
+Answer<Contact> lift_out(const Grid& grid, const Shape& capsule) {
+  const double radius = std::max(capsule.radius, thinnest_radius(grid, 0));
+  const Point<double> middle = capsule.centre + capsule.axis * 0.5;
+  // A sphere that holds the capsule rests no lower than the capsule does.
+  const double holder = radius + length(capsule.axis) / 2 + grid.x.spacing;
+  const Answer<Contact> rest =
+      rest_on_ground(grid, {{middle.x, middle.y, 0}, {}, holder}, Precision::full);
+  if (!rest) {
+    return rest.status() == Status::not_loaded ? Status::not_loaded : Status::clear;
+  }
+  const double lift = std::max(rest->measure + holder - middle.z, 0.0);
+  const Sweep fall = {{capsule.centre + Point<double>{0, 0, lift}, capsule.axis, radius},
+                      {0, 0, -lift - radius}};
+  Candidate landing;
+  if (too_thin_for_floats(grid, radius, middle.z)) {
+    const Answer<ExactTouch> touch = sweep_exactly(grid, fall, {}, Sides::both);
+    if (!touch) {
+      return touch.status();
+    }
+    landing = touch->candidate;
+  } else if (const Status status = first_touch(grid, fall, landing); status != Status::ok) {
+    return status;
+  }
+  Contact contact = *contact_of(grid, landing);
+  contact.normal = {0, 0, 1};
+  contact.measure = std::max(lift + fall.travel.z * contact.measure, 0.0);
+  return contact;
+}
 
 Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precision) {
   if (!is_valid(grid, shape)) {

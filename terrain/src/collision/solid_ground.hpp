@@ -23,8 +23,14 @@ Status obstruction(const Grid& grid, const Point<double>& from, const Point<doub
 void prefetch_ray_bounds(const Grid& grid, const Point<double>& from, const Point<double>& travel);
 void prefetch_ray_samples(const Grid& grid, const Point<double>& from, const Point<double>& travel);
 
-/// The measure is the depth.
+/// The deepest contact. The measure is its depth.
 Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precision);
+
+/// Likewise, but for a wedged shape the normal and the measure lead out of all its contacts.
+Answer<Contact> depenetration(const Grid& grid, const Shape& shape, Precision precision);
+
+/// The measure is how far a shape must rise to be free.
+Answer<Contact> lift_out(const Grid& grid, const Shape& capsule);
 
 /// A cast that starts farther out than this is `clear`: a double there is coarser
 /// than a metre.

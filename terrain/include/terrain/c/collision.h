@@ -147,7 +147,8 @@ typedef struct TerrainOverlap {
   uint8_t reserved[10];
 } TerrainOverlap;
 
-/// The deepest contact with the solid ground, or TERRAIN_CLEAR.
+/// The deepest contact with the solid ground, or TERRAIN_CLEAR. For a shape that is wedged in a pit
+/// or a sharp crease, the normal and the depth lead out of all its sides at once.
 TERRAIN_API TerrainStatus terrain_overlap_sphere(const TerrainMap* map, TerrainVec3d centre,
                                                  float radius, TerrainOverlap* overlap);
 TERRAIN_API TerrainStatus terrain_overlap_capsule(const TerrainMap* map, TerrainVec3d a,
