@@ -9,7 +9,8 @@
 namespace terrain::detail {
 
 /// `own` is our reader of the same file, or null. The result is null if GDAL knows no such format.
-ReaderPointer open_with_gdal(ByteSource& source, const Sidecars& sidecars, const LoadOptions& options, ReaderPointer own);
+ReaderPointer open_with_gdal(ByteSource& source, const Sidecars& sidecars,
+                             const LoadOptions& options, ReaderPointer own);
 
 /// Gives a place that lacks a system the one in the text of a .prj file, of either style.
 void read_projection(const std::string& text, FilePlace& place);

@@ -25,6 +25,7 @@ class SharedLibrary {
 };
 
 /// A member of a struct that starts with a `SharedLibrary library`: the function of that name.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name, and is declared.
 #define TERRAIN_IMPORT(name) decltype(&::name) name = library.function<decltype(::name)>(#name)
 
 }  // namespace terrain::detail

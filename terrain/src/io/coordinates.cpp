@@ -29,7 +29,10 @@ auto catching(Work&& work) noexcept -> decltype(work()) {
 
 struct CoordinateTransform::State {
   State(std::string_view source, std::string_view target, AxisMapping along_x, AxisMapping along_y)
-      : from(source), to(target), x(along_x), y(along_y),
+      : from(source),
+        to(target),
+        x(along_x),
+        y(along_y),
         changes_system(from != to && !detail::is_same_system(from, to)) {
     if (changes_system) {
       idle.emplace_back(from, to);
@@ -57,7 +60,8 @@ struct CoordinateTransform::State {
     }
   }
 
-  BatchResult apply(detail::Direction direction, std::span<double> xs, std::span<double> ys) noexcept {
+  BatchResult apply(detail::Direction direction, std::span<double> xs,
+                    std::span<double> ys) noexcept {
     if (xs.size() != ys.size()) {
       return BatchError{"xs and ys have unequal lengths"};
     }
@@ -87,19 +91,22 @@ struct CoordinateTransform::State {
   AxisMapping y;
   bool changes_system;
   std::mutex mutex;
-  std::vector<detail::Transformer> idle;  ///< There is one for each thread that has been busy at once.
+  std::vector<detail::Transformer>
+      idle;  ///< There is one for each thread that has been busy at once.
 };
 
 CoordinateTransform::CoordinateTransform(std::shared_ptr<State> state) noexcept
     : state_(std::move(state)) {}
 
-Result<CoordinateTransform> CoordinateTransform::between(std::string_view from, std::string_view to) noexcept {
+Result<CoordinateTransform> CoordinateTransform::between(std::string_view from,
+                                                         std::string_view to) noexcept {
   return catching([&]() -> Result<CoordinateTransform> {
     return CoordinateTransform(std::make_shared<State>(from, to, AxisMapping(), AxisMapping()));
   });
 }
 
-Result<CoordinateTransform> CoordinateTransform::onto(const Layout& map, std::string_view from) noexcept {
+Result<CoordinateTransform> CoordinateTransform::onto(const Layout& map,
+                                                      std::string_view from) noexcept {
   return catching([&]() -> Result<CoordinateTransform> {
     const Georeference place = detail::georeference_of(map);
     if (place.system.empty()) {
@@ -114,16 +121,19 @@ bool CoordinateTransform::is_identity() const noexcept {
   return !state_->changes_system && state_->x == AxisMapping() && state_->y == AxisMapping();
 }
 
-BatchResult CoordinateTransform::forward(std::span<double> xs, std::span<double> ys) const noexcept {
+BatchResult CoordinateTransform::forward(std::span<double> xs,
+                                         std::span<double> ys) const noexcept {
   return state_->apply(detail::Direction::forward, xs, ys);
 }
 
-BatchResult CoordinateTransform::backward(std::span<double> xs, std::span<double> ys) const noexcept {
+BatchResult CoordinateTransform::backward(std::span<double> xs,
+                                          std::span<double> ys) const noexcept {
   return state_->apply(detail::Direction::backward, xs, ys);
 }
 
 Result<Georeference> find_system(std::string_view system) noexcept {
-  return catching([&]() -> Result<Georeference> { return detail::georeference_in(std::string(system)); });
+  return catching(
+      [&]() -> Result<Georeference> { return detail::georeference_in(std::string(system)); });
 }
 
 }  // namespace terrain

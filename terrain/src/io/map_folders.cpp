@@ -63,7 +63,7 @@ Paths maps_in_archive(const fs::path& path, const std::string& file_system) {
   const std::string archive = file_system + "{" + path_text(absolute(path)) + "}";
   Paths members;
   for (const std::string& member : list_archive(archive)) {
-    members.push_back({path / path_from_text(member), archive + "/" + member});
+    members.push_back({path / path_from_text(member), joined(archive, "/", member)});
   }
   if (members.empty()) {
     refuse_data("the archive is empty, truncated or damaged");

@@ -48,6 +48,16 @@ Interval format_range(const Raster& raster, const SampleRule& rule) {
   return range;
 }
 
+void check_encoded(const Raster& raster, bool is_8_bit_rgb) {
+  if (!is_8_bit_rgb) {
+    refuse_option(option::encoding, " needs an 8-bit RGB image, which this is not; leave it out");
+  }
+  if (raster.format == MapFormat::jpeg || raster.is_lossy) {
+    refuse_data(raster.is_lossy ? "lossy" : "JPEG", " compression has ruined the heights that ",
+                option::encoding, " would unpack; fetch the tile as a PNG");
+  }
+}
+
 void choose_reduction(const Raster& raster, const LoadOptions& options, SampleRule& rule) {
   const PixelFormat pixel = raster.pixel.expanded();
   const bool is_rgb = !pixel.is_grey() && !pixel.unnamed_bands;
@@ -56,13 +66,7 @@ void choose_reduction(const Raster& raster, const LoadOptions& options, SampleRu
                    (uses(options, Engine::raylib) || uses(options, Engine::mujoco));
 
   if (options.encoding) {
-    if (!is_rgb || pixel.type != ValueType::u8) {
-      refuse_option(option::encoding, " needs an 8-bit RGB image, which this is not; leave it out");
-    }
-    if (raster.format == MapFormat::jpeg || raster.is_lossy) {
-      refuse_data(raster.is_lossy ? "lossy" : "JPEG", " compression has ruined the heights that ",
-                  option::encoding, " would unpack; fetch the tile as a PNG");
-    }
+    check_encoded(raster, is_rgb && pixel.type == ValueType::u8);
     rule.reduction =
         *options.encoding == Encoding::terrarium ? Reduction::terrarium : Reduction::terrain_rgb;
   } else if (options.channel) {

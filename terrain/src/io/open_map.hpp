@@ -11,7 +11,8 @@ namespace terrain::detail {
 
 /// Each path is a file, a folder or an archive. Without `seams` to note them in, reading samples
 /// on which two files disagree is refused.
-SourcePointer open_map(std::span<const std::filesystem::path> paths, const BakeOptions& options, SeamLog* seams = nullptr);
+SourcePointer open_map(std::span<const std::filesystem::path> paths, const BakeOptions& options,
+                       SeamLog* seams = nullptr);
 SourcePointer open_map(Bytes bytes, std::string_view name, const LoadOptions& options);
 
 /// A rectangle of samples, as a terrain of its own.

@@ -32,7 +32,8 @@ const Layout& finest_of(const std::vector<SourcePointer>& maps) {
     const Layout& layout = map->header.layout;
     // Cells in degrees shrink towards the poles, which makes a map no finer.
     const bool is_finer = layout.units == Units::degrees && finest->units == Units::degrees
-                              ? layout.spacing_x * layout.spacing_y < plainly_finer * finest->spacing_x * finest->spacing_y
+                              ? layout.spacing_x * layout.spacing_y <
+                                    plainly_finer * finest->spacing_x * finest->spacing_y
                               : cell_size(layout) < plainly_finer * cell_size(*finest);
     finest = is_finer ? &layout : finest;
   }
@@ -44,7 +45,8 @@ Layout cropped_to(const std::vector<SourcePointer>& maps, Layout grid) {
   Extent all = {infinity, infinity, -infinity, -infinity};
   for (const SourcePointer& map : maps) {
     const Extent own = extent_on(grid, map->header.layout);
-    all = {std::min(all.min_x, own.min_x), std::min(all.min_y, own.min_y), std::max(all.max_x, own.max_x), std::max(all.max_y, own.max_y)};
+    all = {std::min(all.min_x, own.min_x), std::min(all.min_y, own.min_y),
+           std::max(all.max_x, own.max_x), std::max(all.max_y, own.max_y)};
   }
   const auto crop = [](double low, double high, double spacing, double& origin) {
     constexpr double rounding = 0.01;  // Of a cell.
@@ -70,8 +72,10 @@ Layout common_layout(const std::vector<SourcePointer>& maps) {
   return grid;
 }
 
-SourcePointer onto(const Layout& grid, std::vector<SourcePointer> maps, const LoadOptions& options) {
-  return maps.size() == 1 ? std::move(maps.front()) : resampled(std::move(maps), grid, options.max_samples);
+SourcePointer onto(const Layout& grid, std::vector<SourcePointer> maps,
+                   const LoadOptions& options) {
+  return maps.size() == 1 ? std::move(maps.front())
+                          : resampled(std::move(maps), grid, options.max_samples);
 }
 
 /// How a map gets metres with its samples as they are.
@@ -81,7 +85,8 @@ struct Rescaling {
 };
 
 Origin middle_of(const Layout& layout) {
-  return {layout.origin_x + (layout.columns - 1) * layout.spacing_x / 2, layout.origin_y + (layout.rows - 1) * layout.spacing_y / 2};
+  return {layout.origin_x + (layout.columns - 1) * layout.spacing_x / 2,
+          layout.origin_y + (layout.rows - 1) * layout.spacing_y / 2};
 }
 
 std::optional<Rescaling> find_rescaling(const Layout& layout) {
@@ -91,14 +96,16 @@ std::optional<Rescaling> find_rescaling(const Layout& layout) {
   }
   const Stretch ground = measure_ground(layout, place, measured_places);
   if (!place.ground_unit.is_angle && is_true_to(ground, place.ground_unit.metres)) {
-    return Rescaling{place.ground_unit.metres, {}};  // So eastings and northings stay what they are.
+    return Rescaling{place.ground_unit.metres,
+                     {}};  // So eastings and northings stay what they are.
   }
   const auto middle = [&](float GroundStep::*axis) {
     const auto [least, most] = std::ranges::minmax(ground.steps, {}, axis);
     return (double{least.*axis} + most.*axis) / 2;
   };
   const Spacing scale(middle(&GroundStep::x), middle(&GroundStep::y));
-  return is_true_to(ground, scale) ? std::optional(Rescaling{scale, middle_of(layout)}) : std::nullopt;
+  return is_true_to(ground, scale) ? std::optional(Rescaling{scale, middle_of(layout)})
+                                   : std::nullopt;
 }
 
 void declare_metres(Layout& layout, Georeference place) {
@@ -130,10 +137,12 @@ double rounded(double value) {
 Layout plane_for(const std::vector<SourcePointer>& maps, const Layout& common) {
   const std::string degrees = degrees_under(common.georeference->system);
   auto [longitude, latitude] = middle_of(common);
-  static_cast<void>(value_or_refuse(CoordinateTransform::onto(common, degrees)).backward({&longitude, 1}, {&latitude, 1}));
+  static_cast<void>(value_or_refuse(CoordinateTransform::onto(common, degrees))
+                        .backward({&longitude, 1}, {&latitude, 1}));
   constexpr double steps_per_degree = 1e4;
-  Georeference place = georeference_in(local_plane(degrees, std::round(longitude * steps_per_degree) / steps_per_degree,
-                                                   std::round(latitude * steps_per_degree) / steps_per_degree));
+  Georeference place = georeference_in(
+      local_plane(degrees, std::round(longitude * steps_per_degree) / steps_per_degree,
+                  std::round(latitude * steps_per_degree) / steps_per_degree));
   place.y.scale = common.up == UpAxis::y ? -1 : 1;
   const double radius = place.ellipsoid.equatorial_radius;
 
@@ -146,8 +155,11 @@ Layout plane_for(const std::vector<SourcePointer>& maps, const Layout& common) {
   const double farthest_true = 0.2 * radius;
   for (const SourcePointer& map : maps) {
     const Extent extent = extent_on(plane, map->header.layout);
-    if (!(std::hypot(std::max(-extent.min_x, extent.max_x), std::max(-extent.min_y, extent.max_y)) <= farthest_true)) {
-      refuse_data("the ground reaches more than ", std::round(farthest_true / 1000), " km from its middle, so no plane is true to 1% over it; cut out a part for ", option::metric);
+    if (!(std::hypot(std::max(-extent.min_x, extent.max_x),
+                     std::max(-extent.min_y, extent.max_y)) <= farthest_true)) {
+      refuse_data("the ground reaches more than ", std::round(farthest_true / 1000),
+                  " km from its middle, so no plane is true to 1% over it; cut out a part for ",
+                  option::metric);
     }
   }
   return cropped_to(maps, plane);
@@ -155,15 +167,18 @@ Layout plane_for(const std::vector<SourcePointer>& maps, const Layout& common) {
 
 void require_units(const MapHeader& map, bool is_alone) {
   if (!map.layout.georeference) {
-    refuse_in(map.name, ErrorCode::invalid_argument, option::metric, " needs a georeferenced map; for a picture give ",
-              with_value(option::spacing), " and ", with_value(option::height_range), " in metres");
+    refuse_in(map.name, ErrorCode::invalid_argument, option::metric,
+              " needs a georeferenced map; for a picture give ", with_value(option::spacing),
+              " and ", with_value(option::height_range), " in metres");
   }
   if (const Result<void> known = check_slopes(map.layout); !known) {
     refuse_in(map.name, known.error().code, known.error());
   }
   const Georeference& place = *map.layout.georeference;
   if (place.ground_unit.name.empty() || (place.system.empty() && !is_alone)) {
-    refuse_in(map.name, ErrorCode::bad_data, option::metric, " needs the map's coordinate system, which it does not state; name it with ", with_value(option::crs));
+    refuse_in(map.name, ErrorCode::bad_data, option::metric,
+              " needs the map's coordinate system, which it does not state; name it with ",
+              with_value(option::crs));
   }
 }
 
