@@ -1,5 +1,5 @@
 # Apart from the core, which needs no threads.
-add_library(terrain_streaming STATIC streamer.cpp tile_worker.cpp)
+add_library(terrain_streaming STATIC streamer.cpp tile_worker.cpp wanted_tiles.cpp)
 add_library(terrain::streaming ALIAS terrain_streaming)
 terrain_compile_options(terrain_streaming)
 target_include_directories(terrain_streaming PRIVATE ..)

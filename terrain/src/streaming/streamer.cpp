@@ -15,6 +15,7 @@
 #include "grid/guarded.hpp"
 #include "grid/tile_source.hpp"
 #include "streaming/tile_worker.hpp"
+#include "streaming/wanted_tiles.hpp"
 #include "terrain/streaming.hpp"
 
 namespace terrain {
@@ -22,47 +23,6 @@ namespace {
 
 using detail::Grid;
 using detail::SampleCoding;
-
-/// How far a coordinate is from a run of cells.
-double gap_to(const detail::Axis& axis, double coordinate, std::int32_t first, std::int32_t count) {
-  return std::max(
-      {axis.to_world(first) - coordinate, coordinate - axis.to_world(first + count), 0.0});
-}
-
-/// The tiles within `radius` of any position, the nearest first.
-std::vector<TileIndex> tiles_around(const Terrain& world, Strided<const Vec3d> positions,
-                                    double radius) {
-  const Grid& grid = world.grid();
-  std::unordered_map<std::size_t, std::pair<double, TileIndex>> nearest;
-  for (std::size_t index = 0; index < positions.size(); ++index) {
-    const auto* const position = reinterpret_cast<const double*>(&positions[index]);
-    const double x = position[0];
-    const double y = position[grid.layout.up == UpAxis::z ? 1 : 2];
-    const GridRect tiles = world.tiles_in({x - radius, y - radius, x + radius, y + radius});
-    detail::for_each_in(tiles, [&](std::int32_t column, std::int32_t row) {
-      const GridRect cells = grid.cells_of({column, row});
-      const double across = gap_to(grid.x, x, cells.column, cells.columns);
-      const double down = gap_to(grid.y, y, cells.row, cells.rows);
-      const double square = across * across + down * down;
-      if (square <= radius * radius) {
-        auto& [least, tile] =
-            nearest.try_emplace(grid.slot_of({column, row}), square, TileIndex{column, row})
-                .first->second;
-        least = std::min(least, square);
-      }
-    });
-  }
-
-  std::vector<TileIndex> tiles;
-  tiles.reserve(nearest.size());
-  for (const auto& entry : nearest) {
-    tiles.push_back(entry.second.second);
-  }
-  std::ranges::sort(tiles, {}, [&](TileIndex tile) {
-    return std::pair(nearest[grid.slot_of(tile)].first, grid.slot_of(tile));
-  });
-  return tiles;
-}
 
 /// Notes a change in `list`, unless it only undoes one in `opposite`.
 void note_change(TileIndex index, std::vector<TileIndex>& list, std::vector<TileIndex>& opposite) {
@@ -441,14 +401,15 @@ TileStreamer::~TileStreamer() = default;
 Result<StreamingStatus> TileStreamer::update(Terrain& world,
                                              Strided<const Vec3d> positions) noexcept {
   return detail::guarded([&] {
-    return state_->serve(world, tiles_around(world, positions, state_->radius()), false);
+    return state_->serve(world, detail::tiles_around(world, positions, state_->radius()), false);
   });
 }
 
 Result<StreamingStatus> TileStreamer::wait(Terrain& world,
                                            Strided<const Vec3d> positions) noexcept {
-  return detail::guarded(
-      [&] { return state_->serve(world, tiles_around(world, positions, state_->radius()), true); });
+  return detail::guarded([&] {
+    return state_->serve(world, detail::tiles_around(world, positions, state_->radius()), true);
+  });
 }
 
 Result<StreamingStatus> TileStreamer::wait_for_tiles(Terrain& world,
