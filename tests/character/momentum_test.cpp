@@ -175,6 +175,51 @@ TEST(Skidding, KeepsItsEnergyOverBumpsOfIce) {
   });
 }
 
+TEST(Skidding, CurvesDownASlopeOfIce) {
+  under(at_every_rate, [](Conditions conditions) {
+    conditions.settings.skid_deceleration = 0;
+    Course course(conditions, 8, incline(10));
+    course.stand_at(0, -3);
+    course.tick({.impulse = {0, 3, 0}});
+    course.play(2 - course.dt(), {});
+    const double pull = gravity * sin_degrees(10);
+    EXPECT_NEAR(course.position().x(), -2 * pull * sin_degrees(80), 0.1);
+    EXPECT_NEAR(course.position().y(), 3, 0.1);
+  });
+}
+
+TEST(Falling, OffALowLedgeIsAHopAndNoSlide) {
+  under(conditions_for({0}, {0.25}), [](const Conditions& conditions) {
+    Course course(conditions, 5, ledge(-0.35));
+    course.stand_at(-1, 0);
+    int landings = 0;
+    course.play(1, going(5), [&] {
+      EXPECT_FALSE(course.is(Stance::sliding));
+      landings += course.state().landed ? 1 : 0;
+    });
+    EXPECT_EQ(landings, 1);
+  });
+}
+
+TEST(Falling, OffAMovingPlatformKeepsItsVelocity) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 9, incline(0));
+    course.spawn({-6, 0, 2});
+    course.tick({.velocity = {-1, 0, 0}, .planes = {{{0, 0, 2}, {0, 0, 1}, {8, 0, 0}}}});
+    course.play(0.6, going(-1), [&] { EXPECT_NEAR(course.velocity().x(), 7, 1e-4); });
+  });
+}
+
+TEST(Sliding, WithoutGravityDoesNotHoldItToTheSlope) {
+  Conditions conditions;
+  conditions.settings.gravity = 0;
+  Course course(conditions, 9, incline(63));
+  course.spawn({-1, 0, 0}, {1, 0, 0});
+  course.play(1.5, {});
+  course.play(1, going(-3));
+  EXPECT_NEAR(course.velocity().x(), -3, 1e-3);
+}
+
 TEST(Sliding, SkidsOutWithWhatTheFootOfTheSlopeLeavesIt) {
   under(conditions_for({0, 90}, {10}), [](const Conditions& conditions) {
     for (const double run_out : {0, 40}) {

@@ -35,7 +35,7 @@ struct CharacterSettings {
   float skid_deceleration = 20;
   /// Whether its position stays on the map. Otherwise it can walk over a border, and fall.
   bool border_is_wall = true;
-  /// How much of the climb of a run uphill a jump keeps, up to 1. With 1 it clears a slope as it
+  /// How much of the climb of a run uphill a jump keeps, up to 1. With 1 it clears the hill as it
   /// does level ground. With 0 no jump rises more than one from a stand, and hills swallow it.
   float jump_climb = 1;
 };
@@ -57,7 +57,7 @@ struct CharacterInput {
   bool jump = false;  ///< Takes effect if the character is grounded.
   /// Knockback: a change of velocity, once. One that points upwards lifts it off the ground.
   Vec3 impulse = Vec3::Zero();
-  std::span<const ContactPlane> planes = {};  ///< Any number. Each costs a few nanoseconds.
+  std::span<const ContactPlane> planes = {};  ///< Any number, though each takes time.
 };
 
 enum class Stance : std::uint8_t {

@@ -51,7 +51,7 @@ struct Barrier {
 
   // These are for a barrier that faces upwards.
 
-  Vector gradient() const { return horizontal(normal) / -normal.z; }
+  Vector gradient() const { return horizontal(normal) * (-1 / normal.z); }
   /// The movement along it that looks like `move` from above.
   Vector along(const Vector& move) const {
     return {move.x, move.y, (normal.x * move.x + normal.y * move.y) * (-1 / normal.z)};

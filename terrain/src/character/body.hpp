@@ -33,7 +33,8 @@ struct Body {
     return ground.point + (upwards - ground.normal) * radius;
   }
 
-  /// About 0.01°, so that a slope built at the limit is walkable however it was rounded.
+  /// Of the normal's z, so that a slope built at the limit is walkable however it was rounded. That
+  /// is 0.01° at 45°, and 0.8° on the level.
   static constexpr double slope_slack = 1e-4;
   /// Within about 1° of the vertical, a surface is a wall whatever the settings.
   static constexpr double sheer_normal_z = 0.02;

@@ -149,6 +149,10 @@ CharacterState full_step(const Grid& grid, const Body& body, const CharacterStat
   if (!walks_on) {
     settle(world, motion);
   }
+  if (posture.stance == Stance::grounded && state.plane >= 0 && motion.stance != Stance::grounded) {
+    // Its floor is no longer passed, so only the velocity tells how that was moving.
+    motion.drift = horizontal(motion.velocity) - (state.blocked ? Vector{} : motion.wanted);
+  }
   if (motion.drift != Vector{}) {
     drop_spent_drift(world, motion);
   }
@@ -163,8 +167,9 @@ CharacterState full_step(const Grid& grid, const Body& body, const CharacterStat
   if (world.met_missing_tile()) {
     return unmoved(state, Status::not_loaded);
   }
-  return motion.moves_left < 0 ? unmoved(state, Status::invalid)
-                               : state_of(motion, world.is_underground(), axis);
+  return motion.moves_left < 0 || world.has_failed()
+             ? unmoved(state, Status::invalid)
+             : state_of(motion, world.is_underground(), axis);
 }
 
 /// `next` may be `state`. It is written in place, because copying a fresh one would stall.
@@ -279,7 +284,7 @@ std::string_view why_invalid(const Terrain& terrain, const CharacterSettings& se
   }
   if (fault.empty() &&
       move_character(terrain, settings, state, input, dt).status == Status::invalid) {
-    fault = "the character goes too far along the ground in one step; take shorter steps";
+    fault = "the character goes too far, or meets too much, in one step; take shorter steps";
   }
   return fault;
 }

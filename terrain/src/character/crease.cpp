@@ -4,7 +4,7 @@ namespace terrain::detail {
 namespace {
 
 /// The cosine between a heading and a crease, below which the heading is straight across it.
-constexpr double least_alignment = 1.0 / 16;
+constexpr double least_alignment = 1.0 / 8;
 
 /// The sine of the angle between two walls, below which they are one.
 constexpr double least_sine = 0.02;

@@ -51,12 +51,16 @@ Skid::Skid(const Body& body, const Barrier& floor, const Vector& drift, const Ve
   const double loss = (settings.skid_deceleration + pull) * time;
   const bool stops = loss >= speed;
   const double mean = stops ? speed * speed / (2 * loss) : speed - loss / 2;
-  velocity_ = wanted + direction_ * mean;
+  // The pull across its way bends it downhill.
+  const Vector side = cross(upwards, direction_);
+  const Vector bend = side * (stops ? 0 : -settings.gravity * unit(floor.along(side)).z * time);
+  const Vector mean_drift = unit(drift + bend / 2) * mean;
+  direction_ = unit(drift + bend);
+  velocity_ = wanted + mean_drift;
   if (!stops) {
     const double squared = dot(velocity_, velocity_);
     level_squared_speed_ = speed * speed - 2 * settings.skid_deceleration * mean * time;
-    cost_of_rise_ =
-        squared > 0 ? 2 * settings.gravity * mean * dot(velocity_, direction_) / squared : 0;
+    cost_of_rise_ = squared > 0 ? 2 * settings.gravity * dot(velocity_, mean_drift) / squared : 0;
   }
 }
 

@@ -22,7 +22,8 @@ struct Arc {
 
 double steering_acceleration(const Body& body, const Motion& motion) {
   const double full = body.settings.air_acceleration;
-  if (motion.stance != Stance::sliding) {
+  if (motion.stance != Stance::sliding || body.settings.gravity == 0 ||
+      body.can_stand_on(motion.ground.normal)) {
     return full;
   }
   // Half of what would hold it on the slope: scrambling slows a slide, and never stops it.
@@ -108,12 +109,15 @@ bool try_skimming(Surroundings& world, Motion& motion, const Arc& arc, const Bar
 }
 
 /// Contacts that end a piece higher than its free arc give no energy: `velocity` pays for the lift.
-Vector paid_for(const Surroundings& world, const Motion& motion, const Arc& arc, const Vector& end,
-                Vector velocity) {
+Vector paid_for(const Surroundings& world, const Motion& motion, const Arc& arc,
+                const Barriers& contacts, const Vector& end, Vector velocity) {
   const Body& body = world.body();
   // Charging for rounding too would be a friction.
   const double lift = end.z - (motion.position.z + arc.move.z) - body.touch / 2;
-  if (lift <= 0 || world.obstacles.fastest_plane() > 0) {
+  const bool is_pushed = std::any_of(contacts.begin(), contacts.end(), [&](const Barrier& contact) {
+    return speed_into(world, contact, {}) > 0;
+  });
+  if (lift <= 0 || is_pushed) {
     return velocity;
   }
   const double cost = 2 * body.settings.gravity * lift;
@@ -132,9 +136,13 @@ bool slides_on(Surroundings& world, const Motion& motion, const Slide& slid, con
   if (motion.stance != Stance::sliding || !is_passing(world.body(), velocity)) {
     return false;
   }
-  const Outlook outlook = look_ahead(world, slid.end, velocity, moments_to_go_on);
-  return outlook.kind == Outlook::Kind::open_air ||
-         (outlook.kind == Outlook::Kind::steep_ground && outlook.ground.point.z < slid.end.z);
+  const auto is_off_the_ledge = [&](double share) {
+    const Outlook outlook = look_ahead(world, slid.end, velocity * share, moments_to_go_on);
+    return outlook.kind == Outlook::Kind::open_air ||
+           (outlook.kind == Outlook::Kind::steep_ground && outlook.ground.point.z < slid.end.z);
+  };
+  // The whole way may reach the next ledge.
+  return is_off_the_ledge(1) || is_off_the_ledge(0.5);
 }
 
 /// Lands the character if a piece ended on something that holds it, and returns the fraction of
@@ -165,7 +173,8 @@ std::optional<double> try_landing(Surroundings& world, Motion& motion, const Arc
     if (footing && way <= piece) {
       const double fraction = way > crossing * piece ? way / piece : crossing;
       const Arc part = arc_of(body, motion, arc.time * fraction);
-      land(world, motion, *footing, paid_for(world, motion, part, footing->point, part.velocity));
+      land(world, motion, *footing,
+           paid_for(world, motion, part, slid.touching, footing->point, part.velocity));
       return fraction;
     }
   }
@@ -176,7 +185,8 @@ std::optional<double> try_landing(Surroundings& world, Motion& motion, const Arc
   if (!footing) {
     return std::nullopt;
   }
-  land(world, motion, *footing, paid_for(world, motion, arc, footing->point, arc.velocity));
+  land(world, motion, *footing,
+       paid_for(world, motion, arc, slid.touching, footing->point, arc.velocity));
   return 1;
 }
 
@@ -184,8 +194,8 @@ std::optional<double> try_landing(Surroundings& world, Motion& motion, const Arc
 void glance_off(Surroundings& world, Motion& motion, const Arc& arc, const Slide& slid,
                 const Barrier& push) {
   const Body& body = world.body();
-  motion.velocity =
-      paid_for(world, motion, arc, slid.end, velocity_after(world, slid.touching, arc.velocity));
+  motion.velocity = paid_for(world, motion, arc, slid.touching, slid.end,
+                             velocity_after(world, slid.touching, arc.velocity));
   motion.position = slid.end;
   if (motion.velocity != arc.velocity) {
     motion.drift = drift_after_contact(motion.drift, arc.velocity, motion.velocity);

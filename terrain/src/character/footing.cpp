@@ -42,7 +42,8 @@ class Descent {
       }
       sides_.add({ground->point, refined(ground->normal)});
     }
-    return Barrier{position_};  // Hemmed in on every side.
+    world_.fail();
+    return std::nullopt;
   }
 
   const Vector& position() const { return position_; }
@@ -105,7 +106,9 @@ std::optional<Barrier> foot_below(Surroundings& world, const Vector& start, cons
     return foot;
   }
   constexpr int most_paces = 32;
-  for (int pace = 0; pace < most_paces && !foot && start.z - descent.position().z < limit; ++pace) {
+  for (int pace = 0;
+       pace < most_paces && !foot && !world.has_failed() && start.z - descent.position().z < limit;
+       ++pace) {
     foot = descent.take_pace();
   }
   return foot && start.z - foot->point.z <= limit ? foot : std::nullopt;

@@ -34,7 +34,7 @@ Outlook look_ahead(Surroundings& world, const Vector& position, const Vector& ve
     }
     const bool is_floor = body.can_stand_on(ground->normal);
     if (count == 1) {
-      outlook = {is_floor ? Outlook::Kind::floor : Outlook::Kind::steep_ground, *ground};
+      outlook = {is_floor ? Outlook::Kind::floor : Outlook::Kind::steep_ground, *ground, gap <= 0};
     }
     if (gap <= 0) {
       break;

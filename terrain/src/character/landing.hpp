@@ -15,7 +15,8 @@ struct Outlook {
   };
 
   Kind kind = Kind::open_air;
-  Barrier ground;  ///< Unless it is in the open air.
+  Barrier ground;        ///< Under it after one moment, unless it is in the open air.
+  bool is_down = false;  ///< Whether it has reached that ground by then.
 };
 
 /// It looks further ahead to begin a slide than to go on with one, so that a slide lasts.

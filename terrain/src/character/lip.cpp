@@ -5,9 +5,10 @@ namespace {
 
 /// The horizontal move along the fall line that gains or loses `height`, or is `longest`.
 Vector pace_along(const Barrier& steep, Way way, double height, double longest) {
-  const double sine = length(horizontal(steep.normal));
-  const double run = std::min(height * steep.normal.z / sine, longest);
-  return horizontal(steep.normal) * (-static_cast<int>(way) * run / sine);
+  const double squared_sine = steep.normal.x * steep.normal.x + steep.normal.y * steep.normal.y;
+  const double scale =
+      std::min(height * steep.normal.z / squared_sine, longest / std::sqrt(squared_sine));
+  return horizontal(steep.normal) * (-static_cast<int>(way) * scale);
 }
 
 struct SlopeEnd {

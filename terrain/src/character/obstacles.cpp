@@ -1,6 +1,5 @@
 #include "character/obstacles.hpp"
 
-#include "geometry/direction.hpp"
 #include "surface/up_axis.hpp"
 
 namespace terrain::detail {
@@ -13,7 +12,9 @@ constexpr double any_normal_z = 2;
 std::optional<Barrier> Obstacles::barrier_of(std::size_t index) const {
   const ContactPlane& plane = planes_[index];
   const UpAxis axis = grid_.layout.up;
-  const Vector normal = direction_of(to_z_up(plane.normal, axis));
+  // The squares of floats neither overflow a double nor vanish in it.
+  const Vector facing = to_z_up(plane.normal, axis);
+  const Vector normal = facing * (1 / length(facing));
   const Vector velocity = to_z_up(plane.velocity, axis);
   const double shaft = body_.settings.height - 2 * body_.radius;
   const double sphere_height = body_.radius + (normal.z < 0 ? shaft : 0);

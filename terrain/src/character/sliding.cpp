@@ -15,8 +15,8 @@ std::optional<Vector> nearby_allowed(const Limits& limits, const Vector& wanted)
     deepest = std::max(deepest, limit.least);
   }
   const std::optional<Vector> allowed = nearest_allowed(limits, wanted);
-  constexpr double longest_escape = 4;  // Times the depth: enough for a wedge of 30°.
-  const double longest = length(wanted) * (1 + arithmetic_rounding) + longest_escape * deepest;
+  constexpr double escape_ratio = 4;  // Times the depth: enough for a wedge of 30°.
+  const double longest = length(wanted) * (1 + arithmetic_rounding) + escape_ratio * deepest;
   return allowed && length(*allowed) <= longest ? allowed : std::nullopt;
 }
 
@@ -63,8 +63,12 @@ Slide slide_against(Surroundings& world, const Vector& from, const Vector& wante
   // Where there is no way out of a contact, as in a narrow wedge, it may stay as deep as rounding
   // can have left it.
   double sunk = 0;
-  constexpr int most_rounds = 32;
-  for (int round = 0; round < most_rounds; ++round) {
+  constexpr int most_rounds = 256;
+  for (int round = 0;; ++round) {
+    if (round == most_rounds) {
+      world.fail();
+      break;
+    }
     const std::optional<Vector> move = move_within(body, barriers, from, wanted, lift, sunk);
     if (!move) {
       if (sunk > 0) {

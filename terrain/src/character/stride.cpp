@@ -36,11 +36,11 @@ enum class State : std::uint8_t {
   stopped,
 };
 
-/// One that steep ground leaves less than this share of its speed stands still, and does not creep.
-constexpr double least_share_to_move = 1.0 / 16;
+// The least share of its speed that walls must leave a character, or it stands still.
 
-/// One that a wall leaves less than this share of its speed stops at an edge, and does not go over.
-constexpr double least_share_to_leave = 0.25;
+constexpr double least_share_along_a_wall = 1.0 / 8;
+/// Into a corner or over an edge, where creeping on would gain it nothing.
+constexpr double least_share_to_risk = 1.0 / 4;
 
 /// The cosine between a move and a slope's foot, below which the move only runs along it.
 constexpr double least_approach = 1e-3;
@@ -55,7 +55,7 @@ class StrideSearch {
         distance_(distance),
         run_(run_of(from, velocity, distance)),
         walls_(body_),
-        floor_(from) {}
+        floor_(from, from.point) {}
 
   /// Every return to `aim` adds a wall, corrects the floor once, or shortens the try, so it ends.
   Stride run() {
@@ -94,17 +94,20 @@ class StrideSearch {
 
   State aim() {
     const Vector wanted = heading_ * (run_ * share_);
-    Vector move = walls_.empty() ? wanted : walls_.steer(floor_, from_.point, wanted);
+    const Vector move = walls_.empty() ? wanted : walls_.steer(floor_, wanted, run_ * share_);
     course_ = move == wanted ? Course::straight : Course::along_walls;
-    if (course_ == Course::along_walls) {
-      const double run = length(move);
-      if (!gets_ahead(move, run, wanted)) {
-        return State::cornered;
-      }
-      // What the walls leave of the speed counts along the ground.
-      move = move * std::min(distance_ * run / (run_ * length(floor_.along(move))), 1.0);
+    if (course_ == Course::straight) {
+      target_ = floor_.plane.under(from_.point + move);
+      return State::probe;
     }
-    target_ = floor_.under(from_.point + move);
+    if (!gets_ahead(move, wanted)) {
+      return State::cornered;
+    }
+    // What the walls leave of the speed counts along the ground.
+    const Vector along = move + upwards * dot(floor_.gradient, move);
+    const double excess =
+        run_ * run_ * dot(along, along) / (distance_ * distance_ * dot(move, move));
+    target_ = floor_.start + (excess > 1 ? along / std::sqrt(excess) : Point<double>(along));
     return State::probe;
   }
 
@@ -155,14 +158,14 @@ class StrideSearch {
       }
       // Feet far below turn this way and that, and following each would be a zigzag.
       if (course_ == Course::along_walls && found_.over_foot > body_.feel()) {
-        found_.normal = floor_.normal;
+        found_.normal = floor_.plane.normal;
       }
       return State::step_on;
     }
     if (climbs(steep)) {
       // A slope that turns steep around a shoulder has no foot, so the wall stands where it is.
       return course_ == Course::straight
-                 ? add_wall({from_.point, unit(steep.gradient() - floor_.gradient())})
+                 ? add_wall({from_.point, unit(steep.gradient() - floor_.gradient)})
                  : State::stopped;
     }
     target_.z = std::max(target_.z, steep.point.z);
@@ -192,7 +195,7 @@ class StrideSearch {
   State leave() {
     const Vector whole_way = target_ - from_.point;
     const Vector move = whole_way * std::min(distance_ / length(whole_way), 1.0);
-    if (course_ != Course::straight && length(move) < least_share_to_leave * distance_ * share_) {
+    if (course_ != Course::straight && length(move) < least_share_to_risk * distance_ * share_) {
       return State::stopped;
     }
     const Slide slid = slide(world_, from_.point, move, Lift::allowed);
@@ -212,12 +215,14 @@ class StrideSearch {
 
   /// Every stride gets further along the heading, so a character in a corner cannot jitter. Walls
   /// that nearly face each other meet far away, and that is no way along them either.
-  bool gets_ahead(const Vector& move, double run, const Vector& wanted) const {
+  bool gets_ahead(const Vector& move, const Vector& wanted) const {
     const double whole_run = run_ * share_;
-    const double worthwhile = least_share_to_move * whole_run;
+    const double worthwhile =
+        whole_run * (walls_.list().size() > 1 ? least_share_to_risk : least_share_along_a_wall);
     // Against a contact plane or a border it closes the last gap too, since those are exact.
     const double least = walls_.has_obstacle() ? std::min(worthwhile, 2 * body_.touch) : worthwhile;
-    return run >= least && run <= 2 * whole_run &&
+    const double squared = dot(move, move);
+    return squared >= least * least && squared <= 4 * whole_run * whole_run &&
            dot(move, wanted) > arithmetic_rounding * whole_run * whole_run;
   }
 
@@ -237,7 +242,7 @@ class StrideSearch {
       return true;
     }
     const Vector move = horizontal(target_ - from_.point);
-    const Vector bend = steep.gradient() - floor_.gradient();
+    const Vector bend = steep.gradient() - floor_.gradient;
     return dot(bend, move) > least_approach * length(bend) * length(move) && !walls_.has(steep);
   }
 
@@ -277,7 +282,7 @@ class StrideSearch {
     if (has_corrected_floor_) {
       return start_over(0.5);
     }
-    floor_ = floor;
+    floor_ = {floor, from_.point};
     has_corrected_floor_ = true;
     return State::aim;
   }
@@ -300,7 +305,7 @@ class StrideSearch {
   State start_over(double shortening) {
     share_ *= shortening;
     walls_.clear();
-    floor_ = from_;
+    floor_ = {from_, from_.point};
     has_corrected_floor_ = false;
     return run_ * share_ < body_.touch ? State::stopped : State::aim;
   }
@@ -327,7 +332,7 @@ class StrideSearch {
   double share_ = 1;  ///< How much of the distance it tries.
   int fits_ = 0;      ///< How often it was shortened for being too long.
   Walls walls_;
-  Barrier floor_;  ///< The plane that it aims along.
+  Floor floor_;
   bool has_corrected_floor_ = false;
 
   // The try in hand.

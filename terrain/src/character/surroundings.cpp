@@ -46,12 +46,12 @@ bool Surroundings::may_overhang(const Barrier& rest, const Vector& position) con
 
 // A sphere lowered from the sky would stop on the overhang, so this one feels its way from here.
 std::optional<Barrier> Surroundings::terrain_below_overhang(const Barrier& rest, Vector position) {
-  constexpr int most_rounds = 16;
+  constexpr int most_rounds = 64;
   for (int round = 0; round < most_rounds; ++round) {
     std::optional<Barrier> ground =
         nearest_terrain(position, body_.settings.snap_distance + body_.stride);
     if (!ground) {
-      break;
+      return std::nullopt;
     }
     const double gap = ground->clearance(position);
     if (ground->normal.z < Body::sheer_normal_z) {
@@ -63,6 +63,7 @@ std::optional<Barrier> Surroundings::terrain_below_overhang(const Barrier& rest,
       return ground;
     }
   }
+  fail();
   return std::nullopt;
 }
 
@@ -106,11 +107,6 @@ std::optional<Barrier> Surroundings::triangle_beside(const Barrier& ground, doub
   const double offset = std::min(grid_.x.spacing, grid_.y.spacing) / 256;
   return triangle_under(body_.contact_with(ground) +
                         unit(horizontal(ground.normal)) * (side * offset));
-}
-
-std::optional<double> Surroundings::terrain_height(const Vector& position) const {
-  const Answer<float> height = height_under(grid_, position.x, position.y, Precision::full);
-  return is_there(height) ? std::optional<double>(*height) : std::nullopt;
 }
 
 bool Surroundings::is_buried(const Vector& position) const {

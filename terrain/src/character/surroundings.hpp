@@ -43,7 +43,10 @@ class Surroundings {
 
   // These three see the terrain as a point does, and are several times as fast.
 
-  std::optional<double> terrain_height(const Vector& position) const;
+  std::optional<double> terrain_height(const Vector& position) const {
+    const Answer<float> height = height_under(grid_, position.x, position.y, Precision::full);
+    return is_there(height) ? std::optional<double>(*height) : std::nullopt;
+  }
   std::optional<Barrier> triangle_under(const Vector& position) const;
   /// The triangle beside a contact with the terrain, downhill (1) or uphill (−1).
   std::optional<Barrier> triangle_beside(const Barrier& ground, double side) const;
@@ -60,6 +63,9 @@ class Surroundings {
 
   /// If so, every answer since may be wrong, and the step must be given up.
   bool met_missing_tile() const { return met_missing_tile_; }
+  /// Likewise after a search has run out of tries or of room, which no known input makes it do.
+  bool has_failed() const { return has_failed_; }
+  void fail() { has_failed_ = true; }
 
   Obstacles obstacles;
 
@@ -79,6 +85,7 @@ class Surroundings {
   const Body& body_;
   bool underground_;
   std::optional<KnownRest> known_;
+  bool has_failed_ = false;
   mutable bool met_missing_tile_ = false;
 };
 

@@ -25,7 +25,7 @@ void run_off(Surroundings& world, Motion& motion, const Vector& run) {
   }
   take_off(world, motion, velocity);
   const Outlook outlook = look_ahead(world, motion.position, motion.velocity, moments_to_begin);
-  if (outlook.kind != Outlook::Kind::open_air) {
+  if (outlook.kind == Outlook::Kind::steep_ground || outlook.is_down) {
     motion.stance = Stance::sliding;
     motion.ground = {outlook.ground};
   }
@@ -112,6 +112,12 @@ double walk_evenly(Surroundings& world, Motion& motion, double time) {
   const Progress progress = take_strides(world, motion, skid.velocity(), time);
   const Vector moved = motion.position - progress.start;
   const bool has_left = motion.stance != Stance::grounded;
+  if (progress.was_deflected && !has_left && moved == Vector{}) {
+    motion.blocked = true;
+    motion.drift = {};
+    motion.velocity = world.obstacles.velocity_of(motion.ground);
+    return time;
+  }
   const double walked =
       has_left ? time - std::max(progress.distance_left, 0.0) / length(skid.velocity()) : time;
   if (motion.drift != Vector{}) {

@@ -35,19 +35,17 @@ bool Walls::cut_off(const Vector& clear_place) const {
   });
 }
 
-Vector Walls::steer(const Barrier& floor, const Vector& from, const Vector& wanted) const {
-  const Vector start = floor.under(from);
-  const Vector gradient = floor.gradient();
-  const double nudge = margin_share * length(wanted);
+Vector Walls::steer(const Floor& floor, const Vector& wanted, double run) const {
+  const double nudge = margin_share * run;
   Limits limits;
   for (const Barrier& wall : walls_) {
-    const Vector outwards = horizontal(wall.normal) + gradient * wall.normal.z;
+    const Vector outwards = horizontal(wall.normal) + floor.gradient * wall.normal.z;
     const double steepness = length(outwards);
     if (steepness < arithmetic_rounding) {
       continue;
     }
     const double per_steepness = 1 / steepness;
-    const double gap = wall.clearance(start) * per_steepness;
+    const double gap = wall.clearance(floor.start) * per_steepness;
     // At the very foot of a slope, rounding would decide between it and the floor. A margin
     // prevents that, and is gained little by little, so that it costs no headway.
     const double margin = wall.is_obstacle() ? 0 : body_.touch + body_.rounding * per_steepness;

@@ -6,6 +6,16 @@
 
 namespace terrain::detail {
 
+/// The plane that a stride aims along.
+struct Floor {
+  Floor(const Barrier& ground, const Vector& position)
+      : plane(ground), gradient(ground.gradient()), start(ground.under(position)) {}
+
+  Barrier plane;
+  Vector gradient;
+  Vector start;  ///< Its point under the character.
+};
+
 class Walls {
  public:
   explicit Walls(const Body& body) : body_(body) {}
@@ -22,8 +32,9 @@ class Walls {
   bool has(const Barrier& wall) const;
   bool has_obstacle() const { return has_obstacle_; }
 
-  /// The horizontal move nearest to `wanted` that stays on the floor's side of every wall.
-  Vector steer(const Barrier& floor, const Vector& from, const Vector& wanted) const;
+  /// The horizontal move nearest to `wanted` that stays on the floor's side of every wall. `run` is
+  /// the length of `wanted`.
+  Vector steer(const Floor& floor, const Vector& wanted, double run) const;
 
   /// Whether a wall's plane cuts off a place that is known to be clear. Then it is the tangent of
   /// something rounded, taken too far away.
