@@ -298,7 +298,7 @@ template <class State>
 std::uint64_t motion_of(const State& state) {
   return digest(wide(state.position), wide(state.velocity), wide(state.drift),
                 wide(state.ground_normal), state.triangle, state.material, state.underground,
-                state.blocked, state.crushed, state.landed, state.landing_speed);
+                state.carried, state.blocked, state.crushed, state.landed, state.landing_speed);
 }
 
 TEST_F(CQueries, CharactersAgreeSinglyAndInCrowds) {

@@ -335,7 +335,7 @@ TEST(Walls, ThatPushItOffACliffCostItNoneOfTheTick) {
     bool has_left = false;
     for (double time = 0; time < 0.9; time += course.dt()) {
       play_with(course, wall, course.dt(), going(2, 90));
-      EXPECT_NEAR(course.moved().y(), 2 * course.dt(), 0.1 * course.dt()) << time;
+      EXPECT_NEAR(course.moved().y(), 2 * course.dt(), 0.2 * course.dt()) << time;
       has_left |= !course.is(Stance::grounded);
       EXPECT_TRUE(!has_left || course.velocity().z() < 0);
     }

@@ -85,6 +85,59 @@ TEST(Jumping, ClearsARealSlopeAsItDoesLevelGround) {
   });
 }
 
+TEST(Jumping, ClearsAHillFromItsVeryFoot) {
+  under(conditions_for({0, 90}, {0.25}), [](const Conditions& conditions) {
+    for (const double angle : {30, 44}) {
+      Course course(conditions, 9, foot_of(angle));
+      for (const double start : {0.0, 0.1, 0.5}) {
+        course.stand_at(start, 0);
+        const double clearance = greatest_in_jump(course, 8, [&] {
+          return course.position().z() - course.position().x() * tan_degrees(angle);
+        });
+        EXPECT_NEAR(clearance, jump_height, jump_height / 4) << angle << "° from " << start;
+      }
+    }
+  });
+}
+
+TEST(Jumping, AHillsClimbDoesNotCarryItUpTheCliffAtItsTop) {
+  under(conditions_for({0}, {0.25}), [](const Conditions& conditions) {
+    for (const double angle : {20, 35}) {
+      Course course(conditions, 12, [=](double x, double) {
+        return x * tan_degrees(angle) + std::clamp(x * tan_degrees(60), 0.0, 2.0);
+      });
+      for (int place = 1; place <= 25; ++place) {
+        course.stand_at(-0.25 * place, 0);
+        course.tick({.velocity = {8, 0, 0}, .jump = true});
+        course.play(2, going(8));
+        EXPECT_LT(course.position().x(), 1) << angle << "° from " << -0.25 * place;
+      }
+    }
+  });
+}
+
+TEST(Jumping, AgainAndAgainAtASteepHillKeepsItAtTheFoot) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    for (const double angle : {50, 60, 75}) {
+      Course course(conditions, 9, foot_of(angle));
+      course.stand_at(-5, 0);
+      course.play(2, {.velocity = {5, 0, 0}, .jump = true});
+      course.play(8, {.velocity = {5, 0, 0}, .jump = true},
+                  [&] { EXPECT_GT(course.position().x(), -1.5) << angle; });
+    }
+  });
+}
+
+TEST(Knockback, IsSteeredAwayInTheAirEvenBetweenHops) {
+  under(at_every_rate, [](const Conditions& conditions) {
+    Course course(conditions, 12, incline(0));
+    course.stand_at(0, 0);
+    course.tick({.impulse = {-8, 0, 3}});
+    course.play(3, {.velocity = {5, 0, 0}, .jump = true});
+    EXPECT_NEAR(course.velocity().x(), 5, 1e-3);
+  });
+}
+
 TEST(Jumping, ASettingSaysHowMuchOfTheClimbItKeeps) {
   under(at_every_rate, [](Conditions conditions) {
     conditions.settings.air_acceleration = 0;

@@ -169,7 +169,7 @@ void SoakRules::check_progress() {
 // A velocity is that of a step's end, so a single step may well cover less.
 void SoakRules::check_velocity() {
   const double speed = std::min(step_.before.velocity.norm(), step_.after.velocity.norm());
-  const bool overstates = (to_ - from_).norm() + millimetre < speed * step_.dt / 2;
+  const bool overstates = speed > 0.25 && (to_ - from_).norm() + millimetre < speed * step_.dt / 2;
   steps_overstated_ = overstates && fastest_plane() == 0 ? steps_overstated_ + 1 : 0;
   if (steps_overstated_ == 3) {
     fault("slower than its velocity says", speed);

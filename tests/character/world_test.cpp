@@ -283,12 +283,12 @@ TEST(StateBytes, HaveAFixedLayoutAndOthersAreRefused) {
                                          .landed = true});
   CharacterBytes expected = {};
   for (const auto& [index, value] :
-       {std::pair{0, 1}, {10, 0xF0}, {11, 0x3F}, {68, 2}, {69, 1}, {86, 1}}) {
+       {std::pair{0, 1}, {10, 0xF0}, {11, 0x3F}, {68, 2}, {69, 1}, {87, 1}}) {
     expected[index] = static_cast<std::byte>(value);
   }
   EXPECT_EQ(bytes, expected);
   EXPECT_FALSE(character_from_bytes(std::span(bytes).first(87)));
-  // The version, an infinite x, the stance, the status, a flag and the spare byte.
+  // The version, an infinite x, the stance, the status, and two flags.
   for (const std::size_t index : {0, 11, 81, 82, 84, 87}) {
     CharacterBytes damaged = bytes;
     damaged[index] = std::byte{0x7F};

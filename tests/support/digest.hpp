@@ -75,8 +75,8 @@ inline void add_to(Digest& digest, const Triangle& triangle) {
 
 inline void add_to(Digest& digest, const CharacterState& state) {
   digest.add(state.position, state.velocity, state.drift, state.ground_normal, state.plane,
-             state.triangle, state.material, state.stance, state.underground, state.status,
-             state.blocked, state.crushed, state.landed, state.landing_speed);
+             state.triangle, state.material, state.stance, state.underground, state.carried,
+             state.status, state.blocked, state.crushed, state.landed, state.landing_speed);
 }
 
 template <class Scalar>

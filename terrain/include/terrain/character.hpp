@@ -87,6 +87,8 @@ struct CharacterState {
   Stance stance = Stance::airborne;
   /// It went beneath the surface through a hole or a border, and passes freely there.
   bool underground = false;
+  /// `drift` is the velocity of the floor that it left, so steering does not work against it.
+  bool carried = false;
 
   // What happened in the last step.
   /// `not_loaded`: it waits for a tile, where it was. `invalid`: nothing else has changed, and

@@ -78,6 +78,7 @@ CharacterState state_from_c(const TerrainCharacterState& state) {
           .material = state.material,
           .stance = stance_from_c(state.stance),
           .underground = state.underground,
+          .carried = state.carried,
           .blocked = state.blocked,
           .crushed = state.crushed,
           .landed = state.landed,
@@ -96,6 +97,7 @@ TerrainStatus write_state(const CharacterState& state, TerrainCharacterState& ou
   out.material = state.material;
   out.stance = stance_to_c(state.stance);
   out.underground = state.underground;
+  out.carried = state.carried;
   out.blocked = state.blocked;
   out.crushed = state.crushed;
   out.landed = state.landed;

@@ -44,7 +44,8 @@ Motion motion_of(const CharacterState& state, const Posture& posture, const Char
           .drift = horizontal(to_z_up(state.drift, axis)),
           .wanted = horizontal(to_z_up(input.velocity, axis)),
           .ground = {{position, posture.normal, state.triangle, -1, state.material}},
-          .stance = posture.stance};
+          .stance = posture.stance,
+          .carried = state.carried && posture.stance != Stance::grounded};
 }
 
 /// Adding 0 drops a −0, so that equal states have equal bits.
@@ -64,6 +65,7 @@ CharacterState state_of(const Motion& motion, bool underground, UpAxis axis) {
           .material = ground.material,
           .stance = motion.stance,
           .underground = underground,
+          .carried = motion.carried,
           .status = Status::ok,
           .blocked = motion.blocked,
           .crushed = motion.crushed,
@@ -97,6 +99,7 @@ void jump_and_knock(Surroundings& world, Motion& motion, const Vector& impulse, 
   }
   motion.velocity = motion.velocity + impulse;
   motion.drift = motion.drift + horizontal(impulse);
+  motion.carried &= horizontal(impulse) == Vector{};
 }
 
 void pass_time(Surroundings& world, Motion& motion, double dt) {
@@ -152,6 +155,7 @@ CharacterState full_step(const Grid& grid, const Body& body, const CharacterStat
   if (posture.stance == Stance::grounded && state.plane >= 0 && motion.stance != Stance::grounded) {
     // Its floor is no longer passed, so only the velocity tells how that was moving.
     motion.drift = horizontal(motion.velocity) - (state.blocked ? Vector{} : motion.wanted);
+    motion.carried = true;
   }
   if (motion.drift != Vector{}) {
     drop_spent_drift(world, motion);

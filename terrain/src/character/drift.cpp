@@ -4,8 +4,8 @@ namespace terrain::detail {
 
 Vector drift_left_in(const Vector& velocity, const Vector& drift, const Vector& wanted) {
   const Vector direction = unit(drift);
-  const double most =
-      std::max(dot(velocity, direction), 0.0) + std::max(-dot(wanted, direction), 0.0);
+  const double held_in_check = std::max(-dot(wanted, direction), 0.0);
+  const double most = std::max(dot(velocity, direction) + held_in_check, 0.0);
   return most < length(drift) ? Vector(direction * most) : drift;
 }
 

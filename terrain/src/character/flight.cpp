@@ -22,22 +22,24 @@ struct Arc {
 
 double steering_acceleration(const Body& body, const Motion& motion) {
   const double full = body.settings.air_acceleration;
-  if (motion.stance != Stance::sliding || body.settings.gravity == 0 ||
-      body.can_stand_on(motion.ground.normal)) {
+  if (motion.stance != Stance::sliding || body.settings.gravity == 0) {
     return full;
   }
-  // Half of what would hold it on the slope: scrambling slows a slide, and never stops it.
-  return std::min(full, body.settings.gravity * length(motion.ground.gradient()) / 2);
+  // Half of what would hold it on the slope: scrambling slows a slide, and never stops it. A ledge
+  // that it is passing counts as the gentlest slope that it could slide on.
+  const double normal_z = std::min(motion.ground.normal.z, body.least_normal_z);
+  const double gradient = std::sqrt(1 - normal_z * normal_z) / normal_z;
+  return std::min(full, body.settings.gravity * gradient / 2);
 }
 
-/// Steering turns the character's own velocity towards the input, and brings it up to the input's
-/// speed. It does not brake one that is already going that way faster.
+/// Steering turns the velocity towards the input, and brings it up to the input's speed. It does
+/// not brake one that is already going that way faster, and counts from the floor that carried it.
 Arc arc_of(const Body& body, const Motion& motion, double time) {
   const Vector fall = upwards * (-body.settings.gravity * time);
   Arc arc = {(motion.velocity + fall * 0.5) * time, motion.velocity + fall, time};
   const double acceleration = steering_acceleration(body, motion);
   if (motion.wanted != Vector{} && acceleration > 0) {
-    const Vector own = horizontal(motion.velocity) - motion.drift;
+    const Vector own = horizontal(motion.velocity) - (motion.carried ? motion.drift : Vector{});
     const Vector heading = unit(motion.wanted);
     const Vector needed = heading * std::max(length(motion.wanted), dot(own, heading)) - own;
     const double steering_time = std::min(time, length(needed) / acceleration);
@@ -52,7 +54,8 @@ std::optional<Footing> floor_near(Surroundings& world, const Vector& position, d
   const std::optional<Barrier> ground = world.ground_at(position);
   const bool is_there = ground && world.body().can_stand_on(ground->normal) &&
                         std::abs(ground->clearance(position)) <= gap &&
-                        !world.obstacles.is_in_a_plane(ground->point);
+                        !world.obstacles.is_in_a_plane(ground->point) &&
+                        !(ground->plane >= 0 && world.terrain_entered(ground->point));
   return is_there ? std::optional(Footing{*ground}) : std::nullopt;
 }
 

@@ -20,9 +20,12 @@ class Descent {
   std::optional<Barrier> take_pace() {
     const Vector wanted = upwards * (-pace_ / length(horizontal(sides_[0].normal)));
     while (!sides_.is_full()) {
-      const Vector end =
-          position_ +
-          move_within(body_, sides_, position_, wanted, Lift::allowed).value_or(Vector{});
+      const std::optional<Vector> move =
+          move_within(body_, sides_, position_, wanted, Lift::allowed);
+      if (!move) {
+        break;
+      }
+      const Vector end = position_ + *move;
       if (const std::optional<Barrier> crease = crease_at(end)) {
         return crease;
       }
@@ -42,11 +45,13 @@ class Descent {
       }
       sides_.add({ground->point, refined(ground->normal)});
     }
-    world_.fail();
+    is_wedged_ = true;
     return std::nullopt;
   }
 
   const Vector& position() const { return position_; }
+  /// Then it finds no foot, and only a press can tell whether the wedge holds.
+  bool is_wedged() const { return is_wedged_; }
 
  private:
   std::optional<Barrier> crease_at(const Vector& end) const {
@@ -86,6 +91,7 @@ class Descent {
   Vector position_;
   double pace_;
   Barriers sides_;
+  bool is_wedged_ = false;
 };
 
 /// At least the distance to the ground that is straight below, which may be rounded like the
@@ -107,7 +113,7 @@ std::optional<Barrier> foot_below(Surroundings& world, const Vector& start, cons
   }
   constexpr int most_paces = 32;
   for (int pace = 0;
-       pace < most_paces && !foot && !world.has_failed() && start.z - descent.position().z < limit;
+       pace < most_paces && !foot && !descent.is_wedged() && start.z - descent.position().z < limit;
        ++pace) {
     foot = descent.take_pace();
   }
@@ -149,17 +155,24 @@ std::optional<Footing> footing_by_feel(Surroundings& world, const Vector& positi
     return footing;
   }
   const Body& body = world.body();
-  const Slide pressed = slide(world, position, upwards * -body.feel(), Lift::allowed);
-  const bool touches =
-      std::any_of(pressed.touching.begin(), pressed.touching.end(), [&](const Barrier& contact) {
-        return contact.normal.z > 0 && std::abs(contact.clearance(position)) <= body.touch / 2;
-      });
-  if (!touches) {
+  const std::optional<Barrier> terrain = world.nearest_terrain(position, body.touch);
+  const std::optional<Barrier> obstacle = world.obstacles.nearest(position, body.touch);
+  if (!terrain && !(obstacle && obstacle->plane >= 0)) {
     return std::nullopt;
   }
-  Footing footing = {joint_push(body, pressed.touching)};
-  footing.point = position;
-  return body.can_stand_on(footing.normal) ? std::optional(footing) : std::nullopt;
+  // Sides that are nearly sheer take a long press to be felt.
+  for (const double depth : {body.feel(), body.stride}) {
+    const Slide pressed = slide(world, position, upwards * -depth, Lift::allowed);
+    if (pressed.touching.empty() || length(pressed.end - position) > body.feel()) {
+      continue;
+    }
+    Footing footing = {joint_push(body, pressed.touching)};
+    if (body.can_stand_on(footing.normal)) {
+      footing.point = position;
+      return footing;
+    }
+  }
+  return std::nullopt;
 }
 
 Barrier joint_push(const Body& body, const Barriers& contacts) {

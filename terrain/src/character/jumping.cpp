@@ -12,19 +12,89 @@ double rise_time(const CharacterSettings& settings) {
   return settings.jump_speed < settings.gravity ? settings.jump_speed / settings.gravity : 1;
 }
 
-/// The heights across a lane as wide as the character's radius.
-struct Rung {
-  double middle = 0;
-  double cross_slope = 0;
+/// The terrain along a character's way, in a lane as wide as its radius.
+class Lane {
+ public:
+  Lane(const Surroundings& world, const Vector& start, const Vector& heading)
+      : world_(world), start_(start), heading_(heading) {}
+
+  struct Stretch {
+    double slope = 0;  ///< Nothing runs up a cliff, so that counts as level.
+    bool is_cliff = false;
+  };
+
+  /// Between two distances ahead, if there is ground at both.
+  std::optional<Stretch> stretch(double from, double to) const {
+    const std::optional<Section> behind = section_at(from);
+    const std::optional<Section> ahead = section_at(to);
+    if (!behind || !ahead) {
+      return std::nullopt;
+    }
+    const Vector gradient = {(ahead->height - behind->height) / (to - from),
+                             (ahead->cross_slope + behind->cross_slope) / 2, 0};
+    const bool is_cliff = !world_.body().can_stand_on(unit(upwards - gradient));
+    return Stretch{is_cliff ? 0 : gradient.x, is_cliff};
+  }
+
+ private:
+  struct Section {
+    double height = 0;
+    double cross_slope = 0;
+  };
+
+  std::optional<Section> section_at(double distance) const {
+    const double width = world_.body().radius;
+    const Vector place = start_ + heading_ * distance;
+    const Vector aside = cross(upwards, heading_) * (width / 2);
+    const std::optional<double> left = world_.terrain_height(place + aside);
+    const std::optional<double> right = world_.terrain_height(place - aside);
+    return left && right ? std::optional(Section{(*left + *right) / 2, (*left - *right) / width})
+                         : std::nullopt;
+  }
+
+  const Surroundings& world_;
+  Vector start_;
+  Vector heading_;
 };
 
-std::optional<Rung> rung_at(const Surroundings& world, const Vector& place, const Vector& heading) {
-  const double width = world.body().radius;
-  const Vector aside = cross(upwards, heading) * (width / 2);
-  const std::optional<double> left = world.terrain_height(place + aside);
-  const std::optional<double> right = world.terrain_height(place - aside);
-  return left && right ? std::optional(Rung{(*left + *right) / 2, (*left - *right) / width})
-                       : std::nullopt;
+/// The median of five stretches around the start. A lip spoils two of them at most.
+double slope_around(const Lane& lane, double stretch, double slope_underfoot) {
+  std::array<double, 5> slopes = {};
+  std::size_t count = 0;
+  for (const double middle : {-2, -1, 0, 1, 2}) {
+    if (const auto part = lane.stretch((middle - 0.5) * stretch, (middle + 0.5) * stretch)) {
+      slopes[count++] = part->slope;
+    }
+  }
+  // Beside a border or a hole, too few may be left to outvote a cliff's foot.
+  if (count <= slopes.size() / 2) {
+    slopes[count++] = slope_underfoot;
+  }
+  double* const median = slopes.data() + (count - 1) / 2;
+  std::nth_element(slopes.data(), median, slopes.data() + count);
+  return *median;
+}
+
+/// The slope of a hill that begins at the start: the least of a short stretch and two whole ones.
+double slope_from_here(const Lane& lane, double stretch) {
+  const auto slope = [&](double from, double to) {
+    return lane.stretch(from * stretch, to * stretch).value_or(Lane::Stretch{}).slope;
+  };
+  return std::min({slope(0, 0.25), slope(0, 1), slope(1, 2)});
+}
+
+/// The mean of three stretches ahead, none counting for more than `most`. A hill that ends within a
+/// jump, at its crest or at a cliff, has less climb to give.
+double slope_that_lasts(const Lane& lane, double stretch, double most) {
+  double sum = 0;
+  for (const double from : {0, 1, 2}) {
+    const auto part = lane.stretch(from * stretch, (from + 1) * stretch);
+    if (part && part->is_cliff) {
+      break;
+    }
+    sum += part ? std::min(part->slope, most) : most;
+  }
+  return std::max(sum / 3, 0.0);
 }
 
 /// The mean speed that steering adds during the rise of a jump, towards a gain of `lacking`.
@@ -47,40 +117,15 @@ Vector run_past_walls(Surroundings& world, const Footing& footing, const Vector&
 
 double hill_slope(const Surroundings& world, const Barrier& underfoot, const Vector& velocity) {
   const Body& body = world.body();
-  const Vector& position = underfoot.point;
   const double height = body.settings.height;
   const double stretch =
       std::clamp(length(velocity) * rise_time(body.settings) / 2, height / 2, 2 * height);
   const Vector heading = unit(velocity);
-
-  constexpr int stretches = 5;
-  std::array<double, stretches> slopes = {};
-  std::size_t count = 0;
-  double sum_ahead = 0;
-  double count_ahead = 0;
-  std::optional<Rung> behind;
-  for (int rung = 0; rung <= stretches; ++rung) {
-    const std::optional<Rung> ahead =
-        rung_at(world, position + heading * ((rung - stretches / 2.0) * stretch), heading);
-    if (behind && ahead) {
-      const Vector gradient = {(ahead->middle - behind->middle) / stretch,
-                               (ahead->cross_slope + behind->cross_slope) / 2, 0};
-      // Nothing runs up a cliff, so it counts as level.
-      const double slope = body.can_stand_on(unit(upwards - gradient)) ? gradient.x : 0;
-      slopes[count++] = slope;
-      sum_ahead += rung > stretches / 2 ? slope : 0;
-      count_ahead += rung > stretches / 2 ? 1 : 0;
-    }
-    behind = ahead;
-  }
-  // Beside a border or a hole, too few may be left to outvote a cliff's foot.
-  if (count <= stretches / 2) {
-    slopes[count++] = body.can_stand_on(underfoot.normal) ? underfoot.along(heading).z : 0;
-  }
-  const auto median = slopes.begin() + (count - 1) / 2;
-  std::nth_element(slopes.begin(), median, slopes.begin() + count);
-  // A hill that ends within the jump has less climb to give.
-  return count_ahead > 0 ? std::min(*median, std::max(sum_ahead / count_ahead, 0.0)) : *median;
+  const Lane lane(world, underfoot.point, heading);
+  const double around = slope_around(
+      lane, stretch, body.can_stand_on(underfoot.normal) ? underfoot.along(heading).z : 0);
+  const double rising = std::max(around, slope_from_here(lane, stretch));
+  return rising > 0 ? slope_that_lasts(lane, stretch, rising) : around;
 }
 
 void jump(Surroundings& world, Motion& motion, double speed) {

@@ -7,7 +7,7 @@
 namespace terrain::detail {
 
 /// The rise over the run of the terrain around a point, for a character that passes with a
-/// horizontal velocity. It is the median over five stretches that together are about a jump long.
+/// horizontal velocity. It is judged by stretches that are each a quarter of a jump long.
 double hill_slope(const Surroundings& world, const Barrier& underfoot, const Vector& velocity);
 
 /// Lifts a grounded character off at `speed` upwards, plus the climb that it keeps.

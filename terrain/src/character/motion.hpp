@@ -19,6 +19,7 @@ struct Motion {
     position = footing.point;
     ground = footing;
     stance = Stance::grounded;
+    carried = false;
   }
 
   /// The planes are closing on it, and it stays where it is for the rest of the step.
@@ -39,6 +40,7 @@ struct Motion {
   bool is_pinned = false;
   /// How far planes that it is in may still throw it out. One that was crushed is eased out.
   double longest_escape = std::numeric_limits<double>::infinity();
+  bool carried = false;
   bool blocked = false;
   bool crushed = false;
   bool landed = false;

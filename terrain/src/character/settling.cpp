@@ -31,10 +31,8 @@ void surface(Surroundings& world, Vector& position, bool stood) {
   const double step = std::min<double>(body.settings.step_height, 0.9 * body.radius);
   world.surface_if_due(position, stood ? std::max(step, body.touch) : body.touch);
   const Vector lifted = lifted_out(world, position);
-  const std::optional<Barrier> nearest = world.nearest_terrain(lifted, 0);
   if (lifted.z - position.z > body.settings.step_height + body.touch ||
-      (nearest && nearest->clearance(lifted) < -2 * body.touch) ||
-      world.obstacles.is_in_a_plane(lifted)) {
+      world.terrain_entered(lifted) || world.obstacles.is_in_a_plane(lifted)) {
     world.go_under();
   } else if (!world.is_underground()) {
     position = lifted;

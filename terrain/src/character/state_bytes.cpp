@@ -14,7 +14,7 @@ using BitsOf =
     std::conditional_t<sizeof(Value) == 8, std::uint64_t,
                        std::conditional_t<sizeof(Value) == 4, std::uint32_t, std::uint8_t>>;
 
-/// The one list of fields, for writing and for reading. What is left of the bytes is zero.
+/// The one list of fields, for writing and for reading.
 template <class State, class Visit>
 void visit_fields(State& state, Visit visit) {
   const auto visit_vector = [&](auto& vector) {
@@ -33,6 +33,7 @@ void visit_fields(State& state, Visit visit) {
   visit(state.stance);
   visit(state.status);
   visit(state.underground);
+  visit(state.carried);
   visit(state.blocked);
   visit(state.crushed);
   visit(state.landed);
@@ -76,7 +77,7 @@ Answer<CharacterState> character_from_bytes(std::span<const std::byte> bytes) no
       value = static_cast<Value>(bits);
     }
   });
-  // Writing it again checks the version, the flags and the spare byte.
+  // Writing it again checks the version and the flags.
   const CharacterBytes again = to_bytes(state);
   const bool is_sound = is_finite && state.stance <= Stance::airborne &&
                         state.status <= Status::invalid && state.plane >= -1 &&

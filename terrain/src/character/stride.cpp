@@ -162,7 +162,7 @@ class StrideSearch {
       }
       return State::step_on;
     }
-    if (climbs(steep)) {
+    if (climbs(steep) || (course_ == Course::along_crease && target_.z > from_.point.z)) {
       // A slope that turns steep around a shoulder has no foot, so the wall stands where it is.
       return course_ == Course::straight
                  ? add_wall({from_.point, unit(steep.gradient() - floor_.gradient)})
@@ -188,8 +188,8 @@ class StrideSearch {
     }
     // A floor can lead over a hole, and into a rim that is too high to rest on.
     const std::optional<Barrier> rim =
-        found_.plane >= 0 ? world_.nearest_terrain(found_.point, 0) : std::nullopt;
-    return rim && rim->clearance(found_.point) < -2 * body_.touch ? add_wall(*rim) : State::stood;
+        found_.plane >= 0 ? world_.terrain_entered(found_.point) : std::nullopt;
+    return rim ? add_wall(*rim) : State::stood;
   }
 
   State leave() {

@@ -38,6 +38,11 @@ class Surroundings {
   std::optional<Barrier> terrain_at(const Vector& position);
   /// The nearest terrain, if it is within `reach` of the lower sphere.
   std::optional<Barrier> nearest_terrain(const Vector& position, double reach);
+  /// The same, if the sphere is deeper in it than rounding explains.
+  std::optional<Barrier> terrain_entered(const Vector& position) {
+    const std::optional<Barrier> nearest = nearest_terrain(position, 0);
+    return nearest && nearest->clearance(position) < -body_.touch ? nearest : std::nullopt;
+  }
   /// How far the lower sphere is from the surface, on either side, up to `reach`.
   double room_around(const Vector& position, double reach);
 

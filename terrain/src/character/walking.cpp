@@ -148,6 +148,7 @@ void take_off(const Surroundings& world, Motion& motion, const Vector& velocity_
   const Vector floor_velocity = world.obstacles.velocity_of(motion.ground);
   motion.velocity = velocity_over_floor + floor_velocity;
   motion.drift = motion.drift + horizontal(floor_velocity);
+  motion.carried = horizontal(floor_velocity) != Vector{};
   motion.stance = Stance::airborne;
 }
 

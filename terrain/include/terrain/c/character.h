@@ -69,7 +69,8 @@ typedef struct TerrainCharacterState {
   float landing_speed;
 
   uint32_t plane;
-  uint8_t reserved[12];
+  bool carried;  ///< `drift` is that of a moving floor, and steering leaves it alone.
+  uint8_t reserved[11];
 } TerrainCharacterState;
 
 /// A state to hash, send or store. Equal states have equal bytes, on every machine and in C++.
