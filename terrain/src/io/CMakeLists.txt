@@ -21,6 +21,7 @@ add_library(terrain_io STATIC
   presets.cpp
   sample_writer.cpp
   baked/bake.cpp
+  baked/file_checks.cpp
   baked/file_writer.cpp
   baked/format.cpp
   baked/georeference_bytes.cpp
