@@ -71,6 +71,7 @@ TEST(Walls, PushItOutAndAhead) {
     play_with(course, wall, 1);
     EXPECT_NEAR(course.position().x(), -2.2, 1e-3);
     EXPECT_NEAR(course.position().z(), 2.2 * tan_degrees(15) + 0.0106, 1e-3);
+    EXPECT_NEAR(course.velocity().x(), -2, 0.02);
     EXPECT_TRUE(course.is(Stance::grounded));
   });
 }
@@ -335,7 +336,7 @@ TEST(Walls, ThatPushItOffACliffCostItNoneOfTheTick) {
     bool has_left = false;
     for (double time = 0; time < 0.9; time += course.dt()) {
       play_with(course, wall, course.dt(), going(2, 90));
-      EXPECT_NEAR(course.moved().y(), 2 * course.dt(), 0.2 * course.dt()) << time;
+      EXPECT_NEAR(course.moved().y(), 2 * course.dt(), 0.1 * course.dt()) << time;
       has_left |= !course.is(Stance::grounded);
       EXPECT_TRUE(!has_left || course.velocity().z() < 0);
     }

@@ -156,8 +156,8 @@ std::optional<Footing> footing_by_feel(Surroundings& world, const Vector& positi
   }
   const Body& body = world.body();
   const std::optional<Barrier> terrain = world.nearest_terrain(position, body.touch);
-  const std::optional<Barrier> obstacle = world.obstacles.nearest(position, body.touch);
-  if (!terrain && !(obstacle && obstacle->plane >= 0)) {
+  const std::optional<Barrier> obstacle = world.obstacles.nearest_facing_up(position, body.touch);
+  if (!terrain && !obstacle) {
     return std::nullopt;
   }
   // Sides that are nearly sheer take a long press to be felt.

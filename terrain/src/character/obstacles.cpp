@@ -91,6 +91,10 @@ std::optional<Barrier> Obstacles::nearest_slope(const Vector& position, double r
   return nearest_of(position, reach, Body::sheer_normal_z, body_.least_normal_z);
 }
 
+std::optional<Barrier> Obstacles::nearest_facing_up(const Vector& position, double reach) const {
+  return nearest_of(position, reach, arithmetic_rounding, any_normal_z);
+}
+
 Vector Obstacles::within_borders(const Vector& position) const {
   if (!body_.settings.border_is_wall) {
     return position;

@@ -27,6 +27,8 @@ class Obstacles {
   std::optional<Barrier> nearest_wall(const Vector& position, double reach) const;
   /// The same among the planes that it can slide down.
   std::optional<Barrier> nearest_slope(const Vector& position, double reach) const;
+  /// The same among those that face upwards at all.
+  std::optional<Barrier> nearest_facing_up(const Vector& position, double reach) const;
   bool is_in_a_plane(const Vector& position) const {
     return has_planes() && nearest(position, -body_.touch);
   }

@@ -31,19 +31,21 @@ void run_off(Surroundings& world, Motion& motion, const Vector& run) {
   }
 }
 
-/// Lets a moving floor carry the character, and moving walls push it.
-void ride(Surroundings& world, Motion& motion, double time) {
+/// Lets a moving floor carry the character, and moving walls push it. Returns the push's velocity.
+Vector ride(Surroundings& world, Motion& motion, double time) {
   const Vector carried = world.obstacles.velocity_of(motion.ground) * time;
   const Slide slid = slide_with_planes(world, motion.position, carried);
   if (slid.is_jammed) {
     motion.pin();
-    return;
+    return {};
   }
+  const Vector pushed = horizontal(slid.end - motion.position - carried);
   motion.position = slid.end;
   settle(world, motion);
   if (motion.stance != Stance::grounded) {
     run_off(world, motion, motion.wanted + motion.drift);
   }
+  return length(pushed) < world.body().rounding ? Vector{} : Vector(pushed / time);
 }
 
 /// One that could not move has asked nothing about its own place. If it still touches the triangle
@@ -154,9 +156,8 @@ void take_off(const Surroundings& world, Motion& motion, const Vector& velocity_
 
 double walk(Surroundings& world, Motion& motion, double start, double end) {
   world.obstacles.advance_to(end);
-  if (world.obstacles.has_planes() && world.obstacles.fastest_plane() > 0) {
-    ride(world, motion, end - start);
-  }
+  const bool planes_move = world.obstacles.has_planes() && world.obstacles.fastest_plane() > 0;
+  const Vector push = planes_move ? ride(world, motion, end - start) : Vector{};
   double now = start;
   while (now < end && motion.stance == Stance::grounded && !motion.is_pinned &&
          motion.moves_left-- > 0) {
@@ -167,6 +168,9 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
         motion.drift == Vector{} ? rest : rest / (std::floor(way / world.body().stride) + 1);
     const double walked = walk_evenly(world, motion, time);
     now = walked == rest ? end : now + walked;
+  }
+  if (planes_move && motion.stance == Stance::grounded) {
+    motion.velocity = motion.velocity + motion.ground.along(push);
   }
   return now;
 }
