@@ -60,13 +60,24 @@ ByteSource bytes_at(const MapPath& path, const LoadOptions& options) {
   return whole;
 }
 
+std::unique_ptr<RasterReader> open_reader(ByteSource& bytes, const LoadOptions& options,
+                                          FileRole role) {
+  std::unique_ptr<RasterReader> reader = open_raster(bytes, options);
+  const Raster& raster = reader->raster;
+  if (role == FileRole::heights && (raster.columns < 2 || raster.rows < 2)) {
+    refuse_data("a map of ", raster.columns, "x", raster.rows,
+                " samples has no cell; it needs at least 2x2");
+  }
+  return reader;
+}
+
 class FileSource final : public MapSource {
  public:
-  FileSource(ByteSource bytes, std::string_view name, const LoadOptions& options)
+  FileSource(ByteSource bytes, std::string_view name, const LoadOptions& options, FileRole role)
       : max_samples_(options.max_samples),
         cache_bytes_(options.cache_bytes),
         bytes_(std::move(bytes)),
-        reader_(open_raster(bytes_, options)),
+        reader_(open_reader(bytes_, options, role)),
         raster_(reader_->raster),
         plan_(plan_map(raster_, options)),
         all_{0, 0, raster_.columns, raster_.rows} {
@@ -182,15 +193,16 @@ class FileSource final : public MapSource {
 
 }  // namespace
 
-SourcePointer open_file(const MapPath& path, const LoadOptions& options) {
+SourcePointer open_file(const MapPath& path, const LoadOptions& options, FileRole role) {
   return value_or_pass_on(
       reporting_path(path.path, [&](const std::string& name) -> Result<SourcePointer> {
-        return {std::make_unique<FileSource>(bytes_at(path, options), name, options)};
+        return {std::make_unique<FileSource>(bytes_at(path, options), name, options, role)};
       }));
 }
 
-SourcePointer open_file(Bytes bytes, std::string_view name, const LoadOptions& options) {
-  return std::make_unique<FileSource>(ByteSource(bytes, name), name, options);
+SourcePointer open_file(Bytes bytes, std::string_view name, const LoadOptions& options,
+                        FileRole role) {
+  return std::make_unique<FileSource>(ByteSource(bytes, name), name, options, role);
 }
 
 void check_sample_count(const GridRect& samples, std::uint64_t limit) {

@@ -305,7 +305,9 @@ Layout plan_layout(const Raster& raster, const LoadOptions& options, const Sampl
   if ((place != nullptr || options.crs) && layout.up == UpAxis::y) {
     layout.diagonal = mirrored(layout.diagonal, layout.rows);
   }
-  if (place != nullptr) {
+  if (layout.columns < 2 || layout.rows < 2) {
+    // Only a mask is so small, and its place does not count.
+  } else if (place != nullptr) {
     place_by_georeference(*place, options, layout);
   } else if (options.preset) {
     place_by_preset(raster, options, rule, values, layout);

@@ -58,9 +58,14 @@ struct MapPath {
 /// The maps that a path stands for: those in a folder or an archive, in the order of their names.
 std::vector<MapPath> maps_at(const std::filesystem::path& path);
 
+/// Heights need a cell between them, while a mask may be one pixel wide or high.
+enum class FileRole : std::uint8_t { heights, mask };
+
 /// One file. If it is georeferenced, it stands where it says, whatever the options.
-SourcePointer open_file(const MapPath& path, const LoadOptions& options);
-SourcePointer open_file(Bytes bytes, std::string_view name, const LoadOptions& options);
+SourcePointer open_file(const MapPath& path, const LoadOptions& options,
+                        FileRole role = FileRole::heights);
+SourcePointer open_file(Bytes bytes, std::string_view name, const LoadOptions& options,
+                        FileRole role);
 
 /// Refuses to set aside memory for more samples than `limit`.
 void check_sample_count(const GridRect& samples, std::uint64_t limit);

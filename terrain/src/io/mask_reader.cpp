@@ -5,6 +5,7 @@
 
 #include "grid/grid.hpp"
 #include "grid/option_names.hpp"
+#include "io/open_map.hpp"
 #include "io/refusal.hpp"
 
 namespace terrain {
@@ -34,23 +35,35 @@ T mask_or_refuse(Result<T> result, OptionName channel) {
 }
 
 template <class... Parts>
-[[noreturn]] void refuse_mask(const MapFile& file, const Parts&... parts) {
-  refuse_in(file.name().empty() ? "mask in memory" : file.name(), ErrorCode::bad_data, parts...);
+[[noreturn]] void refuse_mask(const MapHeader& file, const Parts&... parts) {
+  refuse_in(file.name.empty() ? "mask in memory" : file.name, ErrorCode::bad_data, parts...);
 }
 
 }  // namespace
 
-MaskReader::MaskReader(Result<MapFile> file, MaskKind kind, const Layout& world,
+Result<SourcePointer> MaskReader::open(const std::filesystem::path& path,
+                                       const LoadOptions& options) {
+  return reporting_path(path, [&](const std::string& /*name*/) -> Result<SourcePointer> {
+    return open_map({&path, 1}, {.map = options}, nullptr, FileRole::mask);
+  });
+}
+
+Result<SourcePointer> MaskReader::open(Bytes bytes, const LoadOptions& options) {
+  return reporting(
+      "", [&]() -> Result<SourcePointer> { return open_map(bytes, "", options, FileRole::mask); });
+}
+
+MaskReader::MaskReader(Result<SourcePointer> file, MaskKind kind, const Layout& world,
                        bool row_zero_on_top, OptionName channel)
     : file_(mask_or_refuse(std::move(file), channel)),
       channel_(channel),
       kind_(kind),
       diagonal_(world.diagonal),
-      reversed_(file_.info().row_zero_on_top != row_zero_on_top) {
-  if (file_.info().format == MapFormat::jpeg) {
-    refuse_mask(file_, "JPEG compression blurs the values of a mask; save it as a PNG");
+      reversed_(file_->header.info.row_zero_on_top != row_zero_on_top) {
+  if (file_->header.info.format == MapFormat::jpeg) {
+    refuse_mask(file_->header, "JPEG compression blurs the values of a mask; save it as a PNG");
   }
-  const GridRect size = all_samples(file_.layout());
+  const GridRect size = all_samples(file_->header.layout);
   const GridRect cells = cells_within(all_samples(world));
   if (size == all_samples(world)) {
     pixels_ = Pixels::per_sample;
@@ -58,20 +71,24 @@ MaskReader::MaskReader(Result<MapFile> file, MaskKind kind, const Layout& world,
              size.rows == cells.rows) {
     pixels_ = Pixels::per_triangle;
   } else if (size != cells) {
-    refuse_mask(file_, "the mask is ", size.columns, "x", size.rows,
+    refuse_mask(file_->header, "the mask is ", size.columns, "x", size.rows,
                 " pixels; it needs one for each cell (", cells.columns, "x", cells.rows,
                 ") or each sample (", world.columns, "x", world.rows, ") of the map");
   }
 }
 
 std::vector<std::uint8_t> MaskReader::read(const GridRect& pixels) {
-  const Layout& whole = file_.layout();
+  const MapHeader& header = file_->header;
+  const Layout& whole = header.layout;
   const std::int32_t first = reversed_ ? whole.rows - pixels.row - pixels.rows : pixels.row;
-  if (!band_ || first < band_row_ || first + pixels.rows > band_row_ + band_->layout.rows) {
+  if (!band_ || first < band_row_ || first + pixels.rows > band_row_ + band_rows_) {
     band_.reset();
-    band_row_ = file_.reads_rows_alone() ? first : 0;
-    band_ = mask_or_refuse(
-        file_.read_rows(band_row_, file_.reads_rows_alone() ? pixels.rows : whole.rows), channel_);
+    band_row_ = header.reads_parts ? first : 0;
+    band_rows_ = header.reads_parts ? pixels.rows : whole.rows;
+    const auto read_band = [&]() -> Result<MapSamples> {
+      return file_->read({0, band_row_, whole.columns, band_rows_});
+    };
+    band_ = mask_or_refuse(reporting(header.name, read_band), channel_);
   }
 
   std::vector<std::uint8_t> bytes(static_cast<std::size_t>(area_of(pixels)));
@@ -86,7 +103,7 @@ std::vector<std::uint8_t> MaskReader::read(const GridRect& pixels) {
       } else if (value >= 0 && value <= 255 && value == static_cast<std::uint8_t>(value)) {
         *next++ = static_cast<std::uint8_t>(value);
       } else {
-        refuse_mask(file_, "the pixel of cell ", text_of(column, row), " is ", value,
+        refuse_mask(file_->header, "the pixel of cell ", text_of(column, row), " is ", value,
                     ", and materials are whole numbers from 0 to 255; save it with 8 bits");
       }
     });

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "grid/message.hpp"
+#include "io/map_source.hpp"
 #include "terrain/edits.hpp"
-#include "terrain/map_file.hpp"
 #include "terrain/masks.hpp"
 
 namespace terrain::detail {
@@ -21,10 +21,10 @@ class MaskReader {
   template <class Where>
   MaskReader(const Where& where, MaskKind kind, const Layout& world, const MaskOptions& options,
              OptionName channel)
-      : MaskReader(MapFile::open(where, {.channel = options.channel}), kind, world,
+      : MaskReader(open(where, {.channel = options.channel}), kind, world,
                    options.row_zero_on_top.value_or(world.row_zero_on_top), channel) {}
 
-  const std::vector<std::filesystem::path>& files() const { return file_.files(); }
+  const std::vector<std::filesystem::path>& files() const { return file_->header.files; }
 
   /// Sets all of `part`, which stands for the world's cells from (column, row) on.
   void apply(Terrain& part, std::int32_t column, std::int32_t row);
@@ -32,14 +32,16 @@ class MaskReader {
  private:
   enum class Pixels : std::uint8_t { per_cell, per_sample, per_triangle };
 
-  MaskReader(Result<MapFile> file, MaskKind kind, const Layout& world, bool row_zero_on_top,
+  static Result<SourcePointer> open(const std::filesystem::path& path, const LoadOptions& options);
+  static Result<SourcePointer> open(Bytes bytes, const LoadOptions& options);
+  MaskReader(Result<SourcePointer> file, MaskKind kind, const Layout& world, bool row_zero_on_top,
              OptionName channel);
 
   /// The byte for each pixel of a rectangle: 1 for a hole, or a material.
   std::vector<std::uint8_t> read(const GridRect& pixels);
   std::vector<Hole> holes_of(const GridRect& cells);
 
-  MapFile file_;
+  SourcePointer file_;
   OptionName channel_;
   MaskKind kind_;
   Diagonal diagonal_;
@@ -47,6 +49,7 @@ class MaskReader {
   Pixels pixels_ = Pixels::per_cell;
   std::optional<MapSamples> band_;  ///< The rows that were read last.
   std::int32_t band_row_ = 0;
+  std::int32_t band_rows_ = 0;
 };
 
 /// The masks that the options name.

@@ -50,6 +50,9 @@ class ClosedGlobe final : public MapSource {
 
 /// `grids` has the files that lie on each grid as one map.
 SourcePointer placed(std::vector<SourcePointer> grids, const LoadOptions& options) {
+  if (is_empty(cells_within(all_samples(grids.front()->header.layout)))) {
+    return std::move(grids.front());  // A mask of one row or column.
+  }
   const bool is_moved = options.spacing || options.origin;
   // With a system, these options say where the map is, which `metric` has to know.
   if (options.crs) {
@@ -75,7 +78,7 @@ SourcePointer placed(std::vector<SourcePointer> grids, const LoadOptions& option
 }  // namespace
 
 SourcePointer open_map(std::span<const std::filesystem::path> paths, const BakeOptions& options,
-                       SeamLog* seams) {
+                       SeamLog* seams, FileRole role) {
   check_options(options.map);
   std::vector<MapPath> files;
   for (const std::filesystem::path& path : paths) {
@@ -83,7 +86,7 @@ SourcePointer open_map(std::span<const std::filesystem::path> paths, const BakeO
   }
   std::vector<SourcePointer> grids;
   if (files.size() == 1) {
-    grids.push_back(open_file(files.front(), options.map));
+    grids.push_back(open_file(files.front(), options.map, role));
   } else {
     for (Mosaic& mosaic : plan_mosaics(files, options)) {
       grids.push_back(std::make_unique<Stitcher>(std::move(mosaic), options.map, seams));
@@ -102,10 +105,11 @@ SourcePointer open_map(std::span<const std::filesystem::path> paths, const BakeO
   return map;
 }
 
-SourcePointer open_map(Bytes bytes, std::string_view name, const LoadOptions& options) {
+SourcePointer open_map(Bytes bytes, std::string_view name, const LoadOptions& options,
+                       FileRole role) {
   check_options(options);
   std::vector<SourcePointer> grids;
-  grids.push_back(open_file(bytes, name, options));
+  grids.push_back(open_file(bytes, name, options, role));
   return placed(std::move(grids), options);
 }
 

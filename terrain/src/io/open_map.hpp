@@ -12,8 +12,9 @@ namespace terrain::detail {
 /// Each path is a file, a folder or an archive. Without `seams` to note them in, reading samples
 /// on which two files disagree is refused.
 SourcePointer open_map(std::span<const std::filesystem::path> paths, const BakeOptions& options,
-                       SeamLog* seams = nullptr);
-SourcePointer open_map(Bytes bytes, std::string_view name, const LoadOptions& options);
+                       SeamLog* seams = nullptr, FileRole role = FileRole::heights);
+SourcePointer open_map(Bytes bytes, std::string_view name, const LoadOptions& options,
+                       FileRole role = FileRole::heights);
 
 /// A rectangle of samples, as a terrain of its own.
 Terrain read_terrain(MapSource& map, const GridRect& samples, const Allocator& allocator = {});

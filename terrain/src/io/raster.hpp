@@ -115,8 +115,8 @@ struct Raster {
       refuse(ErrorCode::too_large, "a map of ", width, "x", height,
              " samples is too large: the limit is 2^30 a side");
     }
-    if (width < 2 || height < 2) {
-      refuse_data("a map of ", width, "x", height, " samples has no cell; it needs at least 2x2");
+    if (width < 1 || height < 1) {
+      refuse_data("it is ", width, "x", height, " samples, and so has none");
     }
     columns = static_cast<std::int32_t>(width);
     rows = static_cast<std::int32_t>(height);

@@ -45,7 +45,7 @@ void refuse_map_options(const LoadOptions& options) {
   for (const auto& [is_given, name] : given) {
     if (is_given) {
       refuse_option("a .terrain file keeps the map options that it was baked with; leave out ",
-                    name, ", or bake the map again with it");
+                    name, ", or bake the original map with it");
     }
   }
 }
