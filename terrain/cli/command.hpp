@@ -51,5 +51,7 @@ void add_read_options(Options& options, ReadOptions& read);
 void add_table_options(Options& options, TableArguments& table);
 /// For one of those that means nothing to a command.
 void remove_option(Options& options, std::string_view name);
+/// A system that is known, or `maps_own_system`.
+std::string system_in(const OptionValue& value);
 
 }  // namespace terrain::cli

@@ -33,14 +33,6 @@ MapStatistics statistics_of(const Answer<HeightRange>& heights, std::uint64_t vo
   return {heights ? std::optional(*heights) : std::nullopt, voids};
 }
 
-/// Puts the map and the purpose before the library's reason.
-void require(const Result<void>& allowed, std::string_view path, std::string_view purpose,
-             std::string_view need) {
-  if (!allowed) {
-    throw Failure(allowed.error(), fmt::format("{}: {} needs {}, but ", path, purpose, need));
-  }
-}
-
 }  // namespace
 
 Map::Map(const MapArguments& arguments, Purpose purpose)
@@ -54,9 +46,10 @@ Map::Map(const MapArguments& arguments, Purpose purpose)
   // A mask has files beside it too. One from a pipe has none, and cannot be read again.
   for (const std::filesystem::path& mask : {arguments.options.holes, arguments.options.materials}) {
     if (std::error_code absent; exists(mask, absent) && !is_fifo(mask, absent)) {
-      const MapFile file =
-          value_of(MapFile::open(mask, {.channel = arguments.options.mask_channel}));
-      files_.insert(files_.end(), file.files().begin(), file.files().end());
+      // It has been read as a mask, so this fails only if it is too narrow to be a map.
+      if (const auto file = MapFile::open(mask, {.channel = arguments.options.mask_channel})) {
+        files_.insert(files_.end(), file->files().begin(), file->files().end());
+      }
     }
   }
 }
@@ -114,8 +107,20 @@ std::string Map::describe(const Extent& extent) const {
                      horizontal_axes()[1], extent.min_y, extent.max_y);
 }
 
+void Map::require(const Result<void>& allowed, std::string_view purpose,
+                  std::string_view need) const {
+  if (allowed) {
+    return;
+  }
+  Error error = allowed.error();
+  if (info().format == MapFormat::terrain) {
+    error.message += "; for a .terrain file, bake the original map again with that option";
+  }
+  throw Failure(error, fmt::format("{}: {} needs {}, but ", path_, purpose, need));
+}
+
 void Map::require_known_units(std::string_view purpose) const {
-  require(check_slopes(layout()), path_, purpose, "to know the units");
+  require(check_slopes(layout()), purpose, "to know the units");
 }
 
 void Map::require_true_slopes(std::string_view purpose) const {
@@ -130,7 +135,7 @@ void Map::require_true_slopes(std::string_view purpose) const {
 }
 
 void Map::require_one_unit(std::string_view purpose) const {
-  require(check_shapes(layout()), path_, purpose, "one unit on all three axes");
+  require(check_shapes(layout()), purpose, "one unit on all three axes");
   require_true_slopes(purpose);
 }
 

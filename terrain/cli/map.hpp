@@ -74,6 +74,8 @@ class Map {
                  const std::string& advice = "") const;
 
  private:
+  /// Puts the map and the purpose before the library's reason.
+  void require(const Result<void>& allowed, std::string_view purpose, std::string_view need) const;
   void open_baked(const MapArguments& arguments);
   void open_raster(const MapArguments& arguments, Purpose purpose);
 

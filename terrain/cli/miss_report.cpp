@@ -23,6 +23,23 @@ std::string_view miss_phrase(Status status) {
   }
 }
 
+/// Makes the map's extent comparable with that of the points.
+std::string remark_on_extent(const Map& map, const PointSystem& points) {
+  if (map.layout().units == Units::degrees) {
+    return " (degrees)";
+  }
+  if (points.is_maps_own()) {
+    return "";
+  }
+  const Extent extent = map.terrain().extent();
+  double x = (extent.min_x + extent.max_x) / 2;
+  double y = (extent.min_y + extent.max_y) / 2;
+  points.from_map({&x, 1}, {&y, 1});
+  return std::isfinite(x + y)
+             ? fmt::format(" (in its own coordinates; in theirs its middle is {:.8g},{:.8g})", x, y)
+             : " (in its own coordinates)";
+}
+
 }  // namespace
 
 MissReport::MissReport(const Map& map, const InputSchema& inputs, const PointMapping& mapping)
@@ -70,8 +87,7 @@ void MissReport::cover(const Block& block, std::size_t row) {
   const double x = block.as_given()[horizontal_inputs_[0]][row];
   const double y = block.as_given()[horizontal_inputs_[1]][row];
   first_missed_ = missed_extent_ ? first_missed_ : std::pair(x, y);
-  const bool in_degrees = mapping_.system().is_angular() || (mapping_.system().is_maps_own() &&
-                                                             map_.layout().units == Units::degrees);
+  const bool in_degrees = mapping_.is_in_degrees();
   past_the_pole_ +=
       in_degrees && std::abs(y) > 90 && std::abs(y) <= 360 && std::abs(x) <= 90 ? 1 : 0;
   const Extent known = missed_extent_.value_or(Extent{x, y, x, y});
@@ -98,9 +114,7 @@ void MissReport::print(const std::string& table_name) const {
   if (misses_ == rows_ && missed_extent_ && !any_over_the_map_) {
     fmt::print(stderr, "  the points span {}\n  the map spans   {}{}\n",
                map_.describe(*missed_extent_), map_.describe(map_extent_),
-               map_.layout().units == Units::degrees
-                   ? " (degrees)"
-                   : (mapping_.system().is_maps_own() ? "" : " (in its own coordinates)"));
+               remark_on_extent(map_, mapping_.system()));
     if (const std::string mistake =
             mapping_.likely_mistake(first_missed_.first, first_missed_.second);
         !mistake.empty()) {

@@ -49,7 +49,8 @@ class StationWriter {
   StationWriter(const Map& map, PointTable& route, WriteOptions options, Output& output)
       : mapping_(route.mapping()),
         columns_(profile_columns(route.reader())),
-        writer_(route.reader(), columns_, {options.format, options.precision, true}),
+        writer_(route.reader(), columns_,
+                {options.format, options.precision, true, mapping_.is_in_degrees()}),
         output_(output),
         misses_(map, route.reader().schema(), mapping_) {
     output_.write(writer_.header_alone());
@@ -123,9 +124,11 @@ void run_profile(const ProfileArguments& arguments) {
   Output output(arguments.table.output, map.files());
   output.require_apart_from(input);
   PointTable route(map, input, route_columns(map), arguments.table.read, PointUse::route, output);
+  require_table_name(arguments.table.output);
 
   StationWriter writer(map, route, arguments.table.write, output);
-  Profiler profiler(map, arguments.step, [&](const Station& station) { writer.add(station); });
+  Profiler profiler(map, route.mapping().level_unit(), arguments.step,
+                    [&](const Station& station) { writer.add(station); });
   {
     ProgressBar progress("terrain", !input.is_terminal() && !output.is_terminal());
     std::size_t waypoints = 0;

@@ -143,11 +143,13 @@ void run_sample(const SampleArguments& arguments) {
   if (needs_normals(arguments.fields)) {
     map.require_true_slopes("a normal or a slope");
   }
-  run_table_command(map, arguments.table,
-                    {.inputs = map.inputs(map.horizontal_axes()),
-                     .outputs = sample_columns(arguments.fields),
-                     .query = Sampler(map, arguments),
-                     .use = arguments.clamp ? PointUse::reaching : PointUse::each});
+  run_table_command(
+      map, arguments.table,
+      {.inputs = map.inputs(map.horizontal_axes()),
+       .outputs = sample_columns(arguments.fields),
+       .query = Sampler(map, arguments),
+       .use = arguments.clamp ? PointUse::reaching : PointUse::each,
+       .gives_maps_heights = std::ranges::count(arguments.fields, SampleField::height) > 0});
 }
 
 }  // namespace

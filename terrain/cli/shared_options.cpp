@@ -142,6 +142,18 @@ void add_map_options(Options& options, MapArguments& map) {
   add_group(options, "Matching an engine", preset_options(map.options));
 }
 
+std::string system_in(const OptionValue& value) {
+  if (value.text.empty()) {
+    value.refuse("a coordinate system");
+  }
+  if (value.text != maps_own_system) {
+    if (const Result<Georeference> found = find_system(value.text); !found) {
+      throw Failure(found.error(), value.option + ": ");
+    }
+  }
+  return value.text;
+}
+
 void add_read_options(Options& options, ReadOptions& read) {
   add_group(options, "Table",
             {
@@ -153,12 +165,7 @@ void add_read_options(Options& options, ReadOptions& read) {
                  }},
                 {"--points-crs", "SYSTEM",
                  "The points' system, such as EPSG:4326 (default: map, or WGS 84 for lon,lat)",
-                 [&](Value value) {
-                   if (value.text.empty()) {
-                     value.refuse("a coordinate system");
-                   }
-                   read.system = value.text;
-                 }},
+                 [&](Value value) { read.system = system_in(value); }},
                 {"--decimal-mark", "point|comma", "For a table in which 1,234 could be either",
                  [&](Value value) { read.decimal_mark = value.word_index() == 0 ? '.' : ','; }},
                 {"--input-format", "text|f32|f64", "Text (the default), or little-endian binary",

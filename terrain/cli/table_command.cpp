@@ -1,6 +1,9 @@
 #include "table_command.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <thread>
 
 #include "failure.hpp"
@@ -8,6 +11,7 @@
 #include "system/output.hpp"
 #include "system/progress_bar.hpp"
 #include "table/pipeline.hpp"
+#include "table/record.hpp"
 #include "table/row_writer.hpp"
 #include "waiting_blocks.hpp"
 
@@ -23,14 +27,32 @@ unsigned thread_count(const TableArguments& arguments, const TableCommand& comma
 
 }  // namespace
 
+void require_table_name(const std::string& output) {
+  constexpr std::array<std::string_view, 10> other_formats = {
+      ".geojson", ".json", ".gpx", ".kml", ".kmz", ".shp", ".gpkg", ".xlsx", ".xls", ".ods"};
+  if (std::ranges::count(other_formats, lower_case(path_of(output).extension().string())) > 0) {
+    throw Failure(output + ": the answers are written as a table; name the output .csv",
+                  ExitStatus::bad_usage);
+  }
+}
+
 void run_table_command(const Map& map, const TableArguments& arguments,
                        const TableCommand& command) {
   File input = File::for_reading(arguments.input);
   Output output(arguments.output, map.files());
   PointTable points(map, input, command.inputs, arguments.read, command.use, output);
+  require_table_name(arguments.output);
   TableReader& table = points.reader();
   const PointMapping& mapping = points.mapping();
-  const RowWriter writer(table, command.outputs, arguments.write);
+  if (command.gives_maps_heights && mapping.has_foreign_heights()) {
+    fmt::print(stderr,
+               "terrain: {}: the new heights are in the map's unit, and the table's own are in "
+               "another; terrain ground --mode vertical compares the two\n",
+               table.name());
+  }
+  WriteOptions format = arguments.write;
+  format.in_degrees = mapping.is_in_degrees();
+  const RowWriter writer(table, command.outputs, format);
   output.write(writer.heading());
 
   MissReport misses(map, command.inputs, mapping);

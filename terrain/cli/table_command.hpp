@@ -26,7 +26,12 @@ struct TableCommand {
   /// For a query that carries state from row to row: it sees every block once and in order, and
   /// loads its own tiles with `Map::load_area`.
   bool sequential = false;
+  /// It appends heights and reads none, so they stay in the map's unit whatever the table's is.
+  bool gives_maps_heights = false;
 };
+
+/// Refuses an output whose name promises another format than a table.
+void require_table_name(const std::string& output);
 
 /// Streams the table through the query, and reports the misses on standard error.
 void run_table_command(const Map& map, const TableArguments& arguments,

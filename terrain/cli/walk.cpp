@@ -16,19 +16,65 @@ namespace {
 struct WalkArguments {
   MapArguments map;
   TableArguments table;
-  CharacterSettings settings;
+  std::optional<float> radius;
+  std::optional<float> max_slope;
+  std::optional<float> step_height;
+  std::optional<float> jump_speed;
   std::vector<double> start;  ///< The two horizontal coordinates, all three, or none.
+  std::optional<std::string> start_system;
   double rate = 60;
 };
+
+/// The defaults are in metres, and the options in the map's unit.
+CharacterSettings settings_on(const Layout& map, const WalkArguments& arguments) {
+  CharacterSettings settings;
+  const auto metres =
+      static_cast<float>(map.georeference ? map.georeference->height_unit.metres : 1);
+  for (float* const length : {&settings.radius, &settings.height, &settings.step_height,
+                              &settings.snap_distance, &settings.gravity, &settings.jump_speed,
+                              &settings.air_acceleration, &settings.skid_deceleration}) {
+    *length /= metres;
+  }
+  constexpr float least_radius = 0.001F;  // The controller's, which a map in kilometres is under.
+  settings.radius = std::max(arguments.radius.value_or(settings.radius), least_radius);
+  settings.height = std::max(settings.height, 2 * settings.radius);
+  settings.max_slope = arguments.max_slope.value_or(settings.max_slope);
+  settings.step_height = arguments.step_height.value_or(settings.step_height);
+  settings.jump_speed = arguments.jump_speed.value_or(settings.jump_speed);
+  return settings;
+}
+
+/// `--start`, in the map's coordinates.
+std::vector<double> start_on(const Map& map, const WalkArguments& arguments) {
+  std::vector<double> start = arguments.start;
+  if (start.empty() || arguments.start_system == maps_own_system) {
+    return start;
+  }
+  double& x = start[0];
+  double& y = start[start.size() == 3 && map.layout().up == UpAxis::y ? 2 : 1];
+  if (arguments.start_system) {
+    value_of(arguments.start_system == wgs84
+                 ? PointSystem::of_degrees(map.terrain())
+                 : PointSystem::named(map.terrain(), *arguments.start_system))
+        .to_map({&x, 1}, {&y, 1});
+  } else if ((x != 0 || y != 0) &&
+             (lands_as_gps(map.terrain(), x, y) || lands_as_gps(map.terrain(), y, x))) {
+    throw Failure(
+        fmt::format("{}: --start {},{} seems to be in degrees; give --start-crs {} with "
+                    "the longitude first, or else --start-crs {}",
+                    map.path(), x, y, wgs84, maps_own_system));
+  }
+  return start;
+}
 
 class Walker {
  public:
   Walker(const Map& map, const WalkArguments& arguments)
       : map_(map),
-        settings_(arguments.settings),
+        settings_(settings_on(map.layout(), arguments)),
         dt_(1 / arguments.rate),
         is_z_up_(map.layout().up == UpAxis::z) {
-    start_at(arguments.start);
+    start_at(start_on(map, arguments));
   }
 
   /// A row that the controller refuses leaves the character as it was.
@@ -111,9 +157,10 @@ void run_walk(const WalkArguments& arguments) {
 Command walk_command() {
   using Value = const OptionValue&;
   const auto arguments = std::make_shared<WalkArguments>();
-  CharacterSettings& settings = arguments->settings;
-  const auto setting = [](float& field, double highest) {
-    return [&field, highest](Value value) { field = static_cast<float>(value.number(0, highest)); };
+  const auto setting = [](std::optional<float>& field, double lowest, double highest) {
+    return [&field, lowest, highest](Value value) {
+      field = static_cast<float>(value.number(lowest, highest));
+    };
   };
   Options options = {
       {"--start", "X,Y[,Z]", "Where it starts; on the ground without Z (default: the map's middle)",
@@ -121,18 +168,16 @@ Command walk_command() {
          arguments->start = value.finite_numbers(2, 3);
          value.parts().back().number(-1e15, 1e15);
        }},
+      {"--start-crs", "SYSTEM", "The start's system, such as EPSG:4326 (default: map)",
+       [=](Value value) { arguments->start_system = system_in(value); }},
       {"--rate", "HZ", "Rows a second (default: 60)",
        [=](Value value) { arguments->rate = value.number(0.1, 1e6); }},
-      {"--radius", "R", "Of the capsule (default: 0.3)",
-       [&settings](Value value) {
-         settings.radius = static_cast<float>(value.number(0.001, 1e5));
-         settings.height = std::max(settings.height, 2 * settings.radius);
-       }},
+      {"--radius", "R", "Of the capsule (default: 0.3 m)", setting(arguments->radius, 0.001, 1e5)},
       {"--max-slope", "DEGREES", "The steepest ground that it walks on (default: 45)",
-       setting(settings.max_slope, 90)},
-      {"--step-height", "H", "The highest lip that it walks over (default: 0.3)",
-       setting(settings.step_height, 1e6)},
-      {"--jump-speed", "V", "Upwards (default: 4)", setting(settings.jump_speed, 1e6)},
+       setting(arguments->max_slope, 0, 90)},
+      {"--step-height", "H", "The highest lip that it walks over (default: 0.3 m)",
+       setting(arguments->step_height, 0, 1e6)},
+      {"--jump-speed", "V", "Upwards (default: 4 m/s)", setting(arguments->jump_speed, 0, 1e6)},
   };
   add_table_options(options, arguments->table);
   remove_option(options, "--points-crs");

@@ -70,6 +70,71 @@ class WithoutGdal(ToolTest):
             output = self.output_of("ground", *self.ramp, "--mode", "vertical", table=header + "\n1,1,9\n")
             self.assertEqual(last_column(output), [-2])
 
+    def test_degrees_count_west_or_south_if_the_header_says_so(self):
+        shutil.copy(self.folder / "N46E007.hgt", self.folder / "S47W008.hgt")
+        for header in "Lat (S),Lon (W)", "Latitude [\xb0S],Longitude (deg West)", "lat (s),lon (positive west)":
+            output = self.output_of("sample", "S47W008.hgt", table=header + "\n46.75,7.5\n46.75S,7.5W\n")
+            self.assert_close(last_column(output), [120, 120], 1e-3)
+        for header in "Lat (D M S),Lon (-W)", "Lat (N/S),Lon (E/W)", "GPS Latitude,GPS Longitude":
+            output = self.output_of("sample", "S47W008.hgt", table=header + "\n-46.75,-7.5\n")
+            self.assert_close(last_column(output), [120], 1e-3)
+        self.assert_refused(1, "marked as west", "sample", "S47W008.hgt", table="lat,lon (W)\n-46.75,-7.5\n")
+
+    def test_longitudes_wrap_on_a_map_that_has_been_given_metres(self):
+        for options in self.spaced, [*self.spaced, "--up", "y"]:
+            output = self.output_of("sample", *options, table="lat,lon\n46.25,367.5\n46.25,-352.5\n")
+            self.assert_close(last_column(output), [120, 120], 1e-3)
+
+    def test_precision_leaves_degrees_as_fine_as_lengths(self):
+        table = "lon,lat,z\n7.5123456789,46.25,0\n"
+        for command in ["profile", "N46E007.hgt"], ["ground", *self.spaced, "--mode", "vertical", "--new-only"]:
+            self.assertIn("7.5123457,46.2500000,121.48,", self.output_of(*command, "--precision", 2, table=table))
+
+    def test_a_profile_has_the_unit_of_its_heights_throughout(self):
+        for options in ["N46E007.hgt"], self.spaced:
+            metres, feet = (
+                numbers(self.output_of("profile", *options, "--step", step, "--precision", 3,
+                                       table=f"lon,lat,{name}\n7.5,46.25,0\n7.5,46.26,0\n").partition("\n")[2])
+                for name, step in (("ele_m", 304.8), ("ele_ft", 1000)))
+            self.assertEqual([row[0] for row in feet[:-1]], [0, 1000, 2000, 3000])
+            for column in 0, 3, 4, 5:
+                self.assert_close([row[column] * 0.3048 for row in feet], [row[column] for row in metres], 0.002)
+
+    def test_sample_says_when_its_heights_are_in_another_unit_than_the_tables(self):
+        for name, is_other in ("Elevation (ft)", True), ("ele_m", False), ("depth_ft", False):
+            output, errors = self.run_tool("sample", "N46E007.hgt", table=f"lon,lat,{name}\n7.5,46.25,0\n")
+            self.assert_close(last_column(output), [120], 1e-3)
+            self.assertEqual("in the map's unit" in errors, is_other)
+
+    def test_a_walk_starts_at_a_gps_point_only_if_that_is_said(self):
+        for up, columns in ("z", slice(0, 2)), ("y", slice(0, 3, 2)):
+            walk = ["walk", *self.spaced, "--up", up, "--new-only", "--start", "7.5,46.25"]
+            self.assert_refused(1, "--start-crs", *walk, table="0,0,0\n")
+            output = self.output_of(*walk, "--start-crs", "EPSG:4326", table="0,0,0\n")
+            self.assert_close([abs(float(field)) for field in output.split(",")[columns]], [60 * 640, 30 * 925], 0.01)
+        output = self.output_of("walk", *self.spaced, "--start", "7.5,46.25", "--start-crs", "map", table="0,0,0\n")
+        self.assertAlmostEqual(float(output.split(",")[3]), 7.5, delta=0.01)
+
+    def test_a_table_is_not_written_under_the_name_of_another_format(self):
+        for command, name in ("sample", "out.geojson"), ("profile", "out.GPX"), ("ground", "out.xlsx"):
+            self.assert_refused(2, "name the output .csv", command, *self.ramp, "-o", name, table="1,1,1\n")
+            self.assertFalse((self.folder / name).exists())
+
+    def test_a_baked_map_in_degrees_is_sent_back_to_its_original(self):
+        self.run_tool("bake", "N46E007.hgt", "-o", "w.terrain")
+        self.assert_refused(1, "bake the original map", "ground", "w.terrain")
+        self.assert_refused(2, "bake the original map", "ground", "w.terrain", "--metric")
+
+    def test_a_mask_may_be_one_pixel_high_or_wide(self):
+        for columns, rows, table in (2, 1, "0.5,0.5\n1.5,0.5\n"), (1, 2, "0.5,0.5\n0.5,1.5\n"):
+            strip = self.raw_map("strip", columns + 1, rows + 1, lambda c, r: 0)
+            (self.folder / "mask.pgm").write_text(f"P2 {columns} {rows} 255 0 7\n")
+            for option, field, expected in ("--holes", "status", "hole\nok\n"), ("--materials", "material", "0\n7\n"):
+                self.assertEqual(self.output_of("sample", *strip, option, "mask.pgm", "--fields", field,
+                                                "--new-only", table=table), expected)
+            self.assert_refused(1, f"the mask is {columns}x{rows}", "info", *self.ramp, "--holes", "mask.pgm")
+            self.assert_refused(1, "at least 2x2", "info", "mask.pgm")
+
 
 @unittest.skipUnless(os.environ.get("TERRAIN_HAS_GDAL", "ON") == "ON" and shutil.which("gdaltransform"),
                      "needs a build with GDAL, and GDAL's programs")
@@ -136,6 +201,59 @@ class WithGdal(ToolTest):
                 self.assertIn(cause, errors)
         self.assert_refused(1, "--crs", "sample", "grid.asc", table=f"lon,lat\n{x},{y}\n")
         self.assert_refused(1, "--points-crs", "sample", tiff, table="Easting (ft),Northing (ft)\n1,2\n")
+
+    def test_no_point_far_from_a_real_map_gets_its_corner(self):
+        utm, feet = self.geotiff(), self.geotiff("feet")
+        for command in ["sample", "--clamp"], ["ground"]:
+            for options, row, cause in (([utm], "4000200,500200,0", "swapped"),
+                                        ([utm], "1,4000200,500200", "outside"),
+                                        ([feet, "--metric"], "6500000,1850000,0", "--points-crs")):
+                output, errors = self.run_tool(*command, *options, table=f"x,y,z\n{row}\n")
+                self.assertEqual(last_column(output), [None])
+                self.assertIn(cause, errors)
+            output = self.output_of(*command, utm, "--points-crs", "map", table="x,y,z\n4000200,500200,0\n")
+            self.assertNotEqual(last_column(output), [None])
+        (x, y), = self.gps([(0, 0)])
+        self.assertIn(f"its middle is {x:.8g},{y:.8g}", self.run_tool("sample", utm, table="lon,lat\n-100,40\n")[1])
+
+    def test_heights_are_in_the_unit_of_the_points_vertical_system(self):
+        ground = ["ground", self.geotiff("feet"), "--metric", "--mode", "vertical", "--points-crs"]
+        for system, name, distance in (("EPSG:2229+6360", "z", 500), ("EPSG:2229", "z_ftUS", 500),
+                                       ("EPSG:2229+5703", "z", 1500 - 1000 * 1200 / 3937)):
+            output = self.output_of(*ground, system, table=f"x,y,{name}\n6500000,1850000,1500\n")
+            self.assert_close(last_column(output), [distance], 1e-3)
+        self.assert_refused(1, "z may be in", *ground, "EPSG:2229", table="6500000,1850000,1500\n")
+        self.assert_refused(2, "--points-crs: ", *ground, "2229")
+
+    def test_a_jump_on_a_map_in_feet_is_as_high_as_on_one_in_metres(self):
+        self.ascii_grid("level.asc", [[0] * 4] * 4, SYSTEMS["feet"][:2])
+        rises = []
+        for options in [], ["--metric"]:
+            output = self.output_of("walk", "level.asc", "--crs", "EPSG:2229", *options, table="0,0,1\n" + "0,0,0\n" * 60)
+            rises.append(max(float(row.split(",")[5]) for row in output.splitlines()))
+        self.assert_close([rises[0] * 1200 / 3937, rises[1]], [16 / 2 / 9.81] * 2, 0.01)
+
+    def test_longitudes_and_latitudes_are_those_of_the_maps_planet(self):
+        self.geotiff()
+        moon = "+proj=longlat +R=1737400"
+        polar = "+proj=stere +lat_0=-90 +R=1737400"
+        (x, y), = self.gdal("gdaltransform", "-s_srs", polar, "-t_srs", moon, "-output_xy", points=[(210, 220)])
+        for system, corners, point in ((polar, (0, 400, 400, 0), (x, y)),
+                                       (moon, (0, 0.4, 0.4, 0), (0.21, 0.22)),
+                                       (moon, (350, 80.4, 350.4, 80), (-9.79, 80.22))):
+            self.gdal("gdal_translate", "-q", "-a_srs", system, "-a_ullr", *corners, "grid.asc", "m.tif")
+            for options in [], ["--metric"]:
+                output = self.output_of("sample", "m.tif", *options, table="lon,lat\n{},{}\n".format(*point))
+                self.assert_close(last_column(output), [1081], 0.05)
+
+    def test_a_mask_of_one_row_may_be_in_any_format(self):
+        strip = self.raw_map("strip", 3, 2, lambda c, r: 0)
+        (self.folder / "row.pgm").write_bytes(b"P5 2 1 255\n\0\7")
+        for name in "m.png", "m.bmp", "m.tif", "m.asc", "m.img":
+            self.gdal("gdal_translate", "-q", "-a_srs", "EPSG:3857", "-a_ullr", 0, 1, 2, 0, "row.pgm", name)
+            self.assertEqual(self.output_of("sample", *strip, "--holes", name, "--fields", "status", "--new-only",
+                                            table="0.5,0.5\n1.5,0.5\n"), "hole\nok\n", name)
+            self.assert_refused(1, "at least 2x2", "info", name)
 
     def test_a_profile_measures_the_ground_and_not_the_map(self):
         self.geotiff()

@@ -38,6 +38,7 @@ PointMapping::PointMapping(const Map& map, const TableReader& table,
   choose_system(system);
   drops_strays_ = reaches && system != maps_own_system && (is_stated_ || map.layout().georeference);
   const std::string up(table.schema().up());
+  require_clear_height_unit();
   height_scale_ = scale_of(up);
   rise_scale_ = unit_of("d" + up) ? scale_of("d" + up) : height_scale_;
 }
@@ -52,7 +53,42 @@ std::optional<PointMapping::Pair> PointMapping::pair_named(const std::string& pr
 std::optional<double> PointMapping::unit_of(const std::string& input) const {
   const std::vector<std::optional<double>>& units = table_.heading().units;
   const std::size_t index = table_.schema().find(input).value_or(units.size());
-  return index < units.size() ? units[index] : std::nullopt;
+  if (index < units.size() && units[index]) {
+    return units[index];
+  }
+  const bool is_in_system = input == table_.schema().up() && !system_.height_unit().name.empty();
+  return is_in_system ? std::optional(system_.height_unit().metres) : std::nullopt;
+}
+
+bool PointMapping::is_in_degrees() const {
+  return system_.is_angular() || (system_.is_maps_own() && map_.layout().units == Units::degrees);
+}
+
+double PointMapping::level_unit() const {
+  return map_.layout().units == Units::uniform
+             ? height_scale_
+             : unit_of(std::string(table_.schema().up())).value_or(1);
+}
+
+bool PointMapping::has_foreign_heights() const {
+  const std::optional<double> tables = table_.heading().height_unit;
+  const std::optional<double> maps = height_unit_of(map_.layout());
+  return tables && maps && !is_same_unit(*tables, *maps);
+}
+
+void PointMapping::require_clear_height_unit() const {
+  const std::string up(table_.schema().up());
+  const std::optional<std::size_t> input = table_.schema().find(up);
+  const Unit& ground = system_.ground_unit();
+  if (input && table_.has_input(*input) && !unit_of(up) && !ground.is_angle &&
+      !ground.name.empty() &&
+      !is_same_unit(ground.metres, height_unit_of(map_.layout()).value_or(ground.metres))) {
+    throw Failure(fmt::format(
+        "{0}: {1} may be in the unit of the points' system, the {2}, or in that of the map's "
+        "heights; name the column {1}_m or {1}_ft, or give --points-crs a vertical system, such as "
+        "+5703 for metres or +6360 for US survey feet",
+        table_.name(), up, ground.name));
+  }
 }
 
 void PointMapping::choose_system(const std::optional<std::string>& system) {
@@ -150,12 +186,8 @@ bool PointMapping::is_stray(double given_x, double given_y, double x, double y) 
   if (!system_.is_far_from_map(x, y)) {
     return false;
   }
-  if (is_stated_) {
-    return true;
-  }
-  return map_.layout().units == Units::degrees
-             ? system_.lands_on_map(given_y, given_x)
-             : may_be_degrees(given_x, given_y) || may_be_degrees(given_y, given_x);
+  return is_stated_ || states_system(map_.layout()) || may_be_degrees(given_x, given_y) ||
+         may_be_degrees(given_y, given_x);
 }
 
 void PointMapping::from_map(std::span<const OutputColumn> columns, Answers& answers) const {
@@ -179,23 +211,14 @@ void PointMapping::mark_unplaced(Block& block) const {
   }
 }
 
-bool PointMapping::lands_as_gps(double x, double y) const {
-  if (!may_be_degrees(x, y) || !map_.layout().georeference ||
-      map_.layout().georeference->system.empty()) {
-    return false;
-  }
-  const Result<PointSystem> gps = PointSystem::of_degrees(map_.terrain());
-  return gps && gps->lands_on_map(x, y);
-}
-
 void PointMapping::check_first_row(const Block& block) const {
   if (!point_ || is_stated_ || block.rows.rows() == 0 || map_.layout().units == Units::degrees) {
     return;
   }
   const double first = block.as_given()[point_->x][0];
   const double second = block.as_given()[point_->y][0];
-  if (!system_.is_far_from_map(first, second) &&
-      (lands_as_gps(first, second) || lands_as_gps(second, first))) {
+  if (!system_.is_far_from_map(first, second) && (lands_as_gps(map_.terrain(), first, second) ||
+                                                  lands_as_gps(map_.terrain(), second, first))) {
     throw Failure(
         fmt::format("{}: {},{} may be in the map's own coordinates, or a longitude and a latitude "
                     "on it; for GPS "
@@ -206,19 +229,19 @@ void PointMapping::check_first_row(const Block& block) const {
 }
 
 std::string PointMapping::likely_mistake(double x, double y) const {
-  const bool in_degrees =
-      system_.is_angular() || (!is_stated_ && map_.layout().units == Units::degrees);
   const double swapped_x = y;
   const double swapped_y = x;
   if (system_.lands_on_map(swapped_x, swapped_y)) {
-    return in_degrees
+    return is_in_degrees()
                ? "latitude and longitude seem to be swapped; --columns takes the longitude first"
                : "the two coordinates seem to be swapped; --columns puts them in order";
   }
-  if (!is_stated_ && (lands_as_gps(x, y) || lands_as_gps(swapped_x, swapped_y))) {
-    return fmt::format("they seem to be GPS points; name the columns {}, or give --points-crs {}{}",
-                       lands_as_gps(x, y) ? "lon,lat" : "lat,lon", wgs84,
-                       lands_as_gps(x, y) ? "" : " and --columns with the longitude first");
+  if (!is_stated_ &&
+      (lands_as_gps(map_.terrain(), x, y) || lands_as_gps(map_.terrain(), swapped_x, swapped_y))) {
+    return fmt::format(
+        "they seem to be GPS points; name the columns {}, or give --points-crs {}{}",
+        lands_as_gps(map_.terrain(), x, y) ? "lon,lat" : "lat,lon", wgs84,
+        lands_as_gps(map_.terrain(), x, y) ? "" : " and --columns with the longitude first");
   }
   return !is_stated_ && map_.layout().georeference
              ? "if they are in another system than the map's, name it with --points-crs"

@@ -16,12 +16,18 @@ namespace terrain::cli {
 class PointMapping {
  public:
   /// `system` is the table's, if it was stated. With `reaches`, the command would answer a point
-  /// from however far away, so a GPS point that is nowhere near the map is made a miss. Refuses a
+  /// from however far away, so a point that is nowhere near a real map is made a miss. Refuses a
   /// table that cannot be put on this map.
   PointMapping(const Map& map, const TableReader& table, const std::optional<std::string>& system,
                bool reaches);
 
   const PointSystem& system() const { return system_; }
+  /// Whether the table's positions are longitudes and latitudes.
+  bool is_in_degrees() const;
+  /// How long the unit of the table's heights is, as `step_length` measures. 1 if it states none.
+  double level_unit() const;
+  /// Whether the header has a column of heights in another unit than the map's.
+  bool has_foreign_heights() const;
 
   /// Converts `block.rows`. If that changes them, `block.given` keeps what they were.
   void to_map(Block& block) const;
@@ -44,13 +50,14 @@ class PointMapping {
 
   std::optional<Pair> pair_named(const std::string& prefix) const;
   void choose_system(const std::optional<std::string>& system);
-  /// The metres in the unit that the header gives an input.
+  /// The metres in the unit that the header, or else the system, gives an input.
   std::optional<double> unit_of(const std::string& input) const;
+  /// Refuses a height that may as well be in the unit of its system's ground as in the map's.
+  void require_clear_height_unit() const;
   /// From that unit to that of the map's heights.
   double scale_of(const std::string& input) const;
   void move_pairs(Columns& rows) const;
   bool is_stray(double given_x, double given_y, double x, double y) const;
-  bool lands_as_gps(double x, double y) const;
 
   const Map& map_;
   const TableReader& table_;

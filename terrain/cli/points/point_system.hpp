@@ -20,12 +20,15 @@ class PointSystem {
   explicit PointSystem(const Terrain& map);
 
   static Result<PointSystem> named(const Terrain& map, const std::string& system);
-  /// Longitude and latitude: WGS 84, or the map's own where it is on another planet or says no more
-  /// than that it lies within the globe's range.
+  /// Longitude and latitude: WGS 84, or those of the map's planet if that is another, or the map's
+  /// own if it says no more than that it lies within the globe's range.
   static Result<PointSystem> of_degrees(const Terrain& map);
 
   bool is_maps_own() const { return !transform_ && x_ == AxisMapping() && y_ == AxisMapping(); }
-  bool is_angular() const { return is_angular_; }
+  bool is_angular() const { return ground_unit_.is_angle; }
+  /// Each has a name only if a system that was named states it.
+  const Unit& ground_unit() const { return ground_unit_; }
+  const Unit& height_unit() const { return height_unit_; }
 
   /// These work in place. A point that has no image becomes NaN.
   void to_map(std::span<double> xs, std::span<double> ys) const;
@@ -41,12 +44,22 @@ class PointSystem {
 
   Extent extent_;
   bool map_is_in_degrees_;
-  bool is_angular_ = false;
+  Unit ground_unit_;
+  Unit height_unit_;
+  /// 360° along the map's x, if that is a scaled longitude, which queries do not wrap.
+  std::optional<double> turn_;
   std::optional<CoordinateTransform> transform_;
   AxisMapping x_;  ///< These two serve where there is no transform.
   AxisMapping y_;
 };
 
 inline bool may_be_degrees(double x, double y) { return std::abs(x) <= 360 && std::abs(y) <= 90; }
+
+inline bool states_system(const Layout& map) {
+  return map.georeference && !map.georeference->system.empty();
+}
+
+/// Whether these, as a longitude and a latitude, are on a map that states its system.
+bool lands_as_gps(const Terrain& map, double x, double y);
 
 }  // namespace terrain::cli

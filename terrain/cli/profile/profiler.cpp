@@ -24,28 +24,30 @@ int spans_in(const Layout& layout, const Waypoint& from, const Waypoint& to) {
 }
 
 /// Calls `visit(start, end, length)` for each span of a piece.
-void for_each_span(const Layout& layout, const Waypoint& from, const Waypoint& to, auto visit) {
+void for_each_span(const Layout& layout, double unit, const Waypoint& from, const Waypoint& to,
+                   auto visit) {
   const int spans = spans_in(layout, from, to);
   Waypoint start = from;
   for (int span = 1; span <= spans; ++span) {
     const Waypoint end = span == spans ? to : between(from, to, 1.0 * span / spans);
     const Waypoint middle = between(start, end, 0.5);
-    visit(start, end, step_length(layout, middle.x, middle.y, end.x - start.x, end.y - start.y));
+    visit(start, end,
+          step_length(layout, middle.x, middle.y, end.x - start.x, end.y - start.y) / unit);
     start = end;
   }
 }
 
-double length_of(const Layout& layout, const Waypoint& from, const Waypoint& to) {
+double length_of(const Layout& layout, double unit, const Waypoint& from, const Waypoint& to) {
   double sum = 0;
-  for_each_span(layout, from, to,
+  for_each_span(layout, unit, from, to,
                 [&](const Waypoint&, const Waypoint&, double length) { sum += length; });
   return sum;
 }
 
 }  // namespace
 
-Profiler::Profiler(const Map& map, std::optional<double> step, Report report)
-    : map_(map), edge_(map, false), step_(step), report_(std::move(report)) {}
+Profiler::Profiler(const Map& map, double unit, std::optional<double> step, Report report)
+    : map_(map), edge_(map, false), unit_(unit), step_(step), report_(std::move(report)) {}
 
 void Profiler::go_to(const Waypoint& waypoint) {
   constexpr double farthest = 1e15;  // No map lies beyond it.
@@ -122,7 +124,7 @@ void Profiler::report_steps(const Waypoint& end, const Answer<Triangle>& triangl
   // end would be reported twice.
   const double rounding = 1e-9 * step;
   double distance = here_.distance;
-  for_each_span(map_.layout(), here_.point, end,
+  for_each_span(map_.layout(), unit_, here_.point, end,
                 [&](const Waypoint& start, const Waypoint& stop, double length) {
                   for (;; ++steps_) {
                     const double wanted = line_start_ + static_cast<double>(steps_) * step;
@@ -176,8 +178,8 @@ Station Profiler::station_after(const Station& start, const Waypoint& point,
   // Between heights as they are printed, so that level ground gathers no rounding.
   const auto printed = [](double value) -> double { return static_cast<float>(value); };
   const double rise = triangle ? std::max(printed(*height) - printed(*start.height), 0.0) : 0;
-  return {point, start.distance + length_of(map_.layout(), start.point, point), start.climb + rise,
-          height};
+  return {point, start.distance + length_of(map_.layout(), unit_, start.point, point),
+          start.climb + rise, height};
 }
 
 void Profiler::report(Station station) {

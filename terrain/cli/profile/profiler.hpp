@@ -23,7 +23,8 @@ class Profiler {
   using Report = std::function<void(const Station&)>;
 
   /// Without a `step`, the stations are the waypoints and the crossings of triangles' edges.
-  Profiler(const Map& map, std::optional<double> step, Report report);
+  /// Distances and the step count in `unit`, which is a length as `step_length` gives it.
+  Profiler(const Map& map, double unit, std::optional<double> step, Report report);
 
   /// Starts a line, or goes straight on from the last waypoint. One without coordinates ends the
   /// line, and is reported as a miss.
@@ -44,6 +45,7 @@ class Profiler {
 
   const Map& map_;
   MapEdge edge_;
+  double unit_;
   std::optional<double> step_;
   Report report_;
 

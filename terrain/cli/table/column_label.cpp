@@ -31,8 +31,8 @@ constexpr std::array<LengthWord, 13> length_words = {{{"m", 1},
                                                       {"ftus", survey_foot},
                                                       {"usft", survey_foot}}};
 
-constexpr std::array<std::string_view, 10> qualifiers = {
-    "amsl", "asl", "dd", "decimal", "deg", "degree", "degrees", "msl", "us", "wgs84"};
+constexpr std::array<std::string_view, 11> qualifiers = {
+    "amsl", "asl", "dd", "decimal", "deg", "degree", "degrees", "gps", "msl", "us", "wgs84"};
 
 /// In lower case. A word ends at punctuation, or where a capital follows a small letter.
 std::vector<std::string> words_of(std::string_view name) {
@@ -86,6 +86,18 @@ std::optional<double> length_unit_in(std::string_view name) {
     }
   }
   return std::nullopt;
+}
+
+bool counts_west_or_south(std::string_view name) {
+  std::string brackets(name.substr(without_brackets(name).size()));
+  // A degree sign, in whichever encoding.
+  std::erase_if(brackets, [](unsigned char letter) { return letter >= 0x80; });
+  std::string said;
+  for (const std::string& word : words_of(brackets)) {
+    said += word == "positive" || std::ranges::count(qualifiers, word) > 0 ? "" : word;
+  }
+  return brackets.find('-') == std::string::npos &&
+         (said == "w" || said == "west" || said == "s" || said == "south");
 }
 
 }  // namespace terrain::cli

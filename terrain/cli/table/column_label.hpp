@@ -17,4 +17,7 @@ std::string bare_name(std::string_view name);
 /// The metres in the unit that the name mentions, as in "Elevation (ft MSL)" or "ele_m".
 std::optional<double> length_unit_in(std::string_view name);
 
+/// Whether the name ends in brackets that say west or south and no more: "Longitude (°W)".
+bool counts_west_or_south(std::string_view name);
+
 }  // namespace terrain::cli

@@ -29,6 +29,11 @@ const Pair& degree_names() {
   return names;
 }
 
+/// In order of preference.
+std::vector<Names> height_names() {
+  return {{{"z"}}, {{"elevation", "elev", "altitude", "alt"}, {"ele", "pointz", "zcoord"}}};
+}
+
 /// The ways in which a table may name the two horizontal inputs.
 std::vector<Pair> pairs_for(const InputSchema& schema) {
   const Pair own = {{{"x"}}, {{schema.north()}}};
@@ -52,7 +57,7 @@ std::vector<Names> names_for(const InputSchema& schema, std::string_view input, 
   if (input != schema.up() || !schema.geographic || (schema.y_up && is_own)) {
     return {{{input}}};
   }
-  return {{{"z"}}, {{"elevation", "elev", "altitude", "alt"}, {"ele", "pointz", "zcoord"}}};
+  return height_names();
 }
 
 /// The first column with one of the names. A second one makes the match ambiguous.
@@ -264,6 +269,13 @@ bool names_degrees(std::string_view east, std::string_view north) {
            0;
   };
   return is_angle(east) && is_angle(north);
+}
+
+bool names_height(std::string_view name) {
+  const std::string bare = bare_name(name);
+  return std::ranges::any_of(height_names(), [&](const Names& names) {
+    return std::ranges::count(names.plain, bare) + std::ranges::count(names.bare_only, bare) > 0;
+  });
 }
 
 }  // namespace terrain::cli

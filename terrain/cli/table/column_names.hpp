@@ -51,4 +51,7 @@ class ColumnNames {
 /// is how a table with swapped names is read.
 bool names_degrees(std::string_view east, std::string_view north);
 
+/// Whether a column is named as one of heights, whatever its unit.
+bool names_height(std::string_view name);
+
 }  // namespace terrain::cli

@@ -148,11 +148,18 @@ class HeadingSearch {
     Heading heading{std::string(lines_.substr(0, end)), header.separator};
     for (const std::string_view name : header.record.fields) {
       heading.header.push_back(plain_name(name));
+      if (!heading.height_unit && names_height(name)) {
+        heading.height_unit = length_unit_in(name);
+      }
     }
     heading.positions = header.match.positions;
     heading.in_degrees = is_in_degrees(header);
-    for (const auto column : heading.positions) {
-      heading.units.push_back(length_unit_in(field_at(header.record, column)));
+    for (std::size_t input = 0; input < heading.positions.size(); ++input) {
+      const std::string_view name = field_at(header.record, heading.positions[input]);
+      heading.units.push_back(length_unit_in(name));
+      if (heading.holds_degrees(names_.schema(), input) && counts_west_or_south(name)) {
+        heading.reversed.push_back(input);
+      }
     }
     return heading;
   }

@@ -20,6 +20,10 @@ struct Heading {
   bool in_degrees = false;
   /// For each input, the metres in the unit that its name mentions. Empty without a header.
   std::vector<std::optional<double>> units = {};
+  /// Likewise for the first column of heights that mentions one, be it an input or not.
+  std::optional<double> height_unit = std::nullopt;
+  /// The inputs whose degrees count towards the west or the south.
+  std::vector<std::size_t> reversed = {};
 
   /// Whether these are angles, which are too small to have thousands.
   bool holds_degrees(const InputSchema& schema, std::size_t input) const {

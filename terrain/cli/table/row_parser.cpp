@@ -153,11 +153,11 @@ void RowParser::parse_text(Block& block) {
   const std::size_t most_rows = text.size() / targets_.size() + 1;
   block.rows.reshape(table_.schema().names.size(), most_rows);
   block.row_ends.resize(std::max(block.row_ends.size(), most_rows));
-  const bool inputs_are_apart = aim_at(block.rows);
+  const bool may_be_plain = aim_at(block.rows) && table_.heading().reversed.empty();
 
   std::size_t row = 0;
   for (std::size_t at = 0; at < text.size(); at += record_.size) {
-    if (inputs_are_apart) {
+    if (may_be_plain) {
       const char* const stop = separator == blanks ? parse_plain_rows<true>(&text[at], block, row)
                                                    : parse_plain_rows<false>(&text[at], block, row);
       at = static_cast<std::size_t>(stop - text.data());
@@ -254,7 +254,13 @@ std::string RowParser::parse_field(std::string_view field, std::size_t input, ch
            "\" may mark decimals or thousands (if decimals, give --decimal-mark " +
            (mark_in(field) == ',' ? "comma)" : "point)");
   }
-  value = number->value;
+  const bool is_reversed =
+      number->bearing == Bearing::none && std::ranges::count(heading.reversed, input) > 0;
+  if (is_reversed && number->value < 0) {
+    return ", which is negative in a column marked as west or south (if the sign already says "
+           "that, take the mark out of the header)";
+  }
+  value = is_reversed ? -number->value : number->value;
   return {};
 }
 

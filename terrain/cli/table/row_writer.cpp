@@ -98,6 +98,7 @@ RowWriter::RowWriter(const TableReader& table, std::vector<OutputColumn> columns
       format_(options.format.value_or(table.format())),
       precision_(options.precision),
       new_only_(options.new_only),
+      in_degrees_(options.in_degrees),
       separator_(table.heading().separator),
       repeated_inputs_(new_only_ ? 0 : table.schema().required()) {}
 
@@ -172,7 +173,11 @@ void RowWriter::print(const OutputColumn& column, std::span<const double> values
   } else if (column.kind == ValueKind::whole) {
     write_fixed(values, 0, mark, texts);
   } else if (precision_) {
-    write_fixed(values, *precision_, mark, texts);
+    constexpr int decimals_to_a_metre = 5;  // Of a degree.
+    const bool is_angle =
+        in_degrees_ && (column.measure == Measure::east || column.measure == Measure::north);
+    write_fixed(values, std::min(*precision_ + (is_angle ? decimals_to_a_metre : 0), max_precision),
+                mark, texts);
   } else if (column.kind == ValueKind::float32) {
     write_floats(values, mark, texts);
   } else {

@@ -35,6 +35,7 @@ class RowWriter {
   TableFormat format_;
   std::optional<int> precision_;
   bool new_only_;
+  bool in_degrees_;
   char separator_;
   /// The inputs that come out as numbers, because their own bytes are of another format.
   std::size_t repeated_inputs_;

@@ -74,6 +74,7 @@ struct WriteOptions {
   std::optional<TableFormat> format = std::nullopt;  ///< By default, that of the input.
   std::optional<int> precision = std::nullopt;       ///< Decimals. By default numbers round-trip.
   bool new_only = false;
+  bool in_degrees = false;  ///< Positions are angles, which need more decimals than lengths.
 };
 
 /// A block of rows, as one array of numbers for each column. NaN stands for an empty field.
