@@ -22,11 +22,11 @@ constexpr std::size_t most_levels = 1 << 18;
 /// Calls `work` with an unsigned integer that is as wide as the type. Floats are packed by their
 /// bits, and all arithmetic wraps, so nothing is ever rounded.
 template <class Work>
-auto with_word(ValueType type, Work&& work) {
-  if (type == ValueType::f32) {
+auto with_word(PackedType type, Work&& work) {
+  if (type == PackedType::f32) {
     return work(std::uint32_t{});
   }
-  return type == ValueType::u8 ? work(std::uint8_t{}) : work(std::uint16_t{});
+  return type == PackedType::u8 ? work(std::uint8_t{}) : work(std::uint16_t{});
 }
 
 template <class Word>
@@ -47,12 +47,12 @@ Word from_zigzag(Word code) {
 
 /// Sorts as the values do.
 template <class Word>
-Word sort_key(Word word, ValueType type) {
+Word sort_key(Word word, PackedType type) {
   constexpr Word sign = Word{1} << (8 * sizeof(Word) - 1);
-  if (type == ValueType::f32 && word >= sign) {
+  if (type == PackedType::f32 && word >= sign) {
     return static_cast<Word>(~word);
   }
-  return type == ValueType::f32 || type == ValueType::i16 ? static_cast<Word>(word ^ sign) : word;
+  return type == PackedType::f32 || type == PackedType::i16 ? static_cast<Word>(word ^ sign) : word;
 }
 
 /// The distinct values in rising order, with each value's rank among them in `ranks`. Empty if

@@ -15,13 +15,13 @@
 
 namespace terrain::detail {
 
-enum class ValueType : std::uint8_t { u8, u16, i16, f32 };
+enum class PackedType : std::uint8_t { u8, u16, i16, f32 };
 
 /// Values that lie row by row, with the channels of one place together.
 struct GridShape {
   std::size_t count() const { return row_values * rows; }
 
-  ValueType type = ValueType::u8;
+  PackedType type = PackedType::u8;
   std::size_t row_values = 0;
   std::size_t rows = 0;
   std::size_t channels = 1;

@@ -77,18 +77,18 @@ void for_each_part(const IndexEntry& entry, const GridRect& samples, SampleType 
   const auto columns = static_cast<std::size_t>(samples.columns);
   const auto rows = static_cast<std::size_t>(samples.rows);
   if (entry.has(IndexEntry::samples)) {
-    const ValueType narrow = type == SampleType::i16 ? ValueType::i16 : ValueType::u16;
-    visit(0, {type == SampleType::f32 ? ValueType::f32 : narrow, columns, rows});
+    const PackedType narrow = type == SampleType::i16 ? PackedType::i16 : PackedType::u16;
+    visit(0, {type == SampleType::f32 ? PackedType::f32 : narrow, columns, rows});
   }
   if (entry.has(IndexEntry::holes)) {
-    visit(plan.holes, {ValueType::u8, plan.hole_row_bytes, rows - 1});
+    visit(plan.holes, {PackedType::u8, plan.hole_row_bytes, rows - 1});
   }
   if (entry.has(IndexEntry::materials)) {
-    visit(plan.materials, {ValueType::u8, columns - 1, rows - 1});
+    visit(plan.materials, {PackedType::u8, columns - 1, rows - 1});
   }
   for (std::int32_t layer = 0; layer < layer_count; ++layer) {
     if (const auto channels = static_cast<std::size_t>(entry.channels_of(layer)); channels > 0) {
-      visit(plan.layers[layer], {ValueType::f32, columns * channels, rows, channels});
+      visit(plan.layers[layer], {PackedType::f32, columns * channels, rows, channels});
     }
   }
 }
