@@ -202,8 +202,11 @@ void Grid::gather_tile_bounds(const GridRect& cells) noexcept {
   const GridRect tops = squares_over(cells, child_shift(first_world_level_));
   for (std::int32_t row = tops.row; row < tops.row + tops.rows; ++row) {
     for (std::int32_t column = tops.column; column < tops.column + tops.columns; ++column) {
-      world_bounds_.set_child(first_world_level_, column, row,
-                              node(first_world_level_ - 1, column, row).range());
+      // A large world starts as a hundred thousand unknown nodes.
+      const BoundsNode& top = node(first_world_level_ - 1, column, row);
+      world_bounds_.set_child(
+          first_world_level_, column, row,
+          &top == &unknown_node ? HeightRange{-infinity, infinity} : top.range());
     }
   }
   world_bounds_.propagate(cells);
