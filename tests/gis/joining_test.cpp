@@ -34,6 +34,12 @@ TEST_F(Folders, WhoseTilesDisagreeAreRefused) {
   EXPECT_TRUE(is_refused(load(path("dem")), "shade.tif disagree by 80 at 500005,4000005"));
 }
 
+TEST_F(Folders, DoNotTakeOneTilesUnknownUnitForAnothersMetres) {
+  write("dem/a.tif");
+  write("dem/b.tif", {.first = {500045, 4000005}, .height_unit = "cubits"});
+  EXPECT_TRUE(is_refused(load(path("dem")), "\"cubits\""));
+}
+
 TEST_F(Folders, JoinTilesWhoseColumnsThinOutTowardsThePole) {
   const auto height = [](double x, double y) { return 600 * (x - 10) + 60 * (y - 49); };
   const auto tile = [&](double west, double south, int columns) {

@@ -62,6 +62,28 @@ class Descriptions(GisTest):
         self.assert_refused(1, "--crs", "sample", unknown, "--fields", "slope")
         self.assert_refused(1, "--crs", "render", unknown, "-o", "a.png")
 
+    def test_a_system_that_proj_cannot_find_is_not_taken_for_a_flat_one(self):
+        subprocess.run(["gdal_translate", "-q", "-a_srs", "EPSG:3857", "ramp.asc", "web.tif"],
+                       cwd=self.folder, check=True)
+        known, unknown = (struct.pack("=4H", 3072, 0, 1, code) for code in (3857, 11999))
+        (self.folder / "new.tif").write_bytes((self.folder / "web.tif").read_bytes().replace(known, unknown))
+        no_database = {**os.environ, "PROJ_DATA": str(self.folder), "PROJ_LIB": str(self.folder)}
+        point = "500020,4000020\n"
+        for name, environment in ("new.tif", os.environ), ("web.tif", no_database):
+            run = ["sample", name, "--new-only"]
+            self.assertEqual(self.run_tool(*run, table=point, env=environment)[0], "15\n")
+            errors = self.run_tool(*run, "--fields", "slope", table=point, status=1, env=environment)[1]
+            self.assertIn("not in PROJ's database", errors)
+        slope = ["--fields", "slope", "--crs", "EPSG:3857"]
+        self.assertEqual(self.output_of("sample", "new.tif", *slope, table=point),
+                         self.output_of("sample", "web.tif", *slope[:2], table=point))
+
+    def test_a_vrt_that_includes_itself_by_ever_more_names_is_refused(self):
+        for folder in "a", "b":
+            (self.folder / folder).mkdir()
+        again = '<SimpleSource><SourceFilename relativeToVRT="1">b/../loop.vrt</SourceFilename></SimpleSource>'
+        self.assert_refused(1, "loop.vrt", "info", self.write("loop.vrt", vrt("a/../loop.vrt", inside=again)))
+
     def test_no_output_replaces_a_tile_or_a_source(self):
         mosaic = self.write("mosaic.vrt", vrt("ramp.asc"))
         (self.folder / "tiles").mkdir()
@@ -196,6 +218,20 @@ class Confinement(GisTest):
         cache = self.write("a.mrf", f'<MRF_META><CachedSource><Source>{source}</Source></CachedSource>'
                                     '<Raster><Size x="4" y="4" c="1"/></Raster></MRF_META>')
         self.assert_only_gdal_calls(cache, "a.mrf")
+
+    @unittest.skipUnless(sys.platform == "linux", "only the kernel can stop this")
+    def test_a_map_that_names_files_as_its_cache_writes_none(self):
+        notes = self.folder / self.write("notes.txt", "mine")
+        cache = self.write("a.mrf", (
+            '<MRF_META><CachedSource><Source>ramp.asc</Source></CachedSource><Raster>'
+            '<Size x="4" y="4" c="1"/><Compression>NONE</Compression><DataFile>notes.txt</DataFile>'
+            '<IndexFile>new.idx</IndexFile></Raster></MRF_META>'))
+        self.run_tool("info", cache, status=1)
+        self.assertEqual(notes.read_bytes(), b"mine")
+        self.assertFalse((self.folder / "new.idx").exists())
+        subprocess.run(["gdallocationinfo", cache, "1", "1"], cwd=self.folder, capture_output=True,
+                       check=False)
+        self.assertNotEqual(notes.read_bytes(), b"mine")
 
     def test_a_pixel_function_in_python_is_not_run(self):
         code = ("<PixelFunctionType>f</PixelFunctionType><PixelFunctionLanguage>Python"

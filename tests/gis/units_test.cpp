@@ -178,6 +178,19 @@ TEST_F(Slopes, AreRefusedWhereHeightsAreInNoKnownLengthUntilTheyAreScaled) {
   EXPECT_TRUE(check_shapes(scaled.layout()));
 }
 
+TEST_F(Slopes, AreRefusedWhereValuesAreDepthsUntilTheyAreTurnedOver) {
+  for (const char* const system : {"EPSG:32612+5715", "EPSG:26912+6358"}) {
+    const Path file = write("a.tif", {.system = system});
+    const Terrain depths = sound(load(file));
+    EXPECT_EQ(*depths.sample_height(1, 0), 110);
+    EXPECT_TRUE(is_refused(check_slopes(depths.layout()), " of depth"));
+    EXPECT_TRUE(is_refused(load(file, {.metric = true}), "negative for depths"));
+    const Terrain bed = sound(load(file, {.height_scale = -1}));
+    EXPECT_EQ(*bed.sample_height(1, 0), -110);
+    EXPECT_TRUE(check_shapes(bed.layout()));
+  }
+}
+
 using Systems = WithRasters;
 
 TEST_F(Systems, AreNamedWithTheirUnitsInTheRefusal) {

@@ -1,6 +1,7 @@
 #include "gis/gdal.hpp"
 
 #ifdef __linux__
+#include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
@@ -10,6 +11,8 @@
 #include <pthread.h>
 #endif
 
+#include <array>
+#include <bit>
 #include <cerrno>
 #include <condition_variable>
 #include <exception>
@@ -45,8 +48,10 @@ constexpr std::pair<const char*, const char*> settings[] = {
 
 thread_local bool is_gdals_thread = false;
 thread_local std::string first_error;
+thread_local bool proj_complained = false;
 
 void CPL_STDCALL keep_error(CPLErr kind, CPLErrorNum /*number*/, const char* message) {
+  proj_complained = proj_complained || std::string_view(message).starts_with("PROJ: ");
   if (kind >= CE_Failure && first_error.empty()) {
     first_error = printable(message);
   }
@@ -66,13 +71,21 @@ CPLHTTPResult* fail_to_fetch(const char* /*url*/, CSLConstList /*options*/,
 
 /// For this thread alone. It also holds for the libraries behind GDAL's drivers, such as netCDF's
 /// and PostgreSQL's, which GDAL's settings do not reach. A kernel without filters leaves those.
-void deny_sockets_and_programs() {
+void deny_sockets_programs_and_writing() {
 #ifdef __linux__
   std::vector<sock_filter> steps = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
   for (const std::uint32_t call : {SYS_socket, SYS_connect, SYS_execve, SYS_execveat}) {
     steps.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1));
     steps.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES));
   }
+  // The flags are the low half of the third argument.
+  constexpr std::uint32_t flags =
+      offsetof(seccomp_data, args[2]) + (std::endian::native == std::endian::big ? 4 : 0);
+  steps.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_openat, 0, 3));
+  steps.push_back(BPF_STMT(BPF_LD | BPF_W | BPF_ABS, flags));
+  steps.push_back(
+      BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, O_WRONLY | O_RDWR | O_CREAT | O_TRUNC, 0, 1));
+  steps.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES));
   steps.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
   const sock_fprog filter = {static_cast<std::uint16_t>(steps.size()), steps.data()};
   prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
@@ -81,7 +94,7 @@ void deny_sockets_and_programs() {
 }
 
 void confine_this_thread() {
-  deny_sockets_and_programs();
+  deny_sockets_programs_and_writing();
   gdal().CPLPushErrorHandler(keep_error);
   gdal().CPLHTTPPushFetchCallback(fail_to_fetch, nullptr);
   for (const auto& [name, value] : settings) {
@@ -124,6 +137,7 @@ class GdalThread {
           gdal().GDALAllRegister();
         }
         first_error.clear();
+        proj_complained = false;
         (*work_)();
       } catch (...) {
         failure_ = std::current_exception();
@@ -169,6 +183,8 @@ void with_gdal(const std::function<void()>& work) {
 
 std::string take_gdal_error() { return std::exchange(first_error, {}); }
 
+bool take_proj_complaint() { return std::exchange(proj_complained, false); }
+
 std::vector<std::string> take_gdal_list(char** list) {
   const std::unique_ptr<char*, decltype(&CSLDestroy)> owner(list, gdal().CSLDestroy);
   std::vector<std::string> items;
@@ -176,6 +192,16 @@ std::vector<std::string> take_gdal_list(char** list) {
     items.emplace_back(*item);
   }
   return items;
+}
+
+std::string wkt_of(OGRSpatialReferenceH system) {
+  const std::array<const char*, 2> options = {"FORMAT=WKT2", nullptr};
+  char* text = nullptr;
+  if (system != nullptr) {
+    gdal().OSRExportToWktEx(system, &text, options.data());
+  }
+  const std::unique_ptr<char, decltype(&VSIFree)> owner(text, gdal().VSIFree);
+  return text != nullptr ? text : "";
 }
 
 void CloseDataset::operator()(GDALDatasetH dataset) const noexcept {

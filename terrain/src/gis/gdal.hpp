@@ -2,7 +2,8 @@
 //
 // A file can tell GDAL to fetch a URL or to run Python, and GDAL's drivers and settings are global,
 // so forbidding that would forbid it to the host too. But GDAL also keeps settings for each thread,
-// and Linux can deny one thread sockets and new programs. So every call is made on such a thread.
+// and Linux can deny one thread sockets, new programs and writing. So every call is made on such a
+// thread.
 #pragma once
 
 #include <cpl_conv.h>
@@ -74,6 +75,7 @@ struct Gdal {
   TERRAIN_IMPORT(OSRDestroySpatialReference);
   TERRAIN_IMPORT(OSRExportToWktEx);
   TERRAIN_IMPORT(OSRImportFromESRI);
+  TERRAIN_IMPORT(OSRIsLocal);
   TERRAIN_IMPORT(OSRNewSpatialReference);
   TERRAIN_IMPORT(VSICalloc);
   TERRAIN_IMPORT(VSIFCloseL);
@@ -95,8 +97,14 @@ void with_gdal(const std::function<void()>& work);
 /// The first error that GDAL has reported since `with_gdal` or the last call. Empty without one.
 std::string take_gdal_error();
 
+/// Likewise, whether PROJ has failed GDAL in a look-up. GDAL takes that for a mere warning.
+bool take_proj_complaint();
+
 /// Copies a list that GDAL has allocated, which may be null, and frees it.
 std::vector<std::string> take_gdal_list(char** list);
+
+/// Empty for null.
+std::string wkt_of(OGRSpatialReferenceH system);
 
 struct CloseDataset {
   void operator()(GDALDatasetH dataset) const noexcept;

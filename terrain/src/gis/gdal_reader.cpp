@@ -33,16 +33,6 @@ std::string metadata(GDALMajorObjectH object, const char* name, const char* doma
   return value != nullptr ? value : "";
 }
 
-std::string wkt_of(OGRSpatialReferenceH system) {
-  const std::array<const char*, 2> options = {"FORMAT=WKT2", nullptr};
-  char* text = nullptr;
-  if (system != nullptr) {
-    gdal().OSRExportToWktEx(system, &text, options.data());
-  }
-  const std::unique_ptr<char, decltype(&VSIFree)> owner(text, gdal().VSIFree);
-  return text != nullptr ? text : "";
-}
-
 /// world = corner + step·pixel, in GDAL's order.
 struct GeoTransform {
   static std::optional<GeoTransform> of(GDALDatasetH dataset) {
@@ -252,7 +242,12 @@ class GdalReader final : public RasterReader {
       place.pixel_is_area = lower_case(metadata(file_.get(), GDALMD_AREA_OR_POINT)) != "point";
     }
     if (raster.georeference->system.empty()) {
-      raster.georeference->system = wkt_of(gdal().GDALGetSpatialRef(dataset()));
+      OGRSpatialReferenceH system = gdal().GDALGetSpatialRef(dataset());
+      // For a code that PROJ cannot find, GDAL makes up a flat system on no planet.
+      const bool is_lost =
+          take_proj_complaint() && (system == nullptr || gdal().OSRIsLocal(system) != 0);
+      raster.georeference->system = is_lost ? "" : wkt_of(system);
+      raster.georeference->system_is_lost = is_lost;
     }
     const char* const unit = gdal().GDALGetRasterUnitType(heights);
     raster.georeference->height_unit = unit != nullptr ? unit : "";

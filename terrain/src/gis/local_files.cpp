@@ -57,8 +57,7 @@ class LocalCheck {
   const std::set<std::string>& seen() const { return seen_; }
 
   void check_raster(const std::string& name) {
-    constexpr std::size_t longest_name = 4096;  // A file that includes itself makes longer ones.
-    if (name.size() > longest_name || !seen_.insert(name).second) {
+    if (!seen_.insert(name).second) {
       return;
     }
     const std::string_view format = driver_for(name);
@@ -70,7 +69,15 @@ class LocalCheck {
       if (name.starts_with(in_memory)) {
         refuse_data("a VRT names other files, so give it as a file, not from memory or a pipe");
       }
-      check_elements(parse_xml(name).get(), std::filesystem::path(name).parent_path());
+      // One that includes itself has ever more names, such as a/../a/../it.vrt.
+      const std::filesystem::path folder = std::filesystem::path(name).parent_path();
+      std::error_code unresolved;
+      const std::filesystem::path real_folder = weakly_canonical("." / folder, unresolved);
+      if (walked_
+              .insert((unresolved ? folder : real_folder) / std::filesystem::path(name).filename())
+              .second) {
+        check_elements(parse_xml(name).get(), folder);
+      }
     }
   }
 
@@ -98,6 +105,7 @@ class LocalCheck {
   }
 
   std::set<std::string> seen_;
+  std::set<std::filesystem::path> walked_;  ///< The VRTs among them, each by one name.
 };
 
 }  // namespace

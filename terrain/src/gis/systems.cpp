@@ -105,6 +105,19 @@ Georeference describe_system(const std::string& system) {
   return place;
 }
 
+bool counts_depths(const std::string& system) {
+  const ProjContext context;
+  const Parts parts(context, system);
+  if (!parts.vertical) {
+    return false;
+  }
+  const ProjObject axes(proj().proj_crs_get_coordinate_system(context, parts.vertical.get()));
+  const char* direction = "";
+  proj().proj_cs_get_axis_info(context, axes.get(), 0, nullptr, nullptr, &direction, nullptr,
+                               nullptr, nullptr, nullptr);
+  return std::string_view(direction) == "down";
+}
+
 std::optional<Unit> find_length_unit(std::string_view name) {
   // The database has British names, in the singular.
   std::string wanted = lower_case(name);

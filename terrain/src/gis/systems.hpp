@@ -15,6 +15,9 @@ namespace terrain::detail {
 /// Fills in the system, its name, its units and its ellipsoid.
 Georeference describe_system(const std::string& system);
 
+/// Whether its vertical axis points down, as on a chart of the sea.
+bool counts_depths(const std::string& system);
+
 /// By its name or its symbol: "US survey foot", "meters", "cm".
 std::optional<Unit> find_length_unit(std::string_view name);
 

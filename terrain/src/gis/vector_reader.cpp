@@ -68,10 +68,7 @@ std::string system_of(OGRLayerH layer) {
   if (code != nullptr && std::ranges::count(gps_codes, code) > 0) {
     return std::string(wgs84);
   }
-  char* text = nullptr;
-  gdal().OSRExportToWktEx(system, &text, nullptr);
-  const std::unique_ptr<char, decltype(&VSIFree)> owner(text, gdal().VSIFree);
-  return text != nullptr ? text : "";
+  return wkt_of(system);
 }
 
 /// Programs in some locales write lat="46,5", of which GDAL reads the 46 without a word.

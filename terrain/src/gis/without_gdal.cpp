@@ -43,6 +43,7 @@ PointFile read_with_ogr(Bytes /*bytes*/, std::string_view /*extension*/) {
 }
 
 Georeference describe_system(const std::string& /*system*/) { refuse_system(); }
+bool counts_depths(const std::string& /*system*/) { refuse_system(); }
 std::optional<Unit> find_length_unit(std::string_view /*name*/) { refuse_system(); }
 bool is_same_system(const std::string& /*one*/, const std::string& /*other*/) { refuse_system(); }
 std::string degrees_under(const std::string& /*system*/) { refuse_without_gdal("resampling"); }

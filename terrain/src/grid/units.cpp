@@ -34,11 +34,18 @@ Result<void> check_slopes(const Layout& layout) noexcept {
     if (detail::has_true_slopes(layout)) {
       return {};
     }
-    if (layout.georeference && !layout.georeference->system.empty()) {
+    const bool names_a_system = layout.georeference && !layout.georeference->system_name.empty();
+    if (names_a_system && layout.georeference->ground_unit.name.empty()) {
+      return detail::error_of(ErrorCode::bad_data,
+                              "the map's coordinate system is not in PROJ's database, or proj.db "
+                              "cannot be found; update PROJ, or define the system with ",
+                              detail::option::crs);
+    }
+    if (names_a_system) {
       return detail::error_of(
           ErrorCode::bad_data, "the map's heights are in \"", layout.georeference->height_unit.name,
-          "\", which is no known length; bring them to the unit of its ground with ",
-          with_value(detail::option::height_scale));
+          "\", which is no known length upwards; bring them to the unit of its ground with ",
+          with_value(detail::option::height_scale), ", which is negative for depths");
     }
     return detail::error_of(
         ErrorCode::bad_data,

@@ -153,9 +153,16 @@ void place_by_georeference(const FilePlace& place, const LoadOptions& options, L
   Georeference known = georeference_in(options.crs.value_or(place.system));
   known.y.scale = layout.up == UpAxis::y ? -1 : 1;
   known.pixel_is_area = place.pixel_is_area;
+  if (place.system_is_lost && known.system_name.empty()) {
+    known.system_name = "not in PROJ's database";
+    layout.units = Units::unknown;
+  }
   // The user's word comes first, then the band's, and then that of the file's system.
   if (sets_height_scale(options)) {
     known.height_unit = {};
+  } else if (!known.height_unit.name.empty() && counts_depths(known.system)) {
+    known.height_unit.name += " of depth";
+    layout.units = Units::unknown;
   } else if (!options.crs || known.height_unit.name.empty()) {
     const std::optional<Unit> stated = stated_height_unit(place, options);
     if (!stated) {

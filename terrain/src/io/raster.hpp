@@ -104,8 +104,9 @@ struct FilePlace {
   double spacing_x = 1;
   double spacing_y = 1;
   bool pixel_is_area = false;
-  std::string system;       ///< Empty if the file states none.
-  std::string height_unit;  ///< Likewise, in the file's own words.
+  std::string system;           ///< Empty if the file states none.
+  std::string height_unit;      ///< Likewise, in the file's own words.
+  bool system_is_lost = false;  ///< The file states one that PROJ's database lacks.
 };
 
 struct Raster {

@@ -54,10 +54,19 @@ std::optional<Error> difference_in_meaning(const Layout& ours, const Layout& the
   if (ours.georeference) {
     const Georeference& here = *ours.georeference;
     const Georeference& there = *theirs.georeference;
-    if (here.system != there.system && (here.system.empty() || there.system.empty() ||
-                                        !is_same_system(here.system, there.system))) {
+    const bool is_same =
+        here.system.empty() || there.system.empty()
+            ? here.system_name == there.system_name
+            : here.system == there.system || is_same_system(here.system, there.system);
+    if (!is_same) {
       return phrase("its coordinate system is ", system_name_of(here), ", and the other's is ",
                     system_name_of(there));
+    }
+    if (!here.system.empty() &&
+        (ours.units == Units::unknown) != (theirs.units == Units::unknown)) {
+      return phrase("the heights of only one are in a known length: its are in \"",
+                    here.height_unit.name, "\", and the other's in \"", there.height_unit.name,
+                    "\"");
     }
     constexpr double same_unit = 1e-5;  // The two feet differ by a fifth of this.
     if (std::abs(here.height_unit.metres / there.height_unit.metres - 1) > same_unit) {
