@@ -82,7 +82,9 @@ void SoakRules::check_terrain() {
   if (gap < -millimetre) {
     fault("in the ground", -gap);
   }
-  if (state.stance == Stance::grounded && std::min(gap, gap_to_planes()) > millimetre) {
+  // One that is pinned stays put even if its floor moves away.
+  if (state.stance == Stance::grounded && !state.crushed &&
+      std::min(gap, gap_to_planes(0)) > millimetre) {
     fault("grounded in the air");
   }
   if (state.stance == Stance::grounded &&
@@ -99,7 +101,8 @@ void SoakRules::check_cave() {
   if (to_.z() + radius > height_at(to_).value_or(far_away) && gap_at(to_) > millimetre) {
     fault("underground in the open");
   }
-  if (step_.after.stance == Stance::grounded && gap_to_planes() > millimetre) {
+  if (step_.after.stance == Stance::grounded && !step_.after.crushed &&
+      gap_to_planes(0) > millimetre) {
     fault("grounded on nothing in a cave");
   }
 }
@@ -337,10 +340,12 @@ bool SoakRules::has_only_a_kerb(const Vec3d& from, const Vec3d& velocity) const 
   return sloping_way < 0.9;
 }
 
-double SoakRules::gap_to_planes() const {
+double SoakRules::gap_to_planes(double above) const {
   double least = far_away;
   for (const ContactPlane& plane : step_.input.planes) {
-    least = std::min(least, gap_to(map_, plane, step_.settings, step_.after.position));
+    if (map_.swap_up(plane.normal).z() > above) {
+      least = std::min(least, gap_to(map_, plane, step_.settings, step_.after.position));
+    }
   }
   return least;
 }

@@ -59,7 +59,8 @@ class SoakRules {
   /// Whether the ground of a jump's way, and as far back, is level but for one low kerb.
   bool has_only_a_kerb(const Vec3d& from, const Vec3d& velocity) const;
 
-  double gap_to_planes() const;
+  /// To the nearest plane whose normal's z is above this.
+  double gap_to_planes(double above = -2) const;
   double fastest_plane() const;
   double least_normal_z() const;
   bool is_pushed() const;
