@@ -25,9 +25,9 @@ double steering_acceleration(const Body& body, const Motion& motion) {
   if (motion.stance != Stance::sliding || body.settings.gravity == 0) {
     return full;
   }
-  // Half of what would hold it on the slope: scrambling slows a slide, and never stops it. A ledge
-  // that it is passing counts as the gentlest slope that it could slide on.
-  const double normal_z = std::min(motion.ground.normal.z, body.least_normal_z);
+  // Half of what would hold it on the gentlest slope that it slides on, so scrambling never stops a
+  // slide. The slope that it touches is no guide: a crease is gentler than either of its sides.
+  const double normal_z = body.least_normal_z;
   const double gradient = std::sqrt(1 - normal_z * normal_z) / normal_z;
   return std::min(full, body.settings.gravity * gradient / 2);
 }

@@ -26,7 +26,7 @@ class Descent {
         break;
       }
       const Vector end = position_ + *move;
-      if (const std::optional<Barrier> crease = crease_at(end)) {
+      if (std::optional<Barrier> crease = crease_at(end)) {
         return crease;
       }
       if (const std::optional<Barrier> wall =

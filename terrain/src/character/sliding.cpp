@@ -23,7 +23,7 @@ std::optional<Vector> nearby_allowed(const Limits& limits, const Vector& wanted)
 /// Rises no higher than `most_rise`, unless the limits leave it no other way.
 std::optional<Vector> allowed_below(Limits& limits, const Vector& wanted, double most_rise) {
   limits.add({-upwards, -most_rise});
-  if (const std::optional<Vector> level = nearby_allowed(limits, wanted)) {
+  if (std::optional<Vector> level = nearby_allowed(limits, wanted)) {
     return level;
   }
   limits.shrink_to(limits.size() - 1);
@@ -36,7 +36,7 @@ enum class Against : std::uint8_t { obstacles, everything };
 std::optional<Barrier> contact_at(Surroundings& world, const Vector& position, Against against,
                                   double depth) {
   const double touch = world.body().touch;
-  const std::optional<Barrier> obstacle = world.obstacles.nearest(position, touch);
+  std::optional<Barrier> obstacle = world.obstacles.nearest(position, touch);
   if (against == Against::obstacles || (obstacle && obstacle->clearance(position) < -depth)) {
     return obstacle;
   }
