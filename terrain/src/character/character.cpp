@@ -45,6 +45,7 @@ Motion motion_of(const CharacterState& state, const Posture& posture, const Char
           .wanted = horizontal(to_z_up(input.velocity, axis)),
           .ground = {{position, posture.normal, state.triangle, -1, state.material}},
           .stance = posture.stance,
+          .began_airborne = posture.stance == Stance::airborne,
           .carried = state.carried && posture.stance != Stance::grounded};
 }
 

@@ -288,10 +288,16 @@ double fly(Surroundings& world, Motion& motion, double start, double end) {
     }
 
     const Slide slid = slide(world, motion.position, arc.move, Lift::denied);
-    if (slid.is_jammed && world.obstacles.has_planes() &&
-        slide(world, motion.position, {}, Lift::allowed).is_jammed) {
-      motion.pin();
-      break;
+    if (slid.is_jammed && world.obstacles.is_in_a_plane(motion.position)) {
+      // Planes have moved into it. It tries again from where they push it, if there is such a
+      // place.
+      const Slide pushed = slide_with_planes(world, motion.position, {});
+      if (pushed.is_jammed) {
+        motion.pin();
+        break;
+      }
+      motion.position = pushed.end;
+      continue;
     }
     // A sharp crest that is met too deeply would throw it farther than it was going, or jam it.
     const bool is_thrown =

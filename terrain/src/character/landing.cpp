@@ -64,10 +64,12 @@ void land(const Surroundings& world, Motion& motion, const Footing& footing,
   const Vector over_floor = velocity - floor_velocity;
   Vector drift = motion.drift;
   if (motion.stance == Stance::sliding) {
-    note_jolt(world.body(), motion, impact);
     drift = drift_after_contact(drift, velocity, velocity + footing.normal * impact);
-  } else {
+  }
+  if (motion.stance == Stance::airborne || motion.began_airborne) {
     note_landing(motion, impact);
+  } else {
+    note_jolt(world.body(), motion, impact);
   }
   // What it took along from this floor, it gives back.
   if (const Vector rest = drift - horizontal(floor_velocity); dot(rest, rest) < dot(drift, drift)) {

@@ -38,6 +38,7 @@ struct Motion {
   /// the character since, or changed the terrain.
   bool is_confirmed = false;
   bool is_pinned = false;
+  bool began_airborne = false;
   /// How far planes that it is in may still throw it out. One that was crushed is eased out.
   double longest_escape = std::numeric_limits<double>::infinity();
   bool carried = false;

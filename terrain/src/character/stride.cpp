@@ -228,8 +228,8 @@ class StrideSearch {
 
   /// Whether the target is too far over the ground to take that for its footing.
   bool is_well_over(const std::optional<Barrier>& ground) const {
-    return !ground || ground->clearance(target_) >
-                          (body_.can_stand_on(ground->normal) ? distance_ : body_.touch);
+    return !ground ||
+           ground->clearance(target_) > (body_.can_stand_on(ground->normal) ? distance_ : 0);
   }
 
   // What steep ground means for the stride.
