@@ -128,6 +128,16 @@ inline bool only_walks_on(const CharacterState& state, const Posture& posture,
          horizontal(to_z_up(input.velocity, axis)) != Vector{} && dt > 0;
 }
 
+/// One that slips off its footing and regains it within a step has been held up, though no stride
+/// was deflected. Its velocity is then what it really moved.
+void report_hold_up(Motion& motion, const Vector& start, double dt) {
+  const Vector moved = motion.position - start;
+  if (4 * dot(moved, moved) < dot(motion.velocity, motion.velocity) * dt * dt) {
+    motion.velocity = on_floor(motion.ground, flattened(moved) / dt);
+    motion.blocked = true;
+  }
+}
+
 /// Whether planes that have passed through a crushed character still leave it no room.
 bool is_still_crushed(const Grid& grid, const Body& body, const CharacterState& state,
                       const CharacterInput& input, Motion motion) {
@@ -164,7 +174,13 @@ CharacterState full_step(const Grid& grid, const Body& body, const CharacterStat
   if (!walks_on) {
     jump_and_knock(world, motion, to_z_up(input.impulse, axis), input.jump);
   }
+  const Vector start = motion.position;
+  const bool stood = motion.stance == Stance::grounded;
   pass_time(world, motion, dt);
+  if (stood && motion.stance == Stance::grounded &&
+      (input.planes.empty() || world.obstacles.fastest_plane() == 0)) {
+    report_hold_up(motion, start, dt);
+  }
   if (!motion.is_confirmed) {
     settle(world, motion);
   }
