@@ -17,7 +17,7 @@ std::span<const Scene> every_scene() {
       Scene{"rays", play_rays, 0xdd2485269576f0e8},
       Scene{"sweeps", play_sweeps, 0x385a414f7ff6b5f8},
       Scene{"edits", play_edits, 0x3d96233f2dc6f26f},
-      Scene{"long_walk", play_long_walk, 0x2611721259aaa72},
+      Scene{"long_walk", play_long_walk, 0x164c30ebe40e6c19},
   };
   return scenes;
 }
