@@ -95,14 +95,6 @@ std::optional<Barrier> Obstacles::nearest_facing_up(const Vector& position, doub
   return nearest_of(position, reach, arithmetic_rounding, any_normal_z);
 }
 
-Vector Obstacles::within_borders(const Vector& position) const {
-  if (!body_.settings.border_is_wall) {
-    return position;
-  }
-  return {std::clamp(position.x, grid_.x.origin, grid_.x.to_world(grid_.x.length)),
-          std::clamp(position.y, grid_.y.origin, grid_.y.to_world(grid_.y.length)), position.z};
-}
-
 Vector Obstacles::velocity_of(const Barrier& barrier) const {
   return barrier.plane < 0
              ? Vector{}

@@ -33,7 +33,13 @@ class Obstacles {
     return has_planes() && nearest(position, -body_.touch);
   }
 
-  Vector within_borders(const Vector& position) const;
+  Vector within_borders(const Vector& position) const {
+    if (!body_.settings.border_is_wall) {
+      return position;
+    }
+    return {std::clamp(position.x, grid_.x.origin, grid_.x.to_world(grid_.x.length)),
+            std::clamp(position.y, grid_.y.origin, grid_.y.to_world(grid_.y.length)), position.z};
+  }
   Vector velocity_of(const Barrier& barrier) const;
   double fastest_plane() const;
 

@@ -30,7 +30,7 @@ inline bool take_plain_step(const Grid& grid, const Body& body, const Barrier& f
   if (!rest) {
     return false;
   }
-  found.emplace(KnownRest{target, terrain_barrier({target.x, target.y, rest->measure}, *rest)});
+  found.emplace(target, *rest);
   const Barrier& to = found->rest;
   const double chord = length(to.point - from.point);
   return body.can_stand_on(to.normal) && !is_too_long(body, chord, distance) &&

@@ -123,11 +123,14 @@ class StrideSearch {
   }
 
   State probe() {
-    if (const std::optional<Barrier> wall =
-            world_.obstacles.nearest_wall(target_, -body_.touch / 2)) {
-      return add_wall(*wall);
+    const Vector within = world_.obstacles.within_borders(target_);
+    if (world_.obstacles.has_planes() || within != target_) {
+      if (const std::optional<Barrier> wall =
+              world_.obstacles.nearest_wall(target_, -body_.touch / 2)) {
+        return add_wall(*wall);
+      }
+      target_ = within;
     }
-    target_ = world_.obstacles.within_borders(target_);
     if (from_.plane >= 0) {
       world_.go_under_if_due(from_.point, target_);
     }

@@ -7,17 +7,6 @@
 
 namespace terrain::detail {
 
-std::optional<Barrier> Surroundings::ground_at(const Vector& position) {
-  std::optional<Barrier> ground = terrain_at(position);
-  if (obstacles.has_planes()) {
-    const std::optional<Barrier> floor = obstacles.floor_at(position);
-    if (floor && (!ground || floor->point.z >= ground->point.z)) {
-      ground = floor;
-    }
-  }
-  return ground;
-}
-
 std::optional<Barrier> Surroundings::terrain_at(const Vector& position) {
   if (underground_) {
     return std::nullopt;
@@ -28,7 +17,7 @@ std::optional<Barrier> Surroundings::terrain_at(const Vector& position) {
     if (!is_there(contact)) {
       return std::nullopt;
     }
-    known_ = {position, terrain_barrier({position.x, position.y, contact->measure}, *contact)};
+    known_.emplace(position, *contact);
   }
   const Barrier& rest = known_->rest;
   if (body_.contact_with(rest).z > centre_at(position).z && may_overhang(rest, position)) {

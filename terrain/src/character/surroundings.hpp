@@ -9,15 +9,19 @@
 
 namespace terrain::detail {
 
-/// Where a character would rest on the terrain, and the position from which that was asked.
-struct KnownRest {
-  Vector asked;
-  Barrier rest;
-};
-
 inline Barrier terrain_barrier(const Vector& point, const Contact& contact) {
   return {point, convert<double>(contact.normal), contact.triangle, -1, contact.material};
 }
+
+/// Where a character would rest on the terrain, and the position from which that was asked.
+struct KnownRest {
+  KnownRest(const Vector& position, const Contact& contact)
+      : asked(position),
+        rest(terrain_barrier({position.x, position.y, contact.measure}, contact)) {}
+
+  Vector asked;
+  Barrier rest;
+};
 
 class Surroundings {
  public:
@@ -33,7 +37,14 @@ class Surroundings {
   const Body& body() const { return body_; }
 
   /// What the character would rest on at this x and y: the terrain or a floor, whichever is higher.
-  std::optional<Barrier> ground_at(const Vector& position);
+  std::optional<Barrier> ground_at(const Vector& position) {
+    if (!obstacles.has_planes()) {
+      return terrain_at(position);
+    }
+    const std::optional<Barrier> terrain = terrain_at(position);
+    const std::optional<Barrier> floor = obstacles.floor_at(position);
+    return floor && (!terrain || floor->point.z >= terrain->point.z) ? floor : terrain;
+  }
   /// The same for the terrain alone.
   std::optional<Barrier> terrain_at(const Vector& position);
   /// The nearest terrain, if it is within `reach` of the lower sphere.

@@ -163,10 +163,10 @@ class Grid {
   const BoundsNode& node(int level, std::int32_t column, std::int32_t row,
                          BoundsNode& spare) const {
     const BoundsNode& found = node(level, column, row);
-    return level >= first_world_level_ || &found != &unknown_node
-               ? found
-               : expected_node(tile_slot(column << node_shift(level), row << node_shift(level)),
-                               spare);
+    if (&found == &unknown_node && level < first_world_level_) [[unlikely]] {
+      return expected_node(tile_slot(column << node_shift(level), row << node_shift(level)), spare);
+    }
+    return found;
   }
 
   /// Promises, slot by slot, that tiles will come with no height beyond these. Queries that stay
