@@ -90,7 +90,7 @@ inline bool TextScanner::skip_to_word() {
 std::string_view TextScanner::peek() {
   skip_to_word();
   const std::string_view rest(buffer_.data() + next_, std::min(end_ - next_, longest_word));
-  const auto* const end = std::adjacent_find(rest.begin(), rest.end(), is_last_of_word);
+  const auto end = std::adjacent_find(rest.begin(), rest.end(), is_last_of_word);
   const std::string_view word(rest.begin(), end == rest.end() ? end : end + 1);
   if (word.size() == longest_word) {
     refuse_data("line ", line_, ": ", excerpt(word), " is too long to be a number or a keyword");
