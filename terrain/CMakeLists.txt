@@ -1,21 +1,19 @@
 terrain_require(eigen highway)
 
 add_library(terrain_core STATIC
-  src/character/alignment.cpp
+  src/base/buffer.cpp
+  src/base/dispatch.cpp
+  src/base/status.cpp
   src/character/arguments.cpp
   src/character/character.cpp
   src/character/crease.cpp
   src/character/drift.cpp
   src/character/flight.cpp
   src/character/footing.cpp
-  src/character/grounding.cpp
   src/character/jumping.cpp
   src/character/landing.cpp
   src/character/lip.cpp
   src/character/obstacles.cpp
-  src/character/plane_solver.cpp
-  src/character/posing.cpp
-  src/character/resting_plane.cpp
   src/character/settling.cpp
   src/character/sliding.cpp
   src/character/state_bytes.cpp
@@ -23,28 +21,26 @@ add_library(terrain_core STATIC
   src/character/surroundings.cpp
   src/character/walking.cpp
   src/character/walls.cpp
-  src/collision/capsule_sweep.cpp
   src/collision/casts.cpp
-  src/collision/closest_point.cpp
-  src/collision/contact.cpp
   src/collision/depenetration.cpp
-  src/collision/exact_sweep.cpp
-  src/collision/exact_triangle.cpp
+  src/collision/features/exact_triangle.cpp
+  src/collision/nearest/closest_point.cpp
+  src/collision/nearest/rest_height.cpp
   src/collision/proximity.cpp
-  src/collision/ray.cpp
+  src/collision/ray/ray.cpp
   src/collision/ray_casts.cpp
   src/collision/regions.cpp
-  src/collision/rest_height.cpp
+  src/collision/search/contact.cpp
+  src/collision/search/window.cpp
   src/collision/shape_casts.cpp
-  src/collision/sphere_sweep.cpp
-  src/collision/sweep.cpp
-  src/collision/window.cpp
+  src/collision/sweep/capsule_sweep.cpp
+  src/collision/sweep/exact_sweep.cpp
+  src/collision/sweep/sphere_sweep.cpp
+  src/collision/sweep/sweep.cpp
   src/geometry/plane.cpp
   src/geometry/triangle.cpp
   src/geometry/trigonometry.cpp
   src/grid/bounds_tree.cpp
-  src/grid/buffer.cpp
-  src/grid/dispatch.cpp
   src/grid/edits/attribute_edits.cpp
   src/grid/edits/brushes.cpp
   src/grid/edits/change_bytes.cpp
@@ -58,11 +54,15 @@ add_library(terrain_core STATIC
   src/grid/grid.cpp
   src/grid/leaf_bounds.cpp
   src/grid/placement.cpp
-  src/grid/status.cpp
   src/grid/terrain.cpp
   src/grid/tile.cpp
   src/grid/tiling.cpp
   src/grid/units.cpp
+  src/placing/alignment.cpp
+  src/placing/grounding.cpp
+  src/placing/plane_solver.cpp
+  src/placing/posing.cpp
+  src/placing/resting_plane.cpp
   src/surface/batch_kernel.cpp
   src/surface/batches.cpp
   src/surface/cell_locator.cpp

@@ -24,15 +24,19 @@ target_link_libraries(terrain_tables
   PRIVATE FastFloat::fast_float fmt::fmt-header-only)
 
 add_executable(terrain_tool
-  bake.cpp
-  cast.cpp
   command_line.cpp
-  ground.cpp
-  info.cpp
+  commands/bake.cpp
+  commands/cast.cpp
+  commands/ground.cpp
+  commands/info.cpp
+  commands/mesh.cpp
+  commands/profile.cpp
+  commands/render.cpp
+  commands/sample.cpp
+  commands/walk.cpp
   main.cpp
   map.cpp
   map_edge.cpp
-  mesh.cpp
   miss_report.cpp
   option_values.cpp
   picture/canvas.cpp
@@ -44,11 +48,8 @@ add_executable(terrain_tool
   points/point_mapping.cpp
   points/point_system.cpp
   points/point_table.cpp
-  profile.cpp
   profile/leg.cpp
   profile/profiler.cpp
-  render.cpp
-  sample.cpp
   shared_options.cpp
   streamed_world.cpp
   system/file.cpp
@@ -56,7 +57,6 @@ add_executable(terrain_tool
   system/progress_bar.cpp
   table_command.cpp
   waiting_blocks.cpp
-  walk.cpp
 )
 terrain_compile_options(terrain_tool)
 set_target_properties(terrain_tool PROPERTIES OUTPUT_NAME terrain)

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 
+#include "terrain/allocator.hpp"
 #include "terrain/answer.hpp"
 #include "terrain/layout.hpp"
 #include "terrain/result.hpp"
@@ -16,14 +17,6 @@ namespace terrain {
 namespace detail {
 class Grid;
 }
-
-/// The source of a terrain's samples and bounds. As default-constructed, it is the system's.
-struct Allocator {
-  /// Returns null when there is no memory left.
-  void* (*allocate)(void* context, std::size_t bytes, std::size_t alignment) = nullptr;
-  void (*release)(void* context, void* memory, std::size_t bytes, std::size_t alignment) = nullptr;
-  void* context = nullptr;
-};
 
 /// A tile's place in a tiled terrain, counted in tiles.
 struct TileIndex {

@@ -16,6 +16,7 @@
 #include <optional>
 
 #include "terrain/answer.hpp"
+#include "terrain/up_axis.hpp"
 
 namespace terrain {
 
@@ -24,11 +25,6 @@ enum class Diagonal : std::uint8_t {
   anti,     ///< Joins (c+1,r) to (c,r+1).
   checker,  ///< Main where c+r is even.
   rows,     ///< Main where r is even.
-};
-
-enum class UpAxis : std::uint8_t {
-  z,  ///< Columns run along x, and rows along y.
-  y,  ///< Columns run along x, and rows along z.
 };
 
 /// What the three axes measure, which decides the queries that are answered. The others are

@@ -1,7 +1,7 @@
 #include "character/arguments.hpp"
 
+#include "base/up_axis.hpp"
 #include "character/motion.hpp"
-#include "surface/up_axis.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "character/barrier.hpp"
-#include "collision/tolerance.hpp"
+#include "collision/search/tolerance.hpp"
 #include "geometry/trigonometry.hpp"
+#include "placing/barrier.hpp"
 #include "terrain/character.hpp"
 
 namespace terrain::detail {

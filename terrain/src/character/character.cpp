@@ -2,13 +2,13 @@
 // turns until the time is used up. A plain step, which most are, skips all that.
 #include "terrain/character.hpp"
 
+#include "base/up_axis.hpp"
 #include "character/arguments.hpp"
 #include "character/drift.hpp"
 #include "character/jumping.hpp"
 #include "character/plain_step.hpp"
-#include "collision/prefetch.hpp"
-#include "collision/rest_height.hpp"
-#include "surface/up_axis.hpp"
+#include "collision/nearest/rest_height.hpp"
+#include "collision/search/prefetch.hpp"
 
 namespace terrain {
 namespace detail {

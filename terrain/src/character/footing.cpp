@@ -1,8 +1,8 @@
 #include "character/footing.hpp"
 
 #include "character/lip.hpp"
-#include "character/plane_solver.hpp"
 #include "character/sliding.hpp"
+#include "placing/plane_solver.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "character/obstacles.hpp"
 
-#include "surface/up_axis.hpp"
+#include "base/up_axis.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "character/stride.hpp"
-#include "collision/rest_height.hpp"
+#include "collision/nearest/rest_height.hpp"
 
 namespace terrain::detail {
 

@@ -3,7 +3,7 @@
 // is convex, so it keeps the character out of that triangle for good.
 #include "character/sliding.hpp"
 
-#include "character/plane_solver.hpp"
+#include "placing/plane_solver.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -1,7 +1,7 @@
 // A state as bytes: a version, and then each field in turn, least significant byte first.
 #include <bit>
 
-#include "geometry/vector3.hpp"
+#include "base/point.hpp"
 #include "terrain/character.hpp"
 
 namespace terrain {

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "collision/closest_point.hpp"
-#include "collision/rest_height.hpp"
+#include "collision/nearest/closest_point.hpp"
+#include "collision/nearest/rest_height.hpp"
 
 namespace terrain::detail {
 

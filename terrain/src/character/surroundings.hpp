@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "character/obstacles.hpp"
-#include "collision/contact.hpp"
+#include "collision/search/contact.hpp"
 
 namespace terrain::detail {
 

@@ -1,6 +1,6 @@
 #include "character/walls.hpp"
 
-#include "character/plane_solver.hpp"
+#include "placing/plane_solver.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -2,9 +2,9 @@
 // again.
 #include "terrain/proximity.hpp"
 
-#include "collision/closest_point.hpp"
+#include "collision/nearest/closest_point.hpp"
+#include "collision/nearest/rest_height.hpp"
 #include "collision/reports.hpp"
-#include "collision/rest_height.hpp"
 #include "collision/solid_ground.hpp"
 
 namespace terrain {

@@ -3,12 +3,12 @@
 #include <array>
 #include <span>
 
-#include "collision/exact_triangle.hpp"
-#include "collision/prefetch.hpp"
-#include "collision/ray.hpp"
+#include "collision/features/exact_triangle.hpp"
+#include "collision/ray/ray.hpp"
+#include "collision/search/prefetch.hpp"
+#include "collision/search/tolerance.hpp"
 #include "collision/slide_normal.hpp"
 #include "collision/solid_ground.hpp"
-#include "collision/tolerance.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <array>
 
-#include "collision/window.hpp"
+#include "base/up_axis.hpp"
+#include "collision/search/window.hpp"
 #include "surface/cell_locator.hpp"
 #include "surface/point_query.hpp"
 #include "surface/triangles.hpp"
-#include "surface/up_axis.hpp"
 #include "terrain/proximity.hpp"
 
 namespace terrain {

@@ -3,9 +3,9 @@
 
 #include <new>
 
-#include "collision/contact.hpp"
-#include "collision/prefetch.hpp"
-#include "surface/up_axis.hpp"
+#include "base/up_axis.hpp"
+#include "collision/search/contact.hpp"
+#include "collision/search/prefetch.hpp"
 #include "terrain/casts.hpp"
 #include "terrain/result.hpp"
 #include "terrain/strided.hpp"

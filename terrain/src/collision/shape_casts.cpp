@@ -1,12 +1,12 @@
 // Spheres and capsules against solid ground.
 //
 // A cast from the open air is settled by the float kernels. Any other goes to `cast_exactly`.
-#include "collision/closest_point.hpp"
-#include "collision/exact_sweep.hpp"
-#include "collision/rest_height.hpp"
+#include "collision/nearest/closest_point.hpp"
+#include "collision/nearest/rest_height.hpp"
+#include "collision/search/tolerance.hpp"
 #include "collision/slide_normal.hpp"
 #include "collision/solid_ground.hpp"
-#include "collision/tolerance.hpp"
+#include "collision/sweep/exact_sweep.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -14,8 +14,8 @@
 #include <array>
 #include <span>
 
+#include "collision/search/tolerance.hpp"
 #include "collision/solid_ground.hpp"
-#include "collision/tolerance.hpp"
 
 namespace terrain::detail {
 

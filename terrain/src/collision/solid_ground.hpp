@@ -4,7 +4,7 @@
 
 #include <hwy/base.h>
 
-#include "collision/contact.hpp"
+#include "collision/search/contact.hpp"
 #include "terrain/casts.hpp"
 
 namespace terrain::detail {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/vector3.hpp"
+#include "base/point.hpp"
 
 namespace terrain::detail {
 

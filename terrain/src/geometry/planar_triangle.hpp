@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "geometry/vector3.hpp"
+#include "base/point.hpp"
 #include "terrain/geometry.hpp"
 
 namespace terrain::detail {

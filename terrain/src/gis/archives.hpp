@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "grid/buffer.hpp"
+#include "base/buffer.hpp"
 
 namespace terrain::detail {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/option_names.hpp"
 #include "gis/local_files.hpp"
-#include "grid/option_names.hpp"
 #include "grid/rectangles.hpp"
 #include "io/sample_writer.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "grid/buffer.hpp"
+#include "base/buffer.hpp"
 #include "grid/rectangles.hpp"
 
 namespace terrain::detail {

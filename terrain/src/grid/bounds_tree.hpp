@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdint>
 
-#include "grid/buffer.hpp"
+#include "base/buffer.hpp"
 #include "grid/rectangles.hpp"
 #include "grid/sample_coding.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "grid/dispatch.hpp"
+#include "base/dispatch.hpp"
 #include "grid/edits/ledger.hpp"
 
 namespace terrain::detail {

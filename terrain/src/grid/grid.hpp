@@ -9,8 +9,8 @@
 #include <span>
 #include <vector>
 
-#include "geometry/vector3.hpp"
-#include "grid/copied_pointer.hpp"
+#include "base/copied_pointer.hpp"
+#include "base/point.hpp"
 #include "grid/placement.hpp"
 #include "grid/tile.hpp"
 #include "terrain/grid.hpp"

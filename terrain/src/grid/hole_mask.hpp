@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "grid/buffer.hpp"
+#include "base/buffer.hpp"
 
 namespace terrain::detail {
 

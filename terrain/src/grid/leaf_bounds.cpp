@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "grid/dispatch.hpp"
+#include "base/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "grid/leaf_bounds.cpp"

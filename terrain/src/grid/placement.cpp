@@ -6,8 +6,8 @@
 #include <numbers>
 #include <string>
 
+#include "base/guarded.hpp"
 #include "geometry/trigonometry.hpp"
-#include "grid/guarded.hpp"
 #include "terrain/georeference.hpp"
 
 namespace terrain::detail {

@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
+#include "base/guarded.hpp"
 #include "grid/grid.hpp"
-#include "grid/guarded.hpp"
 
 namespace terrain {
 namespace {

@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/buffer.hpp"
 #include "grid/attribute.hpp"
 #include "grid/bounds_tree.hpp"
-#include "grid/buffer.hpp"
 #include "grid/hole_mask.hpp"
 #include "grid/sample_coding.hpp"
 

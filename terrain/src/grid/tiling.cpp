@@ -5,9 +5,9 @@
 #include <string>
 #include <utility>
 
+#include "base/guarded.hpp"
 #include "grid/edits/revision.hpp"
 #include "grid/edits/transaction.hpp"
-#include "grid/guarded.hpp"
 
 namespace terrain {
 namespace {

@@ -1,6 +1,6 @@
 // What a map's units let queries answer.
-#include "grid/guarded.hpp"
-#include "grid/option_names.hpp"
+#include "base/guarded.hpp"
+#include "base/option_names.hpp"
 #include "grid/placement.hpp"
 #include "terrain/georeference.hpp"
 

@@ -13,7 +13,7 @@
 #include <string>
 #include <string_view>
 
-#include "grid/buffer.hpp"
+#include "base/buffer.hpp"
 
 namespace terrain::detail {
 

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <vector>
 
+#include "base/option_names.hpp"
 #include "gis/systems.hpp"
-#include "grid/option_names.hpp"
 #include "io/georeferencing.hpp"
 #include "io/refusal.hpp"
 

@@ -4,8 +4,8 @@
 #include <list>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "gis/archives.hpp"
-#include "grid/option_names.hpp"
 #include "grid/sample_coding.hpp"
 #include "io/format_detection.hpp"
 #include "io/map_plan.hpp"

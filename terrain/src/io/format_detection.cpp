@@ -1,7 +1,7 @@
 #include "io/format_detection.hpp"
 
+#include "base/option_names.hpp"
 #include "gis/gdal_reader.hpp"
-#include "grid/option_names.hpp"
 #include "io/baked/format.hpp"
 #include "io/readers/readers.hpp"
 

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <limits>
 
+#include "base/option_names.hpp"
+#include "base/point.hpp"
 #include "geometry/trigonometry.hpp"
-#include "geometry/vector3.hpp"
 #include "gis/systems.hpp"
-#include "grid/option_names.hpp"
 #include "grid/placement.hpp"
 #include "grid/rectangles.hpp"
 #include "io/refusal.hpp"

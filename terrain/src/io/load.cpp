@@ -4,7 +4,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include "grid/option_names.hpp"
+#include "base/option_names.hpp"
 #include "io/mask_reader.hpp"
 #include "io/refusal.hpp"
 #include "terrain/changes.hpp"

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "base/option_names.hpp"
 #include "gis/systems.hpp"
-#include "grid/option_names.hpp"
 #include "grid/placement.hpp"
 #include "io/engine_surface.hpp"
 #include "io/georeferencing.hpp"

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "grid/buffer.hpp"
+#include "base/buffer.hpp"
 #include "grid/rectangles.hpp"
 #include "io/byte_source.hpp"
 #include "terrain/map_file.hpp"

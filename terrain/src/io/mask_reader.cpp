@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "base/option_names.hpp"
 #include "grid/grid.hpp"
-#include "grid/option_names.hpp"
 #include "io/open_map.hpp"
 #include "io/refusal.hpp"
 

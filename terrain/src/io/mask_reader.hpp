@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "grid/message.hpp"
+#include "base/message.hpp"
 #include "io/map_source.hpp"
 #include "terrain/edits.hpp"
 #include "terrain/masks.hpp"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "grid/option_names.hpp"
+#include "base/option_names.hpp"
 #include "grid/placement.hpp"
 #include "io/engine_surface.hpp"
 #include "io/refusal.hpp"

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include "grid/guarded.hpp"
-#include "grid/message.hpp"
+#include "base/guarded.hpp"
+#include "base/message.hpp"
 #include "io/byte_source.hpp"
 #include "terrain/result.hpp"
 

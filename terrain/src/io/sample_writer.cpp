@@ -5,7 +5,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "grid/option_names.hpp"
+#include "base/option_names.hpp"
 #include "io/byte_source.hpp"
 #include "io/map_source.hpp"
 

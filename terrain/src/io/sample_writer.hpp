@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "grid/buffer.hpp"
+#include "base/buffer.hpp"
 #include "io/map_plan.hpp"
 #include "io/raster.hpp"
 #include "terrain/map_file.hpp"

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/guarded.hpp"
 #include "grid/edits/ledger.hpp"
-#include "grid/guarded.hpp"
 #include "grid/tile_source.hpp"
 #include "streaming/tile_worker.hpp"
 #include "streaming/wanted_tiles.hpp"

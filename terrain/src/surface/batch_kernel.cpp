@@ -7,7 +7,7 @@
 #include <bit>
 #include <cstring>
 
-#include "grid/dispatch.hpp"
+#include "base/dispatch.hpp"
 #include "surface/point_query.hpp"
 
 #undef HWY_TARGET_INCLUDE

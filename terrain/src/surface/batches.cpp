@@ -4,8 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "base/up_axis.hpp"
 #include "surface/batch_kernel.hpp"
-#include "surface/up_axis.hpp"
 #include "terrain/surface.hpp"
 
 namespace terrain {

@@ -6,9 +6,9 @@
 #include <string>
 #include <utility>
 
-#include "grid/guarded.hpp"
+#include "base/guarded.hpp"
+#include "base/up_axis.hpp"
 #include "surface/triangles.hpp"
-#include "surface/up_axis.hpp"
 #include "surface/vertex_normal.hpp"
 #include "terrain/georeference.hpp"
 

@@ -5,8 +5,8 @@
 // The rest go to `locate`.
 #include "surface/point_query.hpp"
 
-#include "grid/dispatch.hpp"
-#include "surface/up_axis.hpp"
+#include "base/dispatch.hpp"
+#include "base/up_axis.hpp"
 #include "terrain/surface.hpp"
 
 #undef HWY_TARGET_INCLUDE

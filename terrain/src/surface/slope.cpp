@@ -1,6 +1,6 @@
 // The steepness of the ground, in degrees.
+#include "base/up_axis.hpp"
 #include "geometry/trigonometry.hpp"
-#include "surface/up_axis.hpp"
 #include "terrain/surface.hpp"
 
 namespace terrain {

@@ -1,5 +1,5 @@
+#include "base/up_axis.hpp"
 #include "surface/cell_locator.hpp"
-#include "surface/up_axis.hpp"
 #include "surface/vertex_normal.hpp"
 #include "terrain/resampling.hpp"
 

@@ -1,7 +1,7 @@
 #include "surface/triangles.hpp"
 
+#include "base/up_axis.hpp"
 #include "surface/cell_locator.hpp"
-#include "surface/up_axis.hpp"
 
 namespace terrain {
 

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "base/guarded.hpp"
 #include "grid/edits/revision.hpp"
 #include "grid/edits/transaction.hpp"
-#include "grid/guarded.hpp"
 #include "terrain/edits.hpp"
 
 namespace terrain {

@@ -5,11 +5,11 @@
 #include <string>
 #include <utility>
 
+#include "base/guarded.hpp"
 #include "geometry/trigonometry.hpp"
 #include "grid/edits/quantiser.hpp"
 #include "grid/edits/revision.hpp"
 #include "grid/edits/transaction.hpp"
-#include "grid/guarded.hpp"
 #include "terrain/georeference.hpp"
 
 namespace terrain {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "grid/guarded.hpp"
+#include "base/guarded.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <string>
 
+#include "base/guarded.hpp"
 #include "grid/edits/change_bytes.hpp"
 #include "grid/edits/transaction.hpp"
-#include "grid/guarded.hpp"
 
 namespace terrain {
 namespace detail {

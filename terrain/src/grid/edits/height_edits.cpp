@@ -3,11 +3,11 @@
 #include <optional>
 #include <type_traits>
 
+#include "base/guarded.hpp"
 #include "grid/edits/quantiser.hpp"
 #include "grid/edits/revision.hpp"
 #include "grid/edits/step_rounding.hpp"
 #include "grid/edits/transaction.hpp"
-#include "grid/guarded.hpp"
 #include "terrain/edits.hpp"
 
 namespace terrain {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "grid/guarded.hpp"
+#include "base/guarded.hpp"
 #include "grid/tile_source.hpp"
 
 namespace terrain::detail {

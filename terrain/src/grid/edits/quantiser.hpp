@@ -9,8 +9,8 @@
 #include <cmath>
 #include <string>
 
+#include "base/guarded.hpp"
 #include "grid/edits/ledger.hpp"
-#include "grid/guarded.hpp"
 
 namespace terrain::detail {
 

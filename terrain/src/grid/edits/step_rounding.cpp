@@ -1,6 +1,6 @@
 #include "grid/edits/step_rounding.hpp"
 
-#include "grid/dispatch.hpp"
+#include "base/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "grid/edits/step_rounding.cpp"

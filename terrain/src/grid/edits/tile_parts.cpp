@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "grid/guarded.hpp"
+#include "base/guarded.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "grid/guarded.hpp"
+#include "base/guarded.hpp"
 
 namespace terrain::detail {
 namespace {

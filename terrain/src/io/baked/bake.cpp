@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "grid/option_names.hpp"
+#include "base/option_names.hpp"
 #include "io/baked/file_writer.hpp"
 #include "io/byte_source.hpp"
 #include "io/mask_reader.hpp"

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "grid/buffer.hpp"
+#include "base/buffer.hpp"
 #include "io/byte_source.hpp"
 #include "terrain/georeference.hpp"
 

@@ -1,6 +1,6 @@
 // A terrain in memory, whole or in tiles, into a .terrain file.
+#include "base/option_names.hpp"
 #include "grid/edits/ledger.hpp"
-#include "grid/option_names.hpp"
 #include "io/baked/file_writer.hpp"
 #include "io/refusal.hpp"
 #include "terrain/terrain_file.hpp"

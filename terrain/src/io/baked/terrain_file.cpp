@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/option_names.hpp"
 #include "grid/edits/ledger.hpp"
-#include "grid/option_names.hpp"
 #include "grid/tile_source.hpp"
 #include "io/baked/file_checks.hpp"
 #include "io/baked/georeference_bytes.hpp"

@@ -1,7 +1,7 @@
 // One tile of a .terrain file, to and from the storage of a terrain.
 #pragma once
 
-#include "grid/buffer.hpp"
+#include "base/buffer.hpp"
 #include "grid/tile.hpp"
 #include "io/baked/format.hpp"
 #include "io/baked/packing.hpp"

@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "grid/buffer.hpp"
+#include "base/buffer.hpp"
 #include "io/byte_source.hpp"
 
 struct ZSTD_CCtx_s;

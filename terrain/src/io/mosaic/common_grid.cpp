@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/option_names.hpp"
 #include "gis/systems.hpp"
-#include "grid/option_names.hpp"
 #include "grid/sample_coding.hpp"
 #include "io/georeferencing.hpp"
 #include "io/mosaic/resampler.hpp"

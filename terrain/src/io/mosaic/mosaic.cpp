@@ -8,8 +8,8 @@
 #include <set>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "gis/systems.hpp"
-#include "grid/option_names.hpp"
 #include "grid/rectangles.hpp"
 #include "io/georeferencing.hpp"
 #include "io/map_plan.hpp"

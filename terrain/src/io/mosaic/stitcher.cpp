@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grid/option_names.hpp"
+#include "base/option_names.hpp"
 #include "grid/placement.hpp"
 #include "io/refusal.hpp"
 

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "grid/option_names.hpp"
+#include "base/option_names.hpp"
 #include "io/readers/byte_order.hpp"
 #include "io/readers/packed_rows.hpp"
 #include "terrain/coordinates.hpp"

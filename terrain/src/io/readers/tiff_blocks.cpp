@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "grid/option_names.hpp"
+#include "base/option_names.hpp"
 
 namespace terrain::detail {
 namespace {

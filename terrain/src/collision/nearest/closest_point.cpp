@@ -1,0 +1,232 @@
+#include "collision/nearest/closest_point.hpp"
+
+#include "base/dispatch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "collision/nearest/closest_point.cpp"
+#include <hwy/foreach_target.h>
+
+#include "collision/features/feature_search-inl.hpp"
+#include "collision/features/segment-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace terrain::detail::HWY_NAMESPACE {
+namespace shapes {
+namespace {
+
+/// The key is the distance from the shape's centre or axis. Boxes have its square as theirs.
+class NearestQuery {
+ public:
+  HWY_INLINE NearestQuery(const Grid& grid, const Shape& shape, Candidate& best)
+      : origin(in_cells(grid, shape.centre)),
+        grid_(grid),
+        reach_(shape.radius),
+        rounding_(static_cast<float>(arithmetic_skin(grid, 0) / 4)),
+        best_(best) {}
+
+  HWY_INLINE double limit() const {
+    const double distance = std::min(best_.key, reach_);
+    return distance * distance;
+  }
+
+  static HWY_INLINE Floats keys(const Boxes& boxes) {
+    const Vectors offset = boxes.offset_to({zero(), zero(), zero()});
+    return dot(offset, offset);
+  }
+
+  const Origin origin;
+
+ protected:
+  HWY_INLINE Floats key_at(Floats distance, Floats rank) const {
+    return distance * (all(1.0F) + rank * all(float_rounding)) + rank * all(rounding_);
+  }
+
+  const Grid& grid_;
+  double reach_;
+  float rounding_;
+  Candidate& best_;
+};
+
+/// The measure of a feature is its squared distance.
+class PointQuery : public NearestQuery {
+ public:
+  HWY_INLINE PointQuery(const Grid& grid, const Shape& shape, Candidate& best)
+      : NearestQuery(grid, shape, best) {}
+
+  HWY_INLINE void search(const Window& window, Outline outline) {
+    const Frame frame(origin, window);
+    if (outline == Outline::in_reach && best_.found() && is_out_of_reach(window, frame)) {
+      return;
+    }
+    const FeatureSearch found(grid_, window, outline, frame, *this);
+    if (found.key() < infinity && found.key() <= best_.key) {
+      found.offer(grid_, window, frame, {}, found.key(), std::sqrt(found.measure()), best_);
+    }
+  }
+
+  static HWY_INLINE Vectors travel() { return {zero(), zero(), zero()}; }
+
+  /// The closest point on a plane, a line or a point.
+  template <class Kind>
+  static HWY_INLINE Meeting meet(const Kind& feature, const Vectors& centre,
+                                 const Vectors& /*travel*/) {
+    const Vectors across = feature.across(centre);
+    return {feature.dot(across, across), centre, across.z * feature.per_normal_squared};
+  }
+
+  HWY_INLINE Floats key(Floats distance_squared, Floats rank) const {
+    return key_at(hn::Sqrt(distance_squared), rank);
+  }
+
+ private:
+  /// No ground in a leaf is nearer than its nearest sample is along any one direction. From afar,
+  /// and towards the leaf's middle, that is a much closer bound than the leaf's box.
+  HWY_INLINE bool is_out_of_reach(const Window& window, const Frame& frame) const {
+    constexpr int middle_square = 10;
+    const CellShape& cell = grid_.cell_shape;
+    const Point<float> towards = {(2 - frame.x) * cell.spacing_x, (2 - frame.y) * cell.spacing_y,
+                                  window.heights[0][middle_square] - frame.z};
+    const Floats step_x = all(cell.spacing_x * towards.x);
+    const Floats step_y = all(cell.spacing_y * towards.y);
+    Floats least = all(infinity);
+    for (int first = 0; first < squares; first += lanes) {
+      const Corners at = corners_of(window, first);
+      const Floats near = (column_of_square(first) - all(frame.x)) * step_x +
+                          (row_of_square(first) - all(frame.y)) * step_y;
+      const auto include = [&](Floats across, Floats heights) HWY_ATTR {
+        least = lesser(across + frame.above(heights) * all(towards.z), least);
+      };
+      include(near, at.near_left);
+      include(near + step_x, at.near_right);
+      include(near + step_y, at.far_left);
+      include(near + (step_x + step_y), at.far_right);
+    }
+    const double nearest = hn::GetLane(hn::MinOfLanes(floats, least));
+    return nearest > 0 && nearest * nearest > best_.key * best_.key * dot(towards, towards) *
+                                                  (1 + 4 * arithmetic_rounding);
+  }
+};
+
+class SegmentQuery : public NearestQuery {
+ public:
+  HWY_INLINE SegmentQuery(const Grid& grid, const Shape& shape, Candidate& best)
+      : NearestQuery(grid, shape, best), segment_(shape) {}
+
+  HWY_INLINE Floats keys(const Boxes& boxes) const {
+    return NearestQuery::keys(segment_.widen(boxes));
+  }
+
+  HWY_INLINE void search(const Window& window, Outline /*outline*/) {
+    for_each_half(window, [&](Halves halves) HWY_ATTR { test(window, halves); });
+  }
+
+ private:
+  HWY_INLINE void test(const Window& window, Halves halves) {
+    const Triangles triangles =
+        triangles_of(grid_.cell_shape, window, halves, Frame(origin, window));
+    const Touches touches =
+        segment_.nearest(triangles, Planes(triangles),
+                         Vectors{zero(), zero(), zero()} - triangles.corner, all(rounding_));
+    const Floats distance = hn::Sqrt(dot(touches.offset, touches.offset));
+    const Floats key = key_at(distance, touches.rank);
+    const Floats least = hn::MinOfLanes(floats, pick(triangles.present, key, all(infinity)));
+    offer(grid_, window, halves, both(triangles.present, key == least), key, distance, 0, touches,
+          best_);
+  }
+
+  Segment segment_;
+};
+
+}  // namespace
+}  // namespace shapes
+
+bool find_nearest_to_point(const Grid& grid, const Shape& shape, Candidate& best) {
+  return shapes::search<shapes::PointQuery>(grid, cells_around(grid, shape), shape, best);
+}
+
+bool find_nearest_to_segment(const Grid& grid, const Shape& shape, Candidate& best) {
+  return shapes::search<shapes::SegmentQuery>(grid, cells_under(grid, shape, {}), shape, best);
+}
+
+}  // namespace terrain::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace terrain::detail {
+namespace {
+
+TERRAIN_KERNELS(point_searches, find_nearest_to_point);
+TERRAIN_KERNELS(segment_searches, find_nearest_to_segment);
+
+/// Farther than any point that we answer for can be from any ground.
+constexpr double unlimited_reach = 8 * greatest_length;
+
+/// A radius is rounded up to the most that 2×2 or 4×4 cells are sure to hold. That costs nothing,
+/// and lets the processor start on the search before it has the height that the radius comes from.
+bool search_around(const Grid& grid, const Point<double>& point, double radius, Candidate& best) {
+  const auto search = TERRAIN_DISPATCH(point_searches);
+  const double cell = std::min(grid.x.spacing, grid.y.spacing);
+  for (const double cells : {0.499, 1.499}) {
+    if (radius <= cells * cell) {
+      return search(grid, {point, {}, cells * cell}, best);
+    }
+  }
+  return search(grid, {point, {}, radius}, best);
+}
+
+bool is_near_map(const Grid& grid, const Point<double>& point) {
+  const auto is_near = [](const Axis& axis, double coordinate) {
+    return coordinate >= axis.origin - greatest_length &&
+           coordinate <= axis.to_world(axis.length) + greatest_length;
+  };
+  return grid.has_cell(0, 0) && is_near(grid.x, point.x) && is_near(grid.y, point.y);
+}
+
+}  // namespace
+
+Answer<Candidate> nearest_within(const Grid& grid, const Shape& shape) {
+  Candidate best;
+  if (!TERRAIN_DISPATCH(shape.is_sphere() ? point_searches : segment_searches)(grid, shape, best)) {
+    return Status::not_loaded;
+  }
+  return best.found() && best.measure <= shape.radius ? Answer<Candidate>(best) : Status::too_far;
+}
+
+Answer<Contact> closest_ground(const Grid& grid, const Point<double>& point, double reach,
+                               double depth, Precision precision) {
+  if (grid.layout.units != Units::uniform) {
+    return Status::invalid;
+  }
+  const Answer<float> height = height_under(grid, point.x, point.y, precision);
+  if (height.status() == Status::not_loaded) {
+    const bool is_out_of_reach =
+        reach < unlimited_reach && is_above_bounds(grid, point, precision) &&
+        nearest_within(grid, {point, {}, reach + 4 * skin_at(grid, point.z, reach)}).status() ==
+            Status::too_far;
+    return is_out_of_reach && point.z <= 2 * greatest_length ? Status::too_far : Status::not_loaded;
+  }
+  if (!(std::abs(point.z) <= 2 * greatest_length) || (!height && !is_near_map(grid, point))) {
+    return Status::outside;
+  }
+
+  // The ground straight above or below is there to be had, so the closest is no farther.
+  const double gap = height ? point.z - *height : unlimited_reach;
+  const double wanted = gap < 0 ? depth : reach;
+  const double radius = std::min(std::abs(gap), wanted);
+  const double rounding =
+      precision == Precision::single && height ? position_rounding(point, {1, 1, 0}, precision) : 0;
+  const auto slack_at = [&](double distance) {
+    return 4 * skin_at(grid, point.z, distance) + rounding;
+  };
+  Candidate best;
+  if (!search_around(grid, point, radius + slack_at(radius), best)) {
+    return Status::not_loaded;
+  }
+  if (!best.found() || best.measure > wanted) {
+    return wanted < unlimited_reach ? Status::too_far : Status::hole;
+  }
+  return contact_of(grid, best, gap < 0 ? -1.0F : 1.0F, static_cast<float>(slack_at(0)));
+}
+
+}  // namespace terrain::detail
+#endif

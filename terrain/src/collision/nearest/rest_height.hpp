@@ -1,0 +1,13 @@
+// Where a sphere comes to rest when it is lowered onto the ground, with z up.
+#pragma once
+
+#include "collision/search/contact.hpp"
+
+namespace terrain::detail {
+
+/// The sphere's contact, whose measure is the height of the sphere's lowest point. The z of its
+/// centre only sets the level that float arithmetic works from: one near the ground gives finer
+/// results on high terrain, and 0 gives the bits of `rest_at`.
+Answer<Contact> rest_on_ground(const Grid& grid, const Shape& sphere, Precision precision);
+
+}  // namespace terrain::detail

@@ -1,0 +1,104 @@
+#include "collision/search/contact.hpp"
+
+#include "base/dispatch.hpp"
+#include "collision/search/tolerance.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "collision/search/contact.cpp"
+#include <hwy/foreach_target.h>
+
+#include "grid/sample_lanes-inl.hpp"
+#include "surface/located_surface-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace terrain::detail::HWY_NAMESPACE {
+namespace {
+
+// On plain floats, compilers would branch at each of these choices, and mispredict.
+constexpr hn::CappedTag<float, 1> one_float;
+
+HWY_INLINE auto lane(float value) { return hn::Set(one_float, value); }
+
+HWY_INLINE Location within_its_triangle(const Grid& grid, const Location& at) {
+  const auto half = lane(static_cast<float>(at.half));
+  const auto x = lesser(greater(lane(at.x), lane(0)), lane(1));
+  const auto diagonal =
+      hn::Abs(x - lane(static_cast<float>(grid.diagonals.anti_bit(at.column, at.row))));
+  const auto y = lesser(greater(lane(at.y), half * diagonal), greater(half, diagonal));
+  return {at.column, at.row, hn::GetLane(x), hn::GetLane(y), at.half};
+}
+
+HWY_INLINE Point<float> normal_of(const Candidate& candidate, float side, float least_offset,
+                                  const Point<float>& of_face) {
+  const float distance = length(candidate.offset);
+  const auto has_direction = hn::And(hn::And(lane(static_cast<float>(candidate.on_face)) == lane(0),
+                                             lane(distance) > lane(least_offset)),
+                                     lane(candidate.offset.z * side) > lane(0));
+  const auto choose = [&](float offset, float otherwise) HWY_ATTR {
+    // Adding 0 drops −0.
+    return hn::GetLane(
+        hn::IfThenElse(has_direction, lane(offset * side / distance + 0.0F), lane(otherwise)));
+  };
+  return {choose(candidate.offset.x, of_face.x), choose(candidate.offset.y, of_face.y),
+          choose(candidate.offset.z, of_face.z)};
+}
+
+HWY_INLINE Answer<Contact> assemble(const Grid& grid, const Location& at,
+                                    const Point<double>& point, const Point<float>& normal,
+                                    double measure) {
+  return Contact{point, normal,  grid.material(at.column, at.row),
+                 false, measure, grid.triangle_id(at.column, at.row, at.half)};
+}
+
+}  // namespace
+
+Answer<Contact> at_location(const Grid& grid, const Location& at, double x, double y,
+                            double measure) {
+  const SurfacePoint surface = located_surface(grid, at);
+  return assemble(grid, at, {x, y, surface.height}, surface.normal, measure);
+}
+
+Answer<Contact> of_candidate(const Grid& grid, const Candidate& candidate, float side,
+                             float least_offset) {
+  const Location at = within_its_triangle(grid, candidate.at);
+  const SurfacePoint surface = located_surface(grid, at);
+  return assemble(grid, at,
+                  {grid.x.to_world(at.column + double{at.x}),
+                   grid.y.to_world(at.row + double{at.y}), surface.height},
+                  normal_of(candidate, side, least_offset, surface.normal),
+                  side * candidate.measure + 0.0);
+}
+
+}  // namespace terrain::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace terrain::detail {
+
+TERRAIN_KERNELS(location_contacts, at_location);
+TERRAIN_KERNELS(candidate_contacts, of_candidate);
+
+bool is_above_bounds(const Grid& grid, const Point<double>& point, Precision precision) {
+  const Answer<Location> at = locate_cell(grid, point.x, point.y, precision);
+  if (!at) {
+    return true;
+  }
+  BoundsNode spare;
+  const BoundsNode& node =
+      grid.node(0, at->column >> node_shift(0), at->row >> node_shift(0), spare);
+  const float highest = node.highest[at->row / leaf_cells % 4 * 4 + at->column / leaf_cells % 4];
+  return point.z - highest > 2 * skin_at(grid, point.z, 0);
+}
+
+Answer<Contact> contact_at(const Grid& grid, const Location& at, double x, double y,
+                           double measure) {
+  return TERRAIN_DISPATCH(location_contacts)(grid, at, x, y, measure);
+}
+
+Answer<Contact> contact_of(const Grid& grid, const Candidate& candidate, float side,
+                           float least_offset) {
+  return TERRAIN_DISPATCH(candidate_contacts)(grid, candidate, side, least_offset);
+}
+
+}  // namespace terrain::detail
+#endif

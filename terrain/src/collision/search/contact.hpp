@@ -1,0 +1,104 @@
+// Where a shape meets the ground: first as a search records it, then as a point in the world.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include "collision/search/window.hpp"
+#include "grid/grid.hpp"
+#include "surface/point_query.hpp"
+
+namespace terrain::detail {
+
+/// The best triangle that a search has met so far.
+struct Candidate {
+  bool found() const { return key != std::numeric_limits<double>::infinity(); }
+
+  /// Ties go to the lowest triangle id.
+  bool loses_to(double other_key, TriangleId other) const {
+    return other_key < key || (other_key == key && other < triangle);
+  }
+
+  double key = std::numeric_limits<double>::infinity();  ///< What the search minimises.
+  TriangleId triangle = 0;
+  Location at;  ///< Rounding may have left it just outside its triangle.
+  bool on_face = false;
+  Point<float> offset;  ///< From the point to the shape's centre or axis.
+  double measure = 0;   ///< The distance, height or time, without the key's preference for faces.
+};
+
+/// A point on the ground, with z up.
+struct Contact {
+  Point<double> point;
+  Point<float> normal;
+  MaterialId material = 0;
+  bool started_inside = false;
+  double measure = 0;  ///< A distance, a height or a fraction, as the query says.
+  TriangleId triangle = 0;
+};
+
+// These two never miss. They return an `Answer` so that a query can pass it on without a copy,
+// which would stall on the fresh stores.
+
+/// The contact at a location, with its triangle's normal and the height that `height_at` gives.
+Answer<Contact> contact_at(const Grid& grid, const Location& at, double x, double y,
+                           double measure);
+
+/// The measure is the candidate's times `side`. Off the face, the normal is the direction of the
+/// offset times `side`, provided that the offset is long enough to have one and that it points up.
+Answer<Contact> contact_of(const Grid& grid, const Candidate& candidate, float side = 1,
+                           float least_offset = 0);
+
+/// A sphere around `centre`, drawn out along `axis` into a capsule. With z up.
+struct Shape {
+  bool is_sphere() const { return magnitude(axis) == 0; }
+
+  Point<double> centre;
+  Point<double> axis;
+  double radius = 0;
+};
+
+/// The shape that touches the ground as the capsule from `a` to `b` does.
+inline Shape capsule_between(const Point<double>& a, const Point<double>& b, double radius) {
+  if (a.x == b.x && a.y == b.y && is_finite(a.z - b.z)) {
+    return {{a.x, a.y, std::min(a.z, b.z)}, {}, radius};
+  }
+  return {{a.x, a.y, a.z}, b - a, radius};
+}
+
+/// Whether shape queries apply to this map, and to a shape of this size.
+inline bool is_valid(const Grid& grid, const Shape& shape) {
+  return grid.layout.units == Units::uniform && is_finite(shape.centre) && shape.radius >= 0 &&
+         shape.radius + magnitude(shape.axis) <= greatest_length;
+}
+
+/// Whether a point is known, by the bounds alone, to be above any ground that is under it. That
+/// needs no tile.
+bool is_above_bounds(const Grid& grid, const Point<double>& point, Precision precision);
+
+/// A world point with its x and y in cells.
+inline Point<double> in_cells(const Grid& grid, const Point<double>& point) {
+  return {grid.x.to_cells(point.x), grid.y.to_cells(point.y), point.z};
+}
+
+/// The cells under a sphere.
+inline GridRect cells_around(const Grid& grid, const Shape& sphere) {
+  const Point<double> middle = in_cells(grid, sphere.centre);
+  const double reach_x = sphere.radius * grid.x.per_unit;
+  const double reach_y = sphere.radius * grid.y.per_unit;
+  return cells_touching(grid, middle.x - reach_x, middle.y - reach_y, middle.x + reach_x,
+                        middle.y + reach_y);
+}
+
+/// The cells under a shape as it moves by `travel`.
+inline GridRect cells_under(const Grid& grid, const Shape& shape, const Point<double>& travel) {
+  const double x = shape.centre.x + (shape.axis.x + travel.x) / 2;
+  const double y = shape.centre.y + (shape.axis.y + travel.y) / 2;
+  const double reach_x = shape.radius + (std::abs(shape.axis.x) + std::abs(travel.x)) / 2;
+  const double reach_y = shape.radius + (std::abs(shape.axis.y) + std::abs(travel.y)) / 2;
+  return cells_touching(grid, grid.x.to_cells(x - reach_x), grid.y.to_cells(y - reach_y),
+                        grid.x.to_cells(x + reach_x), grid.y.to_cells(y + reach_y));
+}
+
+}  // namespace terrain::detail

@@ -1,0 +1,245 @@
+// Branch and bound over the bounds tree: finds the triangle with the least key, where a query
+// defines the key as a distance, a time or a depth. Compiled once per SIMD target.
+//
+// A query has:
+//   origin            the point that its lanes are relative to;
+//   limit()           the key beyond which it has no more interest;
+//   keys(boxes)       a lower bound on the key in each box, or infinity;
+//   search(window, outline)  which offers the best of a window to its candidate.
+#if defined(TERRAIN_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRAIN_SEARCH_INL
+#undef TERRAIN_SEARCH_INL
+#else
+#define TERRAIN_SEARCH_INL
+#endif
+
+#include <bit>
+
+#include "collision/search/contact.hpp"
+#include "collision/search/prefetch.hpp"
+#include "collision/search/tolerance.hpp"
+#include "collision/search/window-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace terrain::detail::HWY_NAMESPACE::shapes {
+
+/// A box in each lane, relative to a query's origin.
+struct Boxes {
+  /// From the nearest point of each box to a point.
+  HWY_INLINE Vectors offset_to(const Vectors& point) const {
+    return {point.x - clamp(point.x, min.x, max.x), point.y - clamp(point.y, min.y, max.y),
+            point.z - clamp(point.z, min.z, max.z)};
+  }
+
+  /// The boxes that a segment's start is in when some point of the segment is in these.
+  HWY_INLINE Boxes widened_for(const Vectors& axis) const {
+    return {
+        min - Vectors{greater(axis.x, zero()), greater(axis.y, zero()), greater(axis.z, zero())},
+        max - Vectors{lesser(axis.x, zero()), lesser(axis.y, zero()), lesser(axis.z, zero())}};
+  }
+
+  Vectors min;
+  Vectors max;
+};
+
+/// Whether a window's outermost edges can hold the answer. They cannot if it was cut to fit the
+/// query, unless the map's border did the cutting.
+enum class Outline : bool { out_of_reach, in_reach };
+
+/// Sixteen squares, to be taken in the order of their keys.
+class SquareQueue {
+ public:
+  /// Keys become integers of the same order, with the square's number in the lowest bits.
+  HWY_INLINE void set(int first, Flags wanted, Floats keys) {
+    const Ints bits = hn::BitCast(ints, keys);
+    const Ints ordered = hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), hn::Set(ints, gone)));
+    const Ints entry = hn::Or(hn::AndNot(hn::Set(ints, 15), ordered), hn::Iota(ints, first));
+    entries_[first / lanes] = hn::IfThenElse(
+        hn::RebindMask(ints, both(wanted, keys < all(infinity))), entry, hn::Set(ints, gone));
+  }
+
+  /// The entry with the least key. Once there are none left, its key is NaN.
+  HWY_INLINE std::int32_t front() const {
+    Ints least = entries_[0];
+    for (const Ints& entries : entries_) {
+      least = hn::Min(least, entries);
+    }
+    return hn::GetLane(hn::MinOfLanes(ints, least));
+  }
+
+  /// A guess at the squares whose keys are below this one, good enough to prefetch by.
+  HWY_INLINE std::uint32_t up_to(float key) const {
+    std::uint32_t set = 0;
+    for (int first = 0; first < squares; first += lanes) {
+      set |=
+          bits_of(ints, entries_[first / lanes] < hn::Set(ints, std::bit_cast<std::int32_t>(key)))
+          << first;
+    }
+    return set;
+  }
+
+  static HWY_INLINE int square_of(std::int32_t entry) { return entry & 15; }
+  static HWY_INLINE float key_of(std::int32_t entry) {
+    entry &= ~15;
+    return std::bit_cast<float>(entry < 0 ? entry ^ gone : entry);
+  }
+
+  HWY_INLINE void remove(int square) {
+    for (int first = 0; first < squares; first += lanes) {
+      entries_[first / lanes] = hn::IfThenElse(hn::Iota(ints, first) == hn::Set(ints, square),
+                                               hn::Set(ints, gone), entries_[first / lanes]);
+    }
+  }
+
+ private:
+  static constexpr std::int32_t gone = 0x7FFFFFFF;
+
+  Ints entries_[squares / lanes];
+};
+
+/// Boxes are rounded outwards, and keys downwards, so that no answer is lost to rounding.
+template <class Query>
+HWY_INLINE SquareQueue rank_squares(const Grid& grid, const Query& query, const BoundsNode& node,
+                                    std::int32_t column, std::int32_t row, int shift) {
+  const Frame frame(query.origin, column, row);
+  const auto width = static_cast<float>(1 << shift);
+  const float margin =
+      float{arithmetic_rounding} * (std::abs(frame.x) + std::abs(frame.y) + 4 * width);
+  const Floats widened = all(width + 2 * margin);
+  SquareQueue queue;
+  HWY_UNROLL(2)
+  for (int first = 0; first < squares; first += lanes) {
+    const Floats x = all(-frame.x - margin) + column_of_square(first) * all(width);
+    const Floats y = all(-frame.y - margin) + row_of_square(first) * all(width);
+    const Floats lowest = lowest_of(node, first);
+    const Floats highest = highest_of(node, first);
+    const Boxes boxes = {{x * all(grid.cell_shape.spacing_x), y * all(grid.cell_shape.spacing_y),
+                          frame.above(lowest)},
+                         {(x + widened) * all(grid.cell_shape.spacing_x),
+                          (y + widened) * all(grid.cell_shape.spacing_y), frame.above(highest)}};
+    queue.set(first, lowest <= highest, query.keys(boxes));
+  }
+  return queue;
+}
+
+template <class Query>
+class TreeSearch {
+ public:
+  HWY_INLINE TreeSearch(const Grid& grid, Query& query) : grid_(grid), query_(query) {}
+
+  HWY_INLINE bool run(const GridRect& cells, const Candidate& best) {
+    const bool is_small = cells.columns <= 2 * leaf_cells && cells.rows <= 2 * leaf_cells;
+    if (is_small && search_windows(cells)) {
+      return true;
+    }
+    const int level = common_level(cells);
+    descend(level, cells.column >> node_shift(level), cells.row >> node_shift(level));
+    // Beside a missing tile, a small search can only be told that it meets nothing: a contact from
+    // other windows might differ in its last bits from the one that it has once the tile is there.
+    return !(missing_key_ <= query_.limit() && missing_key_ < infinity) &&
+           !(is_small && best.found());
+  }
+
+ private:
+  /// Up to four windows are quicker to search than to choose among.
+  HWY_INLINE bool search_windows(const GridRect& cells) {
+    for (int down = 0; down < cells.rows; down += leaf_cells) {
+      for (int across = 0; across < cells.columns; across += leaf_cells) {
+        Window window;
+        if (!load_anywhere(grid_,
+                           {cells.column + across, cells.row + down,
+                            std::min(leaf_cells, cells.columns - across),
+                            std::min(leaf_cells, cells.rows - down)},
+                           window)) {
+          return false;
+        }
+        search_window(window);
+      }
+    }
+    return true;
+  }
+
+  HWY_NOINLINE void search_window(const Window& window) {
+    query_.search(window, Outline::in_reach);
+  }
+
+  HWY_INLINE bool is_promising(float key) const {
+    return key <= query_.limit() && key < missing_key_;
+  }
+
+  HWY_NOINLINE void descend(int level, std::int32_t column, std::int32_t row) {
+    const int shift = child_shift(level);
+    SquareQueue queue = rank_squares(grid_, query_, grid_.node(level, column, row, spare_),
+                                     column << node_shift(level), row << node_shift(level), shift);
+    if (grid_.outgrows_caches && level <= 1) {
+      for (std::uint32_t rest = queue.up_to(static_cast<float>(query_.limit())); rest != 0;
+           rest &= rest - 1) {
+        const int square = std::countr_zero(rest);
+        prefetch_child(grid_, level, (4 * column + square % 4) << shift,
+                       (4 * row + square / 4) << shift);
+      }
+    }
+    for (std::int32_t next = queue.front(); is_promising(SquareQueue::key_of(next));
+         next = queue.front()) {
+      const int square = SquareQueue::square_of(next);
+      queue.remove(square);
+      const std::int32_t child_column = 4 * column + square % 4;
+      const std::int32_t child_row = 4 * row + square / 4;
+      if (!grid_.has_cell(child_column << shift, child_row << shift)) {
+        continue;
+      }
+      if (level > 0) {
+        descend(level - 1, child_column, child_row);
+      } else {
+        search_leaf(child_column, child_row, SquareQueue::key_of(next));
+      }
+    }
+  }
+
+  HWY_INLINE void search_leaf(std::int32_t column, std::int32_t row, float key) {
+    Window window;
+    if (!load_leaf(grid_, column * leaf_cells, row * leaf_cells, window)) {
+      missing_key_ = key;
+      return;
+    }
+    search_window(window);
+  }
+
+  BoundsNode spare_;
+  const Grid& grid_;
+  Query& query_;
+  float missing_key_ = infinity;  ///< The least key of a leaf in a missing tile.
+};
+
+/// Apart from `search`, so that a query of one window prepares nothing that only the tree needs.
+template <class Query, class Question>
+HWY_NOINLINE bool search_tree(const Grid& grid, GridRect cells, const Question& question,
+                              Candidate& best) {
+  Query query(grid, question, best);
+  return TreeSearch(grid, query).run(cells, best);
+}
+
+/// Searches these cells, and perhaps others. False if a missing tile might hold the answer.
+template <class Query, class Question>
+HWY_INLINE bool search(const Grid& grid, const GridRect& cells, const Question& question,
+                       Candidate& best) {
+  if (cells.columns > leaf_cells || cells.rows > leaf_cells) {
+    return search_tree<Query>(grid, cells, question, best);
+  }
+  if (cells.columns <= 0) {
+    return true;
+  }
+  Window window;
+  if (HWY_UNLIKELY(!load(grid, cells, window))) {
+    return search_tree<Query>(grid, cells, question, best);
+  }
+  const bool at_border = cells.column == 0 || cells.column + cells.columns == grid.x.cells ||
+                         cells.row == 0 || cells.row + cells.rows == grid.y.cells;
+  Query(grid, question, best).search(window, at_border ? Outline::in_reach : Outline::out_of_reach);
+  return true;
+}
+
+}  // namespace terrain::detail::HWY_NAMESPACE::shapes
+HWY_AFTER_NAMESPACE();
+
+#endif
