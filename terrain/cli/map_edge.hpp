@@ -2,6 +2,7 @@
 #pragma once
 
 #include "map.hpp"
+#include "terrain/georeference.hpp"
 
 namespace terrain::cli {
 
@@ -20,7 +21,9 @@ class MapEdge {
     return {x_.low - x_.reach, y_.low - y_.reach, x_.high + x_.reach, y_.high + y_.reach};
   }
   /// The first of `onto_x`'s two moves alone.
-  double turned(double x) const { return wraps_ ? nearest_turn(x) : x; }
+  double turned(double x) const {
+    return x >= x_.low && x <= x_.high ? x : wrap_longitude(layout_, x);
+  }
 
  private:
   struct Axis {
@@ -34,11 +37,9 @@ class MapEdge {
     }
   };
 
-  double nearest_turn(double longitude) const;
-
+  Layout layout_;
   Axis x_{};
   Axis y_{};
-  bool wraps_;
 };
 
 }  // namespace terrain::cli

@@ -10,8 +10,11 @@
 namespace terrain::cli {
 namespace {
 
-/// The two feet differ by 2 in a million, which no header is careful enough to mean.
-bool is_same_unit(double metres, double other) { return std::abs(metres / other - 1) < 1e-5; }
+bool is_same_unit(double metres, double other) {
+  // Relative. The two feet differ by a fifth of this, which no header is careful enough to mean.
+  constexpr double same_unit = 1e-5;
+  return std::abs(metres / other - 1) < same_unit;
+}
 
 /// In metres, if the map states any unit.
 std::optional<double> height_unit_of(const Layout& layout) {

@@ -122,7 +122,8 @@ void Profiler::report_steps(const Waypoint& end, const Answer<Triangle>& triangl
   const double step = step_.value_or(0);
   // A step that rounding puts just short of a piece's end belongs to what follows, or the line's
   // end would be reported twice.
-  const double rounding = 1e-9 * step;
+  constexpr double rounding_in_steps = 1e-9;
+  const double rounding = rounding_in_steps * step;
   double distance = here_.distance;
   for_each_span(map_.layout(), unit_, here_.point, end,
                 [&](const Waypoint& start, const Waypoint& stop, double length) {

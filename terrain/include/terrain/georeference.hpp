@@ -85,6 +85,10 @@ struct Georeference {
 /// map's one unit if it has one, and otherwise in metres. NaN wherever slopes are refused.
 double step_length(const Layout& layout, double x, double y, double dx, double dy) noexcept;
 
+/// On a map in degrees, the same meridian within half a turn of the map's middle, as queries read
+/// it. On any other map, and beyond a million degrees, which is taken for a mistake, it is `x`.
+double wrap_longitude(const Layout& layout, double x) noexcept;
+
 // A map's answers are right or refused. Where a query says `invalid` because of the map's units,
 // these give the cause and the way out.
 

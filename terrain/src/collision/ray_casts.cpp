@@ -30,7 +30,8 @@ struct End {
 bool is_free(const Grid& grid, const Point<double>& point, Precision precision) {
   // A point high in the air is known by the coarse bounds, which are likely to be in the cache.
   const Point<double> place = in_cells(grid, point);
-  if (grid.root_level > 0 && is_below(place.x, grid.x.length) && is_below(place.y, grid.y.length)) {
+  if (grid.root_level() > 0 && is_below(place.x, grid.x.length) &&
+      is_below(place.y, grid.y.length)) {
     const std::int32_t column = static_cast<std::int32_t>(place.x) >> child_shift(1);
     const std::int32_t row = static_cast<std::int32_t>(place.y) >> child_shift(1);
     const double highest =
@@ -118,7 +119,7 @@ Ray ray_from(const Grid& grid, const Point<double>& from, const Point<double>& t
 HWY_INLINE void prefetch_start(const Grid& grid, const Point<double>& from,
                                const Point<double>& travel) {
   const Point<double> across = {travel.x * grid.x.per_unit, travel.y * grid.y.per_unit, 0};
-  if (grid.outgrows_caches && is_short(across)) {
+  if (grid.outgrows_caches() && is_short(across)) {
     prefetch_bounds_along(grid, in_cells(grid, from), across);
   }
 }

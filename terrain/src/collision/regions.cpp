@@ -181,9 +181,9 @@ Answer<std::size_t> triangles_in_box(const Terrain& terrain, const Vec3d& min, c
         return Status::not_loaded;
       }
       for (int half = 0; half < 2; ++half) {
-        const int corner = cell.right_angle(half);
+        const auto [corner, along_x, along_y] = detail::corners_of(half, cell.anti);
         const auto [lowest, highest] =
-            std::minmax({cell.heights[corner], cell.heights[corner ^ 1], cell.heights[corner ^ 2]});
+            std::minmax({cell.heights[corner], cell.heights[along_x], cell.heights[along_y]});
         if (cell.has(half) && lowest <= high.z && highest >= low.z && ++count <= triangles.size()) {
           triangles[count - 1] = detail::triangle_in(grid, cell, column, row, half);
         }

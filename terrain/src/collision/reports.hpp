@@ -59,7 +59,7 @@ BatchResult answer_each(const Grid& grid, const Strided<Output>& outputs, Prepar
   constexpr std::size_t turns_ahead = 4;
   std::size_t misses = 0;
   for (std::size_t index = 0; index < outputs.size(); ++index) {
-    if (grid.outgrows_caches && index + turns_ahead < outputs.size()) {
+    if (grid.outgrows_caches() && index + turns_ahead < outputs.size()) {
       prepare(index + turns_ahead);
     }
     // Built in place, since a copy would stall on the fresh stores.

@@ -21,7 +21,7 @@ constexpr int level_limit = 14;  ///< Enough for 2³⁰ cells a side.
 constexpr int node_shift(int level) { return 4 + 2 * level; }
 constexpr int child_shift(int level) { return 2 + 2 * level; }
 
-/// Child (c,r) is at 4r + c. One with no ground has bounds that nothing meets.
+/// Child (c,r) is at 4r + c. A child with no ground has an empty range, which no query meets.
 struct alignas(64) BoundsNode {
   static constexpr BoundsNode filled(float low, float high) {
     BoundsNode node{};

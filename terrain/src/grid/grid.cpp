@@ -11,7 +11,8 @@ namespace terrain::detail {
 void Grid::code_as(SampleType type) {
   coding = SampleCoding(layout, type);
   constexpr double cached_bytes = 8 << 20;
-  outgrows_caches = x.length * y.length * static_cast<double>(coding.sample_bytes()) > cached_bytes;
+  outgrows_caches_ =
+      x.length * y.length * static_cast<double>(coding.sample_bytes()) > cached_bytes;
 }
 
 void Grid::place(const Layout& placed, SampleType type, int shift) {
@@ -19,26 +20,26 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   layout = placed;
   x = Axis(layout.origin_x, layout.spacing_x, layout.columns);
   y = Axis(layout.origin_y, layout.spacing_y, layout.rows);
-  origins = {x.origin, y.origin};
-  per_units = {x.per_unit, y.per_unit};
+  origins_ = {x.origin, y.origin};
+  per_units_ = {x.per_unit, y.per_unit};
   cell_shape = CellShape(x, y);
   code_as(type);
-  uniform_scale = uniform_slope_scale(layout);
-  stretch_varies = has_varying_stretch(layout);
+  uniform_scale_ = uniform_slope_scale(layout);
+  stretch_varies_ = has_varying_stretch(layout);
   if (layout.units == Units::degrees) {
     latitude_scales_ = slope_scales_by_latitude(layout);
   }
-  borders_need_care =
+  borders_need_care_ =
       layout.units == Units::degrees || x.is_finer_than_floats() || y.is_finer_than_floats();
   diagonals = DiagonalPattern(layout.diagonal);
-  tile_shift = shift;
-  tile_mask = (1 << shift) - 1;
+  tile_shift_ = shift;
+  tile_mask_ = (1 << shift) - 1;
   const GridRect all = squares_over(all_cells(), shift);
-  tile_counts = {all.columns, all.rows};
+  tile_counts_ = {all.columns, all.rows};
   views_.resize(static_cast<std::size_t>(all.columns) * static_cast<std::size_t>(all.rows));
   tiles_.resize(views_.size());
   tile_bytes_.resize(views_.size());
-  root_level = root_level_for(x.cells, y.cells);
+  root_level_ = root_level_for(x.cells, y.cells);
   ledger_.owned = std::make_unique<Ledger>(type, is_tiled(), views_.size());
 }
 
@@ -55,7 +56,7 @@ Grid::Grid(const Layout& placed, SampleType type, int shift, const Allocator& al
     ++first_world_level_;
   }
   world_bounds_ = BoundsTree(x.cells, y.cells, first_world_level_,
-                             std::max(first_world_level_, root_level), allocator);
+                             std::max(first_world_level_, root_level_), allocator);
   link_world_levels();
   gather_tile_bounds(all_cells());
 }
@@ -68,7 +69,7 @@ void Grid::link_world_levels() {
 
 std::unique_ptr<Grid> Grid::clone() const {
   std::unique_ptr<Grid> copy(new Grid(*this));
-  // Whatever points into the storage still points into ours.
+  // The copy's views and levels still point into this grid's storage.
   copy->link_world_levels();
   for_each_in(all_tiles(), [&](std::int32_t column, std::int32_t row) {
     if (tile(slot_of({column, row})) != nullptr) {
@@ -90,7 +91,7 @@ void Grid::widen() {
     }
   });
   code_as(SampleType::f32);
-  makeup_bits |= makeup::floats;
+  traits_ |= trait::floats;
   for (auto& [index, replacement] : wider) {
     exchange(index, std::move(replacement));
   }
@@ -109,7 +110,7 @@ void Grid::attach_voids(std::span<const TileIndex> indices) noexcept {
 
 bool Grid::is_all_void(const GridRect& cells) const {
   bool all_void = true;
-  for_each_in(squares_over(cells, tile_shift), [&](std::int32_t column, std::int32_t row) {
+  for_each_in(squares_over(cells, tile_shift_), [&](std::int32_t column, std::int32_t row) {
     all_void = all_void && views_[slot_of({column, row})].is_void;
   });
   return all_void;
@@ -123,10 +124,10 @@ std::unique_ptr<Tile> Grid::make_void_tile(TileIndex index) const {
 }
 
 GridRect Grid::cells_of(TileIndex index) const {
-  const std::int32_t column = index.column << tile_shift;
-  const std::int32_t row = index.row << tile_shift;
-  return {column, row, std::min(1 << tile_shift, x.cells - column),
-          std::min(1 << tile_shift, y.cells - row)};
+  const std::int32_t column = index.column << tile_shift_;
+  const std::int32_t row = index.row << tile_shift_;
+  return {column, row, std::min(1 << tile_shift_, x.cells - column),
+          std::min(1 << tile_shift_, y.cells - row)};
 }
 
 std::unique_ptr<Tile> Grid::exchange(TileIndex index, std::unique_ptr<Tile> replacement) noexcept {
@@ -140,12 +141,12 @@ std::unique_ptr<Tile> Grid::exchange(TileIndex index, std::unique_ptr<Tile> repl
     }
   };
   if (!expected_ranges_.empty()) {
-    widen_to_tile();  // It may come back with its edits.
+    widen_to_tile();  // The outgoing tile may return with its edits.
   }
   std::swap(tiles_[slot].owned, replacement);
   refresh(index);
   if (!expected_ranges_.empty()) {
-    // A tile that breaks the promise is from another source, and the others may be too.
+    // A tile beyond its expected range is from another source, so no range can be trusted.
     const HeightRange promised = expected_ranges_[slot];
     widen_to_tile();
     if (expected_ranges_[slot].lowest < promised.lowest ||
@@ -178,21 +179,20 @@ void Grid::refresh(TileIndex index) noexcept {
   views_[slot] = {};
   if (const Tile* const changed = tile(slot)) {
     views_[slot] = {changed->samples(), changed->columns(), !changed->holes.unused()};
-    has_holes = has_holes || views_[slot].has_holes;
-    has_materials = has_materials || !changed->materials.unused();
+    has_holes_ = has_holes_ || views_[slot].has_holes;
+    has_materials_ = has_materials_ || !changed->materials.unused();
   }
-  const bool has_extras = has_holes || has_materials || layout.units != Units::uniform ||
+  const bool has_extras = has_holes_ || has_materials_ || layout.units != Units::uniform ||
                           layout.diagonal != Diagonal::main || coding.bias != 0 ||
                           coding.void_code >= 0;
-  makeup_bits = static_cast<std::uint8_t>((coding.is_float() ? makeup::floats : 0) |
-                                          (is_tiled() ? makeup::tiles : 0) |
-                                          (has_extras ? makeup::extras : 0));
+  traits_ =
+      static_cast<std::uint8_t>((coding.is_float() ? trait::floats : 0) |
+                                (is_tiled() ? trait::tiles : 0) | (has_extras ? trait::extras : 0));
   if (is_tiled()) {
     gather_tile_bounds(cells_of(index));
   } else if (const Tile* const whole = tile(slot)) {
-    whole_view = views_[slot];
-    is_plain = !has_holes;
-    for (int level = 0; level <= root_level; ++level) {
+    whole_view_ = views_[slot];
+    for (int level = 0; level <= root_level_; ++level) {
       world_levels_[level] = whole->bounds().level(level);
     }
   }

@@ -6,11 +6,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/copied_pointer.hpp"
 #include "base/point.hpp"
+#include "grid/cell.hpp"
 #include "grid/placement.hpp"
 #include "grid/tile.hpp"
 #include "terrain/grid.hpp"
@@ -35,32 +37,14 @@ struct TileView {
   bool is_void = false;  ///< The tile is there and all void, so it needs no storage.
 };
 
-/// One cell's ground. Corner 0 is (c,r), 1 is (c+1,r), 2 is (c,r+1) and 3 is (c+1,r+1).
-struct Cell {
-  /// The corner at a half's right angle. Flipping its bit 0 gives the corner along x from it, and
-  /// flipping bit 1 the corner along y.
-  int right_angle(int half) const { return 2 * half + (half == anti ? 1 : 0); }
-
-  bool has(int half) const {
-    const int corner = right_angle(half);
-    return ((cut >> half) & 1U) == 0 &&
-           !is_nan(heights[corner] + heights[corner ^ 1] + heights[corner ^ 2]);
-  }
-
-  std::array<float, 4> heights = {no_height, no_height, no_height, no_height};  ///< NaN if void.
-  int anti = 0;      ///< 1 if the cell has the anti diagonal.
-  unsigned cut = 0;  ///< A bit for each half that is a hole.
-  bool loaded = false;
-};
-
-/// What a single query has to allow for, as bits.
-namespace makeup {
+/// What a map has that a single query must allow for, as bits.
+namespace trait {
 constexpr unsigned floats = 1;
 constexpr unsigned tiles = 2;
 /// Degrees, any diagonal but the main one, holes, materials, or 16-bit samples that are signed or
 /// may be void.
 constexpr unsigned extras = 4;
-}  // namespace makeup
+}  // namespace trait
 
 class Grid {
  public:
@@ -76,9 +60,32 @@ class Grid {
   /// A copy that shares nothing with this one.
   std::unique_ptr<Grid> clone() const;
 
-  bool is_tiled() const { return tile_shift != whole_map_shift; }
+  bool is_tiled() const { return tile_shift_ != whole_map_shift; }
+  /// Whether any tile has had holes.
+  bool has_holes() const { return has_holes_; }
+  /// Untiled, and with no holes cut: `whole_view` is then all that a query has to read.
+  bool is_plain() const { return !is_tiled() && !has_holes_; }
+  /// The bits of `trait`.
+  unsigned traits() const { return traits_; }
+  /// Whether queries should prefetch, which on a small map only costs.
+  bool outgrows_caches() const { return outgrows_caches_; }
+  /// Whether a point more than a cell beyond a border could still be on the map.
+  bool borders_need_care() const { return borders_need_care_; }
+  /// Whether `slope_scale` is not the whole of `slopes`.
+  bool stretch_varies() const { return stretch_varies_; }
+
+  /// The base-2 logarithm of a tile's width in cells, and that width less 1.
+  int tile_shift() const { return tile_shift_; }
+  std::int32_t tile_mask() const { return tile_mask_; }
+  TileIndex tile_counts() const { return tile_counts_; }
+  /// The lowest level of the bounds tree at which one node covers the map.
+  int root_level() const { return root_level_; }
+  /// The axes' fields side by side, to load as pairs.
+  const std::array<double, 2>& origins() const { return origins_; }
+  const std::array<double, 2>& per_units() const { return per_units_; }
+
   GridRect all_cells() const { return {0, 0, x.cells, y.cells}; }
-  GridRect all_tiles() const { return {0, 0, tile_counts.column, tile_counts.row}; }
+  GridRect all_tiles() const { return {0, 0, tile_counts_.column, tile_counts_.row}; }
   bool has_tile(TileIndex index) const {
     return contains(all_tiles(), {index.column, index.row, 1, 1});
   }
@@ -89,12 +96,17 @@ class Grid {
   // The functions that take a cell need `has_cell` to hold for it.
 
   std::size_t tile_slot(std::int32_t column, std::int32_t row) const {
-    return slot_of({column >> tile_shift, row >> tile_shift});
+    return slot_of({column >> tile_shift_, row >> tile_shift_});
   }
   /// A world column or row, as its tile counts it.
-  std::int32_t in_tile(std::int32_t coordinate) const { return coordinate & tile_mask; }
+  std::int32_t in_tile(std::int32_t coordinate) const { return coordinate & tile_mask_; }
 
   const TileView& view(std::size_t slot) const { return views_[slot]; }
+  /// The view of an untiled map's one tile, with no look-up. Always safe to read at (0,0).
+  const TileView& whole_view() const { return whole_view_; }
+  const TileView& view_at(std::int32_t column, std::int32_t row) const {
+    return is_tiled() ? views_[tile_slot(column, row)] : whole_view_;
+  }
   bool is_attached(std::size_t slot) const { return tile(slot) != nullptr || views_[slot].is_void; }
   /// Null while the tile is missing, or void. After changing a tile, call `refresh`.
   const Tile* tile(std::size_t slot) const { return tiles_[slot].get(); }
@@ -118,7 +130,7 @@ class Grid {
 
   /// For a cell in a tile that is there.
   MaterialId material(std::int32_t column, std::int32_t row) const {
-    if (!has_materials) {
+    if (!has_materials_) {
       return 0;
     }
     const Tile& owner = *tiles_[tile_slot(column, row)];
@@ -126,21 +138,26 @@ class Grid {
   }
 
   TriangleId triangle_id(std::int32_t column, std::int32_t row, int half) const {
-    return 2 * (static_cast<TriangleId>(row) * static_cast<TriangleId>(x.cells) +
-                static_cast<TriangleId>(column)) +
-           static_cast<TriangleId>(half);
+    return detail::triangle_id({column, row, half}, x.cells);
+  }
+  /// Nothing if the map has no triangle with this id.
+  std::optional<CellHalf> find_triangle(TriangleId id) const {
+    return id < triangle_id(0, y.cells, 0) ? std::optional(split_triangle_id(id, x.cells))
+                                           : std::nullopt;
   }
 
+  /// The slope scale of every row, unless the map is in degrees.
+  SlopeScale uniform_scale() const { return uniform_scale_; }
   SlopeScale slope_scale(std::int32_t row) const {
     return layout.units == Units::degrees ? latitude_scales_[static_cast<std::size_t>(row)]
-                                          : uniform_scale;
+                                          : uniform_scale_;
   }
 
   /// The true slopes of a triangle in a cell, from its rises in sample values along x and y.
   Slopes slopes(std::int32_t column, std::int32_t row, float rise_x, float rise_y) const {
     const SlopeScale scale = slope_scale(row);
     const Slopes own = {rise_x * scale.x, rise_y * scale.y};
-    return stretch_varies ? stretched_slopes(layout, column, row, own) : own;
+    return stretch_varies_ ? stretched_slopes(layout, column, row, own) : own;
   }
 
   /// A node of the bounds tree over the whole world, by its place among the nodes of its level.
@@ -154,12 +171,11 @@ class Grid {
     if (owner == nullptr) [[unlikely]] {
       return views_[slot].is_void ? void_node : unknown_node;
     }
-    const std::int32_t mask = tile_mask >> shift;
+    const std::int32_t mask = tile_mask_ >> shift;
     return owner->bounds().level(level).at(column & mask, row & mask);
   }
 
-  /// The same, but for a missing tile it is `spare`, filled with the heights that the tile may
-  /// have.
+  /// The same node. For a missing tile it is `spare`, filled with the tile's expected range.
   const BoundsNode& node(int level, std::int32_t column, std::int32_t row,
                          BoundsNode& spare) const {
     const BoundsNode& found = node(level, column, row);
@@ -180,7 +196,7 @@ class Grid {
   /// The world's cells that a tile covers.
   GridRect cells_of(TileIndex index) const;
   std::size_t slot_of(TileIndex index) const {
-    const std::int32_t slot = index.row * tile_counts.column + index.column;
+    const std::int32_t slot = index.row * tile_counts_.column + index.column;
     return static_cast<std::size_t>(slot);
   }
 
@@ -190,9 +206,9 @@ class Grid {
   void refresh(TileIndex index) noexcept;
   /// Attaches tiles that are all void, in places that are empty.
   void attach_voids(std::span<const TileIndex> indices) noexcept;
-  /// Whether these cells lie in such tiles alone.
+  /// Whether these cells lie in all-void tiles alone.
   bool is_all_void(const GridRect& cells) const;
-  /// Storage for such a tile, which is needed to edit it or to hand it out.
+  /// Storage for an all-void tile, which is needed to edit it or to hand it out.
   std::unique_ptr<Tile> make_void_tile(TileIndex index) const;
   /// Turns 16-bit samples into floats of the same heights: in every tile, or if it throws in none.
   void widen();
@@ -203,29 +219,12 @@ class Grid {
 
   std::size_t memory_bytes() const;
 
+  // Set when the grid is made. Only `widen` changes one, the coding.
   Axis x;
   Axis y;
-  alignas(16)
-      std::array<double, 2> origins = {};  ///< The axes' fields side by side, to load as a pair.
-  alignas(16) std::array<double, 2> per_units = {};
   CellShape cell_shape;
   SampleCoding coding;
-  SlopeScale uniform_scale;
   DiagonalPattern diagonals;
-  /// The view of an untiled map's one tile, to save a step. Always safe to read at (0,0).
-  TileView whole_view = {blank_samples.data()};
-  std::uint8_t makeup_bits = makeup::tiles | makeup::extras;
-  bool is_plain = false;  ///< Untiled, and with no holes cut.
-  /// Whether a point more than a cell beyond a border could still be on the map.
-  bool borders_need_care = false;
-  bool outgrows_caches = false;  ///< Then queries ask for memory ahead, which otherwise only costs.
-  bool has_holes = false;        ///< Whether any tile has had holes.
-  bool has_materials = false;    ///< Likewise.
-  bool stretch_varies = false;   ///< Then `slope_scale` is not the whole of `slopes`.
-  int tile_shift = whole_map_shift;
-  std::int32_t tile_mask = (1 << whole_map_shift) - 1;
-  TileIndex tile_counts;
-  int root_level = 0;
   Layout layout;
 
  private:
@@ -249,6 +248,21 @@ class Grid {
     return {coding.height_of(near[0]), coding.height_of(near[1]), coding.height_of(far[0]),
             coding.height_of(far[1])};
   }
+
+  alignas(16) std::array<double, 2> origins_ = {};
+  alignas(16) std::array<double, 2> per_units_ = {};
+  SlopeScale uniform_scale_;
+  TileView whole_view_ = {blank_samples.data()};
+  std::uint8_t traits_ = trait::tiles | trait::extras;
+  bool borders_need_care_ = false;
+  bool outgrows_caches_ = false;
+  bool has_holes_ = false;
+  bool has_materials_ = false;
+  bool stretch_varies_ = false;
+  int tile_shift_ = whole_map_shift;
+  std::int32_t tile_mask_ = (1 << whole_map_shift) - 1;
+  TileIndex tile_counts_;
+  int root_level_ = 0;
 
   std::vector<TileView> views_;
   std::vector<CopiedPointer<Tile>> tiles_;

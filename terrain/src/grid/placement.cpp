@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <string>
 
@@ -161,7 +162,8 @@ bool Axis::contains(double coordinate, Precision precision) const {
     last = static_cast<float>(last);
   } else if (!is_float(origin) || !is_float(spacing)) {
     // Three cells of 0.3 end at 0.8999999999999999, and whoever types 0.9 means that border.
-    const double rounding = 0x1p-51 * std::max(std::abs(first), std::abs(last));
+    constexpr double two_double_steps = 0x1p-51;  // Relative: a product and a sum were rounded.
+    const double rounding = two_double_steps * std::max(std::abs(first), std::abs(last));
     first -= rounding;
     last += rounding;
   }
@@ -169,7 +171,9 @@ bool Axis::contains(double coordinate, Precision precision) const {
 }
 
 bool Axis::is_finer_than_floats() const {
-  return 0x1p-23 * std::max(std::abs(origin), std::abs(to_world(length))) > spacing;
+  return double{std::numeric_limits<float>::epsilon()} *
+             std::max(std::abs(origin), std::abs(to_world(length))) >
+         spacing;
 }
 
 CellShape::CellShape(const Axis& x, const Axis& y)

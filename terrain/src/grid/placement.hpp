@@ -75,7 +75,10 @@ struct Slopes {
 };
 
 /// Whether lengths that are this many times the true ones still count as true.
-inline bool is_true_scale(double ratio) { return ratio >= 0.99 && ratio <= 1.01; }
+inline bool is_true_scale(double ratio) {
+  constexpr double greatest_error = 0.01;  // The 1% that `Units::uniform` promises.
+  return ratio >= 1 - greatest_error && ratio <= 1 + greatest_error;
+}
 
 inline bool has_true_slopes(const Layout& layout) {
   return layout.units != Units::unknown &&
@@ -92,24 +95,5 @@ SlopeScale uniform_slope_scale(const Layout& layout);
 
 /// The slope scale of each row of cells on a map in degrees, taken at the row's middle latitude.
 std::vector<SlopeScale> slope_scales_by_latitude(const Layout& layout);
-
-/// Cell (c,r) has the anti diagonal where ((c & columns) ^ (r & rows) ^ all) is 1.
-struct DiagonalPattern {
-  DiagonalPattern() = default;
-  explicit DiagonalPattern(Diagonal diagonal)
-      : columns(diagonal == Diagonal::checker ? 1 : 0),
-        rows(diagonal == Diagonal::checker || diagonal == Diagonal::rows ? 1 : 0),
-        all(diagonal == Diagonal::anti ? 1 : 0) {}
-
-  bool is_main() const { return (rows | all) == 0; }
-
-  std::int32_t anti_bit(std::int32_t column, std::int32_t row) const {
-    return (column & columns) ^ (row & rows) ^ all;
-  }
-
-  std::int32_t columns = 0;
-  std::int32_t rows = 0;
-  std::int32_t all = 0;
-};
 
 }  // namespace terrain::detail

@@ -61,7 +61,7 @@ Result<Terrain> detail::untiled_terrain(const Layout& layout, SampleType type,
                                         std::unique_ptr<Tile> tile) {
   auto grid = std::make_unique<Grid>(layout, type);
   grid->exchange({0, 0}, std::move(tile));
-  const HeightRange range = grid->node(grid->root_level, 0, 0).range();
+  const HeightRange range = grid->node(grid->root_level(), 0, 0).range();
   if (range.lowest < -greatest_length || range.highest > greatest_length) {
     return Error{ErrorCode::bad_data,
                  "a height is infinite or more than 1e9 from zero; if that sample marks a void, "
@@ -123,7 +123,7 @@ Answer<HeightRange> Terrain::height_range() const noexcept {
   if (!grid_->has_cell(0, 0)) {
     return Status::outside;
   }
-  const HeightRange range = grid_->node(grid_->root_level, 0, 0).range();
+  const HeightRange range = grid_->node(grid_->root_level(), 0, 0).range();
   if (range.highest == detail::infinity) {
     return Status::not_loaded;
   }
@@ -140,8 +140,8 @@ Answer<float> Terrain::sample_height(std::int32_t column, std::int32_t row) cons
   // Any of the four cells around the sample will do, and on a seam only some may be loaded.
   Status miss = Status::outside;
   for (int corner = 0; corner < 4; ++corner) {
-    const std::int32_t cell_column = column - corner % 2;
-    const std::int32_t cell_row = row - corner / 2;
+    const std::int32_t cell_column = column - detail::column_of_corner(corner);
+    const std::int32_t cell_row = row - detail::row_of_corner(corner);
     if (grid_->has_cell(cell_column, cell_row)) {
       const detail::Cell cell = grid_->cell(cell_column, cell_row);
       if (cell.loaded) {

@@ -89,7 +89,7 @@ void Tile::store(const GridRect& samples, Rows<const Sample> values) {
   });
 }
 
-void Tile::measure(const GridRect& cells) {
+void Tile::update_bounds(const GridRect& cells) {
   measure_leaves(*this, coding_, squares_over(cells, child_shift(0)), bounds_);
 }
 
@@ -101,7 +101,7 @@ void Tile::fill(const GridRect& samples, Rows<const Sample> values) noexcept {
     const GridRect band = {samples.column, samples.row + row, samples.columns,
                            std::min(band_cells + 1, samples.rows - row)};
     store(band, values.from({0, row}));
-    measure(cells_within(band));
+    update_bounds(cells_within(band));
   }
   bounds_.propagate(cells_within(samples));
 }
@@ -109,12 +109,12 @@ void Tile::fill(const GridRect& samples, Rows<const Sample> values) noexcept {
 template <class Sample>
 void Tile::rewrite(const GridRect& samples, Rows<const Sample> values) noexcept {
   store(samples, values);
-  measure_around(samples);
+  update_bounds_around(samples);
 }
 
-void Tile::measure_around(const GridRect& samples) noexcept {
+void Tile::update_bounds_around(const GridRect& samples) noexcept {
   const GridRect cells = intersection(cells_touching(samples), cells_within(all_samples()));
-  measure(cells);
+  update_bounds(cells);
   bounds_.propagate(cells);
 }
 

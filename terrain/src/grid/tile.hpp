@@ -58,10 +58,10 @@ class Tile {
   void read_heights(const GridRect& samples, Rows<float> heights) const noexcept;
   /// A sample's own value, or NaN for a void.
   float value_at(std::int32_t column, std::int32_t row) const;
-  /// For a value that the coding holds. Afterwards, call `measure_around`.
+  /// For a value that the coding holds. Afterwards, call `update_bounds_around`.
   void set_value(std::int32_t column, std::int32_t row, float value) noexcept;
   /// Brings the bounds of every cell that touches these samples up to date.
-  void measure_around(const GridRect& samples) noexcept;
+  void update_bounds_around(const GridRect& samples) noexcept;
 
   /// Whether it is all void, and has no holes, materials or layers.
   bool is_blank() const;
@@ -76,7 +76,7 @@ class Tile {
   Rows<const Stored> stored(const GridRect& samples) const;
   template <class Sample>
   void store(const GridRect& samples, Rows<const Sample> values);
-  void measure(const GridRect& cells);
+  void update_bounds(const GridRect& cells);
 
   std::int32_t columns_;
   std::int32_t rows_;

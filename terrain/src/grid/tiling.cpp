@@ -27,8 +27,8 @@ Result<void> check_place(const Grid& grid, TileIndex index) {
   }
   if (!grid.has_tile(index)) {
     return invalid_argument(text_of(index) + " is outside a world of " +
-                            std::to_string(grid.tile_counts.column) + "x" +
-                            std::to_string(grid.tile_counts.row) + " tiles");
+                            std::to_string(grid.tile_counts().column) + "x" +
+                            std::to_string(grid.tile_counts().row) + " tiles");
   }
   return {};
 }
@@ -152,7 +152,7 @@ Result<Terrain> Terrain::tiled(const Layout& layout, SampleType type, std::int32
   });
 }
 
-TileIndex Terrain::tile_counts() const noexcept { return grid_->tile_counts; }
+TileIndex Terrain::tile_counts() const noexcept { return grid_->tile_counts(); }
 
 GridRect Terrain::tile_samples(TileIndex index) const noexcept {
   return grid_->has_tile(index) ? detail::samples_of(grid_->cells_of(index)) : GridRect{};
@@ -169,7 +169,7 @@ GridRect Terrain::tiles_in(const Extent& area) const noexcept {
   const auto [column, columns] = cells_between(grid_->x, area.min_x, area.max_x);
   const auto [row, rows] = cells_between(grid_->y, area.min_y, area.max_y);
   const GridRect cells = {column, row, columns, rows};
-  return detail::is_empty(cells) ? GridRect{} : detail::squares_over(cells, grid_->tile_shift);
+  return detail::is_empty(cells) ? GridRect{} : detail::squares_over(cells, grid_->tile_shift());
 }
 
 bool Terrain::is_attached(TileIndex index) const noexcept {
@@ -211,7 +211,7 @@ Result<void> Terrain::attach(TileIndex index, Terrain&& tile) noexcept {
     if (auto adopted = adopt_edits(*grid_, index, *tile.grid_); !adopted) {
       return adopted;
     }
-    // The husk is destroyed before anything can query it.
+    // The emptied terrain is destroyed before anything can query it.
     const Terrain husk(std::move(tile));
     std::unique_ptr<detail::Tile> storage = husk.grid_->exchange({0, 0}, nullptr);
     if (storage->is_blank()) {

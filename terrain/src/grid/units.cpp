@@ -1,4 +1,6 @@
-// What a map's units let queries answer.
+// What a map's units mean for queries: which are answered, and how a longitude is read.
+#include <cmath>
+
 #include "base/guarded.hpp"
 #include "base/option_names.hpp"
 #include "grid/placement.hpp"
@@ -27,6 +29,16 @@ std::string why_not_uniform(const Layout& layout) {
 bool operator==(const std::shared_ptr<const Georeference>& one,
                 const std::shared_ptr<const Georeference>& other) noexcept {
   return one.get() == other.get() || (one && other && *one == *other);
+}
+
+double wrap_longitude(const Layout& layout, double x) noexcept {
+  constexpr double full_turn = 360;
+  constexpr double greatest_longitude = 1e6;
+  if (layout.units != Units::degrees || !(std::abs(x) <= greatest_longitude)) {
+    return x;
+  }
+  const double middle = layout.origin_x + (layout.columns - 1) / 2.0 * layout.spacing_x;
+  return x - full_turn * std::floor((x - middle) / full_turn + 0.5);
 }
 
 Result<void> check_slopes(const Layout& layout) noexcept {

@@ -84,10 +84,14 @@ class GroundMeter {
  private:
   /// The moves go towards the middle of the map, as the signs say. NaN off the planet.
   GroundStep step_at(double x, double y, double sign_x, double sign_y) {
-    // About 10⁻⁵ of the planet's radius: far above PROJ's rounding, and far below the curvature.
+    // Either is about 10⁻⁵ of the planet's radius: far above PROJ's rounding, and far below the
+    // curvature.
+    constexpr double move_in_degrees = 0x1p-11;
+    constexpr double move_in_radii = 1e-5;
     const Unit& unit = place_.ground_unit;
-    const double move =
-        unit.is_angle ? 0x1p-11 : 1e-5 * place_.ellipsoid.equatorial_radius / unit.metres;
+    const double move = unit.is_angle
+                            ? move_in_degrees
+                            : move_in_radii * place_.ellipsoid.equatorial_radius / unit.metres;
     std::array<double, 3> xs = {x, x + sign_x * move, x};
     std::array<double, 3> ys = {y, y, y + sign_y * move};
     for (std::size_t index = 0; index < xs.size(); ++index) {
@@ -135,7 +139,7 @@ class GroundMeter {
 
 /// Whether two ground steps give the same slopes, to a hundredth of a degree.
 bool are_alike(GroundStep one, GroundStep other) {
-  constexpr float tolerance = 3e-4F;
+  constexpr float tolerance = 3e-4F;  // Relative.
   return std::abs(one.x - other.x) <= tolerance * one.x &&
          std::abs(one.y - other.y) <= tolerance * one.y &&
          std::abs(one.skew - other.skew) <= tolerance * one.y;

@@ -124,10 +124,12 @@ std::vector<Hole> MaskReader::holes_of(const GridRect& cells) {
     if (pixels_ != Pixels::per_sample) {
       return black[row][pixels_ == Pixels::per_cell ? column : 2 * column + half];
     }
-    // A half has both corners on its own row, and one on the other.
-    const int anti = diagonals.anti_bit(cells.column + column, cells.row + row);
-    return black[row + half][column] | black[row + half][column + 1] |
-           black[row + 1 - half][column + (half ^ anti ^ 1)];
+    unsigned any_black = 0;
+    for (const int corner :
+         corners_of(half, diagonals.anti_bit(cells.column + column, cells.row + row))) {
+      any_black |= black[row + row_of_corner(corner)][column + column_of_corner(corner)];
+    }
+    return any_black;
   };
   std::vector<Hole> holes;
   holes.reserve(static_cast<std::size_t>(area_of(cells)));

@@ -104,7 +104,7 @@ class TileStreamer::State {
   /// On the worker's thread.
   Result<Terrain> prepare(TileIndex index) const {
     Result<Terrain> tile = (*source_)(index);
-    // The world would do this itself, but during a frame.
+    // `attach` would do this itself, but on the game's thread, during a frame.
     if (tile && world_stores_floats_ && tile->grid().has_cell(0, 0)) {
       tile->grid().widen();
     }
@@ -203,7 +203,7 @@ class TileStreamer::State {
     return detail::Tile::bare_bytes(samples.columns, samples.rows, coding);
   }
 
-  /// Floats that the game asked for are no edit's doing.
+  /// Floats that the game asked for do not count as memory that edits added.
   SampleCoding unedited_coding() const {
     const detail::Ledger& ledger = grid_->ledger();
     return {grid_->layout, ledger.prefers_steps ? ledger.source_type : grid_->coding.type};

@@ -40,7 +40,7 @@ class Batch {
 
   HWY_INLINE std::size_t run() {
     const std::size_t vectors = (job_.count + lanes - 1) / lanes;
-    const std::size_t burst = std::min(grid_.outgrows_caches ? longest_burst : 1, vectors - 1);
+    const std::size_t burst = std::min(grid_.outgrows_caches() ? longest_burst : 1, vectors - 1);
     const std::size_t lag = std::min(burst + store_lag, vectors - 1);
     Points pipeline[pipeline_length];
     for (std::size_t step = 0, fetched = 0; step < vectors + lag; ++step) {
@@ -116,8 +116,8 @@ class Batch {
   }
 
   HWY_INLINE Normal<Floats> normal_of(const Facet<Floats>& facet, const Points& points) const {
-    Floats scale_x = hn::Set(floats, grid_.uniform_scale.x);
-    Floats scale_y = hn::Set(floats, grid_.uniform_scale.y);
+    Floats scale_x = hn::Set(floats, grid_.uniform_scale().x);
+    Floats scale_y = hn::Set(floats, grid_.uniform_scale().y);
     if (grid_.layout.units == Units::degrees) {
       HWY_ALIGN float along_x[lanes];
       HWY_ALIGN float along_y[lanes];

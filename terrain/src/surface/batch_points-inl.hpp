@@ -109,8 +109,8 @@ class BatchPoints {
     hn::Store(column, ints, columns);
     hn::Store(row, ints, rows);
     if constexpr (!tiled) {
-      hn::Store(row * hn::Set(ints, grid.whole_view.columns) + column, ints, near_indices_);
-      if (grid.whole_view.has_holes) {
+      hn::Store(row * hn::Set(ints, grid.whole_view().columns) + column, ints, near_indices_);
+      if (grid.whole_view().has_holes) {
         find_hole_pages(grid.tile(0)->holes, column, row);
       }
     } else {
@@ -120,13 +120,13 @@ class BatchPoints {
 
   HWY_INLINE void fetch(const Grid& grid) {
     if constexpr (!tiled) {
-      const Stored* const near = grid.whole_view.at<Stored>(0, 0);
-      const Stored* const far = grid.whole_view.at<Stored>(0, 1);
+      const Stored* const near = grid.whole_view().at<Stored>(0, 0);
+      const Stored* const far = grid.whole_view().at<Stored>(0, 1);
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         const std::ptrdiff_t index = near_indices_[lane];
         copy_pairs(lane, near + index, far + index);
       }
-      may_be_cut_ = grid.whole_view.has_holes;
+      may_be_cut_ = grid.whole_view().has_holes;
       if (may_be_cut_) {
         fetch_holes(grid.tile(0)->holes);
       }
@@ -155,7 +155,7 @@ class BatchPoints {
   /// Whether each point's half is a hole, or is in a missing tile.
   HWY_INLINE Flags is_cut(Flags half) const {
     const hn::RebindToUnsigned<decltype(floats)> words;
-    const Ints column = hn::And(unclipped_column_, hn::Set(ints, 15));
+    const Ints column = hn::And(unclipped_column_, hn::Set(ints, HoleMask::page_mask));
     const Ints bit = column + column - hn::VecFromMask(ints, hn::RebindMask(ints, half));
     return hn::RebindMask(
         floats, hn::TestBit(hn::Load(words, cut_), hn::Set(words, 1) << hn::BitCast(words, bit)));
@@ -163,7 +163,7 @@ class BatchPoints {
 
   /// A bit for each point that might be on a border, or wrap round onto the map.
   HWY_INLINE std::uint32_t near_border(const Grid& grid) const {
-    if (grid.borders_need_care) {
+    if (grid.borders_need_care()) {
       return ~0U;
     }
     return ~bits_of(ints, hn::Or(hn::Min(unclipped_column_, unclipped_row_) < hn::Set(ints, -1),
@@ -182,21 +182,22 @@ class BatchPoints {
       std::conditional_t<std::is_same_v<Stored, float>, std::array<float, 2>, std::uint32_t>;
 
   HWY_INLINE void find_tiles(const Grid& grid, Ints column, Ints row) {
-    const Ints tile_column = hn::ShiftRightSame(column, grid.tile_shift);
-    hn::Store(hn::ShiftRightSame(row, grid.tile_shift) * hn::Set(ints, grid.tile_counts.column) +
-                  tile_column,
-              ints, slots_);
+    const Ints tile_column = hn::ShiftRightSame(column, grid.tile_shift());
+    hn::Store(
+        hn::ShiftRightSame(row, grid.tile_shift()) * hn::Set(ints, grid.tile_counts().column) +
+            tile_column,
+        ints, slots_);
     // The last tile in a row may be narrower than the others.
-    const Ints mask = hn::Set(ints, grid.tile_mask);
+    const Ints mask = hn::Set(ints, grid.tile_mask());
     const Ints stride =
         hn::Min(hn::Set(ints, grid.x.cells) - hn::AndNot(mask, column), mask + hn::Set(ints, 1)) +
         hn::Set(ints, 1);
     const Ints index = hn::And(row, mask) * stride + hn::And(column, mask);
     hn::Store(index, ints, near_indices_);
     hn::Store(index + stride, ints, far_indices_);
-    may_be_cut_ = grid.has_holes;
+    may_be_cut_ = grid.has_holes();
     // Every instruction in a burst of fetches lets fewer cache misses overlap.
-    if (grid.outgrows_caches) {
+    if (grid.outgrows_caches()) {
       for_each_cell(grid, [this](std::size_t lane, const Stored* near, const Stored* far) {
         nears_[lane] = near;
         fars_[lane] = far;
@@ -222,7 +223,7 @@ class BatchPoints {
   }
 
   HWY_INLINE void fetch_from_tiles(const Grid& grid) {
-    if (grid.outgrows_caches) {
+    if (grid.outgrows_caches()) {
       HWY_UNROLL(16)
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         copy_pairs(lane, nears_[lane], fars_[lane]);
@@ -243,8 +244,10 @@ class BatchPoints {
 
   HWY_INLINE void find_hole_pages(const HoleMask& holes, Ints column, Ints row) {
     const Ints page_columns = hn::Set(ints, static_cast<std::int32_t>(holes.page_columns()));
-    hn::Store(hn::ShiftRight<4>(row) * page_columns + hn::ShiftRight<4>(column), ints, pages_);
-    hn::Store(hn::And(row, hn::Set(ints, 15)), ints, page_rows_);
+    hn::Store(hn::ShiftRight<HoleMask::page_shift>(row) * page_columns +
+                  hn::ShiftRight<HoleMask::page_shift>(column),
+              ints, pages_);
+    hn::Store(hn::And(row, hn::Set(ints, HoleMask::page_mask)), ints, page_rows_);
   }
 
   /// Out of line, since amid the rest it runs out of registers.

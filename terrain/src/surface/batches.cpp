@@ -98,7 +98,7 @@ BatchResult sample_points(const Terrain& terrain, const Strided<const Scalar>& x
   if (!options.statuses.empty() && options.statuses.size() != total) {
     return BatchError{"statuses and the coordinates have unequal lengths"};
   }
-  const bool kernel_lacks_slopes = terrain.grid().stretch_varies && !normals.empty();
+  const bool kernel_lacks_slopes = terrain.grid().stretch_varies() && !normals.empty();
   if (kernel_lacks_slopes ||
       (total < fewest_for_kernel && detail::has_true_slopes(terrain.grid().layout))) {
     return sample_singly(terrain, xs, ys, heights, normals, options);

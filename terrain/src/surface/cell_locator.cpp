@@ -1,21 +1,11 @@
 #include "surface/cell_locator.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "terrain/georeference.hpp"
 
 namespace terrain::detail {
 namespace {
-
-/// Beyond this a longitude is taken for a mistake rather than wrapped.
-constexpr double greatest_longitude = 1e6;
-
-double wrap_longitude(const Axis& axis, double longitude) {
-  if (!(std::abs(longitude) <= greatest_longitude)) {
-    return longitude;
-  }
-  const double middle = axis.to_world(axis.length / 2);
-  return longitude - 360 * std::floor((longitude - middle) / 360 + 0.5);
-}
 
 /// The step to the neighbouring cell whose edge an offset lies on, or 0.
 int edge_step(float offset) {
@@ -43,7 +33,7 @@ Answer<Location> locate_on_rim(const Grid& grid, const Location& missing) {
       if (!cell.loaded) {
         return Status::not_loaded;
       }
-      const float diagonal_y = std::abs(at.x - static_cast<float>(cell.anti));
+      const float diagonal_y = diagonal_at(at.x, cell.anti);
       for (at.half = 0; at.half < 2; ++at.half) {
         if (cell.has(at.half) && (at.half == 0 ? at.y <= diagonal_y : at.y >= diagonal_y)) {
           return at;
@@ -63,7 +53,7 @@ Answer<Location> locate_cell(const Grid& grid, double x, double y, Precision pre
     if (grid.layout.units != Units::degrees) {
       return Status::outside;
     }
-    x = wrap_longitude(grid.x, x);
+    x = wrap_longitude(grid.layout, x);
     in_columns = grid.x.to_cells(x);
     if (!is_below(in_columns, grid.x.length) && !grid.x.contains(x, Precision::full)) {
       return Status::outside;

@@ -21,12 +21,6 @@ struct Location {
 /// How near to an edge, in cells, a point counts as on it: what an offset near 1 loses as a float.
 constexpr float edge_rounding = 0x1p-25F;
 
-/// The half of a cell that an offset lies in. The diagonal itself belongs to half 0.
-inline int half_at(float x, float y, std::int32_t anti) {
-  // Arithmetic instead of a branch, which the checker patterns would mispredict.
-  return static_cast<int>(y > std::abs(x - static_cast<float>(anti)));
-}
-
 /// Locates a point given in cells, which must be from 0 up to but excluding the far borders.
 inline Location split_into_cells(const Grid& grid, double in_columns, double in_rows) {
   const auto column = static_cast<std::int32_t>(in_columns);

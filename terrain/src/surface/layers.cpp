@@ -16,20 +16,15 @@ Answer<LayerValue> layer_at(const Terrain& terrain, std::int32_t layer, double x
   }
   const detail::Attribute<float>& values =
       grid.tile(grid.tile_slot(at->column, at->row))->layers[layer];
-  const auto value_at = [&](int corner, std::int32_t channel) -> double {
-    return values.at(grid.in_tile(at->column) + corner % 2,
-                     grid.in_tile(at->row) + corner / 2)[channel];
-  };
-
-  const detail::Cell cell = {.anti = grid.diagonals.anti_bit(at->column, at->row)};
-  const int corner = cell.right_angle(at->half);
-  const double along_x = std::abs(double{at->x} - (corner & 1));
-  const double along_y = std::abs(double{at->y} - (corner >> 1));
+  const int anti = grid.diagonals.anti_bit(at->column, at->row);
   LayerValue blend = {};
   for (std::int32_t channel = 0; channel < values.channels(); ++channel) {
-    blend[channel] = static_cast<float>(value_at(corner, channel) * (1 - along_x - along_y) +
-                                        value_at(corner ^ 1, channel) * along_x +
-                                        value_at(corner ^ 2, channel) * along_y);
+    const auto value_at = [&](int corner) -> double {
+      return values.at(grid.in_tile(at->column) + detail::column_of_corner(corner),
+                       grid.in_tile(at->row) + detail::row_of_corner(corner))[channel];
+    };
+    blend[channel] =
+        static_cast<float>(detail::blend_over_half(at->half, anti, at->x, at->y, value_at));
   }
   return blend;
 }

@@ -6,29 +6,19 @@
 #define TERRAIN_LOCATED_SURFACE_INL
 #endif
 
-#include <array>
-
 #include "surface/facet-inl.hpp"
 #include "surface/point_query.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
 
-/// The corners, as `Cell` numbers them, at which a half's legs along x and y start and then end.
-constexpr std::array<int, 4> leg_corners(int half, int anti) {
-  const int x_start = 2 * half;
-  const int y_start = half == anti ? 1 : 0;
-  return {x_start, y_start, x_start + 1, y_start + 2};
-}
-
 template <class Stored>
 HWY_INLINE Facet<float> read_facet(const Grid& grid, const Location& at) {
-  const TileView& view =
-      grid.is_plain ? grid.whole_view : grid.view(grid.tile_slot(at.column, at.row));
+  const TileView& view = grid.view_at(at.column, at.row);
   const Stored* const first = view.at<Stored>(grid.in_tile(at.column), grid.in_tile(at.row));
   const Stored* const leg_x = first + std::ptrdiff_t{at.half} * view.columns;
   const Stored* const leg_y =
-      first + leg_corners(at.half, grid.diagonals.anti_bit(at.column, at.row))[1];
+      first + leg_column(at.half, grid.diagonals.anti_bit(at.column, at.row));
   return {grid.coding.value_of(leg_x[0]), static_cast<float>(leg_x[1] - leg_x[0]),
           static_cast<float>(leg_y[view.columns] - leg_y[0])};
 }

@@ -8,7 +8,6 @@
 
 #include "base/guarded.hpp"
 #include "base/up_axis.hpp"
-#include "surface/triangles.hpp"
 #include "surface/vertex_normal.hpp"
 #include "terrain/georeference.hpp"
 
@@ -34,7 +33,7 @@ Result<void> check_buildable(const Grid& grid, const GridRect& cells) {
     return Error{ErrorCode::too_large,
                  name_of_cells(cells) + " have too many vertices for one mesh; build it in parts"};
   }
-  const GridRect tiles = squares_over(cells, grid.tile_shift);
+  const GridRect tiles = squares_over(cells, grid.tile_shift());
   for (std::int32_t row = tiles.row; row < tiles.row + tiles.rows; ++row) {
     for (std::int32_t column = tiles.column; column < tiles.column + tiles.columns; ++column) {
       if (!grid.is_attached(grid.slot_of({column, row}))) {
@@ -50,7 +49,7 @@ Result<void> check_buildable(const Grid& grid, const GridRect& cells) {
 GridRect without_void_sides(const Grid& grid, GridRect cells) {
   const auto part_in_tile_of = [&](std::int32_t column) {
     return intersection(cells,
-                        {column & ~grid.tile_mask, cells.row, grid.tile_mask + 1, cells.rows});
+                        {column & ~grid.tile_mask(), cells.row, grid.tile_mask() + 1, cells.rows});
   };
   while (cells.columns > 0) {
     const GridRect first = part_in_tile_of(cells.column);
@@ -123,7 +122,7 @@ class MeshBuilder {
       const Cell& owner = (is_last_row ? south_ : north_)[is_last_column ? index : index + 1].cell;
       const Point<double> position = {
           grid_.x.to_world(cells_.column + index), y,
-          owner.heights[(is_last_row ? 2 : 0) + (is_last_column ? 1 : 0)]};
+          owner.heights[corner_at(is_last_column ? 1 : 0, is_last_row ? 1 : 0)]};
       north_vertices_[index] = static_cast<std::uint32_t>(mesh_.positions.size());
       mesh_.positions.emplace_back() = to_world<Scalar>(position - origin_, up);
       if (with_normals_) {
@@ -140,7 +139,8 @@ class MeshBuilder {
           north_vertices_[index + 1]};
       for (int half = 0; half < 2; ++half) {
         if (shaded.has(half)) {
-          for (const int corner : corners_in_order(shaded.cell, half, grid_.layout.up)) {
+          for (const int corner :
+               corners_counter_clockwise(half, shaded.cell.anti, grid_.layout.up)) {
             mesh_.indices.push_back(vertices[corner]);
           }
         }

@@ -131,14 +131,14 @@ HWY_INLINE hn::Vec<decltype(two_doubles)> pair_of(Scalar x, Scalar y) {
 }
 
 /// Independent queries overlap in the processor only as far as their instructions fit, so each
-/// makeup has a copy of this without the steps that it does not need.
+/// set of traits has a copy of this without the steps that it does not need.
 template <class Value, class Scalar, unsigned bits>
 Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
-  using Stored = std::conditional_t<(bits & makeup::floats) != 0, float, std::uint16_t>;
-  constexpr bool whole = (bits & makeup::tiles) == 0;
-  constexpr bool general = (bits & makeup::extras) != 0;
-  const auto in_cells = (pair_of(x, y) - hn::Load(two_doubles, grid.origins.data())) *
-                        hn::Load(two_doubles, grid.per_units.data());
+  using Stored = std::conditional_t<(bits & trait::floats) != 0, float, std::uint16_t>;
+  constexpr bool whole = (bits & trait::tiles) == 0;
+  constexpr bool general = (bits & trait::extras) != 0;
+  const auto in_cells = (pair_of(x, y) - hn::Load(two_doubles, grid.origins().data())) *
+                        hn::Load(two_doubles, grid.per_units().data());
   const auto floors = hn::Floor(in_cells);
   const auto cell = hn::GetLane(
       hn::BitCast(hn::Full64<std::uint64_t>(), hn::DemoteTo(hn::Full64<std::int32_t>(), floors)));
@@ -149,7 +149,7 @@ Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
                    static_cast<std::uint32_t>(row) >= static_cast<std::uint32_t>(grid.y.cells))) {
     return query_with_care<Value>(grid, x, y);
   }
-  const TileView& view = whole ? grid.whole_view : grid.view(grid.tile_slot(column, row));
+  const TileView& view = whole ? grid.whole_view() : grid.view(grid.tile_slot(column, row));
   if (HWY_UNLIKELY(!whole && view.samples == nullptr)) {
     return query_with_care<Value>(grid, x, y);
   }
@@ -191,7 +191,8 @@ Answer<Value> query(const Grid& grid, Scalar x, Scalar y) noexcept {
       return query_with_care<Value>(grid, x, y);
     }
     return describe(
-        grid, at, {height, normal_on(general ? grid.slope_scale(row) : grid.uniform_scale, facet)},
+        grid, at,
+        {height, normal_on(general ? grid.slope_scale(row) : grid.uniform_scale(), facet)},
         general ? grid.material(column, row) : 0);
   }
 }
@@ -203,7 +204,7 @@ constexpr auto query = query_with_care<Value, Scalar>;
 
 #endif
 
-/// Indexed by `Grid::makeup_bits`.
+/// Indexed by `Grid::traits`.
 template <class Value, class Scalar>
 constexpr std::array<Answer<Value> (*)(const Grid&, Scalar, Scalar) noexcept, 8> queries = {
     query<Value, Scalar, 0>, query<Value, Scalar, 1>, query<Value, Scalar, 2>,
@@ -231,9 +232,9 @@ TERRAIN_KERNELS(located_surfaces, write_surface);
 
 Answer<float> height_under(const Grid& grid, double x, double y, Precision precision) {
   return precision == Precision::single
-             ? (*TERRAIN_DISPATCH(float_heights))[grid.makeup_bits](grid, static_cast<float>(x),
-                                                                    static_cast<float>(y))
-             : (*TERRAIN_DISPATCH(double_heights))[grid.makeup_bits](grid, x, y);
+             ? (*TERRAIN_DISPATCH(float_heights))[grid.traits()](grid, static_cast<float>(x),
+                                                                 static_cast<float>(y))
+             : (*TERRAIN_DISPATCH(double_heights))[grid.traits()](grid, x, y);
 }
 
 void read_surface(const Grid& grid, const Location& at, SurfacePoint& surface) {
@@ -243,23 +244,20 @@ void read_surface(const Grid& grid, const Location& at, SurfacePoint& surface) {
 }  // namespace detail
 
 Answer<float> height_at(const Terrain& terrain, float x, float y) noexcept {
-  return (*TERRAIN_DISPATCH(detail::float_heights))[terrain.grid().makeup_bits](terrain.grid(), x,
-                                                                                y);
+  return (*TERRAIN_DISPATCH(detail::float_heights))[terrain.grid().traits()](terrain.grid(), x, y);
 }
 
 Answer<float> height_at(const Terrain& terrain, double x, double y) noexcept {
-  return (*TERRAIN_DISPATCH(detail::double_heights))[terrain.grid().makeup_bits](terrain.grid(), x,
-                                                                                 y);
+  return (*TERRAIN_DISPATCH(detail::double_heights))[terrain.grid().traits()](terrain.grid(), x, y);
 }
 
 Answer<Surface> surface_at(const Terrain& terrain, float x, float y) noexcept {
-  return (*TERRAIN_DISPATCH(detail::float_surfaces))[terrain.grid().makeup_bits](terrain.grid(), x,
-                                                                                 y);
+  return (*TERRAIN_DISPATCH(detail::float_surfaces))[terrain.grid().traits()](terrain.grid(), x, y);
 }
 
 Answer<Surface> surface_at(const Terrain& terrain, double x, double y) noexcept {
-  return (*TERRAIN_DISPATCH(detail::double_surfaces))[terrain.grid().makeup_bits](terrain.grid(), x,
-                                                                                  y);
+  return (*TERRAIN_DISPATCH(detail::double_surfaces))[terrain.grid().traits()](terrain.grid(), x,
+                                                                               y);
 }
 
 }  // namespace terrain

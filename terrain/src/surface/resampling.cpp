@@ -14,7 +14,7 @@ namespace {
 /// NaN where voids leave no height.
 using Resampler = float (*)(const Grid& grid, const Cell& cell, const Location& at);
 
-float blend_corners(const Grid& /*grid*/, const Cell& cell, const Location& at) {
+float blend_bilinearly(const Grid& /*grid*/, const Cell& cell, const Location& at) {
   const double x = at.x;
   const double y = at.y;
   const std::array<double, 4> weights = {(1 - x) * (1 - y), x * (1 - y), (1 - x) * y, x * y};
@@ -31,7 +31,7 @@ float blend_corners(const Grid& /*grid*/, const Cell& cell, const Location& at) 
 
 float nearest_corner(const Grid& grid, const Cell& cell, const Location& at) {
   const bool next_row = grid.layout.up == UpAxis::z ? at.y > 0.5F : at.y >= 0.5F;
-  return cell.heights[static_cast<int>(at.x >= 0.5F) + 2 * static_cast<int>(next_row)];
+  return cell.heights[corner_at(static_cast<int>(at.x >= 0.5F), static_cast<int>(next_row))];
 }
 
 /// `locate_cell`, without the call for a point that is well inside the map.
@@ -54,7 +54,7 @@ inline Answer<float> resample_at(const Grid& grid, const Answer<Location>& at) {
     return Status::not_loaded;
   }
   const float height = Resample(grid, cell, *at);
-  if (is_nan(height) || ((cell.cut >> at->half) & 1U) != 0) {
+  if (is_nan(height) || cell.is_cut(at->half)) {
     return Status::hole;
   }
   return height;
@@ -62,7 +62,7 @@ inline Answer<float> resample_at(const Grid& grid, const Answer<Location>& at) {
 
 /// Inlined by force, because GCC drops a call that does nothing but prefetch.
 HWY_INLINE void prefetch_cell(const Grid& grid, const Location& at) {
-  const TileView& view = grid.view(grid.tile_slot(at.column, at.row));
+  const TileView& view = grid.view_at(at.column, at.row);
   if (view.samples == nullptr) {
     return;
   }
@@ -116,7 +116,7 @@ Answer<float> resample_point(const Grid& grid, double x, double y) {
 }  // namespace detail
 
 Answer<float> bilinear_height_at(const Terrain& terrain, double x, double y) noexcept {
-  return detail::resample_point<detail::blend_corners>(terrain.grid(), x, y);
+  return detail::resample_point<detail::blend_bilinearly>(terrain.grid(), x, y);
 }
 
 Answer<float> nearest_height_at(const Terrain& terrain, double x, double y) noexcept {
@@ -126,7 +126,8 @@ Answer<float> nearest_height_at(const Terrain& terrain, double x, double y) noex
 BatchResult bilinear_heights_at(const Terrain& terrain, Strided<const double> xs,
                                 Strided<const double> ys, Strided<float> heights,
                                 const BatchOptions& options) noexcept {
-  return detail::resample_points<detail::blend_corners>(terrain.grid(), xs, ys, heights, options);
+  return detail::resample_points<detail::blend_bilinearly>(terrain.grid(), xs, ys, heights,
+                                                           options);
 }
 
 BatchResult nearest_heights_at(const Terrain& terrain, Strided<const double> xs,

@@ -24,17 +24,13 @@ Answer<Vec3> smooth_normal_at(const Terrain& terrain, double x, double y) noexce
     }
   }
   const auto normal_at = [&](int corner) {
-    const int first = corner % 2 + 3 * (corner / 2);
+    const int first = detail::column_of_corner(corner) + 3 * detail::row_of_corner(corner);
     return unit_normal(
         vertex_normal(around[first], around[first + 1], around[first + 3], around[first + 4]));
   };
 
-  const int corner = around[4].cell.right_angle(at->half);
-  const double along_x = std::abs(double{at->x} - (corner & 1));
-  const double along_y = std::abs(double{at->y} - (corner >> 1));
-  const detail::Point<double> blend = normal_at(corner) * (1 - along_x - along_y) +
-                                      normal_at(corner ^ 1) * along_x +
-                                      normal_at(corner ^ 2) * along_y;
+  const detail::Point<double> blend =
+      detail::blend_over_half(at->half, around[4].cell.anti, at->x, at->y, normal_at);
   return detail::to_world<float>(blend / length(blend), grid.layout.up);
 }
 

@@ -8,13 +8,13 @@ namespace terrain {
 Triangle detail::triangle_in(const Grid& grid, const Cell& cell, std::int32_t column,
                              std::int32_t row, int half) {
   const auto position = [&](int corner) {
-    const std::int32_t corner_column = column + corner % 2;
-    const std::int32_t corner_row = row + corner / 2;
+    const std::int32_t corner_column = column + column_of_corner(corner);
+    const std::int32_t corner_row = row + row_of_corner(corner);
     return to_world<double>(Point<double>{grid.x.to_world(corner_column),
                                           grid.y.to_world(corner_row), cell.heights[corner]},
                             grid.layout.up);
   };
-  const auto [first, second, third] = corners_in_order(cell, half, grid.layout.up);
+  const auto [first, second, third] = corners_counter_clockwise(half, cell.anti, grid.layout.up);
   return {{position(first), position(second), position(third)},
           grid.triangle_id(column, row, half),
           grid.material(column, row)};
@@ -31,13 +31,11 @@ Answer<Triangle> triangle_at(const Terrain& terrain, double x, double y) noexcep
 
 Answer<Triangle> triangle_of(const Terrain& terrain, TriangleId id) noexcept {
   const detail::Grid& grid = terrain.grid();
-  if (id >= grid.triangle_id(0, grid.y.cells, 0)) {
+  const std::optional<detail::CellHalf> found = grid.find_triangle(id);
+  if (!found) {
     return Status::outside;
   }
-  const auto cells_in_row = static_cast<TriangleId>(grid.x.cells);
-  const auto column = static_cast<std::int32_t>(id / 2 % cells_in_row);
-  const auto row = static_cast<std::int32_t>(id / 2 / cells_in_row);
-  const auto half = static_cast<int>(id % 2);
+  const auto [column, row, half] = *found;
   const detail::Cell cell = grid.cell(column, row);
   if (!cell.has(half)) {
     return cell.loaded ? Status::hole : Status::not_loaded;

@@ -20,29 +20,29 @@ struct ShadedCell {
     }
     const Cell source = grid.cell(column, row);
     const auto [south_west, south_east, north_west, north_east] = source.heights;
-    const bool anti = source.anti != 0;
+    const std::array<float, 2> falls_y = {south_west - north_west, south_east - north_east};
     // The grid's scales apply to samples, and a cell holds heights.
     const SlopeScale scale = grid.slope_scale(row);
     const float per_height = grid.coding.scale != 0 ? 1 / grid.coding.scale : 0;
-    const auto normal_of = [&](unsigned half, float fall_x, float fall_y) {
-      if (is_nan(fall_x + fall_y) || ((source.cut >> half) & 1U) != 0) {
+    const auto normal_of = [&](int half, float fall_x) {
+      const float fall_y = falls_y[leg_column(half, source.anti)];
+      if (is_nan(fall_x + fall_y) || source.is_cut(half)) {
         return Point<float>();
       }
       Slopes falls = {fall_x * (scale.x * per_height), fall_y * (scale.y * per_height)};
-      if (grid.stretch_varies) [[unlikely]] {
+      if (grid.stretch_varies()) [[unlikely]] {
         falls = stretched_slopes(grid.layout, column, row, falls);
       }
       return Point<float>{falls.x, falls.y, 1};
     };
-    const float west = south_west - north_west;
-    const float east = south_east - north_east;
-    const Point<float> south = normal_of(0, south_west - south_east, anti ? west : east);
-    const Point<float> north = normal_of(1, north_west - north_east, anti ? east : west);
+    const Point<float> south = normal_of(0, south_west - south_east);
+    const Point<float> north = normal_of(1, north_west - north_east);
 
     shares[source.right_angle(0)] = south * 2;
     shares[source.right_angle(1)] = north * 2;
-    shares[source.right_angle(0) ^ 1] = south + north;
-    shares[source.right_angle(1) ^ 1] = south + north;
+    for (const int corner : diagonal_corners(source.anti)) {
+      shares[corner] = south + north;
+    }
     // Field by field: a wide copy of what was just written piecemeal would stall.
     cell.heights = {south_west, south_east, north_west, north_east};
     cell.anti = source.anti;

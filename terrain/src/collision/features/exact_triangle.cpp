@@ -39,15 +39,16 @@ Pair nearest_pair(const Vector& edge, const Vector& start, const Vector& axis) {
 ExactTriangle::ExactTriangle(const Grid& grid, const Cell& cell, std::int32_t column,
                              std::int32_t row, int half, const Vector& origin) {
   const auto corner = [&](int index) {
-    return Vector{(column + (index & 1) - origin.x) * grid.x.spacing,
-                  (row + (index >> 1) - origin.y) * grid.y.spacing, cell.heights[index] - origin.z};
+    return Vector{(column + column_of_corner(index) - origin.x) * grid.x.spacing,
+                  (row + row_of_corner(index) - origin.y) * grid.y.spacing,
+                  cell.heights[index] - origin.z};
   };
-  const int first = cell.right_angle(half);
-  corners_ = {corner(first), corner(first ^ 1), corner(first ^ 2)};
-  const auto rise = [&](int bit) {
-    return double{cell.heights[first | bit]} - cell.heights[first & ~bit];
-  };
-  const Vector upwards = {-rise(1) * grid.x.per_unit, -rise(2) * grid.y.per_unit, 1};
+  const auto [first, along_x, along_y] = corners_of(half, cell.anti);
+  corners_ = {corner(first), corner(along_x), corner(along_y)};
+  const auto [x_start, y_start, x_end, y_end] = leg_corners(half, cell.anti);
+  const double rise_x = double{cell.heights[x_end]} - cell.heights[x_start];
+  const double rise_y = double{cell.heights[y_end]} - cell.heights[y_start];
+  const Vector upwards = {-rise_x * grid.x.per_unit, -rise_y * grid.y.per_unit, 1};
   normal_ = upwards * (1 / length(upwards));
 }
 

@@ -173,7 +173,7 @@ class Walk {
     const std::uint32_t met =
         squares_met(grid_.node(level, column, row, spare_), column << node_shift(level),
                     row << node_shift(level), shift);
-    if (grid_.outgrows_caches && level == 1) {
+    if (grid_.outgrows_caches() && level == 1) {
       prefetch_children(1, column << node_shift(1), row << node_shift(1), met);
     }
     for (std::uint32_t rest = met; rest != 0; rest &= rest - 1) {
@@ -195,7 +195,7 @@ class Walk {
     const std::uint32_t met =
         squares_met(NodeOfLeaves{grid_.node(0, node_column, node_row, spare_)}, first_column,
                     first_row, child_shift(0));
-    if (grid_.outgrows_caches) {
+    if (grid_.outgrows_caches()) {
       prefetch_children(0, first_column, first_row, met);
       if (hit_ == nullptr) {
         leaves_scouted_ += static_cast<int>(hwy::PopCount(met));
@@ -262,7 +262,7 @@ Status walk_ray(const Grid& grid, const Ray& ray, RayHit* hit) {
   near.keep_within(ray.start.y, ray.travel.y, -1, grid.y.length + 1);
   // The margins grow with the ray's climb, so a great one is cut to the heights that there are.
   if (std::abs(ray.travel.z) > 4096 * (grid.x.spacing + grid.y.spacing)) {
-    const HeightRange range = grid.node(grid.root_level, 0, 0).range();
+    const HeightRange range = grid.node(grid.root_level(), 0, 0).range();
     const double room = 2 * (ray.skin + ray.lift + ray.end_reach) + grid.x.spacing + grid.y.spacing;
     near.keep_within(ray.start.z, ray.travel.z,
                      std::clamp<double>(range.lowest, -greatest_length, greatest_length) - room,

@@ -12,7 +12,7 @@ namespace terrain::detail {
 
 /// The rows that a window would load, from this cell of the map on, moved `back` along both axes.
 HWY_INLINE void prefetch_window(const Grid& grid, std::int32_t column, std::int32_t row, int back) {
-  const TileView& view = grid.is_plain ? grid.whole_view : grid.view(grid.tile_slot(column, row));
+  const TileView& view = grid.view_at(column, row);
   if (view.samples == nullptr) {
     return;
   }
@@ -63,7 +63,7 @@ HWY_INLINE void prefetch_bounds_along(const Grid& grid, Point<double> point,
 
 /// The samples around a point.
 HWY_INLINE void prefetch_ground(const Grid& grid, double x, double y) {
-  if (!grid.outgrows_caches) {
+  if (!grid.outgrows_caches()) {
     return;
   }
   const double in_columns = grid.x.to_cells(x);

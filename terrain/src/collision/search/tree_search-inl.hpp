@@ -171,7 +171,7 @@ class TreeSearch {
     const int shift = child_shift(level);
     SquareQueue queue = rank_squares(grid_, query_, grid_.node(level, column, row, spare_),
                                      column << node_shift(level), row << node_shift(level), shift);
-    if (grid_.outgrows_caches && level <= 1) {
+    if (grid_.outgrows_caches() && level <= 1) {
       for (std::uint32_t rest = queue.up_to(static_cast<float>(query_.limit())); rest != 0;
            rest &= rest - 1) {
         const int square = std::countr_zero(rest);

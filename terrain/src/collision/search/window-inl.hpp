@@ -110,8 +110,8 @@ HWY_INLINE void load_from_tile(const Grid& grid, const TileView& view, Window& w
 /// Loads up to 4×4 cells of the map. False if they reach a missing tile.
 HWY_INLINE bool load(const Grid& grid, const GridRect& cells, Window& window) {
   window.place(grid, cells);
-  const TileView* view = &grid.whole_view;
-  if (!grid.is_plain) {
+  const TileView* view = &grid.whole_view();
+  if (!grid.is_plain()) {
     const std::size_t slot = grid.tile_slot(cells.column, cells.row);
     view = &grid.view(slot);
     if (view->samples == nullptr ||

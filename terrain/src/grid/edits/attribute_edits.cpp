@@ -113,13 +113,12 @@ Result<DirtyRegion> set_holes(Terrain& terrain, const GridRect& cells, Hole ever
 Result<DirtyRegion> set_hole(Terrain& terrain, TriangleId triangle, bool cut) noexcept {
   return detail::guarded([&]() -> Result<DirtyRegion> {
     Grid& grid = terrain.grid();
-    if (triangle >= grid.triangle_id(0, grid.y.cells, 0)) {
+    const std::optional<detail::CellHalf> found = grid.find_triangle(triangle);
+    if (!found) {
       return detail::invalid_argument("the terrain has no triangle " + std::to_string(triangle));
     }
-    const auto cells_in_row = static_cast<TriangleId>(grid.x.cells);
-    const GridRect cell = {static_cast<std::int32_t>(triangle / 2 % cells_in_row),
-                           static_cast<std::int32_t>(triangle / 2 / cells_in_row), 1, 1};
-    const unsigned half = 1U << (triangle % 2);
+    const GridRect cell = {found->column, found->row, 1, 1};
+    const unsigned half = 1U << found->half;
     detail::Transaction transaction(grid);
     transaction.edit(cell, Content::holes, Content::holes, detail::Need::always,
                      [&](Content, int, int, const std::uint32_t* halves) {

@@ -26,7 +26,7 @@ bool accepts_all(std::size_t count, Accepts accepts) {
 
 /// Whether every sample can be told from its height, despite that height's rounding.
 bool is_reversible(const SampleCoding& coding) {
-  constexpr float few_roundings = 0x1p-21F;
+  constexpr float few_roundings = 0x1p-21F;  // Relative: a product and a sum, there and back.
   const float step = std::abs(coding.scale);
   return coding.is_float() ? coding.scale == 1 && coding.offset == 0
                            : step > few_roundings * (std::abs(coding.offset) + 65536 * step);

@@ -47,7 +47,7 @@ PlaceMask overriding_places(const Grid& world, const GridRect& cells, const Grid
 }  // namespace
 
 bool History::prune() noexcept {
-  // A dead mark's period becomes part of the one before, whose older pages win.
+  // A destroyed mark's period joins the period before. Where both hold a page, the older stays.
   std::size_t kept = 0;
   for (Period& period : periods) {
     if (!period.mark.expired()) {
@@ -139,7 +139,7 @@ void keep_patch(Grid& grid, PageKey key, const Patch& patch) noexcept {
     const float height = grid.coding.height_of(float_of(patch.values[index]));
     range = {std::min(range.lowest, height), std::max(range.highest, height)};
   });
-  for_each_in(squares_over(cells_with(grid, key, patch.places), grid.tile_shift),
+  for_each_in(squares_over(cells_with(grid, key, patch.places), grid.tile_shift()),
               [&](int column, int row) {
                 grid.widen_expected_range({column, row}, range);
               });

@@ -65,8 +65,8 @@ GridRect places_of(Content content, const GridRect& cells) {
 }
 
 TileIndex owner_of(const Grid& grid, PageKey key) {
-  return {std::min(key.places().column, grid.x.cells - 1) >> grid.tile_shift,
-          std::min(key.places().row, grid.y.cells - 1) >> grid.tile_shift};
+  return {std::min(key.places().column, grid.x.cells - 1) >> grid.tile_shift(),
+          std::min(key.places().row, grid.y.cells - 1) >> grid.tile_shift()};
 }
 
 GridRect cells_with(const Grid& grid, PageKey key, PlaceMask places) {
@@ -143,7 +143,7 @@ void write_patch(Tile& tile, const GridRect& cells, PageKey key, const Patch& pa
     write([&](int column, int row, std::uint32_t bits) {
       tile.set_value(column, row, float_of(bits));
     });
-    tile.measure_around(relative_to(cells, rect_around(key, places)));
+    tile.update_bounds_around(relative_to(cells, rect_around(key, places)));
   } else if (key.content == Content::holes) {
     write([&](int column, int row, unsigned cut) { tile.holes.set_halves(column, row, cut); });
   } else if (key.content == Content::materials) {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <string>
 
 #include "base/guarded.hpp"
@@ -96,7 +97,9 @@ class Quantiser {
   /// Ground that lands on the nodata value must not turn into a void, so it moves by a float's
   /// step.
   float beside_nodata(float value) const {
-    return value == coding_.void_value ? value + std::max(std::abs(value), 1.0F) * 0x1p-23F : value;
+    return value == coding_.void_value
+               ? value + std::max(std::abs(value), 1.0F) * std::numeric_limits<float>::epsilon()
+               : value;
   }
 
   SampleCoding coding_;

@@ -46,7 +46,7 @@ void for_each_part(const Grid& grid, const WorldRect& area, Visit&& visit) {
   if (is_empty(area.rect)) {
     return;
   }
-  const GridRect tiles = squares_over(cells_affected(grid, area), grid.tile_shift);
+  const GridRect tiles = squares_over(cells_affected(grid, area), grid.tile_shift());
   for_each_in(tiles, [&](std::int32_t column, std::int32_t row) {
     const GridRect cells = grid.cells_of({column, row});
     const GridRect part =

@@ -104,7 +104,7 @@ void Transaction::write(PageKey key, const Patch& patch, const std::optional<Pag
     return;
   }
   earlier_.emplace(key, *before);
-  // Holes and materials are alike on many maps, so the heights under them show whose they are.
+  // Many maps have the same holes and materials, so the check covers their heights too.
   if (!is_remembered(key.heights())) {
     if (const std::optional<Page> heights = look_up(key.heights(), Need::if_possible)) {
       earlier_.emplace(key.heights(), *heights);
@@ -132,11 +132,12 @@ void Transaction::for_each_holder(Visit visit) const {
       continue;
     }
     const GridRect cells = cells_with(grid_, entry.key, places);
-    for_each_in(squares_over(cells, grid_.tile_shift), [&](std::int32_t column, std::int32_t row) {
-      if (grid_.is_attached(grid_.slot_of({column, row}))) {
-        visit(TileIndex{column, row}, entry);
-      }
-    });
+    for_each_in(squares_over(cells, grid_.tile_shift()),
+                [&](std::int32_t column, std::int32_t row) {
+                  if (grid_.is_attached(grid_.slot_of({column, row}))) {
+                    visit(TileIndex{column, row}, entry);
+                  }
+                });
   }
 }
 

@@ -70,7 +70,7 @@ class Transaction {
       return;
     }
     const GridRect pages = squares_over(rect, page_shift);
-    const int shift = grid_.tile_shift - page_shift;
+    const int shift = grid_.tile_shift() - page_shift;
     for_each_in(squares_over(pages, shift), [&](std::int32_t column, std::int32_t row) {
       for_each_in(intersection(pages, {column << shift, row << shift, 1 << shift, 1 << shift}),
                   visit);

@@ -64,8 +64,8 @@ class Baking {
   }
 
   BakeReport commit(std::vector<SeamMismatch> seams) {
-    return {world_.layout(), 1 << world_.grid().tile_shift, world_.tile_counts(), writer_.commit(),
-            std::move(seams)};
+    return {world_.layout(), 1 << world_.grid().tile_shift(), world_.tile_counts(),
+            writer_.commit(), std::move(seams)};
   }
 
  private:

@@ -37,8 +37,8 @@ std::uint64_t voids_among(Rows<const Sample> samples, const GridRect& rect, floa
 FileWriter::FileWriter(const std::filesystem::path& path, const Grid& world, bool compress)
     : world_(world),
       file_(value_or_pass_on(AtomicFile::open(path))),
-      header_(header_for(world.layout, world.coding.type, 1 << world.tile_shift)),
-      open_rows_(static_cast<std::size_t>(world.tile_counts.column)) {
+      header_(header_for(world.layout, world.coding.type, 1 << world.tile_shift())),
+      open_rows_(static_cast<std::size_t>(world.tile_counts().column)) {
   if (compress) {
     packer_.emplace();
   }
@@ -46,7 +46,7 @@ FileWriter::FileWriter(const std::filesystem::path& path, const Grid& world, boo
     georeference_ = encode_georeference(*world.layout.georeference, compress);
   }
   // Room for the header and the index, which are known only at the end.
-  index_.resize(open_rows_.size() * static_cast<std::size_t>(world.tile_counts.row));
+  index_.resize(open_rows_.size() * static_cast<std::size_t>(world.tile_counts().row));
   value_or_pass_on(file_.write(std::as_bytes(std::span(&header_, 1))));
   value_or_pass_on(file_.write(std::as_bytes(std::span(index_))));
   value_or_pass_on(file_.write(georeference_));
@@ -56,13 +56,13 @@ FileWriter::FileWriter(const std::filesystem::path& path, const Grid& world, boo
 
 TileIndex FileWriter::next() const {
   const auto count = static_cast<std::int32_t>(index_.size());
-  return {count % world_.tile_counts.column, count / world_.tile_counts.column};
+  return {count % world_.tile_counts().column, count / world_.tile_counts().column};
 }
 
 GridRect FileWriter::own_samples() const {
   GridRect own = world_.cells_of(next());
-  own.columns += next().column + 1 == world_.tile_counts.column ? 1 : 0;
-  own.rows += next().row + 1 == world_.tile_counts.row ? 1 : 0;
+  own.columns += next().column + 1 == world_.tile_counts().column ? 1 : 0;
+  own.rows += next().row + 1 == world_.tile_counts().row ? 1 : 0;
   return own;
 }
 

@@ -76,10 +76,12 @@ Result<MeshTotals> MeshStrips::totals() {
 }
 
 bool MeshStrips::is_too_far_for_floats(const MeshTotals& totals) const {
+  constexpr double float_rounding = 0x1p-24;  // Relative.
+  constexpr double greatest_error = 1e-3;     // In cells.
   const int along_rows = layout().up == UpAxis::z ? 1 : 2;
   const auto too_far = [&](int axis, double spacing) {
     const double farthest = std::max(-totals.lowest[axis], totals.highest[axis]);
-    return farthest * 0x1p-24 > spacing / 1000;
+    return farthest * float_rounding > spacing * greatest_error;
   };
   return too_far(0, layout().spacing_x) || too_far(along_rows, layout().spacing_y);
 }

@@ -26,11 +26,8 @@ class Passage {
   Passage(const Layout& from, const Layout& to)
       : x_(from.georeference->x),
         y_(from.georeference->y),
-        onto_(value_or_refuse(CoordinateTransform::onto(to, from.georeference->system))) {
-    if (to.units == Units::degrees) {
-      middle_longitude_ = to.origin_x + (to.columns - 1) * to.spacing_x / 2;
-    }
-  }
+        onto_(value_or_refuse(CoordinateTransform::onto(to, from.georeference->system))),
+        to_(to) {}
 
   Points carry(Points points) const {
     std::ranges::for_each(points.xs, [&](double& x) { x = x_.to_system(x); });
@@ -38,10 +35,7 @@ class Passage {
     if (!onto_.forward(points.xs, points.ys)) {
       throw std::bad_alloc();
     }
-    if (middle_longitude_) {
-      std::ranges::for_each(
-          points.xs, [&](double& x) { x -= 360 * std::round((x - *middle_longitude_) / 360); });
-    }
+    std::ranges::for_each(points.xs, [&](double& x) { x = wrap_longitude(to_, x); });
     return points;
   }
 
@@ -49,7 +43,7 @@ class Passage {
   AxisMapping x_;
   AxisMapping y_;
   CoordinateTransform onto_;
-  std::optional<double> middle_longitude_;
+  Layout to_;
 };
 
 /// Of the points that are not NaN.

@@ -66,7 +66,10 @@ bool shorts_are_swapped(const std::vector<Readings<Value>>& readings) {
 /// The wrong order takes a float's exponent from its last digits, which are noise or zero.
 bool floats_are_swapped(const std::vector<Readings<float>>& readings) {
   const auto is_height = [](float value) {
-    return value == 0 || (std::abs(value) > 1e-12F && std::abs(value) < 1e9F);
+    // In any unit. A height is seldom nearer to zero, and a terrain holds none that is larger.
+    constexpr float least = 1e-12F;
+    constexpr float greatest = 1e9F;
+    return value == 0 || (std::abs(value) > least && std::abs(value) < greatest);
   };
   std::size_t cases = 0;
   std::size_t given = 0;
