@@ -28,11 +28,13 @@ add_library(terrain_core STATIC
   src/collision/nearest/rest_height.cpp
   src/collision/proximity.cpp
   src/collision/ray/ray.cpp
+  src/collision/ray/ray_end.cpp
   src/collision/ray_casts.cpp
   src/collision/regions.cpp
   src/collision/search/contact.cpp
   src/collision/search/window.cpp
   src/collision/shape_casts.cpp
+  src/collision/sight_lines.cpp
   src/collision/sweep/capsule_sweep.cpp
   src/collision/sweep/exact_sweep.cpp
   src/collision/sweep/sphere_sweep.cpp

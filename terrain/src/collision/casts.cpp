@@ -54,30 +54,10 @@ Answer<Hit<Scalar>> capsule(const detail::Grid& grid, const Position<Scalar>& a,
 template <class Scalar>
 using Vectors = Strided<const Vector3<Scalar>>;
 
-/// Prepares the ray at `index` of a batch, which is not the first, and starts on a later one.
-/// `travel(i)` has z up.
-template <class Scalar, class Travel>
-void prepare_rays(const detail::Grid& grid, const Vectors<Scalar>& froms, Travel travel,
-                  std::size_t index) {
-  // A ray from near the one before it finds its ground in the cache.
-  const auto leaves = [&](const Vector3<Scalar>& from) {
-    const detail::Point<double> cells = in_cells(grid, to_z_up(from, grid.layout.up));
-    return detail::Point<double>{cells.x, cells.y, 0} / detail::leaf_cells;
-  };
-  if (magnitude(leaves(froms[index]) - leaves(froms[index - 1])) < 4) {
-    return;
-  }
-  constexpr std::size_t turns_between = 3;
-  const std::size_t later = std::min(index + turns_between, froms.size() - 1);
-  detail::prefetch_ray_bounds(grid, to_z_up(froms[later], grid.layout.up), travel(later));
-  detail::prefetch_ray_samples(grid, to_z_up(froms[index], grid.layout.up), travel(index));
-}
-
 template <class Scalar>
 BatchResult rays(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar> deltas,
                  Strided<Answer<Hit<Scalar>>> hits, CastOptions options) {
-  const auto travel = [&](std::size_t index) { return to_z_up(deltas[index], grid.layout.up); };
-  const auto prepare = [&](std::size_t index) { prepare_rays(grid, froms, travel, index); };
+  const detail::GroundUnder<Scalar> prepare{grid, froms};
   const auto answer = [&](std::size_t index) {
     return ray<Scalar>(grid, froms[index], deltas[index], options);
   };
@@ -87,11 +67,8 @@ BatchResult rays(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar
 template <class Scalar>
 BatchResult sight_lines(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar> tos,
                         Strided<Sight> results, CastOptions options) {
-  const auto travel = [&](std::size_t index) {
-    return to_z_up(tos[index], grid.layout.up) - to_z_up(froms[index], grid.layout.up);
-  };
   const auto prepare = [&](std::size_t index) {
-    prepare_rays(grid, froms, travel, index);
+    detail::GroundUnder<Scalar>{grid, froms}(index);
     detail::GroundUnder<Scalar>{grid, tos}(index);
   };
   const auto answer = [&](std::size_t index) {

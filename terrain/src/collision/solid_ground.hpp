@@ -19,10 +19,6 @@ Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<dou
 Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
                    Precision precision, CastOptions options = {});
 
-/// These ask for the memory that a ray will need. It takes the bounds to know the samples.
-void prefetch_ray_bounds(const Grid& grid, const Point<double>& from, const Point<double>& travel);
-void prefetch_ray_samples(const Grid& grid, const Point<double>& from, const Point<double>& travel);
-
 /// The deepest contact. The measure is its depth.
 Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precision);
 

@@ -7,10 +7,19 @@ namespace terrain::detail {
 
 /// A range of fractions of a path.
 struct Stretch {
+  /// From one fraction to another, in either order. If `one` is NaN, it narrows no other stretch.
+  static Stretch between(double one, double other) {
+    return {std::min(one, other), std::max(one, other)};
+  }
+
   bool empty() const { return !(first <= last); }
 
   /// The fraction of the whole path that is this far through the stretch.
   double at(double fraction) const { return first + fraction * (last - first); }
+
+  Stretch overlap(const Stretch& other) const {
+    return {std::max(first, other.first), std::min(last, other.last)};
+  }
 
   /// Keeps the part where `start + fraction·change` is from `low` to `high`.
   void keep_within(double start, double change, double low, double high) {
@@ -22,10 +31,7 @@ struct Stretch {
       last = -1;
       return;
     }
-    const double to_low = (low - start) / change;
-    const double to_high = (high - start) / change;
-    first = std::max(first, std::min(to_low, to_high));
-    last = std::min(last, std::max(to_low, to_high));
+    *this = overlap(between((low - start) / change, (high - start) / change));
   }
 
   double first = 0;

@@ -6,8 +6,11 @@
 // crossing cannot fall between two triangles.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "collision/search/contact.hpp"
-#include "collision/search/window.hpp"
+#include "collision/search/tolerance.hpp"
 
 namespace terrain::detail {
 
@@ -27,10 +30,42 @@ struct RayHit {
   Location at;
 };
 
+/// The ray from a start that is in cells, by a travel that is in the world's units.
+inline Ray ray_at(const Grid& grid, const Point<double>& start, const Point<double>& travel) {
+  // Relative to the start's coordinates. Far more than doubles lose, even on the steepest face.
+  constexpr double crossing_rounding = 0x1p-36;
+  return {.start = start,
+          .travel = travel_in_cells(grid, travel),
+          .skin = arithmetic_skin(grid, 0) +
+                  crossing_rounding * (std::abs(start.z) + std::abs(start.x) + std::abs(start.y))};
+}
+
+/// The same from a start in the world. A ray that keeps to a grid line or a border, but for
+/// rounding, is put exactly on it.
+inline Ray ray_from(const Grid& grid, const Point<double>& from, const Point<double>& travel,
+                    Precision precision) {
+  const auto start_along = [precision](const Axis& axis, double coordinate, double change) {
+    const double position = axis.to_cells(coordinate);
+    if (change != 0 || !axis.contains(coordinate, precision)) {
+      return position;
+    }
+    const double line = std::floor(position + 0.5);
+    return std::clamp(std::abs(position - line) <= edge_rounding ? line : position, 0.0,
+                      axis.length);
+  };
+  return ray_at(
+      grid, {start_along(grid.x, from.x, travel.x), start_along(grid.y, from.y, travel.y), from.z},
+      travel);
+}
+
+/// Lets a ray hit the ground that it ends on.
+inline Ray including_its_end(const Grid& grid, Ray ray) {
+  const double altitude = std::abs(ray.start.z + ray.travel.z);
+  ray.end_reach = skin_at(grid, std::min(altitude, double{greatest_length}), 0);
+  return ray;
+}
+
 /// For a ray that is not vertical. `clear` or `not_loaded` if there is no hit.
 Status trace(const Grid& grid, const Ray& ray, RayHit& hit);
-
-/// Asks for the memory that tracing the ray will need, on a map that outgrows the caches.
-void scout(const Grid& grid, const Ray& ray);
 
 }  // namespace terrain::detail

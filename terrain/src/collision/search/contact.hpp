@@ -82,6 +82,11 @@ inline Point<double> in_cells(const Grid& grid, const Point<double>& point) {
   return {grid.x.to_cells(point.x), grid.y.to_cells(point.y), point.z};
 }
 
+/// Likewise for a movement.
+inline Point<double> travel_in_cells(const Grid& grid, const Point<double>& travel) {
+  return {travel.x * grid.x.per_unit, travel.y * grid.y.per_unit, travel.z};
+}
+
 /// The cells under a sphere.
 inline GridRect cells_around(const Grid& grid, const Shape& sphere) {
   const Point<double> middle = in_cells(grid, sphere.centre);

@@ -4,7 +4,7 @@
 #include <hwy/base.h>
 #include <hwy/cache_control.h>
 
-#include "surface/cell_locator.hpp"
+#include "collision/search/contact.hpp"
 
 namespace terrain::detail {
 
@@ -43,17 +43,17 @@ HWY_INLINE void prefetch_child(const Grid& grid, int level, std::int32_t column,
   }
 }
 
-/// Whether a path, given in cells, needs most of the bounds along it. A longer one mostly passes
-/// high over them.
-inline bool is_short(const Point<double>& travel) {
-  return std::abs(travel.x) + std::abs(travel.y) <= 6 << node_shift(0);
-}
-
-/// The bounds of the leaves along a short path.
-HWY_INLINE void prefetch_bounds_along(const Grid& grid, Point<double> point,
+/// The bounds of the leaves along a path in the world, whose cache misses would otherwise come one
+/// after the other. A long path is left alone, since it mostly passes high over its leaves.
+HWY_INLINE void prefetch_bounds_along(const Grid& grid, const Point<double>& from,
                                       const Point<double>& travel) {
   constexpr int steps = 6;
-  for (int step = 0; step <= steps; ++step, point = point + travel * (1.0 / steps)) {
+  const Point<double> across = travel_in_cells(grid, travel);
+  if (!grid.outgrows_caches() || std::abs(across.x) + std::abs(across.y) > steps << node_shift(0)) {
+    return;
+  }
+  Point<double> point = in_cells(grid, from);
+  for (int step = 0; step <= steps; ++step, point = point + across * (1.0 / steps)) {
     if (is_below(point.x, grid.x.length) && is_below(point.y, grid.y.length)) {
       prefetch_child(grid, 1, static_cast<std::int32_t>(point.x),
                      static_cast<std::int32_t>(point.y));

@@ -27,8 +27,8 @@ HWY_INLINE Corners corners_of(const Window& window, int first) {
 
 /// The plane that best fits a cell's corners, raised to clear all four. It covers either diagonal,
 /// and fits so closely that most of what reaches it meets the ground. NaN for a cell with a void.
-struct Lid {
-  HWY_INLINE explicit Lid(const Corners& at) {
+struct BoundingPlane {
+  HWY_INLINE explicit BoundingPlane(const Corners& at) {
     const Floats along_main = (at.far_right - at.near_left) * all(0.5F);
     const Floats along_anti = (at.near_right - at.far_left) * all(0.5F);
     rise_x = along_main + along_anti;

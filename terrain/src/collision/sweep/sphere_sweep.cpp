@@ -27,7 +27,7 @@ class SphereSweep : public SweepQuery {
 
   HWY_INLINE void search(const Window& window, Outline outline) {
     const Moment moment = moment_near(window);
-    if (outline == Outline::in_reach && clears_every_lid(window, moment)) {
+    if (outline == Outline::in_reach && clears_every_plane(window, moment)) {
       return;
     }
     skin_ = moment.skin;
@@ -70,7 +70,7 @@ class SphereSweep : public SweepQuery {
   static constexpr float sunk = -2;
 
   /// Settles most of the leaves that a long sweep passes over, at a tenth of the cost.
-  HWY_INLINE bool clears_every_lid(const Window& window, const Moment& moment) const {
+  HWY_INLINE bool clears_every_plane(const Window& window, const Moment& moment) const {
     const CellShape& cell = grid_.cell_shape;
     const Vectors travel = all(travel_);
     std::uint32_t reached = 0;
@@ -81,9 +81,9 @@ class SphereSweep : public SweepQuery {
       keep_within(x - all(cell.spacing_x / 2), x + all(cell.spacing_x / 2), per_travel_.x, times);
       keep_within(y - all(cell.spacing_y / 2), y + all(cell.spacing_y / 2), per_travel_.y, times);
 
-      const Lid lid(corners_of(window, first));
-      const Face plane(lid.rise_x * all(cell.per_unit_x), lid.rise_y * all(cell.per_unit_y));
-      const Floats gap = moment.frame.over(lid.middle) + (x * plane.slope_x + y * plane.slope_y);
+      const BoundingPlane top(corners_of(window, first));
+      const Face plane(top.rise_x * all(cell.per_unit_x), top.rise_y * all(cell.per_unit_y));
+      const Floats gap = moment.frame.over(top.middle) + (x * plane.slope_x + y * plane.slope_y);
       const Floats gain = plane.across(travel).z;
       const Flags clears = gap + lesser(times.first * gain, times.last * gain) >
                            all(radius_ + moment.skin) * hn::Sqrt(plane.normal_squared);

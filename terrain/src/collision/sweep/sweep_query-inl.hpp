@@ -75,9 +75,7 @@ class SweepQuery {
     Origin there = origin;
     if (dot(travel, travel) > short_travel * short_travel) {
       time = time_near(window);
-      there =
-          origin +
-          Point<double>{travel.x * grid_.x.per_unit, travel.y * grid_.y.per_unit, travel.z} * time;
+      there = origin + travel_in_cells(grid_, travel) * time;
     }
     return {time, Frame(there, window),
             static_cast<float>(std::min(skin_at(grid_, there.z, size_), sweep_.shape.radius / 4))};

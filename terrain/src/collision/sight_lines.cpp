@@ -1,0 +1,66 @@
+// A line of sight against solid ground. Unlike a ray, it may lie on the ground at either end.
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "collision/ray/ray.hpp"
+#include "collision/ray/ray_end.hpp"
+#include "collision/search/prefetch.hpp"
+#include "collision/solid_ground.hpp"
+
+namespace terrain::detail {
+namespace {
+
+/// Whether a line passes down through the surface. It is kept clear of ground that its ends lie on.
+HWY_INLINE Status trace_sight(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                              std::span<const RayEnd> ends, Precision precision) {
+  const Point<double> path = (to - from) * shortening_for(to - from);
+  Ray ray = ray_from(grid, from, path, precision);
+  for (const RayEnd& end : ends) {
+    if (end.clearance == Clearance::touching) {
+      lift_off(end, 2 * end.tolerance, path, ray);
+    }
+  }
+  RayHit hit;
+  return trace(grid, ray, hit);
+}
+
+/// For a line with an end that is not clearly in the air.
+Status obstruction_near_ground(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                               Precision precision, CastOptions options) {
+  const std::array ends = {examine(grid, from, precision), examine(grid, to, precision)};
+  const auto buried_ends = std::ranges::count(ends, Clearance::inside, &RayEnd::clearance);
+  const bool vertical = from.x == to.x && from.y == to.y;
+  if (buried_ends > 0 && (!options.underground || (vertical && buried_ends == 1))) {
+    return Status::ok;
+  }
+  Status status = vertical ? Status::clear : trace_sight(grid, from, to, ends, precision);
+  // A ray sees the surface from above only, so a line that runs beneath it is traced both ways.
+  if (status != Status::ok && buried_ends > 0 && !vertical) {
+    const Status back = trace_sight(grid, to, from, ends, precision);
+    status = back == Status::clear ? status : back;
+  }
+  const bool is_end_unknown =
+      std::ranges::count(ends, Clearance::not_loaded, &RayEnd::clearance) > 0;
+  return status == Status::clear && is_end_unknown ? Status::not_loaded : status;
+}
+
+}  // namespace
+
+Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                   Precision precision, CastOptions options) {
+  if (grid.layout.units != Units::uniform || !is_finite(from) || !is_finite(to)) {
+    return Status::invalid;
+  }
+  if (starts_too_far(from) || !grid.has_cell(0, 0)) {
+    return Status::clear;
+  }
+  prefetch_bounds_along(grid, from, to - from);
+  if (!is_free(grid, from, precision) || !is_free(grid, to, precision)) {
+    return obstruction_near_ground(grid, from, to, precision, options);
+  }
+  return from.x == to.x && from.y == to.y ? Status::clear
+                                          : trace_sight(grid, from, to, {}, precision);
+}
+
+}  // namespace terrain::detail
