@@ -14,6 +14,9 @@ add_library(terrain_core STATIC
   src/character/landing.cpp
   src/character/lip.cpp
   src/character/obstacles.cpp
+  src/character/props/prop_store.cpp
+  src/character/props/props.cpp
+  src/character/props/solid.cpp
   src/character/settling.cpp
   src/character/sliding.cpp
   src/character/state_bytes.cpp

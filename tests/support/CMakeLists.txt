@@ -2,6 +2,7 @@
 add_library(terrain_test_support STATIC
   oracle.cpp
   probes.cpp
+  prop_oracle.cpp
   simd_targets.cpp
   test_map.cpp
 )

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "terrain/grid.hpp"
+#include "terrain/props.hpp"
 #include "terrain/strided.hpp"
 #include "terrain/vector.hpp"
 
@@ -22,7 +23,9 @@ struct CharacterSettings {
   float height = 1.8F;  ///< From sole to crown, at least twice the radius.
   /// The steepest ground that it stands on and walks up, in degrees, up to 90.
   float max_slope = 45;
-  /// The highest lip of steeper ground that it walks over. Higher values let it climb rubble.
+  /// The highest lip of steeper ground, kerb or stair that it walks up. Higher values let it climb
+  /// rubble. A prop is a step if the character could stand over the point that it bumps into, at
+  /// most this much higher, and the tread has room for it.
   float step_height = 0.3F;
   /// The deepest drop that it walks down without leaving the ground.
   float snap_distance = 0.3F;
@@ -38,6 +41,15 @@ struct CharacterSettings {
   /// How much of the climb of a run uphill a jump keeps, up to 1. With 1 it clears the hill as it
   /// does level ground. With 0 no jump rises more than one from a stand, and hills swallow it.
   float jump_climb = 1;
+
+  // Water. Its depth counts from the sole, as a share of `height`.
+  float wade_immersion = 0.2F;  ///< Deeper than this it wades. Up to `swim_immersion`.
+  /// Deeper than this it swims, and it floats at nine tenths of this. From 0.01 to 1.
+  float swim_immersion = 0.75F;
+  /// The share of the input's speed that it swims at, up to 1. Wading slows evenly towards it.
+  float swim_speed_share = 0.5F;
+  /// How fast water brings a swimmer to the velocity that it wants, for each second. From 0.01.
+  float water_drag = 3;
 };
 
 /// A surface from the game's own collision, for one step. It is a floor, a wall or a ceiling by
@@ -64,6 +76,9 @@ enum class Stance : std::uint8_t {
   grounded,  ///< On walkable ground, or within a step of it on a lip, or in a crease. It can jump.
   sliding,   ///< Going down ground that is too steep, and over the bumps and ledges in it.
   airborne,
+  wading,    ///< As `grounded`, in water that slows it.
+  swimming,  ///< At the surface, or climbing out.
+  diving,    ///< Swimming with its head under water.
 };
 
 /// The enumerator's own name, such as "grounded".
@@ -80,7 +95,8 @@ struct CharacterState {
 
   // What it stands or slides on. While it is airborne, the normal is straight up.
   Vec3 ground_normal = Vec3::Zero();
-  std::int32_t plane = -1;  ///< The index of a contact plane, or −1 for the terrain.
+  std::int32_t plane = -1;  ///< The index of a contact plane, or −1.
+  PropId prop = {};         ///< With neither a plane nor a prop, it is on the terrain.
   TriangleId triangle = 0;
   MaterialId material = 0;
 
@@ -120,18 +136,19 @@ Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSe
 [[nodiscard]] CharacterState move_character(const Terrain& terrain,
                                             const CharacterSettings& settings,
                                             const CharacterState& state,
-                                            const CharacterInput& input, double dt) noexcept;
+                                            const CharacterInput& input, double dt,
+                                            const Environment& environment = {}) noexcept;
 
 /// Steps a crowd in place, with the bits of single calls, and counts the states whose status is
 /// not `ok`. Threads may step disjoint ranges at once. Invalid settings, an invalid
 /// `dt` and views of unequal length are refused.
 BatchResult move_characters(const Terrain& terrain, const CharacterSettings& settings,
                             Strided<CharacterState> states, Strided<const CharacterInput> inputs,
-                            double dt) noexcept;
+                            double dt, const Environment& environment = {}) noexcept;
 
 /// Why `move_character` would refuse these arguments, or nothing. The text is static.
 std::string_view why_invalid(const Terrain& terrain, const CharacterSettings& settings,
                              const CharacterState& state = {}, const CharacterInput& input = {},
-                             double dt = 0) noexcept;
+                             double dt = 0, const Environment& environment = {}) noexcept;
 
 }  // namespace terrain

@@ -23,6 +23,7 @@
 #include "terrain/point_file.hpp"
 #include "terrain/posing.hpp"
 #include "terrain/presets.hpp"
+#include "terrain/props.hpp"
 #include "terrain/proximity.hpp"
 #include "terrain/resampling.hpp"
 #include "terrain/simd.hpp"

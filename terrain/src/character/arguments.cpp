@@ -26,9 +26,29 @@ bool is_in_range(const Vector3<Scalar>& vector) {
   return magnitude(vector) <= greatest_magnitude;
 }
 
+std::string_view fault_in_water(const CharacterSettings& settings, double level) {
+  if (!is_from(level, -greatest_magnitude, greatest_magnitude)) {
+    return "the water level is not finite, or is beyond 1e15";
+  }
+  if (!is_from(settings.swim_immersion, 0.01F, 1)) {
+    return "swim_immersion must be from 0.01 to 1; it is a share of the height";
+  }
+  if (!is_from(settings.wade_immersion, 0, settings.swim_immersion)) {
+    return "wade_immersion must be from 0 to swim_immersion";
+  }
+  if (!is_from(settings.swim_speed_share, 0, 1)) {
+    return "swim_speed_share must be from 0 to 1";
+  }
+  if (!is_from(settings.water_drag, 0.01F, greatest_setting)) {
+    return "water_drag must be from 0.01 to 1e6";
+  }
+  return {};
+}
+
 }  // namespace
 
-std::string_view fault_in(const Grid& grid, const CharacterSettings& settings, double dt) {
+std::string_view fault_in(const Grid& grid, const CharacterSettings& settings, double dt,
+                          const Environment& environment) {
   if (grid.layout.units != Units::uniform) {
     return "the map is in degrees, and a character needs one unit on all axes";
   }
@@ -68,7 +88,11 @@ std::string_view fault_in(const Grid& grid, const CharacterSettings& settings, d
   if (!is_from(dt, 0, longest_step)) {
     return "the time step must be from 0 to 60 seconds";
   }
-  return {};
+  if (environment.props != nullptr && environment.props->up() != grid.layout.up) {
+    return "the props and the terrain have different up axes";
+  }
+  return environment.water_level ? fault_in_water(settings, *environment.water_level)
+                                 : std::string_view();
 }
 
 std::string_view fault_in(const Body& body, const CharacterState& state,

@@ -7,7 +7,8 @@
 
 namespace terrain::detail {
 
-std::string_view fault_in(const Grid& grid, const CharacterSettings& settings, double dt);
+std::string_view fault_in(const Grid& grid, const CharacterSettings& settings, double dt,
+                          const Environment& environment);
 
 /// For settings and a time step that have passed.
 std::string_view fault_in(const Body& body, const CharacterState& state,

@@ -233,6 +233,12 @@ std::string_view name_of(Stance stance) noexcept {
       return "grounded";
     case Stance::sliding:
       return "sliding";
+    case Stance::wading:
+      return "wading";
+    case Stance::swimming:
+      return "swimming";
+    case Stance::diving:
+      return "diving";
     case Stance::airborne:
       break;
   }
@@ -242,7 +248,7 @@ std::string_view name_of(Stance stance) noexcept {
 Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSettings& settings,
                                        double x, double y) noexcept {
   const detail::Grid& grid = terrain.grid();
-  if (!detail::fault_in(grid, settings, 0).empty()) {
+  if (!detail::fault_in(grid, settings, 0, {}).empty()) {
     return Status::invalid;
   }
   if (const Answer<float> height = detail::height_under(grid, x, y, detail::Precision::full);
@@ -261,11 +267,11 @@ Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSe
 }
 
 CharacterState move_character(const Terrain& terrain, const CharacterSettings& settings,
-                              const CharacterState& state, const CharacterInput& input,
-                              double dt) noexcept {
+                              const CharacterState& state, const CharacterInput& input, double dt,
+                              const Environment& environment) noexcept {
   const detail::Grid& grid = terrain.grid();
   detail::prefetch_ground_under(grid, state);  // The step has work to do while it arrives.
-  if (!detail::fault_in(grid, settings, dt).empty()) {
+  if (!detail::fault_in(grid, settings, dt, environment).empty()) {
     return detail::unmoved(state, Status::invalid);
   }
   CharacterState next;
@@ -275,12 +281,13 @@ CharacterState move_character(const Terrain& terrain, const CharacterSettings& s
 
 BatchResult move_characters(const Terrain& terrain, const CharacterSettings& settings,
                             Strided<CharacterState> states, Strided<const CharacterInput> inputs,
-                            double dt) noexcept {
+                            double dt, const Environment& environment) noexcept {
   const detail::Grid& grid = terrain.grid();
   if (states.size() != inputs.size()) {
     return BatchError{"the views of a batch have unequal lengths"};
   }
-  if (const std::string_view fault = detail::fault_in(grid, settings, dt); !fault.empty()) {
+  if (const std::string_view fault = detail::fault_in(grid, settings, dt, environment);
+      !fault.empty()) {
     return BatchError{fault};
   }
   const detail::Body body(grid, settings);
@@ -297,14 +304,14 @@ BatchResult move_characters(const Terrain& terrain, const CharacterSettings& set
 }
 
 std::string_view why_invalid(const Terrain& terrain, const CharacterSettings& settings,
-                             const CharacterState& state, const CharacterInput& input,
-                             double dt) noexcept {
-  std::string_view fault = detail::fault_in(terrain.grid(), settings, dt);
+                             const CharacterState& state, const CharacterInput& input, double dt,
+                             const Environment& environment) noexcept {
+  std::string_view fault = detail::fault_in(terrain.grid(), settings, dt, environment);
   if (fault.empty()) {
     fault = detail::fault_in({terrain.grid(), settings}, state, input, dt);
   }
   if (fault.empty() &&
-      move_character(terrain, settings, state, input, dt).status == Status::invalid) {
+      move_character(terrain, settings, state, input, dt, environment).status == Status::invalid) {
     fault = "the character goes too far, or meets too much, in one step; take shorter steps";
   }
   return fault;

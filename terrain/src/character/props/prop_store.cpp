@@ -1,0 +1,152 @@
+#include "character/props/prop_store.hpp"
+
+#include "base/up_axis.hpp"
+
+namespace terrain::detail {
+
+Vector PropStore::velocity(PropIndex index) const { return to_z_up(prop(index).velocity, up_); }
+
+std::size_t PropStore::memory_bytes() const {
+  return sizeof *this + bytes_of(entries_) + bytes_of(slots_) + bytes_of(buckets_);
+}
+
+/// Calls `visit(link, head)` for each cell of a prop, with the head of that cell's list.
+template <class Visit>
+void PropStore::for_each_link(PropIndex index, Visit visit) {
+  const int level = slots_[index].level;
+  const Cell first = cell_of(level, bounds(index).low);
+  const Cell last = cell_of(level, bounds(index).high);
+  for (Link link = 4 * index; link < 4 * index + 4; ++link) {
+    const Cell cell = cell_beside(first, link);
+    if (cell.x <= last.x && cell.y <= last.y) {
+      visit(link, buckets_[bucket_of(level, cell)]);
+    }
+  }
+}
+
+void PropStore::link(PropIndex index) {
+  for_each_link(index, [&](Link added, Link& head) {
+    entries_[index].next[added % 4] = head;
+    slots_[index].previous[added % 4] = none;
+    if (head != none) {
+      slots_[head / 4].previous[head % 4] = added;
+    }
+    head = added;
+  });
+}
+
+void PropStore::unlink(PropIndex index) {
+  for_each_link(index, [&](Link removed, Link& head) {
+    const Link next = next_of(removed);
+    const Link previous = slots_[index].previous[removed % 4];
+    (previous == none ? head : entries_[previous / 4].next[previous % 4]) = next;
+    if (next != none) {
+      slots_[next / 4].previous[next % 4] = previous;
+    }
+  });
+}
+
+void PropStore::count_speed(PropIndex index, int change) {
+  const Vector moving = velocity(index);
+  if (moving == Vector{}) {
+    return;
+  }
+  const double speed = std::max({std::abs(moving.x), std::abs(moving.y), std::abs(moving.z)});
+  speed_counts_[std::bit_width(static_cast<std::uint32_t>(speed))] += change;
+  speed_bound_ = 0;
+  for (std::size_t power = 0; power < speed_counts_.size(); ++power) {
+    speed_bound_ = speed_counts_[power] > 0 ? 1 << power : speed_bound_;
+  }
+}
+
+void PropStore::enter(PropIndex index, const Prop& prop) {
+  Slot& slot = slots_[index];
+  slot.prop = prop;
+  slot.is_used = true;
+  const Bounds& box = entries_[index].bounds = solid(index).bounds();
+  const double width = std::max(box.high.x - box.low.x, box.high.y - box.low.y);
+  // A little short of a cell, so that rounding cannot spread it over three.
+  constexpr double widest = 0.999;
+  slot.level = 0;
+  while (width * cells_per_unit(slot.level) > widest) {
+    ++slot.level;
+  }
+  link(index);
+
+  Level& level = levels_[slot.level];
+  slot.earlier = none;
+  slot.later = level.first;
+  if (level.first != none) {
+    slots_[level.first].earlier = index;
+  }
+  level.first = index;
+  ++level.size;
+  levels_in_use_ |= 1U << slot.level;
+  count_speed(index, 1);
+}
+
+void PropStore::leave(PropIndex index) {
+  Slot& slot = slots_[index];
+  slot.is_used = false;
+  unlink(index);
+
+  Level& level = levels_[slot.level];
+  (slot.earlier == none ? level.first : slots_[slot.earlier].later) = slot.later;
+  if (slot.later != none) {
+    slots_[slot.later].earlier = slot.earlier;
+  }
+  if (--level.size == 0) {
+    levels_in_use_ &= ~(1U << slot.level);
+  }
+  count_speed(index, -1);
+}
+
+/// Makes sure that one more slot takes no allocation.
+void PropStore::make_room() {
+  // A prop has two links on average, so most buckets are empty and end a search at once.
+  constexpr std::size_t buckets_per_slot = 8;
+  const std::size_t room = std::bit_ceil(slots_.size() + 1);
+  entries_.reserve(room);
+  slots_.reserve(room);
+  if (buckets_.size() >= room * buckets_per_slot) {
+    return;
+  }
+  buckets_ = Buffer<Link>(room * buckets_per_slot, none, buckets_.get_allocator());
+  for (PropIndex index = 0; index < slots_.size(); ++index) {
+    if (slots_[index].is_used) {
+      link(index);
+    }
+  }
+}
+
+PropIndex PropStore::add(const Prop& prop) {
+  PropIndex index = first_free_;
+  if (index == none) {
+    make_room();
+    index = static_cast<PropIndex>(slots_.size());
+    entries_.emplace_back();
+    slots_.emplace_back();
+  } else {
+    first_free_ = slots_[index].later;
+  }
+  enter(index, prop);
+  ++size_;
+  return index;
+}
+
+void PropStore::replace(PropIndex index, const Prop& prop) {
+  leave(index);
+  enter(index, prop);
+}
+
+void PropStore::remove(PropIndex index) {
+  leave(index);
+  --size_;
+  // A slot that has used up its generations is retired, so that no id ever comes back.
+  if (++slots_[index].generation != 0) {
+    slots_[index].later = first_free_;
+    first_free_ = index;
+  }
+}
+
+}  // namespace terrain::detail

@@ -1,0 +1,202 @@
+// Keeps props, and finds those in a box: a hierarchical hash grid, seen from above.
+//
+// Each level's cells are four times as wide as the last's. A prop lives on the finest level whose
+// cells are as wide as it is, so it lies in at most 2×2 of them, and has a link in the list of each
+// one's bucket. A small box therefore costs about one bucket for each level that is in use.
+//
+// The order of a visit depends on the set's history. Whoever chooses among props breaks ties by
+// their indices.
+#pragma once
+
+#include <bit>
+
+#include "base/buffer.hpp"
+#include "character/props/solid.hpp"
+
+namespace terrain::detail {
+
+using PropIndex = std::uint32_t;
+
+class PropStore {
+ public:
+  PropStore(UpAxis up, const Allocator& allocator)
+      : up_(up), entries_(allocator), slots_(allocator), buckets_(allocator) {}
+
+  /// Throws `std::bad_alloc`, before it changes anything.
+  PropIndex add(const Prop& prop);
+  void replace(PropIndex index, const Prop& prop);
+  void remove(PropIndex index);
+
+  std::size_t size() const { return size_; }
+  std::size_t memory_bytes() const;
+  bool has(PropId id) const {
+    return id.index < slots_.size() && slots_[id.index].is_used &&
+           slots_[id.index].generation == id.generation;
+  }
+  PropId id_of(PropIndex index) const { return {index, slots_[index].generation}; }
+  const Prop& prop(PropIndex index) const { return slots_[index].prop; }
+  const Bounds& bounds(PropIndex index) const { return entries_[index].bounds; }
+  Solid solid(PropIndex index) const { return {prop(index), up_}; }
+  Vector velocity(PropIndex index) const;
+
+  /// Calls `visit(index)` once for each prop whose bounds meet the box.
+  template <class Visit>
+  void for_each_in(const Bounds& box, Visit visit) const {
+    for (unsigned rest = levels_in_use_; rest != 0; rest &= rest - 1) {
+      visit_level(std::countr_zero(rest), box, visit);
+    }
+  }
+
+  /// The same for those that meet it at any moment as they move on for a time.
+  template <class Visit>
+  void for_each_passing(const Bounds& box, double time, Visit visit) const {
+    const double farthest = speed_bound_ * time;
+    for_each_in(box.grown(farthest), [&](PropIndex index) {
+      if (farthest == 0 || bounds(index).swept(velocity(index) * time).meets(box)) {
+        visit(index);
+      }
+    });
+  }
+
+  /// Visits, perhaps more than once, each prop whose bounds a box meets as it moves by `delta`.
+  /// `visit` returns the fraction of the move that is still of interest.
+  template <class Visit>
+  void for_each_along(const Bounds& box, const Vector& delta, Visit visit) const {
+    double end = 1;
+    const auto shorten = [&](PropIndex index) { end = std::min(end, visit(index)); };
+    for (unsigned rest = levels_in_use_; rest != 0; rest &= rest - 1) {
+      const int level = std::countr_zero(rest);
+      // Pieces of two cells waste least on their corners and on the cells that they share.
+      const double piece_size = std::max(2 / cells_per_unit(level), box.high.x - box.low.x);
+      const double pieces = std::floor(magnitude(horizontal(delta)) * end / piece_size) + 1;
+      const int count = pieces > levels_[level].size ? 1 : static_cast<int>(pieces);
+      const double share = end / count;
+      for (int piece = 0; piece < count && piece * share <= end; ++piece) {
+        const Vector from = delta * (piece * share);
+        const Vector to = delta * ((piece + 1) * share);
+        visit_level(level,
+                    Bounds{box.low + from, box.high + from}.joined({box.low + to, box.high + to}),
+                    shorten);
+      }
+    }
+  }
+
+ private:
+  /// A prop's index times four, plus which of its 2×2 cells this is.
+  using Link = std::uint32_t;
+  static constexpr std::uint32_t none = 0xFFFFFFFF;
+  /// The last has cells of 4¹¹ units, which hold the greatest box at any rotation.
+  static constexpr int level_count = 11;
+
+  struct Cell {
+    std::int32_t x = 0;
+    std::int32_t y = 0;
+    bool operator==(const Cell&) const = default;
+  };
+
+  /// All that a search reads of a prop that it passes by: one cache line.
+  struct Entry {
+    Bounds bounds;
+    std::array<Link, 4> next = {};
+  };
+
+  struct Slot {
+    Prop prop;
+    std::array<Link, 4> previous = {};
+    /// Its neighbours in its level's list. The free slots are a list too.
+    PropIndex earlier = none;
+    PropIndex later = none;
+    std::uint32_t generation = 1;
+    std::uint8_t level = 0;
+    bool is_used = false;
+  };
+
+  struct Level {
+    PropIndex first = none;
+    std::uint32_t size = 0;
+  };
+
+  /// The finest cells are 4 units wide: a few times a person, in metres.
+  static double cells_per_unit(int level) {
+    constexpr int exponent_bias = 1023;
+    return std::bit_cast<double>(static_cast<std::uint64_t>(exponent_bias - 2 - 2 * level) << 52);
+  }
+
+  static Cell cell_of(int level, const Vector& point) {
+    // Beyond every prop. Counting from there makes truncation round down.
+    constexpr double edge = 0x1p29;
+    const double scale = cells_per_unit(level);
+    return {static_cast<std::int32_t>(std::clamp(point.x * scale, -edge, edge) + edge),
+            static_cast<std::int32_t>(std::clamp(point.y * scale, -edge, edge) + edge)};
+  }
+
+  /// Cells that are neighbours along x have neighbouring buckets.
+  std::size_t bucket_of(int level, Cell cell) const {
+    constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    const std::uint64_t row = static_cast<std::uint64_t>(cell.y) * level_count + level;
+    return ((row * golden_ratio >> 32) + static_cast<std::uint32_t>(cell.x)) &
+           (buckets_.size() - 1);
+  }
+
+  template <class Visit>
+  void visit_level(int level, const Bounds& box, Visit& visit) const {
+    const Cell first = cell_of(level, box.low);
+    const Cell last = cell_of(level, box.high);
+    // A box that has more cells than the level has props is quicker to test against each.
+    const std::int64_t cells = std::int64_t{last.x - first.x + 1} * (last.y - first.y + 1);
+    if (cells > levels_[level].size) {
+      for (PropIndex index = levels_[level].first; index != none; index = slots_[index].later) {
+        if (bounds(index).meets(box)) {
+          visit(index);
+        }
+      }
+      return;
+    }
+    for (Cell cell = first; cell.y <= last.y; ++cell.y) {
+      for (cell.x = first.x; cell.x <= last.x; ++cell.x) {
+        for (Link link = buckets_[bucket_of(level, cell)]; link != none; link = next_of(link)) {
+          if (bounds(link / 4).meets(box) && is_first_meeting(link, level, cell, first)) {
+            visit(link / 4);
+          }
+        }
+      }
+    }
+  }
+
+  /// Whether a link is of this cell, and that is the first which its prop shares with a search.
+  bool is_first_meeting(Link link, int level, Cell cell, Cell first_searched) const {
+    const Cell corner = cell_of(level, bounds(link / 4).low);
+    return cell == cell_beside(corner, link) && slots_[link / 4].level == level &&
+           cell == Cell{std::max(corner.x, first_searched.x), std::max(corner.y, first_searched.y)};
+  }
+
+  static Cell cell_beside(Cell corner, Link link) {
+    return {corner.x + static_cast<std::int32_t>(link % 2),
+            corner.y + static_cast<std::int32_t>(link / 2 % 2)};
+  }
+  Link next_of(Link link) const { return entries_[link / 4].next[link % 4]; }
+
+  template <class Visit>
+  void for_each_link(PropIndex index, Visit visit);
+  void link(PropIndex index);
+  void unlink(PropIndex index);
+  void enter(PropIndex index, const Prop& prop);
+  void leave(PropIndex index);
+  void count_speed(PropIndex index, int change);
+  void make_room();
+
+  UpAxis up_;
+  Buffer<Entry> entries_;
+  Buffer<Slot> slots_;
+  Buffer<Link> buckets_;  ///< A power of two of them.
+  std::array<Level, level_count> levels_ = {};
+  unsigned levels_in_use_ = 0;  ///< A bit for each.
+  PropIndex first_free_ = none;
+  std::size_t size_ = 0;
+
+  /// How many moving props have a speed under each power of two, and not under the one before.
+  std::array<std::int32_t, 21> speed_counts_ = {};
+  double speed_bound_ = 0;  ///< No prop is faster along any axis.
+};
+
+}  // namespace terrain::detail

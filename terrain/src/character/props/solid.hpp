@@ -1,0 +1,110 @@
+// The geometry of one prop, in doubles and with z up.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "placing/barrier.hpp"
+#include "terrain/props.hpp"
+
+namespace terrain::detail {
+
+/// A box along the world's axes. Its borders belong to it.
+struct Bounds {
+  static Bounds around(const Vector& centre, const Vector& half) {
+    return {centre - half, centre + half};
+  }
+
+  Bounds grown(double margin) const {
+    const Vector all_round = {margin, margin, margin};
+    return {low - all_round, high + all_round};
+  }
+  Bounds joined(const Bounds& other) const {
+    return {
+        {std::min(low.x, other.low.x), std::min(low.y, other.low.y), std::min(low.z, other.low.z)},
+        {std::max(high.x, other.high.x), std::max(high.y, other.high.y),
+         std::max(high.z, other.high.z)}};
+  }
+  /// All that it covers on its way.
+  Bounds swept(const Vector& move) const { return joined({low + move, high + move}); }
+
+  bool meets(const Bounds& other) const {
+    // One branch is easier to predict than six.
+    return std::max({low.x - other.high.x, other.low.x - high.x, low.y - other.high.y,
+                     other.low.y - high.y, low.z - other.high.z, other.low.z - high.z}) <= 0;
+  }
+  bool holds(const Bounds& other) const {
+    return std::max({low.x - other.low.x, other.high.x - high.x, low.y - other.low.y,
+                     other.high.y - high.y, low.z - other.low.z, other.high.z - high.z}) <= 0;
+  }
+
+  Vector low;
+  Vector high;
+};
+
+/// How a point or a segment lies to a solid.
+struct Separation {
+  double distance = 0;  ///< Negative inside: then it is how far along the normal the way out is.
+  Vector normal;        ///< Unit length, out of the solid.
+  Vector point;         ///< On the solid.
+};
+
+/// Whether the way out of a solid may lead downwards.
+enum class Exits : std::uint8_t { any, not_down };
+
+class Solid {
+ public:
+  Solid(const Prop& prop, UpAxis up);
+
+  Solid moved(const Vector& offset) const {
+    Solid copy = *this;
+    copy.centre_ = centre_ + offset;
+    return copy;
+  }
+
+  const Vector& centre() const { return centre_; }
+  Bounds bounds() const;
+  /// Half of its greatest and of its least thickness, roughly.
+  double size() const { return std::max({half_.x, half_.y, half_.z}); }
+  double thinness() const { return std::min({half_.x, half_.y, half_.z}); }
+
+  Separation from_point(const Vector& point) const;
+  /// The segment runs from `start` to `start + span`.
+  Separation from_segment(const Vector& start, const Vector& span, Exits exits = Exits::any) const;
+
+  /// The contact of a sphere that is lowered from the sky, through the x and y of `place`. Its
+  /// centre is then `radius` along the normal.
+  std::optional<Separation> rest(const Vector& place, double radius) const;
+
+  /// When a segment that moves by `delta` first comes within `distance`, as a fraction of `delta`.
+  struct Approach {
+    double fraction = 0;
+    Separation contact;
+  };
+  std::optional<Approach> approach(const Vector& start, const Vector& span, const Vector& delta,
+                                   double distance) const;
+
+  /// Of the faces that meet at a contact with this normal, the one that faces most nearly up.
+  Vector top_face(const Vector& normal) const;
+
+ private:
+  Vector to_local(const Vector& offset) const {
+    return {dot(axes_[0], offset), dot(axes_[1], offset), dot(axes_[2], offset)};
+  }
+  Vector from_local(const Vector& local) const {
+    return axes_[0] * local.x + axes_[1] * local.y + axes_[2] * local.z;
+  }
+  /// How far it extends from its centre along a unit vector.
+  double reach_along(const Vector& direction) const;
+  double nearest_share(const Vector& start, const Vector& span) const;
+  Separation way_out(const Vector& start, const Vector& span, const Vector& inside,
+                     Exits exits) const;
+
+  Vector centre_;
+  Vector half_;  ///< Along each of its axes.
+  std::array<Vector, 3> axes_ = {Vector{1, 0, 0}, Vector{0, 1, 0}, upwards};
+  PropShape shape_;
+  bool is_upright_ = true;  ///< Its third axis is straight up.
+};
+
+}  // namespace terrain::detail
