@@ -31,7 +31,9 @@ add_library(terrain_core STATIC
   src/collision/nearest/rest_height.cpp
   src/collision/proximity.cpp
   src/collision/ray/ray.cpp
+  src/collision/ray/ray_bundle.cpp
   src/collision/ray/ray_end.cpp
+  src/collision/ray_batches.cpp
   src/collision/ray_casts.cpp
   src/collision/regions.cpp
   src/collision/search/contact.cpp
@@ -90,6 +92,11 @@ target_link_libraries(terrain_core PUBLIC Eigen3::Eigen PRIVATE hwy::hwy)
 # not do that unasked, and packs scalars into vectors at a loss.
 target_compile_options(terrain_core PRIVATE
   $<$<CXX_COMPILER_ID:GNU>:-fschedule-insns -fsched-pressure -fno-tree-slp-vectorize>)
+
+# These have plain loops with a ray in each lane. GCC vectorises a choice between two values only
+# if it may compute both, which changes no result.
+set_source_files_properties(src/collision/ray/ray_bundle.cpp src/collision/ray_batches.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>)
 
 add_subdirectory(src/streaming)
 

@@ -24,6 +24,10 @@ class ProbingRows {
             }};
   }
 
+  Entrant packets(const char* name, const Lazy<EmbreeGround>& ground) const {
+    return {name, [ground, probes = probes_] { return ground->packet_runner(*probes); }};
+  }
+
   void add(std::size_t batch, const std::vector<Entrant>& peers, Target target) {
     // Jolt's heights are up to 9 mm off, and a shallow cast stretches that along its path.
     const float tolerance = probing_.query == Query::closest_point ? 0.02F : 0.1F;
@@ -52,12 +56,15 @@ void add_ray_rows(Rows& rows, const Probing& probing) {
     ProbingRows rays(rows, probing, scene);
     const Entrant jolt = rays.peer("Jolt", scene.jolt);
     rays.add(single_calls, {jolt}, {4, 2.5});
-    rays.add(probes_per_chunk, {jolt}, {4, 3.5});
-    rays.add(single_calls,
-             {rays.peer("Embree-triangles", scene.embree_triangles),
-              rays.peer("Embree-quads", scene.embree_quads),
-              rays.peer("Embree-grid", scene.embree_grid)},
-             {2, 2});
+    rays.add(probes_per_chunk, {jolt}, {8, 5});
+    std::vector<Entrant> embree = {rays.peer("Embree-triangles", scene.embree_triangles),
+                                   rays.peer("Embree-quads", scene.embree_quads),
+                                   rays.peer("Embree-grid", scene.embree_grid)};
+    rays.add(single_calls, embree, {1, 1.4});
+    embree.insert(embree.end(), {rays.packets("Embree-triangle-packets", scene.embree_triangles),
+                                 rays.packets("Embree-quad-packets", scene.embree_quads),
+                                 rays.packets("Embree-grid-packets", scene.embree_grid)});
+    rays.add(probes_per_chunk, embree, {2.5, 2.5});
   }
 }
 

@@ -6,6 +6,7 @@
 #include <embree4/rtcore.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "work/runners.hpp"
@@ -106,6 +107,34 @@ struct EmbreeGround::Mesh {
     return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? no_answer : query.ray.tfar * probe.length;
   }
 
+  /// `Packet` holds `width` rays, and `intersect` traces them.
+  template <std::size_t width, class Packet, class Intersect>
+  void rays(const Probe<float>* probes, float* distances, Intersect intersect) const {
+    Packet packet;
+    alignas(64) std::array<int, width> valid;
+    valid.fill(-1);
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      const Probe<float>& probe = probes[lane];
+      auto& ray = packet.ray;
+      ray.org_x[lane] = probe.from.x();
+      ray.org_y[lane] = probe.from.y();
+      ray.org_z[lane] = probe.from.z();
+      ray.dir_x[lane] = probe.delta.x();
+      ray.dir_y[lane] = probe.delta.y();
+      ray.dir_z[lane] = probe.delta.z();
+      ray.tnear[lane] = ray.time[lane] = 0;
+      ray.tfar[lane] = 1;
+      ray.mask[lane] = ~0U;
+      ray.id[lane] = ray.flags[lane] = 0;
+      packet.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;
+    }
+    intersect(valid.data(), scene.get(), &packet, nullptr);
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      const bool misses = packet.hit.geomID[lane] == RTC_INVALID_GEOMETRY_ID;
+      distances[lane] = misses ? no_answer : packet.ray.tfar[lane] * probes[lane].length;
+    }
+  }
+
   float distance(const Probe<float>& probe, float radius) {
     RTCPointQuery query{probe.from.x(), probe.from.y(), probe.from.z(), 0, radius};
     RTCPointQueryContext context;
@@ -159,6 +188,26 @@ EmbreeGround::EmbreeGround(const SquareMap& map, EmbreeGeometry geometry)
   if (rtcGetDeviceError(embree_device()) != RTC_ERROR_NONE) {
     throw std::runtime_error("Embree could not build its scene");
   }
+}
+
+Runner EmbreeGround::packet_runner(const std::vector<Probe<float>>& probes) const {
+  static_assert(probes_per_chunk % 16 == 0);
+  const bool has_16 =
+      rtcGetDeviceProperty(embree_device(), RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
+  const auto distances = std::make_shared<std::array<float, probes_per_chunk>>();
+  const auto run = [=, &mesh = *mesh_, &probes](std::size_t first) {
+    for (std::size_t i = 0; i < probes_per_chunk; i += has_16 ? 16 : 8) {
+      if (has_16) {
+        mesh.rays<16, RTCRayHit16>(&probes[first + i], &(*distances)[i], rtcIntersect16);
+      } else {
+        mesh.rays<8, RTCRayHit8>(&probes[first + i], &(*distances)[i], rtcIntersect8);
+      }
+    }
+  };
+  return {
+      .pool = probes.size(), .chunk = probes_per_chunk, .run = run, .outcome = [=](std::size_t i) {
+        return Outcome{(*distances)[i]};
+      }};
 }
 
 Runner EmbreeGround::probe_runner(const Probing& probing,

@@ -20,6 +20,9 @@ class EmbreeGround {
   /// Rays or closest points.
   Runner probe_runner(const Probing& probing, const std::vector<Probe<float>>& probes) const;
 
+  /// Rays in packets, as wide as the processor's vectors.
+  Runner packet_runner(const std::vector<Probe<float>>& probes) const;
+
  private:
   struct Mesh;
   std::shared_ptr<Mesh> mesh_;

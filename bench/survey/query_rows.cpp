@@ -171,6 +171,9 @@ const Registration query_rows([](Rows& rows) {
   for (const Probing& probing : {grazing_ray, tilted_step, closest_to_10m}) {
     add_variant_rows(rows, probing.name, probe_query(probing), single_calls);
   }
+  for (const Probing& probing : {grazing_ray, picking_ray}) {
+    add_variant_rows(rows, probing.name, probe_query(probing), probes_per_chunk);
+  }
   add_other_query_rows(rows);
   for (const Probing& probing : {sight_line, grazing_ray}) {
     add_worst_ray_rows(rows, probing, plain_case());

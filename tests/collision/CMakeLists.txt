@@ -4,6 +4,7 @@ terrain_add_tests(collision
     grounding_test.cpp
     precision_test.cpp
     proximity_test.cpp
+    ray_batch_test.cpp
     ray_test.cpp
     sliding_test.cpp
     sweep_test.cpp

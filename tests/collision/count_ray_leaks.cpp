@@ -1,10 +1,13 @@
 // count_ray_leaks [RAYS] aims rays, 100 million by default, at vertices, edges and diagonals. Each
 // starts above the ground and ends just past its target, in the ground, so a miss is a leak.
+// Every ray is cast alone and in a batch.
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <string>
+#include <vector>
 
+#include "support/digest.hpp"
 #include "support/oracle.hpp"
 #include "terrain/casts.hpp"
 
@@ -24,6 +27,8 @@ struct Range {
 struct Tally {
   std::int64_t rays = 0;
   std::int64_t leaks = 0;
+  std::int64_t batch_leaks = 0;
+  std::int64_t differences = 0;     ///< Between a batch and a single call, in any bit.
   double farthest_from_ground = 0;  ///< Of the hits.
 };
 
@@ -32,35 +37,54 @@ class Gunner {
   explicit Gunner(const MapRecipe& recipe)
       : map_(random_map(recipe)), terrain_(map_.build()), oracle_(map_), random_(recipe.seed) {}
 
-  /// Fires one ray, unless the one that it draws does not go from the air into the ground.
   template <class Scalar>
-  void fire(Tally& tally) {
+  void fire(std::size_t count, Tally& tally) {
+    std::vector<Vector3<Scalar>> starts;
+    std::vector<Vector3<Scalar>> deltas;
+    while (starts.size() < count) {
+      aim<Scalar>(starts, deltas);
+    }
+    std::vector<Answer<Hit<Scalar>>> batch(count);
+    static_cast<void>(raycasts(terrain_, starts, deltas, batch));
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto hit = raycast(terrain_, starts[i], deltas[i]);
+      const Vec3d from = map_.swap_up(starts[i]);
+      const Vec3d delta = map_.swap_up(deltas[i]);
+      ++tally.rays;
+      tally.batch_leaks += !batch[i] || batch[i]->started_inside ? 1 : 0;
+      tally.differences += digest(batch[i]) != digest(hit) ? 1 : 0;
+      if (!hit || hit->started_inside) {
+        ++tally.leaks;
+        std::cout << "leak on " << map_.name << ": from " << from.transpose() << " by "
+                  << delta.transpose() << '\n';
+        continue;
+      }
+      const Vec3d reached = from + hit->fraction * delta;
+      tally.farthest_from_ground =
+          std::max(tally.farthest_from_ground,
+                   (oracle_.facets()[hit->triangle].closest_to(reached) - reached).norm());
+    }
+  }
+
+ private:
+  /// Adds one ray, unless the one that it draws does not go from the air into the ground.
+  template <class Scalar>
+  void aim(std::vector<Vector3<Scalar>>& starts, std::vector<Vector3<Scalar>>& deltas) {
     const Vec3d target = random_target();
     const Vec3d direction = random_heading();
     const Vec3d unrounded = target - random_size(random_, 0.05, 40) * direction;
     const Vector3<Scalar> start = map_.swap_up(unrounded).cast<Scalar>();
     // Aimed after the start is rounded, so that it still passes through the target.
     const Vec3d from = map_.swap_up(start);
-    const Vec3d delta = (target - from) * (1 + random_size(random_, 1e-3, 0.2));
-    if (!(distance_above_ground(from) > clearance &&
-          distance_above_ground(from + delta) < -clearance)) {
-      return;
+    const Vec3d past_target = (target - from) * (1 + random_size(random_, 1e-3, 0.2));
+    const Vector3<Scalar> delta = map_.swap_up(past_target).cast<Scalar>();
+    if (distance_above_ground(from) > clearance &&
+        distance_above_ground(from + map_.swap_up(delta)) < -clearance) {
+      starts.push_back(start);
+      deltas.push_back(delta);
     }
-    ++tally.rays;
-    const auto hit = raycast(terrain_, start, map_.swap_up(delta));
-    if (!hit || hit->started_inside) {
-      ++tally.leaks;
-      std::cout << "leak on " << map_.name << ": from " << from.transpose() << " by "
-                << delta.transpose() << '\n';
-      return;
-    }
-    const Vec3d reached = from + hit->fraction * delta;
-    tally.farthest_from_ground =
-        std::max(tally.farthest_from_ground,
-                 (oracle_.facets()[hit->triangle].closest_to(reached) - reached).norm());
   }
 
- private:
   /// A vertex, or a point on an edge or a diagonal, in the last hundred columns.
   Vec3d random_target() {
     const int row = random_.below(map_.layout.rows - 1);
@@ -115,12 +139,13 @@ Tally fire_on(const Layout& layout, std::int64_t rays) {
     recipe.layout.up = every_up_axis.at((index + index / 4) % 2);
     recipe.seed = index;
     Gunner gunner(recipe);
-    while (tally.rays < rays * (index + 1) / maps) {
-      if (tally.rays % 2 == 0) {
-        gunner.fire<float>(tally);
-      } else {
-        gunner.fire<double>(tally);
-      }
+    const std::int64_t goal = rays * (index + 1) / maps;
+    const auto next_count = [&] {
+      return static_cast<std::size_t>(std::min<std::int64_t>(goal - tally.rays, 500));
+    };
+    while (tally.rays < goal) {
+      gunner.fire<float>(next_count(), tally);
+      gunner.fire<double>(next_count(), tally);
     }
   }
   return tally;
@@ -142,14 +167,15 @@ int main(int argc, char** argv) {
       {"on a map 8 km away", {.columns = 101, .rows = 101, .origin_x = 8000, .origin_y = -8000}},
       {"at the end of a map 8 km long", {.columns = 8193, .rows = 17}},
   }};
-  std::int64_t leaks = 0;
+  std::int64_t faults = 0;
   for (const Range& range : ranges) {
     std::cout.precision(17);
     const Tally tally = fire_on(range.layout, (rays + 3) / 4);
-    leaks += tally.leaks;
+    faults += tally.leaks + tally.batch_leaks + tally.differences;
     std::cout.precision(2);
-    std::cout << range.name << ": " << tally.rays << " rays, " << tally.leaks
-              << " leaks, hits within " << tally.farthest_from_ground << " m of the ground\n";
+    std::cout << range.name << ": " << tally.rays << " rays, " << tally.leaks << " leaks alone and "
+              << tally.batch_leaks << " in batches, " << tally.differences
+              << " differences, hits within " << tally.farthest_from_ground << " m of the ground\n";
   }
-  return leaks == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+  return faults == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

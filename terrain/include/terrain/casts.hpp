@@ -81,7 +81,7 @@ Answer<Hit<double>> cast_capsule(const Terrain& terrain, AnyPosition a, AnyPosit
   return cast_capsule(terrain, a.in_doubles(), b.in_doubles(), radius, delta, options);
 }
 
-// Batches give the bits of single calls, and fetch memory for the next casts during each one.
+// Batches give the bits of single calls, and work on many casts at once.
 // They count the casts that did not hit. A bad radius, a map in degrees and views of unequal
 // length are refused, and a non-finite element is `invalid` by itself.
 

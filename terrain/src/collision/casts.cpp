@@ -1,6 +1,7 @@
 // The interface of casts: into the library's frame, and out again.
 #include "terrain/casts.hpp"
 
+#include "collision/ray_batches.hpp"
 #include "collision/reports.hpp"
 #include "collision/solid_ground.hpp"
 
@@ -9,21 +10,8 @@ namespace {
 
 using detail::Precision;
 using detail::precision_of;
-using detail::to_world;
+using detail::report_hit;
 using detail::to_z_up;
-
-template <class Scalar>
-Answer<Hit<Scalar>> report_hit(const Answer<detail::Contact>& contact, UpAxis up) {
-  if (!contact) {
-    return contact.status();
-  }
-  return Hit<Scalar>{static_cast<Scalar>(contact->measure),
-                     to_world<Scalar>(contact->point, up),
-                     to_world<float>(contact->normal, up),
-                     contact->triangle,
-                     contact->material,
-                     contact->started_inside};
-}
 
 template <class Scalar>
 Answer<Hit<Scalar>> ray(const detail::Grid& grid, const Position<Scalar>& from,
@@ -57,24 +45,27 @@ using Vectors = Strided<const Vector3<Scalar>>;
 template <class Scalar>
 BatchResult rays(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar> deltas,
                  Strided<Answer<Hit<Scalar>>> hits, CastOptions options) {
-  const detail::GroundUnder<Scalar> prepare{grid, froms};
+  if (detail::gains_from_bundles(grid, hits.size()) && !refusal_of(grid, hits, froms, deltas)) {
+    return detail::answer_together(grid, detail::RayBatch<Scalar>{froms, deltas, hits, options});
+  }
   const auto answer = [&](std::size_t index) {
     return ray<Scalar>(grid, froms[index], deltas[index], options);
   };
-  return detail::answer_each(grid, hits, prepare, answer, froms, deltas);
+  return detail::answer_each(grid, hits, detail::GroundUnder<Scalar>{grid, froms}, answer, froms,
+                             deltas);
 }
 
 template <class Scalar>
 BatchResult sight_lines(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar> tos,
                         Strided<Sight> results, CastOptions options) {
-  const auto prepare = [&](std::size_t index) {
-    detail::GroundUnder<Scalar>{grid, froms}(index);
-    detail::GroundUnder<Scalar>{grid, tos}(index);
-  };
+  if (detail::gains_from_bundles(grid, results.size()) && !refusal_of(grid, results, froms, tos)) {
+    return detail::answer_together(grid, detail::SightBatch<Scalar>{froms, tos, results, options});
+  }
   const auto answer = [&](std::size_t index) {
     return sight(grid, froms[index], tos[index], options);
   };
-  return detail::answer_each(grid, results, prepare, answer, froms, tos);
+  return detail::answer_each(grid, results, detail::GroundUnder<Scalar>{grid, froms}, answer, froms,
+                             tos);
 }
 
 template <class Scalar>

@@ -9,6 +9,7 @@
 
 #include "collision/ray/ray.hpp"
 #include "collision/ray/ray_end.hpp"
+#include "collision/ray_batches.hpp"
 #include "collision/search/prefetch.hpp"
 #include "collision/search/tolerance.hpp"
 #include "collision/slide_normal.hpp"
@@ -127,7 +128,7 @@ HWY_INLINE Answer<Contact> cast_freely(const Grid& grid, const Point<double>& fr
 HWY_INLINE Answer<Contact> first_contact(const Grid& grid, const Point<double>& from,
                                          const Point<double>& travel, Precision precision,
                                          CastOptions options) {
-  const bool vertical = travel.x == 0 && travel.y == 0;
+  const bool vertical = is_vertical(travel);
   if (vertical || !is_free(grid, from, precision)) {
     RayEnd start = examine(grid, from, precision);
     const bool drops_into_missing_tile =
@@ -170,6 +171,15 @@ Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Poin
                           [&](const Point<double>& start, const Point<double>& path) {
                             return first_contact(grid, start, path, precision, options);
                           });
+}
+
+std::optional<Ray> free_ray(const Grid& grid, const Point<double>& from,
+                            const Point<double>& travel, Precision precision) {
+  if (!(magnitude(from) + magnitude(travel) <= farthest_start) || is_vertical(travel) ||
+      !is_free(grid, from, precision)) {
+    return std::nullopt;
+  }
+  return including_its_end(grid, ray_from(grid, from, travel, precision));
 }
 
 }  // namespace terrain::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <new>
+#include <optional>
 
 #include "base/up_axis.hpp"
 #include "collision/search/contact.hpp"
@@ -21,6 +22,19 @@ Answer<Report<Scalar>> report(const Answer<Contact>& contact, UpAxis up) {
   return Report<Scalar>{to_world<Scalar>(contact->point, up), to_world<float>(contact->normal, up),
                         static_cast<Scalar>(contact->measure), contact->triangle,
                         contact->material};
+}
+
+template <class Scalar>
+HWY_INLINE Answer<Hit<Scalar>> report_hit(const Answer<Contact>& contact, UpAxis up) {
+  if (!contact) {
+    return contact.status();
+  }
+  return Hit<Scalar>{static_cast<Scalar>(contact->measure),
+                     to_world<Scalar>(contact->point, up),
+                     to_world<float>(contact->normal, up),
+                     contact->triangle,
+                     contact->material,
+                     contact->started_inside};
 }
 
 template <class T>
@@ -45,16 +59,26 @@ struct GroundUnder {
 inline bool is_radius(float radius) { return radius >= 0 && radius <= greatest_length; }
 inline constexpr BatchError bad_radius = {"the radius must be from 0 to 1e9"};
 
+/// Why a batch with these views cannot be answered, if it cannot.
+template <class First, class... Others>
+std::optional<BatchError> refusal_of(const Grid& grid, const First& first,
+                                     const Others&... others) {
+  if (((others.size() != first.size()) || ...)) {
+    return BatchError{"the views of a batch have unequal lengths"};
+  }
+  if (grid.layout.units != Units::uniform) {
+    return BatchError{"the map is in degrees, and shape queries need one unit on every axis"};
+  }
+  return std::nullopt;
+}
+
 /// Stores `answer(i)` for each element, having called `prepare(i)` a few turns earlier to ask for
 /// its memory. `inputs` are the batch's other views.
 template <class Output, class Prepare, class Query, class... Inputs>
 BatchResult answer_each(const Grid& grid, const Strided<Output>& outputs, Prepare prepare,
                         Query answer, const Inputs&... inputs) {
-  if (((inputs.size() != outputs.size()) || ...)) {
-    return BatchError{"the views of a batch have unequal lengths"};
-  }
-  if (grid.layout.units != Units::uniform) {
-    return BatchError{"the map is in degrees, and shape queries need one unit on every axis"};
+  if (const std::optional<BatchError> refusal = refusal_of(grid, outputs, inputs...)) {
+    return *refusal;
   }
   constexpr std::size_t turns_ahead = 4;
   std::size_t misses = 0;

@@ -5,15 +5,16 @@
 
 #include "collision/ray/ray.hpp"
 #include "collision/ray/ray_end.hpp"
+#include "collision/ray_batches.hpp"
 #include "collision/search/prefetch.hpp"
 #include "collision/solid_ground.hpp"
 
 namespace terrain::detail {
 namespace {
 
-/// Whether a line passes down through the surface. It is kept clear of ground that its ends lie on.
-HWY_INLINE Status trace_sight(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                              std::span<const RayEnd> ends, Precision precision) {
+/// The ray of a line, kept clear of the ground that its ends lie on.
+HWY_INLINE Ray ray_between(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                           std::span<const RayEnd> ends, Precision precision) {
   const Point<double> path = (to - from) * shortening_for(to - from);
   Ray ray = ray_from(grid, from, path, precision);
   for (const RayEnd& end : ends) {
@@ -21,8 +22,14 @@ HWY_INLINE Status trace_sight(const Grid& grid, const Point<double>& from, const
       lift_off(end, 2 * end.tolerance, path, ray);
     }
   }
+  return ray;
+}
+
+/// Whether a line passes down through the surface.
+HWY_INLINE Status trace_sight(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                              std::span<const RayEnd> ends, Precision precision) {
   RayHit hit;
-  return trace(grid, ray, hit);
+  return trace(grid, ray_between(grid, from, to, ends, precision), hit);
 }
 
 /// For a line with an end that is not clearly in the air.
@@ -30,7 +37,7 @@ Status obstruction_near_ground(const Grid& grid, const Point<double>& from, cons
                                Precision precision, CastOptions options) {
   const std::array ends = {examine(grid, from, precision), examine(grid, to, precision)};
   const auto buried_ends = std::ranges::count(ends, Clearance::inside, &RayEnd::clearance);
-  const bool vertical = from.x == to.x && from.y == to.y;
+  const bool vertical = is_vertical(to - from);
   if (buried_ends > 0 && (!options.underground || (vertical && buried_ends == 1))) {
     return Status::ok;
   }
@@ -59,8 +66,25 @@ Status obstruction(const Grid& grid, const Point<double>& from, const Point<doub
   if (!is_free(grid, from, precision) || !is_free(grid, to, precision)) {
     return obstruction_near_ground(grid, from, to, precision, options);
   }
-  return from.x == to.x && from.y == to.y ? Status::clear
-                                          : trace_sight(grid, from, to, {}, precision);
+  return is_vertical(to - from) ? Status::clear : trace_sight(grid, from, to, {}, precision);
+}
+
+std::optional<Ray> sight_ray(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                             Precision precision) {
+  if (!(magnitude(from) + magnitude(to) <= farthest_start) || is_vertical(to - from)) {
+    return std::nullopt;
+  }
+  if (is_free(grid, from, precision) && is_free(grid, to, precision)) {
+    return ray_between(grid, from, to, {}, precision);
+  }
+  const std::array ends = {examine(grid, from, precision), examine(grid, to, precision)};
+  const auto is_in_the_open = [](const RayEnd& end) {
+    return end.clearance == Clearance::free || end.clearance == Clearance::touching;
+  };
+  if (!std::ranges::all_of(ends, is_in_the_open)) {
+    return std::nullopt;
+  }
+  return ray_between(grid, from, to, ends, precision);
 }
 
 }  // namespace terrain::detail

@@ -29,14 +29,17 @@ HWY_INLINE Point<float> normal_on(SlopeScale scale, const Facet<float>& facet) {
   return {normal.x, normal.y, normal.z};
 }
 
+HWY_INLINE float height_on(const SampleCoding& coding, const Facet<float>& facet,
+                           const Location& at) {
+  return facet.height(at.x, at.y - static_cast<float>(at.half), coding.scale, coding.offset);
+}
+
 HWY_INLINE SurfacePoint located_surface(const Grid& grid, const Location& at) {
   const Facet<float> facet =
       grid.coding.is_float() ? read_facet<float>(grid, at) : read_facet<std::uint16_t>(grid, at);
   const Slopes slopes = grid.slopes(at.column, at.row, facet.rise_x, facet.rise_y);
   const Normal<float> normal = normal_of_slopes(slopes.x, slopes.y, 0.0F, 1.0F);
-  return {
-      facet.height(at.x, at.y - static_cast<float>(at.half), grid.coding.scale, grid.coding.offset),
-      {normal.x, normal.y, normal.z}};
+  return {height_on(grid.coding, facet, at), {normal.x, normal.y, normal.z}};
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE

@@ -5,13 +5,13 @@
 #include <bit>
 
 #include "base/dispatch.hpp"
-#include "collision/ray/ray_cell.hpp"
 #include "collision/search/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "collision/ray/ray.cpp"
 #include <hwy/foreach_target.h>
 
+#include "collision/ray/ray_cell-inl.hpp"
 #include "collision/ray/squares_met-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,11 +24,11 @@ namespace {
 class Walk {
  public:
   HWY_INLINE Walk(const Grid& grid, const Ray& ray, const Stretch& near, RayHit& hit)
-      : grid_(grid), hit_(hit), path_(path_of(grid, ray, near)), exact_(ray) {}
+      : grid_(grid), ray_(ray), hit_(hit), path_(path_of(grid, ray, near)), exact_(ray) {}
 
   HWY_INLINE Status run() {
-    const FirstNodes first(path_.box);
-    walk_nodes(first.level, first.column, first.row, first.squares);
+    const PathRoot& root = path_.root;
+    walk_nodes(root.level, root.column, root.row, in_ray_order(root.squares, root.flips));
     return status_;
   }
 
@@ -38,7 +38,7 @@ class Walk {
   HWY_INLINE bool any_of(std::uint32_t met, std::int32_t column, std::int32_t row, int shift,
                          Visit visit) const {
     for (; met != 0; met &= met - 1) {
-      const int square = std::countr_zero(met) ^ path_.box.flips;
+      const int square = std::countr_zero(met) ^ path_.root.flips;
       const std::int32_t its_column = column + ((square & 3) << shift);
       const std::int32_t its_row = row + ((square >> 2) << shift);
       if (its_column < grid_.x.cells && its_row < grid_.y.cells && visit(its_column, its_row)) {
@@ -51,14 +51,29 @@ class Walk {
   HWY_INLINE void prefetch_children(int level, std::int32_t column, std::int32_t row,
                                     std::uint32_t met) const {
     for (; met != 0; met &= met - 1) {
-      const int square = std::countr_zero(met) ^ path_.box.flips;
+      const int square = std::countr_zero(met) ^ path_.root.flips;
       prefetch_child(grid_, level, column + ((square & 3) << child_shift(level)),
                      row + ((square >> 2) << child_shift(level)));
     }
   }
 
-  HWY_INLINE const BoundsNode& node_at(int level, std::int32_t column, std::int32_t row) {
-    return grid_.node(level, column >> node_shift(level), row >> node_shift(level), spare_);
+  HWY_INLINE Crossings crossings(std::int32_t column, std::int32_t row, int shift) const {
+    const PathLine& line = path_.line;
+    const Floats width = all(static_cast<float>(1 << shift));
+    return {crossing_of(hn::Set(ints, column - path_.root.column), width, all(line.start_x),
+                        all(line.per_x), all(line.margin)),
+            crossing_of(hn::Set(ints, row - path_.root.row), width, all(line.start_y),
+                        all(line.per_y), all(line.margin))};
+  }
+
+  /// In ray order.
+  template <bool is_level_0>
+  HWY_INLINE std::uint32_t children_of(int level, std::int32_t column, std::int32_t row) {
+    const BoundsNode& node =
+        grid_.node(level, column >> node_shift(level), row >> node_shift(level), spare_);
+    return in_ray_order(
+        children_met<is_level_0>(path_.line, crossings(column, row, child_shift(level)), node),
+        path_.root.flips);
   }
 
   HWY_INLINE bool walk_nodes(int level, std::int32_t column, std::int32_t row, std::uint32_t met) {
@@ -68,8 +83,7 @@ class Walk {
   }
 
   HWY_NOINLINE bool descend(int level, std::int32_t column, std::int32_t row) {
-    const std::uint32_t met =
-        squares_met(path_, node_at(level, column, row), column, row, child_shift(level));
+    const std::uint32_t met = children_of<false>(level, column, row);
     if (grid_.outgrows_caches() && level == 1) {
       prefetch_children(1, column, row, met);
     }
@@ -77,8 +91,7 @@ class Walk {
   }
 
   HWY_NOINLINE bool walk_leaves(std::int32_t column, std::int32_t row) {
-    const std::uint32_t met =
-        squares_met(path_, NodeOfLeaves{node_at(0, column, row)}, column, row, child_shift(0));
+    const std::uint32_t met = children_of<true>(0, column, row);
     if (grid_.outgrows_caches()) {
       prefetch_children(0, column, row, met);
     }
@@ -92,31 +105,45 @@ class Walk {
       status_ = status_ == Status::ok ? status_ : Status::not_loaded;
       return true;
     }
-    for (std::uint32_t met = squares_met(path_, window, column, row, 0); met != 0; met &= met - 1) {
-      const int square = std::countr_zero(met) ^ path_.box.flips;
-      const auto& heights = window.heights;
-      const RayHit hit = exact_.hit_in(
-          {column + (square & 3), row + (square >> 2),
-           static_cast<std::int32_t>((window.anti >> square) & 1U),
-           static_cast<int>(!window.has(square, 0)) + 2 * static_cast<int>(!window.has(square, 1))},
-          {heights[0][square], heights[1][square], heights[2][square], heights[3][square]});
-      if (hit.fraction < hit_.fraction) {
-        hit_ = hit;
-        status_ = Status::ok;
-        // On a grid line, the cells on its other side may come later and have an earlier hit.
-        if (!exact_.is_on_grid_line()) {
-          return true;
-        }
+    const std::uint32_t cells = cells_met(path_.line, crossings(column, row, 0), window);
+    for (std::uint32_t met = in_ray_order(cells, path_.root.flips); met != 0; met &= met - 1) {
+      // On a grid line, a cell on its other side may come later and have an earlier hit.
+      if (hits(window, std::countr_zero(met) ^ path_.root.flips) && !is_on_grid_line(ray_)) {
+        return true;
       }
     }
     return false;
   }
 
+  /// Records the ray's hit in a square of a window, unless it has an earlier one.
+  HWY_INLINE bool hits(const Window& window, int square) {
+    const std::int32_t column = window.cells.column + (square & 3);
+    const std::int32_t row = window.cells.row + (square >> 2);
+    const int cut =
+        static_cast<int>(!window.has(square, 0)) + 2 * static_cast<int>(!window.has(square, 1));
+    const auto& heights = window.heights;
+    const auto hit =
+        exact_.hits_in({One::all(column), One::all(row), One::all((window.anti >> square) & 1U),
+                        One::all(cut), One::all(heights[0][square]), One::all(heights[1][square]),
+                        One::all(heights[2][square]), One::all(heights[3][square])});
+    const double fraction = One::first(hit.fraction);
+    if (!(fraction < hit_.fraction)) {
+      return false;
+    }
+    hit_ = {fraction,
+            location_on(ray_, {column, row, static_cast<int>(One::first(hit.half))}, fraction)};
+    status_ = Status::ok;
+    return true;
+  }
+
+  using One = DoubleLanes<1>;
+
   BoundsNode spare_;
   const Grid& grid_;
+  const Ray& ray_;
   RayHit& hit_;
   RayPath path_;
-  RayCellTest exact_;
+  RayCellTest<One> exact_;
   Status status_ = Status::clear;
 };
 

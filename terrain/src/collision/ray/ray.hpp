@@ -26,9 +26,13 @@ struct Ray {
 };
 
 struct RayHit {
-  double fraction = std::numeric_limits<double>::infinity();
+  static constexpr double never = std::numeric_limits<double>::infinity();
+
+  double fraction = never;
   Location at;
 };
+
+inline bool is_vertical(const Point<double>& travel) { return travel.x == 0 && travel.y == 0; }
 
 /// The ray from a start that is in cells, by a travel that is in the world's units.
 inline Ray ray_at(const Grid& grid, const Point<double>& start, const Point<double>& travel) {
@@ -63,6 +67,30 @@ inline Ray including_its_end(const Grid& grid, Ray ray) {
   const double altitude = std::abs(ray.start.z + ray.travel.z);
   ray.end_reach = skin_at(grid, std::min(altitude, double{greatest_length}), 0);
   return ray;
+}
+
+/// Whether a ray surely runs along neither axis. It has no branches.
+inline bool is_oblique(const Ray& ray) {
+  return std::min(std::abs(ray.travel.x), std::abs(ray.travel.y)) >=
+         std::numeric_limits<double>::min();
+}
+
+/// Whether a ray runs along a grid line, and so through two rows of cells at once.
+inline bool is_on_grid_line(const Ray& ray) {
+  const auto keeps_to_line = [](double start, double travel) {
+    return !is_finite(1 / travel) && start == std::floor(start);
+  };
+  return !is_oblique(ray) &&
+         (keeps_to_line(ray.start.x, ray.travel.x) || keeps_to_line(ray.start.y, ray.travel.y));
+}
+
+/// Where a ray is in a triangle, at a fraction of its travel.
+inline Location location_on(const Ray& ray, const CellHalf& triangle, double fraction) {
+  const auto offset = [fraction](double start, double travel) {
+    return static_cast<float>(std::min(std::max(start + travel * fraction, 0.0), 1.0));
+  };
+  return {triangle.column, triangle.row, offset(ray.start.x - triangle.column, ray.travel.x),
+          offset(ray.start.y - triangle.row, ray.travel.y), triangle.half};
 }
 
 /// For a ray that is not vertical. `clear` or `not_loaded` if there is no hit.

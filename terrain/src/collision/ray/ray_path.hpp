@@ -7,31 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <limits>
 
 #include "collision/ray/ray.hpp"
 #include "geometry/stretch.hpp"
 
 namespace terrain::detail {
-
-/// A ray that runs towards +x and +y meets squares in the order of their numbers. For the other
-/// directions, `flips` mirrors the numbers: by 3 for −x, and by 12 for −y.
-HWY_INLINE std::uint32_t in_ray_order(std::uint32_t met, int flips) {
-  static constexpr auto tables = [] {
-    std::array<std::array<std::uint16_t, 256>, 4> mirrored{};
-    for (unsigned direction = 0; direction < 4; ++direction) {
-      for (unsigned byte = 0; byte < 256; ++byte) {
-        for (unsigned bit = 0; bit < 8; ++bit) {
-          mirrored[direction][byte] |= static_cast<std::uint16_t>(
-              ((byte >> bit) & 1U) << (bit ^ (direction % 2 * 3) ^ (direction / 2 * 4)));
-        }
-      }
-    }
-    return mirrored;
-  }();
-  const auto& table = tables[(flips >> 1) & 3];
-  return (std::uint32_t{table[met & 255U]} << (flips & 8)) |
-         (std::uint32_t{table[met >> 8U]} << (~flips & 8));
-}
 
 /// The margins grow with a ray's climb, so a climb beyond this is cut to the map's heights.
 inline double great_climb(const Grid& grid) { return 4096 * (grid.x.spacing + grid.y.spacing); }
@@ -51,18 +32,50 @@ inline Stretch stretch_near_map(const Grid& grid, const Ray& ray) {
   return near;
 }
 
-/// The cells of the map that a path may touch, and its heading.
-struct PathBox {
-  std::int32_t column;
+/// 1 if that is surely the whole ray, and otherwise 0. It has no branches.
+HWY_INLINE int needs_no_clipping(const Grid& grid, const Ray& ray) {
+  const Point<double> end = ray.start + ray.travel;
+  return static_cast<int>(std::min(std::min(ray.start.x, end.x), std::min(ray.start.y, end.y)) >=
+                          0) &
+         static_cast<int>(std::max(ray.start.x, end.x) <= grid.x.length) &
+         static_cast<int>(std::max(ray.start.y, end.y) <= grid.y.length) &
+         static_cast<int>(std::abs(ray.travel.z) <= great_climb(grid));
+}
+
+/// Where a walk begins: the one, two or four nodes that cover a path, at the lowest level where so
+/// few are sure to. They need not have one parent, which could be far up the tree.
+struct PathRoot {
+  std::int32_t column;  ///< The first cell of the first node.
   std::int32_t row;
-  std::int32_t last_column;
-  std::int32_t last_row;
-  std::int32_t flips;  ///< As `in_ray_order` takes them.
+  std::int32_t level;
+  std::int32_t squares;  ///< A bit for each node, as if they were children of a node there.
+  /// A ray that runs towards +x and +y meets squares in the order of their numbers. For the other
+  /// headings, an exclusive or with this mirrors the numbers: 3 for −x, plus 12 for −y.
+  std::int32_t flips;
 };
+
+/// A set of squares with their numbers mirrored by `flips`, so that the ray meets the lowest first.
+HWY_INLINE std::uint32_t in_ray_order(std::uint32_t met, int flips) {
+  // For each heading, the mirror images of a set's low byte, and then those of its high byte.
+  static constexpr auto tables = [] {
+    std::array<std::array<std::uint16_t, 512>, 4> mirrored{};
+    for (unsigned heading = 0; heading < 4; ++heading) {
+      for (unsigned byte = 0; byte < 256; ++byte) {
+        for (unsigned square = 0; square < 16; ++square) {
+          mirrored[heading][square / 8 * 256 + byte] |= static_cast<std::uint16_t>(
+              ((byte >> square % 8) & 1U) << (square ^ (heading % 2 * 3) ^ (heading / 2 * 12)));
+        }
+      }
+    }
+    return mirrored;
+  }();
+  const auto& table = tables[(flips >> 1) & 3];
+  return table[met & 255U] | table[256 + (met >> 8U)];
+}
 
 /// Lengths along x and y are in cells.
 struct PathLine {
-  float start_x;  ///< From the first corner of the box.
+  float start_x;  ///< From the first cell of the root.
   float start_y;
   float lowest_start;  ///< The start's height, less and plus all that could be in doubt.
   float highest_start;
@@ -75,18 +88,28 @@ struct PathLine {
 };
 
 struct RayPath {
-  PathBox box;
+  PathRoot root;
   PathLine line;
 };
 
-/// The path of the stretch `near` of a ray. Like the exact test, this has no branches.
+/// The place of the highest bit of a positive number, or one more beyond 2²⁴. Unlike
+/// `std::bit_width`, it can be vectorised.
+HWY_INLINE std::int32_t exponent_of(std::int32_t number) {
+  constexpr int bias = std::numeric_limits<float>::max_exponent - 1;
+  constexpr int fraction_bits = std::numeric_limits<float>::digits - 1;
+  return (std::bit_cast<std::int32_t>(static_cast<float>(number)) >> fraction_bits) - bias;
+}
+
+/// The path of the stretch `near` of a ray. It has no branches.
 HWY_INLINE RayPath path_of(const Grid& grid, const Ray& ray, const Stretch& near) {
   // What the doubles lose in finding the start of a ray from very far away, relative to how far.
   constexpr double clipping_rounding = 0x1p-48;
+  // What the walk's floats lose, relative to the path's length, which counts as 8 cells longer.
+  constexpr double walk_rounding = 4 * arithmetic_rounding;
   const Point<double> start = ray.start + ray.travel * near.first;
   const Point<double> travel = ray.travel * (near.last - near.first);
   const Point<double> end = start + travel;
-  const double margin = arithmetic_rounding * (std::abs(travel.x) + std::abs(travel.y) + 1) +
+  const double margin = walk_rounding * (std::abs(travel.x) + std::abs(travel.y) + 8) +
                         clipping_rounding * (std::abs(ray.start.x) + std::abs(ray.start.y));
   const double slack =
       arithmetic_rounding * (std::abs(start.z) + std::abs(travel.z)) + ray.skin + ray.end_reach;
@@ -99,37 +122,23 @@ HWY_INLINE RayPath path_of(const Grid& grid, const Ray& ray, const Stretch& near
     return 1 / std::copysign(std::max(std::abs(length), float{least}), length);
   };
   const Point<float> run = convert<float>(travel);
-  const PathBox box = {cell_at(grid.x, std::min(start.x, end.x) - margin),
-                       cell_at(grid.y, std::min(start.y, end.y) - margin),
-                       cell_at(grid.x, std::max(start.x, end.x) + margin),
-                       cell_at(grid.y, std::max(start.y, end.y) + margin),
-                       3 * static_cast<int>(travel.x < 0) + 12 * static_cast<int>(travel.y < 0)};
-  return {box,
-          {static_cast<float>(start.x - box.column), static_cast<float>(start.y - box.row),
+  const std::int32_t first_column = cell_at(grid.x, std::min(start.x, end.x) - margin);
+  const std::int32_t first_row = cell_at(grid.y, std::min(start.y, end.y) - margin);
+  const std::int32_t last_column = cell_at(grid.x, std::max(start.x, end.x) + margin);
+  const std::int32_t last_row = cell_at(grid.y, std::max(start.y, end.y) + margin);
+  const std::int32_t span = (last_column - first_column) | (last_row - first_row) | leaf_cells;
+  const int level = std::min((exponent_of(span) - child_shift(0)) >> 1, grid.root_level());
+  const int shift = node_shift(level);
+  const std::int32_t column = first_column >> shift << shift;
+  const std::int32_t row = first_row >> shift << shift;
+  const std::int32_t more_columns = (last_column - column) >> shift;
+  const std::int32_t more_rows = (last_row - row) >> shift;
+  return {{column, row, level, (1 + 2 * more_columns) * (1 + 16 * more_rows),
+           3 * static_cast<int>(travel.x < 0) + 12 * static_cast<int>(travel.y < 0)},
+          {static_cast<float>(start.x - column), static_cast<float>(start.y - row),
            static_cast<float>(start.z - slack),
            static_cast<float>(start.z + slack + ray.lift + ray.lift_rate * near.last), run.x, run.y,
            run.z, reciprocal(run.x), reciprocal(run.y), static_cast<float>(margin)}};
 }
-
-/// Where a walk begins: the one, two or four nodes that cover its box, at the lowest level where
-/// so few are sure to. They need not have one parent, which could be far up the tree.
-struct FirstNodes {
-  HWY_INLINE explicit FirstNodes(const PathBox& box) {
-    const auto span =
-        static_cast<std::uint32_t>(std::max(box.last_column - box.column, box.last_row - box.row));
-    level = (static_cast<int>(std::bit_width(span >> node_shift(0))) + 1) / 2;
-    const int shift = node_shift(level);
-    column = box.column >> shift << shift;
-    row = box.row >> shift << shift;
-    const auto more_columns = static_cast<std::uint32_t>(box.last_column - column) >> shift;
-    const auto more_rows = static_cast<std::uint32_t>(box.last_row - row) >> shift;
-    squares = in_ray_order((1 + 2 * more_columns) * (1 + 16 * more_rows), box.flips);
-  }
-
-  int level;
-  std::int32_t column;  ///< The first cell of the first node.
-  std::int32_t row;
-  std::uint32_t squares;  ///< The nodes, as if they were children of a node there, in ray order.
-};
 
 }  // namespace terrain::detail

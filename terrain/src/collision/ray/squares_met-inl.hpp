@@ -10,81 +10,112 @@
 #include "collision/ray/ray_path.hpp"
 #include "collision/search/window-inl.hpp"
 
+#undef TERRAIN_INLINE_LAMBDA
+#if HWY_COMPILER_MSVC
+#define TERRAIN_INLINE_LAMBDA
+#else
+#define TERRAIN_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE::shapes {
 
-/// Where the middle of the square in each lane is, from the ray's start, and the fractions at which
-/// the ray enters and leaves the square.
+/// How a path crosses four columns, or four rows, of squares. `F` is a float, or a vector with a
+/// ray in each lane.
+template <class F>
+struct Crossing {
+  F middle;  ///< Of the first square, in cells from the path's start.
+  F entry;   ///< The fractions of the path at which it enters and leaves that square,
+  F exit;
+  F step;  ///< and what each further square adds to them.
+};
+
+/// For squares of this width from the cell `offset` on, which like `start` counts from the root.
+HWY_INLINE Crossing<Floats> crossing_of(Ints offset, Floats width, Floats start, Floats per_travel,
+                                        Floats margin) {
+  const Floats half_width = width * all(0.5F);
+  const Floats middle = hn::ConvertTo(floats, offset) + (half_width - start);
+  const Floats at_middle = middle * per_travel;
+  const Floats reach = (half_width + margin) * hn::Abs(per_travel);
+  return {middle, at_middle - reach, at_middle + reach, width * per_travel};
+}
+
+/// One ray's crossings, the same in every lane.
+struct Crossings {
+  Crossing<Floats> x;
+  Crossing<Floats> y;
+};
+
+/// The fractions at which the ray enters and leaves the square in each lane.
 struct Passage {
-  Floats x;
-  Floats y;
   Floats entry;
   Floats exit;
 };
 
-/// A node at level 0. Its lowest bounds are not read: only a ray beneath the surface would gain
-/// from them, and they are another cache line.
-struct NodeOfLeaves {
-  const BoundsNode& node;
-};
-
-HWY_INLINE Flags may_hit(const PathLine& line, const NodeOfLeaves& bounds, int first,
-                         const Passage& passage) {
-  const Floats climb = all(line.travel_z);
-  return all(line.lowest_start) + lesser(passage.entry * climb, passage.exit * climb) <=
-         highest_of(bounds.node, first);
-}
-
-HWY_INLINE Flags may_hit(const PathLine& line, const BoundsNode& node, int first,
-                         const Passage& passage) {
-  const Floats climb = all(line.travel_z);
-  return both(may_hit(line, NodeOfLeaves{node}, first, passage),
-              all(line.highest_start) + greater(passage.entry * climb, passage.exit * climb) >=
-                  lowest_of(node, first));
-}
-
-HWY_INLINE Flags may_hit(const PathLine& line, const Window& window, int first,
-                         const Passage& passage) {
-  // What rounding loses of a bounding plane's rise, as a distance in cells.
-  constexpr float plane_rounding = 0x1p-14F;
-  const BoundingPlane plane(corners_of(window, first));
-  const Floats slack = plane.steepest_rise * all(4 * line.margin + plane_rounding);
-  const Floats start_gap = (all(line.lowest_start) - plane.middle) +
-                           (passage.x * plane.rise_x + passage.y * plane.rise_y);
-  const Floats gain =
-      all(line.travel_z) - (all(line.travel_x) * plane.rise_x + all(line.travel_y) * plane.rise_y);
-  // A cell with a void has no plane, and passes if it has a triangle.
-  return unless(among(window.present[0] | window.present[1], first),
-                start_gap + lesser(passage.entry * gain, passage.exit * gain) > slack);
-}
-
-/// The squares of `1 << shift` cells a side, from this cell on, that the ray crosses and `may_hit`.
-/// They are in the order that it meets them.
-template <class Bounds>
-HWY_INLINE std::uint32_t squares_met(const RayPath& path, const Bounds& bounds, std::int32_t column,
-                                     std::int32_t row, int shift) {
-  const PathLine& line = path.line;
-  const Floats width = all(static_cast<float>(1 << shift));
-  const Floats reach = width * all(0.5 + 8 * arithmetic_rounding) + all(line.margin);
-  const Floats left =
-      hn::ConvertTo(floats, hn::Set(ints, column - path.box.column)) - all(line.start_x);
-  const Floats near = hn::ConvertTo(floats, hn::Set(ints, row - path.box.row)) - all(line.start_y);
-  const Floats time_x = reach * hn::Abs(all(line.per_x));
-  const Floats time_y = reach * hn::Abs(all(line.per_y));
+/// A bit for each square that the ray crosses and `may_hit(first, passage)`.
+template <class MayHit>
+HWY_INLINE std::uint32_t squares_met(const Crossings& at, MayHit may_hit) {
   std::uint32_t met = 0;
   HWY_UNROLL(2)
   for (int first = 0; first < squares; first += lanes) {
-    const Floats x = left + (column_of_square(first) + all(0.5F)) * width;
-    const Floats y = near + (row_of_square(first) + all(0.5F)) * width;
-    const Floats at_x = x * all(line.per_x);
-    const Floats at_y = y * all(line.per_y);
-    const Passage passage = {x, y, greater(greater(at_x - time_x, zero()), at_y - time_y),
-                             lesser(lesser(at_x + time_x, all(1.0F)), at_y + time_y)};
-    met |=
-        bits_of(floats, both(passage.entry <= passage.exit, may_hit(line, bounds, first, passage)))
-        << first;
+    const Floats later_x = column_of_square(first) * at.x.step;
+    const Floats later_y = row_of_square(first) * at.y.step;
+    const Passage passage = {greater(greater(at.x.entry + later_x, zero()), at.y.entry + later_y),
+                             lesser(lesser(at.x.exit + later_x, all(1.0F)), at.y.exit + later_y)};
+    met |= bits_of(floats, both(passage.entry <= passage.exit, may_hit(first, passage))) << first;
   }
-  return in_ray_order(met, path.box.flips);
+  return met;
+}
+
+/// The children of a node whose bounds the ray passes through. At level 0 the lowest bounds are not
+/// read: only a ray beneath the surface would gain from them, and they are another cache line.
+template <bool is_level_0>
+HWY_INLINE std::uint32_t children_met(const PathLine& line, const Crossings& at,
+                                      const BoundsNode& node) {
+  return squares_met(at, [&](int first, const Passage& passage) TERRAIN_INLINE_LAMBDA {
+    const Floats on_entry = passage.entry * all(line.travel_z);
+    const Floats on_exit = passage.exit * all(line.travel_z);
+    const Flags is_low =
+        all(line.lowest_start) + lesser(on_entry, on_exit) <= highest_of(node, first);
+    return is_level_0 ? is_low
+                      : both(is_low, all(line.highest_start) + greater(on_entry, on_exit) >=
+                                         lowest_of(node, first));
+  });
+}
+
+/// The cells of a leaf in which the ray comes down to the bounding plane, and those that it crosses
+/// which have a void and so no plane. `drops_voids` leaves out most that have no triangle either.
+/// `corners_from(first)` gives their `Corners`.
+template <bool drops_voids, class CornersFrom>
+HWY_INLINE std::uint32_t planes_met(const PathLine& line, const Crossings& at,
+                                    CornersFrom corners_from) {
+  return squares_met(at, [&](int first, const Passage& passage) TERRAIN_INLINE_LAMBDA {
+    const Corners corners = corners_from(first);
+    const BoundingPlane plane(corners);
+    const Floats x = at.x.middle + column_of_square(first);
+    const Floats y = at.y.middle + row_of_square(first);
+    const Floats start_gap =
+        (all(line.lowest_start) - plane.middle) + (x * plane.rise_x + y * plane.rise_y);
+    const Floats gain = all(line.travel_z) -
+                        (all(line.travel_x) * plane.rise_x + all(line.travel_y) * plane.rise_y);
+    // A ray that is off by its margin meets the plane that much higher or lower.
+    const Floats slack = plane.steepest_rise * all(2 * line.margin);
+    Flags misses = start_gap + lesser(passage.entry * gain, passage.exit * gain) > slack;
+    if constexpr (drops_voids) {
+      // A triangle has both ends of one diagonal or the other.
+      misses = either(misses, both(hn::IsNaN(corners.near_left + corners.far_right),
+                                   hn::IsNaN(corners.near_right + corners.far_left)));
+    }
+    return hn::Not(misses);
+  });
+}
+
+/// Those of them that have a triangle.
+HWY_INLINE std::uint32_t cells_met(const PathLine& line, const Crossings& at,
+                                   const Window& window) {
+  return (window.present[0] | window.present[1]) &
+         planes_met<false>(
+             line, at, [&](int first) TERRAIN_INLINE_LAMBDA { return corners_of(window, first); });
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE::shapes

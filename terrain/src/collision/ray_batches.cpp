@@ -1,0 +1,308 @@
+// Batches of rays and of sight lines, a bundle at a time. Nearly all start in the air, and those
+// are made into rays with one in each SIMD lane. The others are sorted one by one, and any that a
+// trace alone cannot answer goes to the single query.
+#include "collision/ray_batches.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "base/dispatch.hpp"
+#include "collision/ray/ray_bundle.hpp"
+#include "collision/ray/ray_end.hpp"
+#include "collision/reports.hpp"
+#include "collision/slide_normal.hpp"
+#include "surface/batch_kernel.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "collision/ray_batches.cpp"
+#include <hwy/foreach_target.h>
+
+#include "surface/located_surface-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace terrain::detail::HWY_NAMESPACE {
+namespace {
+
+constexpr std::size_t capacity = RayBundle::capacity;
+static_assert(RayBundle::granule % batch_granule == 0);
+
+/// A bundle's worth of a caller's vectors, with z up.
+template <class Scalar>
+class Arguments {
+ public:
+  HWY_INLINE Arguments(const Grid& grid, const Strided<const Vector3<Scalar>>& vectors,
+                       std::size_t first, std::size_t count)
+      : count_(RayBundle::padded(count)) {
+    Scalar* const second = grid.layout.up == UpAxis::z ? ys_ : zs_;
+    Scalar* const third = grid.layout.up == UpAxis::z ? zs_ : ys_;
+    for (std::size_t slot = 0; slot < count_; ++slot) {
+      const Position<Scalar> vector(vectors[first + std::min(slot, count - 1)]);
+      xs_[slot] = static_cast<Scalar>(vector.x);
+      second[slot] = static_cast<Scalar>(vector.y);
+      third[slot] = static_cast<Scalar>(vector.z);
+    }
+  }
+
+  HWY_INLINE Point<double> operator[](std::size_t slot) const {
+    return {xs_[slot], ys_[slot], zs_[slot]};
+  }
+
+  /// The ground under each, or NaN.
+  HWY_INLINE void find_heights(const Grid& grid, float* heights) const {
+    run_batch(grid, BatchJob<Scalar>{.xs = xs_, .ys = ys_, .count = count_, .heights = heights});
+  }
+
+ private:
+  alignas(64) Scalar xs_[capacity];
+  alignas(64) Scalar ys_[capacity];
+  alignas(64) Scalar zs_[capacity];
+  std::size_t count_;
+};
+
+/// 1 if a ray from here needs no care: it starts clear of the ground, and is not too long, too far
+/// away or along an axis. 0 for what is not finite.
+HWY_INLINE int is_ordinary(const Grid& grid, const Point<double>& from, float ground,
+                           const Point<double>& travel, const Ray& ray) {
+  return static_cast<int>(is_clear_of(grid, from.z, ground)) &
+         static_cast<int>(magnitude(from) + magnitude(travel) <= farthest_start) &
+         static_cast<int>(is_oblique(ray));
+}
+
+/// Lists the slots to trace. `ray_of(slot)` gives the ray of one that is not ordinary, or else
+/// `answer_alone(slot)` is called.
+template <class RayOf, class AnswerAlone>
+HWY_INLINE void choose_traced(RayBundle& bundle, const std::int32_t* ordinary, RayOf ray_of,
+                              AnswerAlone answer_alone) {
+  std::size_t traced = 0;
+  for (std::size_t slot = 0; slot < bundle.count; ++slot) {
+    if (HWY_UNLIKELY(ordinary[slot] == 0)) {
+      const std::optional<Ray> ray = ray_of(slot);
+      if (!ray || is_on_grid_line(*ray)) {
+        answer_alone(slot);
+        continue;
+      }
+      bundle.rays.set(slot, *ray);
+    }
+    bundle.traced.slots[traced++] = static_cast<Slot>(slot);
+  }
+  bundle.traced.count = traced;
+}
+
+/// What `contact_at` gives for each ray that was stopped, worked out with one in each lane.
+template <class Scalar>
+class Contacts {
+ public:
+  HWY_NOINLINE Contacts(const Grid& grid, const RayBundle& bundle, const RayBundle::List& stopped,
+                        const Arguments<Scalar>& froms, const Arguments<Scalar>& travels) {
+    const std::size_t padded = RayBundle::padded(bundle.count);
+    Columns<Facet<float>, float, capacity> facets;
+    for (std::size_t slot = 0; slot < padded; ++slot) {
+      facets.set(slot, {});
+    }
+    for (const Slot slot : stopped) {
+      const Location at = bundle.location(slot);
+      facets.set(slot, grid.coding.is_float() ? read_facet<float>(grid, at)
+                                              : read_facet<std::uint16_t>(grid, at));
+    }
+    const SlopeScale scale = grid.uniform_scale();
+    TERRAIN_EACH_IN_A_LANE
+    for (std::size_t slot = 0; slot < padded; ++slot) {
+      const Facet<float> facet = facets[slot];
+      const Point<double> from = froms[slot];
+      const Point<double> travel = travels[slot];
+      const double fraction = bundle.fractions[slot];
+      const Point<double> reached = from + travel * fraction;
+      const Contact contact = {
+          .point = {reached.x, reached.y, height_on(grid.coding, facet, bundle.location(slot))},
+          .normal = normal_on(scale, facet),
+          .measure = fraction};
+      points_.set(slot, convert<Scalar>(contact.point));
+      normals_.set(slot, contact.normal);
+      at_once_[slot] = static_cast<int>(may_be_stopped_at_once(grid, from, travel, contact));
+    }
+  }
+
+  bool may_be_in_crease(Slot slot) const { return at_once_[slot] != 0; }
+
+  HWY_INLINE Hit<Scalar> hit(const Grid& grid, const RayBundle& bundle, Slot slot) const {
+    const Location at = bundle.location(slot);
+    return {static_cast<Scalar>(bundle.fractions[slot]),
+            to_world<Scalar>(points_[slot], grid.layout.up),
+            to_world<float>(normals_[slot], grid.layout.up),
+            grid.triangle_id(at.column, at.row, at.half), grid.material(at.column, at.row)};
+  }
+
+ private:
+  Columns<Point<Scalar>, Scalar, capacity> points_;
+  Columns<Point<float>, float, capacity> normals_;
+  std::int32_t at_once_[capacity];
+};
+
+template <class Scalar>
+std::size_t cast_bundle(const Grid& grid, const RayBatch<Scalar>& batch, std::size_t first,
+                        std::size_t count) {
+  constexpr Precision precision = precision_of<Scalar>;
+  const UpAxis up = grid.layout.up;
+  const Arguments<Scalar> froms(grid, batch.froms, first, count);
+  const Arguments<Scalar> travels(grid, batch.deltas, first, count);
+  float grounds[capacity];
+  froms.find_heights(grid, grounds);
+
+  RayBundle bundle;
+  bundle.count = count;
+  std::int32_t ordinary[capacity];
+  const std::size_t padded = RayBundle::padded(count);
+  TERRAIN_EACH_IN_A_LANE
+  for (std::size_t slot = 0; slot < padded; ++slot) {
+    const Point<double> from = froms[slot];
+    const Point<double> travel = travels[slot];
+    const Ray ray = including_its_end(grid, ray_at(grid, in_cells(grid, from), travel));
+    bundle.rays.set(slot, ray);
+    ordinary[slot] = is_ordinary(grid, from, grounds[slot], travel, ray);
+  }
+
+  // Answers are built in place, since a copy would stall on the fresh stores.
+  using Output = Answer<Hit<Scalar>>;
+  std::size_t hits = 0;
+  const auto answer_alone = [&](std::size_t slot) HWY_ATTR {
+    const Answer<Contact> contact =
+        cast_ray(grid, froms[slot], travels[slot], precision, batch.options);
+    new (&batch.hits[first + slot]) Output(report_hit<Scalar>(contact, up));
+    hits += contact ? 1 : 0;
+  };
+  choose_traced(
+      bundle, ordinary,
+      [&](std::size_t slot)
+          HWY_ATTR { return free_ray(grid, froms[slot], travels[slot], precision); },
+      answer_alone);
+  trace(grid, bundle);
+
+  RayBundle::List stopped;
+  RayBundle::List missed;
+  for (const Slot slot : bundle.traced) {
+    stopped.add_if(bundle.statuses[slot] == Status::ok, slot);
+    missed.add_if(bundle.statuses[slot] != Status::ok, slot);
+  }
+  for (const Slot slot : missed) {
+    new (&batch.hits[first + slot]) Output(bundle.statuses[slot]);
+  }
+  const Contacts<Scalar> contacts(grid, bundle, stopped, froms, travels);
+  for (const Slot slot : stopped) {
+    if (HWY_UNLIKELY(contacts.may_be_in_crease(slot))) {
+      answer_alone(slot);
+    } else {
+      new (&batch.hits[first + slot]) Output(contacts.hit(grid, bundle, slot));
+      ++hits;
+    }
+  }
+  return count - hits;
+}
+
+template <class Scalar>
+std::size_t look_along_bundle(const Grid& grid, const SightBatch<Scalar>& batch, std::size_t first,
+                              std::size_t count) {
+  constexpr Precision precision = precision_of<Scalar>;
+  const Arguments<Scalar> froms(grid, batch.froms, first, count);
+  const Arguments<Scalar> tos(grid, batch.tos, first, count);
+  float start_grounds[capacity];
+  float end_grounds[capacity];
+  froms.find_heights(grid, start_grounds);
+  tos.find_heights(grid, end_grounds);
+
+  RayBundle bundle;
+  bundle.count = count;
+  std::int32_t ordinary[capacity];
+  const std::size_t padded = RayBundle::padded(count);
+  TERRAIN_EACH_IN_A_LANE
+  for (std::size_t slot = 0; slot < padded; ++slot) {
+    const Point<double> from = froms[slot];
+    const Point<double> to = tos[slot];
+    const Ray ray = ray_at(grid, in_cells(grid, from), to - from);
+    bundle.rays.set(slot, ray);
+    ordinary[slot] = is_ordinary(grid, from, start_grounds[slot], to - from, ray) &
+                     static_cast<int>(is_clear_of(grid, to.z, end_grounds[slot]));
+  }
+
+  std::size_t misses = 0;
+  const auto answer = [&](std::size_t slot, Status status) HWY_ATTR {
+    batch.sights[first + slot] = {status};
+    misses += status == Status::ok ? 0 : 1;
+  };
+  choose_traced(
+      bundle, ordinary,
+      [&](std::size_t slot) HWY_ATTR { return sight_ray(grid, froms[slot], tos[slot], precision); },
+      [&](std::size_t slot) HWY_ATTR {
+        answer(slot, obstruction(grid, froms[slot], tos[slot], precision, batch.options));
+      });
+  trace(grid, bundle);
+  for (const Slot slot : bundle.traced) {
+    answer(slot, bundle.statuses[slot]);
+  }
+  return misses;
+}
+
+}  // namespace
+
+// Kernel tables cannot name templates.
+std::size_t cast_floats(const Grid& grid, const RayBatch<float>& batch, std::size_t first,
+                        std::size_t count) {
+  return cast_bundle(grid, batch, first, count);
+}
+std::size_t cast_doubles(const Grid& grid, const RayBatch<double>& batch, std::size_t first,
+                         std::size_t count) {
+  return cast_bundle(grid, batch, first, count);
+}
+std::size_t look_floats(const Grid& grid, const SightBatch<float>& batch, std::size_t first,
+                        std::size_t count) {
+  return look_along_bundle(grid, batch, first, count);
+}
+std::size_t look_doubles(const Grid& grid, const SightBatch<double>& batch, std::size_t first,
+                         std::size_t count) {
+  return look_along_bundle(grid, batch, first, count);
+}
+
+}  // namespace terrain::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace terrain::detail {
+namespace {
+
+TERRAIN_KERNELS(float_rays, cast_floats);
+TERRAIN_KERNELS(double_rays, cast_doubles);
+TERRAIN_KERNELS(float_sights, look_floats);
+TERRAIN_KERNELS(double_sights, look_doubles);
+
+/// Cuts a batch into bundles of much the same size, so that the last is not a short one.
+template <class Batch, class Kernel>
+std::size_t in_bundles(const Grid& grid, const Batch& batch, Kernel kernel) {
+  const std::size_t total = batch.froms.size();
+  const std::size_t bundles = (total + RayBundle::capacity - 1) / RayBundle::capacity;
+  const std::size_t size = RayBundle::padded((total + bundles - 1) / bundles);
+  std::size_t misses = 0;
+  for (std::size_t first = 0; first < total; first += size) {
+    misses += kernel(grid, batch, first, std::min(size, total - first));
+  }
+  return misses;
+}
+
+}  // namespace
+
+std::size_t answer_together(const Grid& grid, const RayBatch<float>& batch) {
+  return in_bundles(grid, batch, TERRAIN_DISPATCH(float_rays));
+}
+
+std::size_t answer_together(const Grid& grid, const RayBatch<double>& batch) {
+  return in_bundles(grid, batch, TERRAIN_DISPATCH(double_rays));
+}
+
+std::size_t answer_together(const Grid& grid, const SightBatch<float>& batch) {
+  return in_bundles(grid, batch, TERRAIN_DISPATCH(float_sights));
+}
+
+std::size_t answer_together(const Grid& grid, const SightBatch<double>& batch) {
+  return in_bundles(grid, batch, TERRAIN_DISPATCH(double_sights));
+}
+
+}  // namespace terrain::detail
+#endif

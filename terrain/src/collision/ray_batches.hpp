@@ -1,0 +1,50 @@
+// Batches of rays and of sight lines, in the caller's own types and up axis.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "collision/ray/ray.hpp"
+#include "terrain/casts.hpp"
+
+namespace terrain::detail {
+
+template <class Scalar>
+struct RayBatch {
+  Strided<const Vector3<Scalar>> froms;
+  Strided<const Vector3<Scalar>> deltas;
+  Strided<Answer<Hit<Scalar>>> hits;
+  CastOptions options;
+};
+
+template <class Scalar>
+struct SightBatch {
+  Strided<const Vector3<Scalar>> froms;
+  Strided<const Vector3<Scalar>> tos;
+  Strided<Sight> sights;
+  CastOptions options;
+};
+
+// The ray whose trace is all that `cast_ray` or `obstruction` would do, if there is one.
+// The map has cells, and one unit on every axis.
+
+std::optional<Ray> free_ray(const Grid& grid, const Point<double>& from,
+                            const Point<double>& travel, Precision precision);
+std::optional<Ray> sight_ray(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                             Precision precision);
+
+/// Whether so many rays are answered sooner together than one by one.
+inline bool gains_from_bundles(const Grid& grid, std::size_t count) {
+  constexpr std::size_t fewest_rays = 12;
+  return count >= fewest_rays && grid.has_cell(0, 0);
+}
+
+// These return the number of misses. The views are of one length, which `gains_from_bundles`, and
+// the map has one unit on every axis.
+
+std::size_t answer_together(const Grid& grid, const RayBatch<float>& batch);
+std::size_t answer_together(const Grid& grid, const RayBatch<double>& batch);
+std::size_t answer_together(const Grid& grid, const SightBatch<float>& batch);
+std::size_t answer_together(const Grid& grid, const SightBatch<double>& batch);
+
+}  // namespace terrain::detail
