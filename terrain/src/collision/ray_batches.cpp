@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <new>
+#include <numeric>
 
 #include "base/dispatch.hpp"
 #include "collision/ray/ray_bundle.hpp"
@@ -68,24 +69,25 @@ HWY_INLINE int is_ordinary(const Grid& grid, const Point<double>& from, float gr
          static_cast<int>(is_oblique(ray));
 }
 
-/// Lists the slots to trace. `ray_of(slot)` gives the ray of one that is not ordinary, or else
-/// `answer_alone(slot)` is called.
-template <class RayOf, class AnswerAlone>
-HWY_INLINE void choose_traced(RayBundle& bundle, const std::int32_t* ordinary, RayOf ray_of,
-                              AnswerAlone answer_alone) {
-  std::size_t traced = 0;
-  for (std::size_t slot = 0; slot < bundle.count; ++slot) {
-    if (HWY_UNLIKELY(ordinary[slot] == 0)) {
-      const std::optional<Ray> ray = ray_of(slot);
-      if (!ray || is_on_grid_line(*ray)) {
-        answer_alone(slot);
-        continue;
-      }
-      bundle.rays.set(slot, *ray);
+/// Calls `sort(slot)` for each slot that is not ordinary, and so not marked to be traced yet. That
+/// gives the ray to trace, or else it has answered the slot. False if no slot is left to trace.
+template <class Sort>
+HWY_INLINE bool sort_the_rest(RayBundle& bundle, Sort sort) {
+  const std::size_t count = bundle.count;
+  std::fill(bundle.is_traced + count, bundle.is_traced + RayBundle::padded(count), 0);
+  auto traced =
+      static_cast<std::size_t>(std::accumulate(bundle.is_traced, bundle.is_traced + count, 0));
+  for (std::size_t slot = 0; slot < count && traced < count; ++slot) {
+    if (bundle.is_traced[slot] != 0) {
+      continue;
     }
-    bundle.traced.slots[traced++] = static_cast<Slot>(slot);
+    if (const std::optional<Ray> ray = sort(slot)) {
+      bundle.rays.set(slot, *ray);
+      bundle.is_traced[slot] = 1;
+      ++traced;
+    }
   }
-  bundle.traced.count = traced;
+  return traced > 0;
 }
 
 /// What `contact_at` gives for each ray that was stopped, worked out with one in each lane.
@@ -150,7 +152,6 @@ std::size_t cast_bundle(const Grid& grid, const RayBatch<Scalar>& batch, std::si
 
   RayBundle bundle;
   bundle.count = count;
-  std::int32_t ordinary[capacity];
   const std::size_t padded = RayBundle::padded(count);
   TERRAIN_EACH_IN_A_LANE
   for (std::size_t slot = 0; slot < padded; ++slot) {
@@ -158,7 +159,7 @@ std::size_t cast_bundle(const Grid& grid, const RayBatch<Scalar>& batch, std::si
     const Point<double> travel = travels[slot];
     const Ray ray = including_its_end(grid, ray_at(grid, in_cells(grid, from), travel));
     bundle.rays.set(slot, ray);
-    ordinary[slot] = is_ordinary(grid, from, grounds[slot], travel, ray);
+    bundle.is_traced[slot] = is_ordinary(grid, from, grounds[slot], travel, ray);
   }
 
   // Answers are built in place, since a copy would stall on the fresh stores.
@@ -170,21 +171,28 @@ std::size_t cast_bundle(const Grid& grid, const RayBatch<Scalar>& batch, std::si
     new (&batch.hits[first + slot]) Output(report_hit<Scalar>(contact, up));
     hits += contact ? 1 : 0;
   };
-  choose_traced(
-      bundle, ordinary,
-      [&](std::size_t slot)
-          HWY_ATTR { return free_ray(grid, froms[slot], travels[slot], precision); },
-      answer_alone);
+  const auto sort = [&](std::size_t slot) HWY_ATTR {
+    const bool is_low = !is_nan(grounds[slot]) && !is_clear_of(grid, froms[slot].z, grounds[slot]);
+    const std::optional<Ray> ray =
+        is_low ? std::nullopt : free_ray(grid, froms[slot], travels[slot], precision);
+    if (!ray) {
+      answer_alone(slot);
+    }
+    return ray;
+  };
+  if (!sort_the_rest(bundle, sort)) {
+    return count - hits;
+  }
   trace(grid, bundle);
 
   RayBundle::List stopped;
   RayBundle::List missed;
-  for (const Slot slot : bundle.traced) {
-    stopped.add_if(bundle.statuses[slot] == Status::ok, slot);
-    missed.add_if(bundle.statuses[slot] != Status::ok, slot);
+  for (std::size_t slot = 0; slot < count; ++slot) {
+    stopped.add_if(bundle.is_hit(slot), slot);
+    missed.add_if(bundle.is_traced[slot] > static_cast<int>(bundle.is_hit(slot)), slot);
   }
   for (const Slot slot : missed) {
-    new (&batch.hits[first + slot]) Output(bundle.statuses[slot]);
+    new (&batch.hits[first + slot]) Output(bundle.status(slot));
   }
   const Contacts<Scalar> contacts(grid, bundle, stopped, froms, travels);
   for (const Slot slot : stopped) {
@@ -211,7 +219,6 @@ std::size_t look_along_bundle(const Grid& grid, const SightBatch<Scalar>& batch,
 
   RayBundle bundle;
   bundle.count = count;
-  std::int32_t ordinary[capacity];
   const std::size_t padded = RayBundle::padded(count);
   TERRAIN_EACH_IN_A_LANE
   for (std::size_t slot = 0; slot < padded; ++slot) {
@@ -219,8 +226,8 @@ std::size_t look_along_bundle(const Grid& grid, const SightBatch<Scalar>& batch,
     const Point<double> to = tos[slot];
     const Ray ray = ray_at(grid, in_cells(grid, from), to - from);
     bundle.rays.set(slot, ray);
-    ordinary[slot] = is_ordinary(grid, from, start_grounds[slot], to - from, ray) &
-                     static_cast<int>(is_clear_of(grid, to.z, end_grounds[slot]));
+    bundle.is_traced[slot] = is_ordinary(grid, from, start_grounds[slot], to - from, ray) &
+                             static_cast<int>(is_clear_of(grid, to.z, end_grounds[slot]));
   }
 
   std::size_t misses = 0;
@@ -228,15 +235,21 @@ std::size_t look_along_bundle(const Grid& grid, const SightBatch<Scalar>& batch,
     batch.sights[first + slot] = {status};
     misses += status == Status::ok ? 0 : 1;
   };
-  choose_traced(
-      bundle, ordinary,
-      [&](std::size_t slot) HWY_ATTR { return sight_ray(grid, froms[slot], tos[slot], precision); },
-      [&](std::size_t slot) HWY_ATTR {
-        answer(slot, obstruction(grid, froms[slot], tos[slot], precision, batch.options));
-      });
-  trace(grid, bundle);
-  for (const Slot slot : bundle.traced) {
-    answer(slot, bundle.statuses[slot]);
+  const auto sort = [&](std::size_t slot) HWY_ATTR -> std::optional<Ray> {
+    const SightPlan plan = plan_sight(grid, froms[slot], tos[slot], precision, batch.options);
+    if (const Ray* const ray = std::get_if<Ray>(&plan)) {
+      return *ray;
+    }
+    answer(slot, *std::get_if<Status>(&plan));
+    return std::nullopt;
+  };
+  if (sort_the_rest(bundle, sort)) {
+    trace(grid, bundle);
+    for (std::size_t slot = 0; slot < count; ++slot) {
+      if (bundle.is_traced[slot] != 0) {
+        answer(slot, bundle.status(slot));
+      }
+    }
   }
   return misses;
 }

@@ -3,8 +3,9 @@
 
 #include <cstddef>
 #include <optional>
+#include <variant>
 
-#include "collision/ray/ray.hpp"
+#include "collision/ray/ray_bundle.hpp"
 #include "terrain/casts.hpp"
 
 namespace terrain::detail {
@@ -25,18 +26,19 @@ struct SightBatch {
   CastOptions options;
 };
 
-// The ray whose trace is all that `cast_ray` or `obstruction` would do, if there is one.
-// The map has cells, and one unit on every axis.
-
+/// The ray whose trace is all that `cast_ray` has to do, if there is one. The map has cells, and
+/// one unit on every axis.
 std::optional<Ray> free_ray(const Grid& grid, const Point<double>& from,
                             const Point<double>& travel, Precision precision);
-std::optional<Ray> sight_ray(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                             Precision precision);
+
+/// The answer of `obstruction`, or the ray whose trace gives it.
+using SightPlan = std::variant<Status, Ray>;
+SightPlan plan_sight(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                     Precision precision, CastOptions options);
 
 /// Whether so many rays are answered sooner together than one by one.
 inline bool gains_from_bundles(const Grid& grid, std::size_t count) {
-  constexpr std::size_t fewest_rays = 12;
-  return count >= fewest_rays && grid.has_cell(0, 0);
+  return count >= RayBundle::fewest_together && grid.has_cell(0, 0);
 }
 
 // These return the number of misses. The views are of one length, which `gains_from_bundles`, and

@@ -25,66 +25,63 @@ HWY_INLINE Ray ray_between(const Grid& grid, const Point<double>& from, const Po
   return ray;
 }
 
-/// Whether a line passes down through the surface.
-HWY_INLINE Status trace_sight(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                              std::span<const RayEnd> ends, Precision precision) {
+Status status_of_trace(const Grid& grid, const Ray& ray) {
   RayHit hit;
-  return trace(grid, ray_between(grid, from, to, ends, precision), hit);
+  return trace(grid, ray, hit);
 }
 
 /// For a line with an end that is not clearly in the air.
-Status obstruction_near_ground(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                               Precision precision, CastOptions options) {
+SightPlan plan_near_ground(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                           Precision precision, CastOptions options) {
   const std::array ends = {examine(grid, from, precision), examine(grid, to, precision)};
   const auto buried_ends = std::ranges::count(ends, Clearance::inside, &RayEnd::clearance);
+  const bool is_end_unknown =
+      std::ranges::count(ends, Clearance::not_loaded, &RayEnd::clearance) > 0;
   const bool vertical = is_vertical(to - from);
   if (buried_ends > 0 && (!options.underground || (vertical && buried_ends == 1))) {
     return Status::ok;
   }
-  Status status = vertical ? Status::clear : trace_sight(grid, from, to, ends, precision);
-  // A ray sees the surface from above only, so a line that runs beneath it is traced both ways.
-  if (status != Status::ok && buried_ends > 0 && !vertical) {
-    const Status back = trace_sight(grid, to, from, ends, precision);
-    status = back == Status::clear ? status : back;
+  Status status = Status::clear;
+  if (!vertical) {
+    const Ray ray = ray_between(grid, from, to, ends, precision);
+    if (buried_ends == 0 && !is_end_unknown) {
+      return ray;
+    }
+    status = status_of_trace(grid, ray);
+    // A ray sees the surface from above only, so a line that runs beneath it is traced both ways.
+    if (status != Status::ok && buried_ends > 0) {
+      const Status back = status_of_trace(grid, ray_between(grid, to, from, ends, precision));
+      status = back == Status::clear ? status : back;
+    }
   }
-  const bool is_end_unknown =
-      std::ranges::count(ends, Clearance::not_loaded, &RayEnd::clearance) > 0;
   return status == Status::clear && is_end_unknown ? Status::not_loaded : status;
 }
 
 }  // namespace
 
-Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                   Precision precision, CastOptions options) {
+SightPlan plan_sight(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                     Precision precision, CastOptions options) {
   if (grid.layout.units != Units::uniform || !is_finite(from) || !is_finite(to)) {
     return Status::invalid;
   }
   if (starts_too_far(from) || !grid.has_cell(0, 0)) {
     return Status::clear;
   }
-  prefetch_bounds_along(grid, from, to - from);
   if (!is_free(grid, from, precision) || !is_free(grid, to, precision)) {
-    return obstruction_near_ground(grid, from, to, precision, options);
+    return plan_near_ground(grid, from, to, precision, options);
   }
-  return is_vertical(to - from) ? Status::clear : trace_sight(grid, from, to, {}, precision);
+  if (is_vertical(to - from)) {
+    return Status::clear;
+  }
+  return ray_between(grid, from, to, {}, precision);
 }
 
-std::optional<Ray> sight_ray(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                             Precision precision) {
-  if (!(magnitude(from) + magnitude(to) <= farthest_start) || is_vertical(to - from)) {
-    return std::nullopt;
-  }
-  if (is_free(grid, from, precision) && is_free(grid, to, precision)) {
-    return ray_between(grid, from, to, {}, precision);
-  }
-  const std::array ends = {examine(grid, from, precision), examine(grid, to, precision)};
-  const auto is_in_the_open = [](const RayEnd& end) {
-    return end.clearance == Clearance::free || end.clearance == Clearance::touching;
-  };
-  if (!std::ranges::all_of(ends, is_in_the_open)) {
-    return std::nullopt;
-  }
-  return ray_between(grid, from, to, ends, precision);
+Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                   Precision precision, CastOptions options) {
+  prefetch_bounds_along(grid, from, to - from);
+  const SightPlan plan = plan_sight(grid, from, to, precision, options);
+  const Ray* const ray = std::get_if<Ray>(&plan);
+  return ray != nullptr ? status_of_trace(grid, *ray) : *std::get_if<Status>(&plan);
 }
 
 }  // namespace terrain::detail

@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <span>
@@ -31,6 +32,30 @@ struct Arrivals {
   RayBundle::List high_nodes;
 };
 
+/// Writes the slots of the vector at `first` that are picked, and perhaps a few more, and returns
+/// how many are.
+HWY_INLINE std::size_t list_slots(Slot first, hn::Mask<decltype(ints)> picked, Slot* list) {
+  if constexpr (lanes == 16) {
+    return hn::CompressStore(hn::Set(ints, first) + hn::Iota(ints, 0), picked, ints, list);
+  } else {
+    // Without the instruction, Highway 1.0 built by GCC copies its table at every call.
+    static constexpr auto lanes_in = [] {
+      std::array<std::array<std::uint8_t, 8>, 256> table{};
+      for (unsigned set = 0; set < 256; ++set) {
+        for (unsigned rest = set, index = 0; rest != 0; rest &= rest - 1) {
+          table[set][index++] = static_cast<std::uint8_t>(std::countr_zero(rest));
+        }
+      }
+      return table;
+    }();
+    const std::uint32_t set = bits_of(ints, picked);
+    const auto picked_lanes =
+        hn::LoadU(hn::Rebind<std::uint8_t, decltype(ints)>(), lanes_in[set].data());
+    hn::StoreU(hn::Set(ints, first) + hn::PromoteTo(ints, picked_lanes), ints, list);
+    return hwy::PopCount(set);
+  }
+}
+
 class Cursors {
  public:
   static constexpr std::size_t capacity = RayBundle::capacity;
@@ -40,22 +65,27 @@ class Cursors {
     lines_.set(slot, path.line);
   }
 
-  /// Makes the first `count` rays, a multiple of the lanes, stand still until they `begin`.
-  HWY_INLINE void reset(std::size_t count) {
+  /// Takes a ray's path away, so that it never moves.
+  HWY_INLINE void drop(std::size_t slot) { roots_.set(slot, {}); }
+
+  /// Puts the first `count` rays, a multiple of the lanes, at the roots of their paths.
+  HWY_INLINE void begin(std::size_t count) {
+    std::int32_t top_level = 0;
     for (std::size_t slot = 0; slot < count; ++slot) {
-      offsets_x_[slot] = offsets_y_[slot] = ranks_[slot] = is_held_[slot] = 0;
+      offsets_x_[slot] = offsets_y_[slot] = is_held_[slot] = 0;
+      const std::int32_t level = roots_[slot].level;
+      top_level = std::max(top_level, level);
     }
-    for (auto& word : waiting_) {
-      std::fill_n(word, count, 0);
+    words_ = rank_of_level(top_level) / 2 + 1;
+    for (int word = 0; word < words_; ++word) {
+      for (std::size_t slot = 0; slot < count; ++slot) {
+        const PathRoot root = roots_[slot];
+        const int rank = rank_of_level(root.level);
+        waiting_[word][slot] = rank >> 1 == word ? root.nodes << (rank & 1) * squares : 0;
+      }
     }
     vector_count_ = count / lanes;
     wake_all();
-  }
-
-  HWY_INLINE void begin(Slot slot) {
-    const PathRoot root = roots_[slot];
-    top_rank_ = std::max(top_rank_, rank_of_level(root.level));
-    note(slot, rank_of_level(root.level), root.squares);
   }
 
   /// The squares, within its current one, that a ray has to look into.
@@ -66,15 +96,20 @@ class Cursors {
                 &set, sizeof set);
   }
 
-  /// A ray that comes to a cell is held there. It stays held if its walk is over.
-  HWY_INLINE void set_held(Slot slot, bool is_held) { is_held_[slot] = static_cast<int>(is_held); }
-
-  /// Call this after letting rays go.
-  HWY_INLINE void wake_all() {
-    awake_count_ = vector_count_;
-    for (std::size_t vector = 0; vector < vector_count_; ++vector) {
-      awake_[vector] = static_cast<Slot>(vector * lanes);
+  /// Ends a ray's walk.
+  HWY_INLINE void stop(Slot slot) {
+    for (int word = 0; word < words_; ++word) {
+      waiting_[word][slot] = 0;
     }
+  }
+
+  /// A ray that comes to a cell is held there. This lets go those that have no hit.
+  HWY_INLINE void release(const double* fractions) {
+    const std::size_t count = vector_count_ * lanes;
+    for (std::size_t slot = 0; slot < count; ++slot) {
+      is_held_[slot] = static_cast<int>(fractions[slot] < RayHit::never);
+    }
+    wake_all();
   }
 
   bool is_any_awake() const { return awake_count_ > 0; }
@@ -99,14 +134,12 @@ class Cursors {
     for (const Slot first : awake) {
       find_crossings(first);
       const Ints rank = load(ranks_, first);
-      const Ints slots = each(first) + hn::Iota(ints, 0);
-      const auto list = [&](IntFlags which, Slot* end) TERRAIN_INLINE_LAMBDA {
-        return hn::CompressStore(slots, which, ints, end);
-      };
-      cells += list(rank == each(cell_rank), arrivals.cells.slots + cells);
-      leaves += list(rank == each(leaf_rank), arrivals.leaves.slots + leaves);
-      low_nodes += list(rank == each(rank_of_level(0)), arrivals.low_nodes.slots + low_nodes);
-      high_nodes += list(rank > each(rank_of_level(0)), arrivals.high_nodes.slots + high_nodes);
+      cells += list_slots(first, rank == each(cell_rank), arrivals.cells.slots + cells);
+      leaves += list_slots(first, rank == each(leaf_rank), arrivals.leaves.slots + leaves);
+      low_nodes +=
+          list_slots(first, rank == each(rank_of_level(0)), arrivals.low_nodes.slots + low_nodes);
+      high_nodes +=
+          list_slots(first, rank > each(rank_of_level(0)), arrivals.high_nodes.slots + high_nodes);
       hn::Store(hn::IfThenElse(rank == each(cell_rank), each(1), load(is_held_, first)), ints,
                 is_held_ + first);
     }
@@ -133,14 +166,21 @@ class Cursors {
     return hn::Load(ints, values + first);
   }
 
-  /// Takes the first of the smallest squares that wait out of each ray's sets. False if no ray of
-  /// the vector has one.
+  HWY_INLINE void wake_all() {
+    awake_count_ = vector_count_;
+    for (std::size_t vector = 0; vector < vector_count_; ++vector) {
+      awake_[vector] = static_cast<Slot>(vector * lanes);
+    }
+  }
+
+  /// Takes the first of the smallest squares that wait out of each ray's sets, into `taken_`.
+  /// False if no ray of the vector has one.
   HWY_INLINE bool pop(Slot first) {
     IntFlags seeks = load(is_held_, first) == each(0);
     Ints taken = each(0);
     Ints its_word = each(0);
     Ints index = each(0);
-    for (int word = 0; word <= top_rank_ / 2; ++word, index = index + each(1)) {
+    for (int word = 0; word < words_; ++word, index = index + each(1)) {
       const Ints bits = load(waiting_[word], first);
       const Ints lowest = hn::IfThenElseZero(seeks, hn::And(bits, each(0) - bits));
       hn::Store(hn::Xor(bits, lowest), ints, waiting_[word] + first);
@@ -154,14 +194,16 @@ class Cursors {
     const IntFlags stays = taken == each(0);
     hn::Store(hn::IfThenElse(stays, each(-1),
                              hn::Or(hn::ShiftLeft<5>(its_word), hn::And(place, each(31)))),
-              ints, ranks_ + first);
+              ints, taken_ + first);
     return !hn::AllTrue(ints, stays);
   }
 
+  /// A square that waits lies in a parent that the ray is still in, so only the low bits of the
+  /// ray's offsets change.
   HWY_INLINE void go_to_square(const Grid& grid, Slot first) {
-    const Ints popped = load(ranks_, first);
-    const Ints rank = hn::ShiftRight<4>(popped);
-    const Ints number = hn::Xor(popped, load(roots_.column(&PathRoot::flips), first));
+    const Ints taken = load(taken_, first);
+    const Ints rank = hn::ShiftRight<4>(taken);
+    const Ints number = hn::Xor(taken, load(roots_.column(&PathRoot::flips), first));
     const Ints shift = hn::And(rank + rank, each(31));
     const auto is_on_map_after = [&](Ints step, std::int32_t* offsets,
                                      std::int32_t PathRoot::*origin,
@@ -169,7 +211,7 @@ class Cursors {
       const Ints old = load(offsets, first);
       const Ints parent = hn::And(old, each(-4) << shift);
       const Ints offset =
-          hn::IfThenElse(popped < each(0), old, hn::Or(parent, hn::And(step, each(3)) << shift));
+          hn::IfThenElse(taken < each(0), old, hn::Or(parent, hn::And(step, each(3)) << shift));
       hn::Store(offset, ints, offsets + first);
       return offset < each(axis.cells) - load(roots_.column(origin), first);
     };
@@ -195,7 +237,7 @@ class Cursors {
     alignas(64) Crossing<float[capacity]> fields;
   };
 
-  /// Those of the square's children.
+  /// How each ray crosses the children of its square.
   HWY_INLINE void find_crossings(Slot first) {
     const Ints rank = load(ranks_, first);
     const auto field = [&](float PathLine::*member) TERRAIN_INLINE_LAMBDA {
@@ -214,13 +256,15 @@ class Cursors {
   Columns<PathLine, float, capacity> lines_;
   CrossingColumns along_x_;
   CrossingColumns along_y_;
-  alignas(64) std::int32_t offsets_x_[capacity];
+  alignas(
+      64) std::int32_t taken_[capacity];  ///< 16 times a rank plus a square in ray order, or −1.
+  alignas(64) std::int32_t offsets_x_[capacity];  ///< Of the current square, from the root.
   alignas(64) std::int32_t offsets_y_[capacity];
-  alignas(64) std::int32_t ranks_[capacity];
+  alignas(64) std::int32_t ranks_[capacity];  ///< `no_rank` for a ray with nothing to look into.
   alignas(64) std::int32_t is_held_[capacity];
   /// The squares that wait, in ray order: 16 bits for each rank, and so two ranks to a word.
   alignas(64) std::int32_t waiting_[rank_of_level(level_limit) / 2][capacity];
-  int top_rank_ = 0;
+  int words_;  ///< As many as the highest root needs.
   std::size_t vector_count_;
   /// The first slots of the vectors in which some ray may still move.
   Slot awake_[capacity / lanes];

@@ -32,12 +32,14 @@ struct DoubleLanes {
   }
   static HWY_INLINE void store(Real lanes, double* values) { hn::StoreU(lanes, Tag(), values); }
   static HWY_INLINE double first(Real lanes) { return hn::GetLane(lanes); }
+  static HWY_INLINE std::uint32_t bits(Flag flags) { return bits_of(Tag(), flags); }
 
   static HWY_INLINE Real pick(Flag which, Real yes, Real no) {
     return hn::IfThenElse(which, yes, no);
   }
   static HWY_INLINE Flag both(Flag a, Flag b) { return hn::And(a, b); }
   static HWY_INLINE Flag either(Flag a, Flag b) { return hn::Or(a, b); }
+  static HWY_INLINE Flag unless(Flag a, Flag b) { return hn::AndNot(b, a); }
   static HWY_INLINE Real min(Real a, Real b) { return lesser(b, a); }
   static HWY_INLINE Real max(Real a, Real b) { return greater(b, a); }
   static HWY_INLINE Real abs(Real value) { return hn::Abs(value); }
@@ -60,10 +62,12 @@ struct DoubleLanes {
   }
   static void store(Real lanes, double* values) { *values = lanes; }
   static double first(Real lanes) { return lanes; }
+  static std::uint32_t bits(Flag flag) { return flag ? 1 : 0; }
 
   static Real pick(Flag which, Real yes, Real no) { return which ? yes : no; }
   static Flag both(Flag a, Flag b) { return a && b; }
   static Flag either(Flag a, Flag b) { return a || b; }
+  static Flag unless(Flag a, Flag b) { return a && !b; }
   static Real min(Real a, Real b) { return b < a ? b : a; }
   static Real max(Real a, Real b) { return b > a ? b : a; }
   static Real abs(Real value) { return std::abs(value); }

@@ -28,7 +28,7 @@ class Walk {
 
   HWY_INLINE Status run() {
     const PathRoot& root = path_.root;
-    walk_nodes(root.level, root.column, root.row, in_ray_order(root.squares, root.flips));
+    walk_nodes(root.level, root.column, root.row, root.nodes);
     return status_;
   }
 
@@ -96,7 +96,8 @@ class Walk {
       prefetch_children(0, column, row, met);
     }
     return any_of(met, column, row, child_shift(0),
-                  [&](std::int32_t x, std::int32_t y) HWY_ATTR { return walk_cells(x, y); });
+                  [&](std::int32_t x, std::int32_t y)
+                      TERRAIN_INLINE_LAMBDA { return walk_cells(x, y); });
   }
 
   HWY_INLINE bool walk_cells(std::int32_t column, std::int32_t row) {
@@ -127,11 +128,11 @@ class Walk {
                         One::all(cut), One::all(heights[0][square]), One::all(heights[1][square]),
                         One::all(heights[2][square]), One::all(heights[3][square])});
     const double fraction = One::first(hit.fraction);
-    if (!(fraction < hit_.fraction)) {
+    if (One::bits(hit.found) == 0 || fraction >= hit_.fraction) {
       return false;
     }
     hit_ = {fraction,
-            location_on(ray_, {column, row, static_cast<int>(One::first(hit.half))}, fraction)};
+            location_on(ray_, {column, row, static_cast<int>(One::bits(hit.in_half_1))}, fraction)};
     status_ = Status::ok;
     return true;
   }
@@ -151,6 +152,9 @@ class Walk {
 }  // namespace shapes
 
 Status walk_ray(const Grid& grid, const Ray& ray, RayHit& hit) {
+  if (HWY_LIKELY(needs_no_clipping(grid, ray) != 0)) {
+    return shapes::Walk(grid, ray, {}, hit).run();
+  }
   const Stretch near = stretch_near_map(grid, ray);
   return near.empty() ? Status::clear : shapes::Walk(grid, ray, near, hit).run();
 }

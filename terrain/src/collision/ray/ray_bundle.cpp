@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
 
 #include "base/dispatch.hpp"
@@ -35,64 +36,58 @@ constexpr std::size_t capacity = RayBundle::capacity;
 
 class BundleWalk {
  public:
-  HWY_INLINE BundleWalk(const Grid& grid, RayBundle& bundle) : grid_(grid), bundle_(bundle) {}
+  HWY_INLINE BundleWalk(const Grid& grid, RayBundle& bundle, RayBundle::List& left)
+      : grid_(grid), bundle_(bundle), left_(left) {}
 
+  template <class Stored, bool may_have_voids>
   HWY_INLINE void run() {
     start();
     while (cursors_.is_any_awake()) {
-      move_on();
-      if (grid_.outgrows_caches()) {
-        for (const Slot slot : arrivals_.low_nodes) {
-          prefetch_child(grid_, 1, cursors_.column(slot), cursors_.row(slot));
-        }
-      }
-      if (grid_.coding.is_float()) {
-        look_around<float, true>();
-      } else if (grid_.coding.void_code < 0) {
-        look_around<std::uint16_t, false>();
-      } else {
-        look_around<std::uint16_t, true>();
-      }
+      cursors_.move_on(grid_, arrivals_);
+      look_around<Stored, may_have_voids>();
       // A pass of the exact test costs much the same for few rays as for all, so it waits for most.
       constexpr std::size_t cells_to_a_walker = 4;
       const std::size_t walkers =
           arrivals_.leaves.count + arrivals_.low_nodes.count + arrivals_.high_nodes.count;
       if (arrivals_.cells.count > cells_to_a_walker * walkers) {
-        test_cells();
+        test_cells<Stored, may_have_voids>();
       }
     }
   }
 
  private:
-  HWY_INLINE void move_on() { cursors_.move_on(grid_, arrivals_); }
-
   HWY_NOINLINE void start() {
     const Grid& grid = grid_;
     RayBundle& bundle = bundle_;
-    std::int32_t is_whole[capacity];
+    std::int32_t is_plain[capacity];
     const std::size_t count = RayBundle::padded(bundle.count);
     TERRAIN_EACH_IN_A_LANE
     for (std::size_t slot = 0; slot < count; ++slot) {
       const Ray ray = bundle.rays[slot];
       cursors_.set_path(slot, path_of(grid, ray, {}));
-      is_whole[slot] = needs_no_clipping(grid, ray);
-      bundle.fractions[slot] = 0;
-      bundle.halves[slot] = 0;
-      bundle.cells.set(slot, {});
-      heights_.set(slot, {});
+      stored_.set(slot, {});
+      is_plain[slot] =
+          bundle.is_traced[slot] & needs_no_clipping(grid, ray) & static_cast<int>(is_oblique(ray));
     }
-    std::fill_n(bundle.statuses, capacity, Status::clear);
-    cursors_.reset(count);
-    for (const Slot slot : bundle.traced) {
-      if (HWY_LIKELY(is_whole[slot] != 0) || clip(slot)) {
-        cursors_.begin(slot);
+    for (std::size_t slot = 0; slot < count; ++slot) {
+      if (HWY_UNLIKELY(is_plain[slot] == 0) && !start_with_care(slot)) {
+        cursors_.drop(slot);
       }
     }
+    cursors_.begin(count);
   }
 
-  /// False if nothing is left of the ray.
-  HWY_NOINLINE bool clip(Slot slot) {
+  /// False if the ray does not walk with the others.
+  HWY_NOINLINE bool start_with_care(std::size_t slot) {
+    if (bundle_.is_traced[slot] == 0) {
+      return false;
+    }
     const Ray ray = bundle_.rays[slot];
+    // Such a ray cannot stop at its first hit.
+    if (is_on_grid_line(ray)) {
+      left_.add_if(true, slot);
+      return false;
+    }
     const Stretch near = stretch_near_map(grid_, ray);
     cursors_.set_path(slot, path_of(grid_, ray, near));
     return !near.empty();
@@ -123,6 +118,11 @@ class BundleWalk {
   template <class Stored, bool may_have_voids>
   HWY_INLINE void look_around() {
     const Grid& grid = grid_;
+    if (grid.outgrows_caches()) {
+      for (const Slot slot : arrivals_.low_nodes) {
+        prefetch_child(grid, 1, cursors_.column(slot), cursors_.row(slot));
+      }
+    }
     WholeLeaf<Stored> leaves[capacity];
     std::size_t count = 0;
     for (const Slot slot : arrivals_.leaves) {
@@ -168,13 +168,14 @@ class BundleWalk {
       cursors_.note(slot, cell_rank,
                     cells_met(cursors_.line(slot), cursors_.crossings(slot), window));
     } else {
-      bundle_.statuses[slot] = Status::not_loaded;
-      cursors_.set_held(slot, true);
+      bundle_.reached_missing_tile[slot] = true;
+      cursors_.stop(slot);
     }
   }
 
   using Lanes = DoubleLanes<RayBundle::granule>;
   using Test = RayCellTest<Lanes>;
+  using Heights = float[4][lanes];  ///< By corner, for a vector of floats, which has more lanes.
 
   template <std::size_t... field>
   HWY_INLINE Test::Rays rays_from(std::size_t first, std::index_sequence<field...> /*each*/) const {
@@ -182,57 +183,117 @@ class BundleWalk {
   }
 
   template <std::size_t... field>
-  HWY_INLINE Test::Cells cells_from(std::size_t first,
+  HWY_INLINE Test::Cells cells_from(std::size_t first, const Heights& heights,
                                     std::index_sequence<field...> /*each*/) const {
     return {Lanes::load(bundle_.cells.column(field) + first)...,
-            Lanes::load(heights_.column(field) + first)...};
+            Lanes::load(heights[field] + first % lanes)...};
   }
 
   /// The exact test, with one ray in each lane. The rays stay in their slots, so some lanes repeat
   /// their last test, and get the same result.
+  template <class Stored, bool may_have_voids>
   HWY_NOINLINE void test_cells() {
     const Grid& grid = grid_;
     RayBundle& bundle = bundle_;
-    RayBundle::List& slots = arrivals_.cells;
+    const SampleCoding coding = grid.coding;
     std::array<bool, capacity / Lanes::count> has_news = {};
-    for (const Slot slot : slots) {
+    for (const Slot slot : arrivals_.cells) {
       const std::int32_t column = cursors_.column(slot);
       const std::int32_t row = cursors_.row(slot);
-      const Cell cell = grid.cell(column, row);
-      bundle.cells.set(slot, {column, row, cell.anti, static_cast<std::int32_t>(cell.cut)});
-      heights_.set(slot, cell.heights);
-      has_news[slot / Lanes::count] = true;
+      const TileView& view = grid.view_at(column, row);
+      const Stored* const near = view.at<Stored>(grid.in_tile(column), grid.in_tile(row));
+      const Stored* const far = near + view.columns;
+      const unsigned cut = view.has_holes ? grid.cut_halves(column, row) : 0;
+      stored_.set(slot, {as_word(near[0]), as_word(near[1]), as_word(far[0]), as_word(far[1])});
+      bundle.cells.set(slot, {column, row, grid.diagonals.anti_bit(column, row),
+                              static_cast<std::int32_t>(cut)});
+      has_news[static_cast<std::size_t>(slot) / Lanes::count] = true;
     }
+    arrivals_.cells.count = 0;
+
     for (std::size_t first = 0; first < bundle.count; first += Lanes::count) {
-      if (has_news[first / Lanes::count]) {
-        const Test test(
-            rays_from(first, std::make_index_sequence<decltype(bundle.rays)::field_count>()));
-        const Test::Hits hits = test.hits_in(cells_from(first, std::make_index_sequence<4>()));
-        Lanes::store(hits.fraction, bundle.fractions + first);
-        Lanes::store(hits.half, bundle.halves + first);
+      if (!has_news[first / Lanes::count]) {
+        continue;
       }
+      alignas(64) Heights heights;
+      for (std::size_t corner = 0; corner < 4; ++corner) {
+        const Ints words = hn::Load(ints, stored_.column(corner) + first / lanes * lanes);
+        const Floats values = std::is_same_v<Stored, float>
+                                  ? hn::BitCast(floats, words)
+                                  : values_of<may_have_voids>(floats, coding, words);
+        hn::Store(heights_of(floats, coding, values), floats, heights[corner]);
+      }
+      const Test test(
+          rays_from(first, std::make_index_sequence<decltype(bundle.rays)::field_count>()));
+      const Test::Hits hits =
+          test.hits_in(cells_from(first, heights, std::make_index_sequence<4>()));
+      Lanes::store(Lanes::pick(hits.found, hits.fraction, Lanes::all(RayHit::never)),
+                   bundle.fractions + first);
+      Lanes::store(Lanes::pick(hits.in_half_1, Lanes::all(1), Lanes::all(0)),
+                   bundle.halves + first);
     }
-    for (const Slot slot : slots) {
-      const bool hits = bundle.fractions[slot] < RayHit::never;
-      bundle.statuses[slot] = hits ? Status::ok : Status::clear;
-      cursors_.set_held(slot, hits);
-    }
-    slots.count = 0;
-    cursors_.wake_all();
+    cursors_.release(bundle.fractions);
   }
 
+  static HWY_INLINE std::int32_t as_word(float stored) {
+    return std::bit_cast<std::int32_t>(stored);
+  }
+  static HWY_INLINE std::int32_t as_word(std::uint16_t stored) { return stored; }
+
   Cursors cursors_;
-  Columns<std::array<float, 4>, float, capacity> heights_;  ///< At the corners of `bundle_.cells`.
+  /// The samples at the corners of `bundle_.cells`.
+  Columns<std::array<std::int32_t, 4>, std::int32_t, capacity> stored_;
   BoundsNode spare_;
   Arrivals arrivals_;
   const Grid& grid_;
   RayBundle& bundle_;
+  RayBundle::List& left_;  ///< To be traced alone.
 };
+
+template <class Stored, bool may_have_voids>
+HWY_NOINLINE void walk(const Grid& grid, RayBundle& bundle, RayBundle::List& left) {
+  BundleWalk(grid, bundle, left).run<Stored, may_have_voids>();
+}
+
+void trace_alone(const Grid& grid, RayBundle& bundle, Slot slot) {
+  RayHit hit;
+  bundle.reached_missing_tile[slot] = trace(grid, bundle.rays[slot], hit) == Status::not_loaded;
+  bundle.fractions[slot] = hit.fraction;
+  bundle.halves[slot] = hit.at.half;
+  bundle.cells.set(slot, {hit.at.column, hit.at.row});
+}
 
 }  // namespace
 }  // namespace shapes
 
-void walk_bundle(const Grid& grid, RayBundle& bundle) { shapes::BundleWalk(grid, bundle).run(); }
+void walk_bundle(const Grid& grid, RayBundle& bundle) {
+  const std::size_t count = RayBundle::padded(bundle.count);
+  std::fill_n(bundle.reached_missing_tile, RayBundle::capacity, false);
+  std::int32_t traced = 0;
+  for (std::size_t slot = 0; slot < count; ++slot) {
+    // Until a ray comes to a cell, its lane tests one that is all hole.
+    bundle.cells.set(slot, {.cut = 3});
+    bundle.fractions[slot] = RayHit::never;
+    bundle.halves[slot] = 0;
+    traced += bundle.is_traced[slot];
+  }
+
+  RayBundle::List left;
+  if (shapes::lanes == 1 || static_cast<std::size_t>(traced) < RayBundle::fewest_together) {
+    for (std::size_t slot = 0; slot < count; ++slot) {
+      left.add_if(bundle.is_traced[slot] != 0, slot);
+    }
+  } else if (grid.coding.is_float()) {
+    shapes::walk<float, true>(grid, bundle, left);
+  } else if (grid.coding.void_code < 0) {
+    shapes::walk<std::uint16_t, false>(grid, bundle, left);
+  } else {
+    shapes::walk<std::uint16_t, true>(grid, bundle, left);
+  }
+  for (const Slot slot : left) {
+    shapes::trace_alone(grid, bundle, slot);
+  }
+}
 
 }  // namespace terrain::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

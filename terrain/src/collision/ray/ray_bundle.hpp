@@ -14,15 +14,18 @@ using Slot = std::int32_t;
 
 /// A cell that a ray has come to, with the last two as in `Cell`.
 struct CellMet {
-  std::int32_t column;
-  std::int32_t row;
-  std::int32_t anti;
-  std::int32_t cut;
+  std::int32_t column = 0;
+  std::int32_t row = 0;
+  std::int32_t anti = 0;
+  std::int32_t cut = 0;
 };
 
 struct RayBundle {
   /// More would spread the wait for the slowest ray wider, but outgrow the first-level cache.
   static constexpr std::size_t capacity = 128;
+
+  /// Fewer rays than this are done sooner one by one.
+  static constexpr std::size_t fewest_together = 12;
 
   /// Loops over lanes run to a multiple of this, which fills the widest vector.
   static constexpr std::size_t granule = 16;
@@ -50,15 +53,24 @@ struct RayBundle {
                        fractions[slot]);
   }
 
-  /// Set up to `padded(count)`, though to anything at all where a slot is not traced.
-  Columns<Ray, double, capacity> rays;
-  std::size_t count = 0;
-  List traced;  ///< None of them is vertical, or on a grid line.
+  /// For a slot that was traced.
+  HWY_INLINE Status status(std::size_t slot) const {
+    static constexpr Status statuses[] = {Status::clear, Status::not_loaded, Status::ok};
+    return statuses[static_cast<int>(reached_missing_tile[slot]) +
+                    2 * static_cast<int>(is_hit(slot))];
+  }
+  bool is_hit(std::size_t slot) const { return fractions[slot] < RayHit::never; }
 
-  // What `trace` gives: a status for each slot that is traced, and the hit of each that is `ok`.
-  // The other hits are set too, up to `padded(count)`, but mean nothing.
-  Status statuses[capacity];
-  double fractions[capacity];
+  // Every array is set up to `padded(count)`.
+
+  std::size_t count = 0;
+  /// 1 or 0. No ray that is traced is vertical. The others may be anything.
+  std::int32_t is_traced[capacity];
+  Columns<Ray, double, capacity> rays;
+
+  // What `trace` gives.
+  bool reached_missing_tile[capacity];
+  double fractions[capacity];  ///< `RayHit::never` for a miss, and then the rest means nothing.
   double halves[capacity];
   Columns<CellMet, std::int32_t, capacity> cells;
 };

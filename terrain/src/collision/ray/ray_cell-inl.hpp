@@ -46,8 +46,9 @@ class RayCellTest {
   };
 
   struct Hits {
-    Real fraction;  ///< `RayHit::never` for a miss.
-    Real half;
+    Flag found;  ///< The rest holds only if so.
+    Flag in_half_1;
+    Real fraction;  ///< Never −0.
   };
 
   HWY_INLINE explicit RayCellTest(const Rays& rays)
@@ -82,15 +83,13 @@ class RayCellTest {
     const Leg leg_1 = leg_over(x, y - one(), cell.far_left, cell.far_right - cell.far_left,
                                L::pick(is_anti, right_rise, left_rise),
                                overlap(inside, between(on_diagonal, deep_in_half_1)));
-    const Real two = L::all(2);
-    const Real hit_0 =
-        L::pick(L::both(leg_0.hits, L::abs(cell.cut - one()) == one()), leg_0.fraction, never());
-    const Real hit_1 = L::pick(L::both(leg_1.hits, cell.cut < two), leg_1.fraction, never());
+    const Flag hits_0 = L::both(leg_0.hits, L::abs(cell.cut - one()) == one());
+    const Flag hits_1 = L::both(leg_1.hits, cell.cut < L::all(2));
 
-    // Of two hits, the one in the half that the ray enters first. Adding 0 drops −0.
-    const Flag in_half_1 =
-        L::both(hit_1 < never(), L::either(hit_0 == never(), deep_in_half_1 < zero()));
-    return {L::pick(in_half_1, hit_1, hit_0) + zero(), L::pick(in_half_1, one(), zero())};
+    // Of two hits, the one in the half that the ray enters first.
+    const Flag in_half_1 = L::unless(hits_1, L::both(hits_0, deep_in_half_1 > zero()));
+    return {L::either(hits_0, hits_1), in_half_1,
+            L::pick(in_half_1, leg_1.fraction, leg_0.fraction) + zero()};
   }
 
  private:

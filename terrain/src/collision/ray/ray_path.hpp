@@ -48,7 +48,7 @@ struct PathRoot {
   std::int32_t column;  ///< The first cell of the first node.
   std::int32_t row;
   std::int32_t level;
-  std::int32_t squares;  ///< A bit for each node, as if they were children of a node there.
+  std::int32_t nodes;  ///< A bit for each, in ray order, as if they were children of a node there.
   /// A ray that runs towards +x and +y meets squares in the order of their numbers. For the other
   /// headings, an exclusive or with this mirrors the numbers: 3 for −x, plus 12 for −y.
   std::int32_t flips;
@@ -92,12 +92,12 @@ struct RayPath {
   PathLine line;
 };
 
-/// The place of the highest bit of a positive number, or one more beyond 2²⁴. Unlike
-/// `std::bit_width`, it can be vectorised.
-HWY_INLINE std::int32_t exponent_of(std::int32_t number) {
+/// The base-2 logarithm of a positive number, rounded down. Unlike `std::ilogb`, it can be
+/// vectorised.
+HWY_INLINE std::int32_t exponent_of(float number) {
   constexpr int bias = std::numeric_limits<float>::max_exponent - 1;
   constexpr int fraction_bits = std::numeric_limits<float>::digits - 1;
-  return (std::bit_cast<std::int32_t>(static_cast<float>(number)) >> fraction_bits) - bias;
+  return (std::bit_cast<std::int32_t>(number) >> fraction_bits) - bias;
 }
 
 /// The path of the stretch `near` of a ray. It has no branches.
@@ -106,7 +106,7 @@ HWY_INLINE RayPath path_of(const Grid& grid, const Ray& ray, const Stretch& near
   constexpr double clipping_rounding = 0x1p-48;
   // What the walk's floats lose, relative to the path's length, which counts as 8 cells longer.
   constexpr double walk_rounding = 4 * arithmetic_rounding;
-  const Point<double> start = ray.start + ray.travel * near.first;
+  const Point<double> start = near.first == 0 ? ray.start : ray.start + ray.travel * near.first;
   const Point<double> travel = ray.travel * (near.last - near.first);
   const Point<double> end = start + travel;
   const double margin = walk_rounding * (std::abs(travel.x) + std::abs(travel.y) + 8) +
@@ -126,15 +126,21 @@ HWY_INLINE RayPath path_of(const Grid& grid, const Ray& ray, const Stretch& near
   const std::int32_t first_row = cell_at(grid.y, std::min(start.y, end.y) - margin);
   const std::int32_t last_column = cell_at(grid.x, std::max(start.x, end.x) + margin);
   const std::int32_t last_row = cell_at(grid.y, std::max(start.y, end.y) + margin);
-  const std::int32_t span = (last_column - first_column) | (last_row - first_row) | leaf_cells;
+  // The root's nodes are wider than this, which is no less than the path's width in whole cells.
+  const auto span = static_cast<float>(std::max(std::abs(travel.x), std::abs(travel.y)) +
+                                       (2 * margin + leaf_cells));
   const int level = std::min((exponent_of(span) - child_shift(0)) >> 1, grid.root_level());
   const int shift = node_shift(level);
   const std::int32_t column = first_column >> shift << shift;
   const std::int32_t row = first_row >> shift << shift;
   const std::int32_t more_columns = (last_column - column) >> shift;
   const std::int32_t more_rows = (last_row - row) >> shift;
-  return {{column, row, level, (1 + 2 * more_columns) * (1 + 16 * more_rows),
-           3 * static_cast<int>(travel.x < 0) + 12 * static_cast<int>(travel.y < 0)},
+  const auto back_x = static_cast<int>(travel.x < 0);
+  const auto back_y = static_cast<int>(travel.y < 0);
+  // Mirrored, the first two columns or rows of squares become the last two.
+  const std::int32_t in_a_row = (1 + 2 * more_columns) << back_x * (3 - more_columns);
+  const std::int32_t nodes = (in_a_row + 16 * more_rows * in_a_row) << 4 * back_y * (3 - more_rows);
+  return {{column, row, level, nodes, 3 * back_x + 12 * back_y},
           {static_cast<float>(start.x - column), static_cast<float>(start.y - row),
            static_cast<float>(start.z - slack),
            static_cast<float>(start.z + slack + ray.lift + ray.lift_rate * near.last), run.x, run.y,
