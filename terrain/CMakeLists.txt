@@ -26,9 +26,12 @@ add_library(terrain_core STATIC
   src/character/walls.cpp
   src/collision/casts.cpp
   src/collision/depenetration.cpp
+  src/collision/exact_cast.cpp
   src/collision/features/exact_triangle.cpp
   src/collision/nearest/closest_point.cpp
+  src/collision/nearest/nearest_blocks.cpp
   src/collision/nearest/rest_height.cpp
+  src/collision/overlap.cpp
   src/collision/proximity.cpp
   src/collision/ray/ray.cpp
   src/collision/ray/ray_bundle.cpp
@@ -42,8 +45,10 @@ add_library(terrain_core STATIC
   src/collision/sight_lines.cpp
   src/collision/sweep/capsule_sweep.cpp
   src/collision/sweep/exact_sweep.cpp
+  src/collision/sweep/sphere_blocks.cpp
   src/collision/sweep/sphere_sweep.cpp
   src/collision/sweep/sweep.cpp
+  src/collision/sweeps.cpp
   src/geometry/plane.cpp
   src/geometry/triangle.cpp
   src/geometry/trigonometry.cpp

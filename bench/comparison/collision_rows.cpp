@@ -79,14 +79,16 @@ void add_sweep_rows(Rows& rows, const Probing& probing, Target single, Target ba
   }
 }
 
-void add_closest_point_rows(Rows& rows, const Probing& probing, Target target) {
+void add_closest_point_rows(Rows& rows, const Probing& probing, Target single, Target batch = {}) {
   for (const Scene& scene : scenes()) {
     ProbingRows points(rows, probing, scene);
-    points.add(
-        single_calls,
-        {points.peer("Jolt", scene.jolt), points.peer("Embree-triangles", scene.embree_triangles),
-         points.peer("Embree-quads", scene.embree_quads)},
-        target);
+    const std::vector<Entrant> peers = {points.peer("Jolt", scene.jolt),
+                                        points.peer("Embree-triangles", scene.embree_triangles),
+                                        points.peer("Embree-quads", scene.embree_quads)};
+    points.add(single_calls, peers, single);
+    if (batch.on(scene) > 0) {
+      points.add(probes_per_chunk, peers, batch);
+    }
   }
 }
 
@@ -94,12 +96,12 @@ const Registration collision_rows([](Rows& rows) {
   for (const Probing& probing : {sight_line, grazing_ray, picking_ray}) {
     add_ray_rows(rows, probing);
   }
-  add_sweep_rows(rows, sphere_step, {10, 5}, {10, 20});
-  add_sweep_rows(rows, capsule_step, {15, 7});
+  add_sweep_rows(rows, sphere_step, {10, 6}, {30, 35});
+  add_sweep_rows(rows, capsule_step, {12, 7}, {30, 35});
   for (const Probing& probing : {tilted_step, long_sweep, large_sweep}) {
     add_sweep_rows(rows, probing, {3, 3});
   }
-  add_closest_point_rows(rows, closest_to_1m, {15, 8});
+  add_closest_point_rows(rows, closest_to_1m, {10, 7}, {35, 35});
   add_closest_point_rows(rows, closest_to_10m, {6, 5});
 });
 

@@ -6,6 +6,7 @@ terrain_add_tests(collision
     proximity_test.cpp
     ray_batch_test.cpp
     ray_test.cpp
+    shape_batch_test.cpp
     sliding_test.cpp
     sweep_test.cpp
     underground_test.cpp

@@ -30,16 +30,6 @@ Sight sight(const detail::Grid& grid, const AnyPosition& from, const AnyPosition
 }
 
 template <class Scalar>
-Answer<Hit<Scalar>> capsule(const detail::Grid& grid, const Position<Scalar>& a,
-                            const Position<Scalar>& b, float radius, const Displacement& delta,
-                            CastOptions options) {
-  const UpAxis up = grid.layout.up;
-  const detail::Shape shape = detail::capsule_between(to_z_up(a, up), to_z_up(b, up), radius);
-  return report_hit<Scalar>(
-      detail::cast_shape(grid, shape, to_z_up(delta, up), precision_of<Scalar>, options), up);
-}
-
-template <class Scalar>
 using Vectors = Strided<const Vector3<Scalar>>;
 
 template <class Scalar>
@@ -68,20 +58,6 @@ BatchResult sight_lines(const detail::Grid& grid, Vectors<Scalar> froms, Vectors
                              tos);
 }
 
-template <class Scalar>
-BatchResult capsules(const detail::Grid& grid, Vectors<Scalar> as, Vectors<Scalar> bs, float radius,
-                     Vectors<Scalar> deltas, Strided<Answer<Hit<Scalar>>> hits,
-                     CastOptions options) {
-  if (!detail::is_radius(radius)) {
-    return detail::bad_radius;
-  }
-  const auto answer = [&](std::size_t index) {
-    return capsule<Scalar>(grid, as[index], bs[index], radius, deltas[index], options);
-  };
-  return detail::answer_each(grid, hits, detail::GroundUnder<Scalar>{grid, as}, answer, as, bs,
-                             deltas);
-}
-
 }  // namespace
 
 Answer<Hit<float>> raycast(const Terrain& terrain, Position<float> from, Displacement delta,
@@ -97,26 +73,6 @@ Answer<Hit<double>> raycast(const Terrain& terrain, Position<double> from, Displ
 Sight line_of_sight(const Terrain& terrain, AnyPosition from, AnyPosition to,
                     CastOptions options) noexcept {
   return sight(terrain.grid(), from, to, options);
-}
-
-Answer<Hit<float>> cast_sphere(const Terrain& terrain, Position<float> centre, float radius,
-                               Displacement delta, CastOptions options) noexcept {
-  return capsule(terrain.grid(), centre, centre, radius, delta, options);
-}
-
-Answer<Hit<double>> cast_sphere(const Terrain& terrain, Position<double> centre, float radius,
-                                Displacement delta, CastOptions options) noexcept {
-  return capsule(terrain.grid(), centre, centre, radius, delta, options);
-}
-
-Answer<Hit<float>> cast_capsule(const Terrain& terrain, Position<float> a, Position<float> b,
-                                float radius, Displacement delta, CastOptions options) noexcept {
-  return capsule(terrain.grid(), a, b, radius, delta, options);
-}
-
-Answer<Hit<double>> cast_capsule(const Terrain& terrain, Position<double> a, Position<double> b,
-                                 float radius, Displacement delta, CastOptions options) noexcept {
-  return capsule(terrain.grid(), a, b, radius, delta, options);
 }
 
 BatchResult raycasts(const Terrain& terrain, Strided<const Vec3> froms, Strided<const Vec3> deltas,
@@ -140,30 +96,6 @@ BatchResult lines_of_sight(const Terrain& terrain, Strided<const Vec3d> froms,
                            Strided<const Vec3d> tos, Strided<Sight> sights,
                            CastOptions options) noexcept {
   return sight_lines<double>(terrain.grid(), froms, tos, sights, options);
-}
-
-BatchResult cast_spheres(const Terrain& terrain, Strided<const Vec3> centres, float radius,
-                         Strided<const Vec3> deltas, Strided<Answer<Hit<float>>> hits,
-                         CastOptions options) noexcept {
-  return capsules<float>(terrain.grid(), centres, centres, radius, deltas, hits, options);
-}
-
-BatchResult cast_spheres(const Terrain& terrain, Strided<const Vec3d> centres, float radius,
-                         Strided<const Vec3d> deltas, Strided<Answer<Hit<double>>> hits,
-                         CastOptions options) noexcept {
-  return capsules<double>(terrain.grid(), centres, centres, radius, deltas, hits, options);
-}
-
-BatchResult cast_capsules(const Terrain& terrain, Strided<const Vec3> as, Strided<const Vec3> bs,
-                          float radius, Strided<const Vec3> deltas,
-                          Strided<Answer<Hit<float>>> hits, CastOptions options) noexcept {
-  return capsules<float>(terrain.grid(), as, bs, radius, deltas, hits, options);
-}
-
-BatchResult cast_capsules(const Terrain& terrain, Strided<const Vec3d> as, Strided<const Vec3d> bs,
-                          float radius, Strided<const Vec3d> deltas,
-                          Strided<Answer<Hit<double>>> hits, CastOptions options) noexcept {
-  return capsules<double>(terrain.grid(), as, bs, radius, deltas, hits, options);
 }
 
 }  // namespace terrain

@@ -117,13 +117,6 @@ HWY_NOINLINE Answer<Contact> along_crease(const Grid& grid, const Point<double>&
   return hit;
 }
 
-/// A quick bound on `is_at_once`, which few casts are. A test of the slope would be mispredicted.
-inline bool may_be_stopped_at_once(const Grid& grid, const Point<double>& from,
-                                   const Point<double>& travel, const Contact& hit) {
-  return -hit.measure * dot(travel, convert<double>(hit.normal)) <=
-         4 * skin_at(grid, magnitude(from), 0);
-}
-
 /// The hit of `cast(from, travel)`, with the normal of a crease if it is in one.
 template <class Cast>
 HWY_INLINE Answer<Contact> cast_for_sliding(const Grid& grid, const Point<double>& from,

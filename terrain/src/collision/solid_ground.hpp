@@ -28,10 +28,6 @@ Answer<Contact> depenetration(const Grid& grid, const Shape& shape, Precision pr
 /// The measure is how far a shape must rise to be free.
 Answer<Contact> lift_out(const Grid& grid, const Shape& capsule);
 
-/// A cast that starts farther out than this is `clear`: a double there is coarser
-/// than a metre.
-constexpr double farthest_start = 1e16;
-
 /// A longer movement is shortened before it is cast.
 constexpr double longest_travel = 0x1p70;
 
@@ -59,7 +55,5 @@ HWY_NOINLINE Answer<Contact> cast_shortened(const Point<double>& travel, Cast ca
   of_whole.measure *= scale;
   return of_whole;
 }
-
-inline bool starts_too_far(const Point<double>& from) { return magnitude(from) > farthest_start; }
 
 }  // namespace terrain::detail

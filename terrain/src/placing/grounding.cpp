@@ -1,8 +1,9 @@
 #include "terrain/grounding.hpp"
 
+#include "collision/block_batches.hpp"
 #include "collision/nearest/closest_point.hpp"
+#include "collision/nearest/nearest_blocks.hpp"
 #include "collision/nearest/rest_height.hpp"
-#include "collision/reports.hpp"
 
 namespace terrain {
 namespace {
@@ -11,21 +12,21 @@ using detail::Contact;
 using detail::Grid;
 using detail::Point;
 
+/// The grounded position of a point, from the rest under or over it.
+Answer<Contact> snapped_to(Contact rest, const Point<double>& point, float max_distance) {
+  if (!(std::abs(point.z) <= 2 * detail::greatest_length)) {
+    return Status::outside;
+  }
+  rest.point = {point.x, point.y, rest.measure};
+  rest.measure = point.z - rest.point.z;
+  return std::abs(rest.measure) <= max_distance ? Answer<Contact>(rest) : Status::too_far;
+}
+
 Answer<Contact> snap_vertically(const Grid& grid, const Point<double>& point,
                                 const GroundOptions& options, detail::Precision precision) {
   const Answer<Contact> rest =
       detail::rest_on_ground(grid, {{point.x, point.y, 0}, {}, options.radius}, precision);
-  if (!rest) {
-    return rest;
-  }
-  if (!(std::abs(point.z) <= 2 * detail::greatest_length)) {
-    return Status::outside;
-  }
-  Contact contact = *rest;
-  contact.point = {point.x, point.y, rest->measure};
-  contact.measure = point.z - rest->measure;
-  return std::abs(contact.measure) <= options.max_distance ? Answer<Contact>(contact)
-                                                           : Status::too_far;
+  return rest ? snapped_to(*rest, point, options.max_distance) : rest;
 }
 
 /// Why these options make no sense, or nothing.
@@ -58,6 +59,57 @@ Answer<GroundPoint<Scalar>> ground_one(const Grid& grid, const Position<Scalar>&
       grid.layout.up);
 }
 
+template <class Scalar, GroundMode mode>
+class GroundBatch {
+ public:
+  using Output = Answer<GroundPoint<Scalar>>;
+  static constexpr Status miss = Status::too_far;
+
+  GroundBatch(const Grid& grid, Strided<const Vector3<Scalar>> points, const GroundOptions& options)
+      : grid_(grid), points_(points), options_(options) {}
+
+  void search(std::size_t first, std::size_t count, detail::BlockContacts& found) {
+    first_ = first;
+    for (std::size_t query = 0; query < count; ++query) {
+      const Point<double> point =
+          detail::to_z_up(detail::read_ahead(points_, first + query), grid_.layout.up);
+      block_.set(query, {point.x, point.y, mode == GroundMode::closest ? point.z : 0});
+    }
+    if constexpr (mode == GroundMode::closest) {
+      find_closest_grounds(grid_, block_, count, options_.max_distance,
+                           detail::precision_of<Scalar>, found);
+    } else {
+      find_rests(grid_, block_, count, options_.radius, found);
+    }
+  }
+
+  Output touching(std::size_t query, const detail::BlockContacts& found) const {
+    const Answer<Contact> contact = mode == GroundMode::closest
+                                        ? found.contact(grid_, query, found.measure[query])
+                                        : snapped_to(rest_in_block(grid_, block_, found, query),
+                                                     point_at(query), options_.max_distance);
+    return detail::report<GroundPoint, Scalar>(contact, grid_.layout.up);
+  }
+
+  HWY_INLINE void prefetch(std::size_t index) const {
+    detail::GroundUnder<Scalar>{grid_, points_}(index);
+  }
+  Output single(std::size_t index) const {
+    return ground_one<Scalar>(grid_, points_[index], options_);
+  }
+
+ private:
+  Point<double> point_at(std::size_t query) const {
+    return detail::to_z_up(points_[first_ + query], grid_.layout.up);
+  }
+
+  detail::PointPerQuery<double> block_;
+  const Grid& grid_;
+  Strided<const Vector3<Scalar>> points_;
+  GroundOptions options_;
+  std::size_t first_ = 0;
+};
+
 template <class Scalar>
 BatchResult ground_each(const Grid& grid, Strided<const Vector3<Scalar>> points,
                         Strided<Answer<GroundPoint<Scalar>>> grounded,
@@ -65,11 +117,15 @@ BatchResult ground_each(const Grid& grid, Strided<const Vector3<Scalar>> points,
   if (const std::string_view fault = fault_in(options); !fault.empty()) {
     return BatchError{fault};
   }
-  const auto answer = [&](std::size_t index) {
-    return ground_one<Scalar>(grid, points[index], options);
-  };
-  return detail::answer_each(grid, grounded, detail::GroundUnder<Scalar>{grid, points}, answer,
-                             points);
+  if (const std::optional<BatchError> refusal = refusal_of(grid, grounded, points)) {
+    return *refusal;
+  }
+  if (options.mode == GroundMode::closest) {
+    GroundBatch<Scalar, GroundMode::closest> batch(grid, points, options);
+    return answer_in_blocks(grid, batch, grounded);
+  }
+  GroundBatch<Scalar, GroundMode::vertical> batch(grid, points, options);
+  return answer_in_blocks(grid, batch, grounded);
 }
 
 }  // namespace

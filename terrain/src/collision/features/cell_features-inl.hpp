@@ -1,10 +1,5 @@
-// The features of a whole window, with a cell in each lane. Compiled once per SIMD target.
-//
-//      C-------D     A cell answers for its two faces, the edges AB, AC and its diagonal, and the
-//      | 1   / |     vertex A. Its neighbours answer for the rest, unless one of them is missing
-//      |   /   |     or is not in the window.
-//      | /   0 |
-//      A-------B
+// The parts of a cell in each lane: the cells of a window for one query, or a cell for each of many
+// queries. Compiled once per SIMD target.
 #if defined(TERRAIN_CELL_FEATURES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRAIN_CELL_FEATURES_INL
 #undef TERRAIN_CELL_FEATURES_INL
@@ -17,192 +12,167 @@
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE::shapes {
 
-/// The features of the cells in one part of a window.
-template <class Query>
+struct Cells {
+  Corners heights;
+  Floats column;  ///< Counted from the cell of the lane's centre.
+  Floats row;
+  std::uint32_t anti;                    ///< A bit for each lane, as in `present`.
+  std::array<std::uint32_t, 2> present;  ///< For each half.
+};
+
+template <class Formula>
 class CellFeatures {
  public:
-  HWY_INLINE CellFeatures(const CellShape& shape, const Window& window, const Frame& frame,
-                          const Query& query, int first)
-      : shape_(shape), window_(window), query_(query), first_(first), travel_(query.travel()) {
-    const Corners at = corners_of(window, first);
-    const Floats column = column_of_square(first);
-    const Floats row = row_of_square(first);
-    const Floats left = (all(frame.x) - column) * all(shape.spacing_x);
-    const Floats right = (all(frame.x) - (column + all(1.0F))) * all(shape.spacing_x);
-    const Floats near = (all(frame.y) - row) * all(shape.spacing_y);
-    const Floats far = (all(frame.y) - (row + all(1.0F))) * all(shape.spacing_y);
-    from_ = {{{left, near, frame.over(at.near_left)},
-              {right, near, frame.over(at.near_right)},
-              {left, far, frame.over(at.far_left)},
-              {right, far, frame.over(at.far_right)}}};
-    slopes_ = {(at.near_right - at.near_left) * all(shape.per_unit_x),
-               (at.far_right - at.far_left) * all(shape.per_unit_x),
-               (at.far_left - at.near_left) * all(shape.per_unit_y),
-               (at.far_right - at.near_right) * all(shape.per_unit_y),
-               (at.far_right - at.near_left) * all(shape.per_diagonal)};
+  HWY_INLINE CellFeatures(const CellShape& shape, const Formula& formula, const Centres& centres,
+                          const Cells& cells)
+      : shape_(shape), formula_(formula), centres_(centres), cells_(cells) {}
+
+  /// Offers these parts to `best`, which keeps what it has on a tie.
+  template <Part... parts>
+  HWY_INLINE void meet(Contacts& best) const {
+    const auto offer = [&](Part part, const Touch& touch) HWY_ATTR {
+      const Floats key = formula_.key(touch.measure, all(rank_of(part)));
+      const std::uint32_t holders = (cells_.present[0] & cells_holding(0, cells_.anti, part)) |
+                                    (cells_.present[1] & cells_holding(1, cells_.anti, part));
+      const Floats counted = pick(both(among(holders, 0), touch.is_within), key, all(infinity));
+      const Floats least = lesser(counted, best.key);
+      best.take(counted < best.key,
+                {key, touch.measure, touch.offset, all(static_cast<std::int32_t>(part))});
+      best.key = least;
+    };
+    (offer(parts, touch<parts>()), ...);
   }
 
-  HWY_INLINE void meet_own() {
-    const std::uint32_t anti = window_.anti;
-    meet_inner();
-    meet_edge_along_x(held_by(every, 0), from_[0], slopes_.near);
-    meet_edge_along_y(held_by(anti, ~anti), from_[0], slopes_.left);
-    meet_vertex(held_by(every, ~anti), from_[0]);
-  }
-
-  HWY_INLINE void meet_neighbours() {
-    const std::uint32_t anti = window_.anti;
-    meet_edge_along_x(held_by(0, every), from_[2], slopes_.far);
-    meet_edge_along_y(held_by(~anti, anti), from_[1], slopes_.right);
-    meet_vertex(held_by(every, anti), from_[1]);
-    meet_vertex(held_by(anti, every), from_[2]);
-    meet_vertex(held_by(~anti, every), from_[3]);
-  }
-
-  HWY_INLINE Contacts best() const {
-    return better_of(better_of(ranked(vertices_, vertex_rank), ranked(edges_, edge_rank)),
-                     ranked(faces_, face_rank));
+  /// The key that `meet` would find among the cell's own parts if every triangle were present, at
+  /// less cost. Those on the right and far sides count only if there is a neighbour there.
+  HWY_INLINE Floats least_key(bool has_right, bool has_far) const {
+    using enum Part;
+    // Each case is straight-line code, which lets the parts' chains of latency overlap.
+    if (has_far) {
+      return has_right ? least_key_of<face_0, face_1, diagonal, far_edge, right_edge, far_right>()
+                       : least_key_of<face_0, face_1, diagonal, far_edge>();
+    }
+    return has_right ? least_key_of<face_0, face_1, diagonal, right_edge>()
+                     : least_key_of<face_0, face_1, diagonal>();
   }
 
  private:
-  /// Of a cell's four sides and its main diagonal.
-  struct Slopes {
-    Floats near;
-    Floats far;
-    Floats left;
-    Floats right;
-    Floats diagonal;
-  };
-
-  /// The best contact among the features of one rank.
-  struct Best {
-    HWY_INLINE Best() : measure(all(infinity)), offset{zero(), zero(), zero()}, half(zero()) {}
-
+  /// With a part taken as unbounded.
+  struct Touch {
+    Flags is_within;
     Floats measure;
     Vectors offset;
-    Floats half;  ///< All bits are set for half 1.
   };
 
-  /// The cells in which a feature exists, and those in which it counts as part of half 1.
-  struct Holders {
-    std::uint32_t any;
-    std::uint32_t upper;
-  };
-
-  static constexpr std::uint32_t every = ~0U;
-
-  /// From the cells in which each half would hold the feature.
-  HWY_INLINE Holders held_by(std::uint32_t lower, std::uint32_t upper) const {
-    lower &= window_.present[0];
-    upper &= window_.present[1];
-    return {lower | upper, upper & ~lower};
+  static constexpr float rank_of(Part part) {
+    return is_face(part) ? face_rank : is_vertex(part) ? vertex_rank : edge_rank;
   }
 
-  HWY_INLINE void keep_better(Holders holders, Flags within, Floats measure, const Vectors& offset,
-                              Best& best) const {
-    const Flags better = both(both(among(holders.any, first_), within), measure < best.measure);
-    best.measure = pick(better, measure, best.measure);
-    best.offset = pick(better, offset, best.offset);
-    best.half = pick(better, hn::VecFromMask(floats, among(holders.upper, first_)), best.half);
+  template <Part... parts>
+  HWY_INLINE Floats least_key_of() const {
+    std::array<Floats, 3> of_rank = {all(infinity), all(infinity), all(infinity)};
+    const auto include = [&](Part part, const Touch& touch) HWY_ATTR {
+      Floats& least = of_rank[static_cast<std::size_t>(rank_of(part))];
+      least = pick(touch.is_within, lesser(touch.measure, least), least);
+    };
+    (include(parts, touch<parts>()), ...);
+    const Floats key =
+        lesser(formula_.key(of_rank[1], all(edge_rank)), formula_.key(of_rank[0], all(face_rank)));
+    return (is_vertex(parts) || ...) ? lesser(formula_.key(of_rank[2], all(vertex_rank)), key)
+                                     : key;
   }
 
-  HWY_INLINE Contacts ranked(const Best& best, float rank) const {
-    const Ints square = hn::Iota(ints, first_);
-    return {query_.key(best.measure, all(rank)), best.measure, best.offset,
-            square + square + hn::Set(ints, rank == face_rank ? Contacts::on_face : 0) -
-                hn::BitCast(ints, best.half)};
-  }
-
-  /// The faces and the diagonal. Mirrored along x, a cell with the anti diagonal has the main one.
-  HWY_INLINE void meet_inner() {
-    Vectors centre = from_[0];
-    Slopes slopes = slopes_;
-    Floats mirror = zero();
-    if (window_.anti != 0) {
-      const Corners at = corners_of(window_, first_);
-      const Flags anti = among(window_.anti, first_);
-      mirror = hn::IfThenElseZero(anti, all(-0.0F));
-      centre = mirrored(pick(anti, from_[1], from_[0]), mirror);
-      slopes = {
-          hn::Xor(slopes_.near, mirror), hn::Xor(slopes_.far, mirror),
-          pick(anti, slopes_.right, slopes_.left), pick(anti, slopes_.left, slopes_.right),
-          pick(anti, (at.far_left - at.near_right) * all(shape_.per_diagonal), slopes_.diagonal)};
+  template <Part part>
+  HWY_INLINE Touch touch() const {
+    if constexpr (is_face(part)) {
+      return touch_face<part>();
+    } else if constexpr (is_vertex(part)) {
+      return touch_vertex<part>();
+    } else {
+      return touch_edge<part>();
     }
-    const Vectors travel = mirrored(travel_, mirror);
-    meet_face<0>(Face(slopes.near, slopes.right), centre, travel);
-    meet_face<1>(Face(slopes.far, slopes.left), centre, travel);
-    faces_.offset = mirrored(faces_.offset, mirror);
-
-    const Floats cosine = all(shape_.diagonal_x);
-    const Floats sine = all(shape_.diagonal_y);
-    meet_edge(held_by(every, every), turned(centre, cosine, sine), turned(travel, cosine, sine),
-              slopes.diagonal, shape_.diagonal, [&](const Vectors& offset) HWY_ATTR {
-                return mirrored(turned(offset, cosine, hn::Neg(sine)), mirror);
-              });
   }
 
-  static HWY_INLINE Vectors mirrored(const Vectors& vector, Floats sign) {
-    return {hn::Xor(vector.x, sign), vector.y, vector.z};
-  }
-
-  static HWY_INLINE Vectors transposed(const Vectors& vector) {
-    return {vector.y, vector.x, vector.z};
-  }
-
-  /// A contact within rounding of a face is on it, so that none falls between two in one plane.
-  template <int half>
-  HWY_INLINE void meet_face(const Face& face, const Vectors& centre, const Vectors& travel) {
-    const Meeting meeting = query_.meet(face, centre, travel);
+  template <Part part>
+  HWY_INLINE Touch touch_face() const {
+    constexpr int half = half_of_face(part);
+    constexpr std::array<int, 4> main = leg_corners(half, 0);
+    constexpr std::array<int, 4> anti = leg_corners(half, 1);
+    const Floats rise_x = height<main[2]>() - height<main[0]>();
+    const Floats rise_y = height<main[3], anti[3]>() - height<main[1], anti[1]>();
+    const Face face(rise_x * all(shape_.per_unit_x), rise_y * all(shape_.per_unit_y));
+    const Meeting meeting = formula_.meet(face, centre_from<part>(), formula_.travel());
     const Vectors offset = face.offset(meeting.centre, meeting.lift);
-    const Floats x = (meeting.centre.x - offset.x) * all(shape_.per_unit_x);
-    const Floats y = (meeting.centre.y - offset.y) * all(shape_.per_unit_y);
-    const Floats less = half == 0 ? y : x;
-    const Floats more = half == 0 ? x : y;
+    // From the right angle, a leg runs against its axis if it starts at the cell's far end.
+    const auto per_leg = [&](int end, float per_unit)
+                             HWY_ATTR { return all(end == 0 ? per_unit : -per_unit); };
+    const Floats per_leg_x = pick(is_anti(), per_leg(leg_column(half, 1), shape_.per_unit_x),
+                                  per_leg(leg_column(half, 0), shape_.per_unit_x));
     const Flags within =
-        both(both(less >= all(-arithmetic_rounding), more <= all(1 + arithmetic_rounding)),
-             less - more <= all(arithmetic_rounding));
-    keep_better(half == 0 ? held_by(every, 0) : held_by(0, every), within, meeting.measure, offset,
-                faces_);
+        is_within((meeting.centre.x - offset.x) * per_leg_x,
+                  (meeting.centre.y - offset.y) * per_leg(half, shape_.per_unit_y));
+    return {within, meeting.measure, offset};
   }
 
-  /// For vectors in the edge's axes, which `to_world` undoes.
-  template <class ToWorld>
-  HWY_INLINE void meet_edge(Holders holders, const Vectors& centre, const Vectors& travel,
-                            Floats slope, float length, ToWorld to_world) {
-    const Edge edge(slope);
-    const Meeting meeting = query_.meet(edge, centre, travel);
+  template <Part part>
+  HWY_INLINE Touch touch_edge() const {
+    constexpr std::array<int, 2> main = ends_of(part, 0);
+    constexpr std::array<int, 2> anti = ends_of(part, 1);
+    constexpr bool along_x = row_of_corner(main[0]) == row_of_corner(main[1]);
+    const Floats per_length = all(part == Part::diagonal ? shape_.per_diagonal
+                                  : along_x              ? shape_.per_unit_x
+                                                         : shape_.per_unit_y);
+    // Into the edge's axes for a `sign` of 1, and back for −1.
+    const auto turn = [&](const Vectors& vector, float sign) HWY_ATTR -> Vectors {
+      if constexpr (part == Part::diagonal) {
+        return turned(vector, pick(is_anti(), all(-shape_.diagonal_x), all(shape_.diagonal_x)),
+                      all(sign * shape_.diagonal_y));
+      }
+      return along_x ? vector : Vectors{vector.y, vector.x, vector.z};
+    };
+    const Edge edge((height<main[1], anti[1]>() - height<main[0], anti[0]>()) * per_length);
+    const Meeting meeting =
+        formula_.meet(edge, turn(centre_from<part>(), 1), turn(formula_.travel(), 1));
     const Vectors offset = edge.offset(meeting.centre, meeting.lift);
-    const Floats along = meeting.centre.x - offset.x;
-    keep_better(holders, both(along >= zero(), along <= all(length)), meeting.measure,
-                to_world(offset), edges_);
+    return {is_within((meeting.centre.x - offset.x) * per_length), meeting.measure,
+            turn(offset, -1)};
   }
 
-  HWY_INLINE void meet_edge_along_x(Holders holders, const Vectors& centre, Floats slope) {
-    meet_edge(holders, centre, travel_, slope, shape_.spacing_x,
-              [](const Vectors& offset) HWY_ATTR { return offset; });
+  template <Part part>
+  HWY_INLINE Touch touch_vertex() const {
+    const Meeting meeting = formula_.meet(Vertex(), centre_from<part>(), formula_.travel());
+    return {hn::FirstN(floats, lanes), meeting.measure,
+            Vertex::offset(meeting.centre, meeting.lift)};
   }
 
-  HWY_INLINE void meet_edge_along_y(Holders holders, const Vectors& centre, Floats slope) {
-    meet_edge(holders, transposed(centre), transposed(travel_), slope, shape_.spacing_y,
-              [](const Vectors& offset) HWY_ATTR { return transposed(offset); });
+  HWY_INLINE Flags is_anti() const { return among(cells_.anti, 0); }
+
+  /// At one corner in the cells with the main diagonal, and at another in the rest.
+  template <int main, int anti = main>
+  HWY_INLINE Floats height() const {
+    return main == anti ? cells_.heights.at(main)
+                        : pick(is_anti(), cells_.heights.at(anti), cells_.heights.at(main));
   }
 
-  HWY_INLINE void meet_vertex(Holders holders, const Vectors& centre) {
-    const Meeting meeting = query_.meet(Vertex(), centre, travel_);
-    keep_better(holders, hn::FirstN(floats, lanes), meeting.measure,
-                Vertex::offset(meeting.centre, meeting.lift), vertices_);
+  /// Seen from the part's start.
+  template <Part part>
+  HWY_INLINE Vectors centre_from() const {
+    constexpr int main = ends_of(part, 0)[0];
+    constexpr int anti = ends_of(part, 1)[0];
+    const auto after = [](Floats first, int steps)
+                           HWY_ATTR { return steps == 0 ? first : first + all(1.0F); };
+    const Floats column = main == anti
+                              ? after(cells_.column, column_of_corner(main))
+                              : pick(is_anti(), after(cells_.column, column_of_corner(anti)),
+                                     after(cells_.column, column_of_corner(main)));
+    return centres_.from(shape_, column, after(cells_.row, row_of_corner(main)),
+                         height<main, anti>());
   }
 
   const CellShape& shape_;
-  const Window& window_;
-  const Query& query_;
-  int first_;
-  Vectors travel_;
-  std::array<Vectors, 4> from_;  ///< The centre, from each corner.
-  Slopes slopes_;
-  Best faces_;
-  Best edges_;
-  Best vertices_;
+  const Formula& formula_;
+  const Centres& centres_;
+  Cells cells_;
 };
 
 }  // namespace terrain::detail::HWY_NAMESPACE::shapes

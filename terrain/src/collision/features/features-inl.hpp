@@ -4,10 +4,14 @@
 // a sphere has a closed form. That answer counts if its contact is within the feature, and the best
 // one wins. So no branch depends on the ground.
 //
-// Such a query has:
+// The lanes may hold many features for one query, or one feature for many queries. Either way a
+// feature is measured from its own start, by the same steps, and so gets the same bits.
+//
+// A query's formula has:
 //   travel()                       how far its centre moves in a unit of its measure;
 //   meet(feature, centre, travel)  a `Meeting`, for vectors from the feature's start;
-//   key(measure, rank)             what it minimises, which prefers a lower rank within rounding.
+//   key(measure, rank)             what it minimises, which never falls as the measure grows, and
+//                                  prefers a lower rank within rounding.
 //
 // A feature's `across` reduces a vector to what matters for the distance from it, with the height
 // over it as z, and its `dot` multiplies two reduced vectors. `offset` leads from the contact to a
@@ -19,6 +23,7 @@
 #define TERRAIN_FEATURES_INL
 #endif
 
+#include "collision/features/cell_parts.hpp"
 #include "collision/search/tolerance.hpp"
 #include "collision/search/window-inl.hpp"
 
@@ -55,7 +60,7 @@ struct Face : Feature {
   }
   static HWY_INLINE Floats beside_squared(const Vectors& /*reduced*/) { return zero(); }
   HWY_INLINE Vectors offset(const Vectors& /*centre*/, Floats lift) const {
-    return {hn::Neg(slope_x) * lift, hn::Neg(slope_y) * lift, lift};
+    return {negated(slope_x) * lift, negated(slope_y) * lift, lift};
   }
 
   Floats slope_x;
@@ -75,7 +80,7 @@ struct Edge : Feature {
   }
   static HWY_INLINE Floats beside_squared(const Vectors& reduced) { return reduced.y * reduced.y; }
   HWY_INLINE Vectors offset(const Vectors& centre, Floats lift) const {
-    return {hn::Neg(slope) * lift, centre.y, lift};
+    return {negated(slope) * lift, centre.y, lift};
   }
 
   Floats slope;
@@ -111,7 +116,7 @@ struct FaceOrEdge : Face {
     return Edge::beside_squared(reduced);
   }
   HWY_INLINE Vectors offset(const Vectors& centre, Floats lift) const {
-    return {hn::Neg(slope_x) * lift, centre.y * rank - slope_y * lift, lift};
+    return {negated(slope_x) * lift, centre.y * rank - slope_y * lift, lift};
   }
 };
 
@@ -120,30 +125,62 @@ HWY_INLINE Vectors turned(const Vectors& vector, Floats cosine, Floats sine) {
   return {vector.x * cosine + vector.y * sine, vector.y * cosine - vector.x * sine, vector.z};
 }
 
-/// What a query makes of an unbounded feature.
+/// A query's centre, counted from the cell that it is over, so that floats suffice on any map.
+struct Centres {
+  /// Seen from a sample, whose column and row count from that cell too.
+  HWY_INLINE Vectors from(const CellShape& shape, Floats column, Floats row, Floats height) const {
+    return {(x - column) * all(shape.spacing_x), (y - row) * all(shape.spacing_y),
+            (z - height) + z_remainder};
+  }
+
+  Floats x;  ///< In cells, from 0 to 1.
+  Floats y;
+  Floats z;
+  Floats z_remainder;  ///< What one float cannot hold of it.
+};
+
+/// Along one axis, where in a cell a contact lies that is `beyond` the centre, in world units. The
+/// cell counts from the centre's.
+template <class F>
+HWY_INLINE F offset_into_cell(F centre, F cell, F beyond, F per_unit) {
+  return (centre - cell) + beyond * per_unit;
+}
+
+/// What a formula makes of an unbounded feature.
 struct Meeting {
-  Floats measure;  ///< Less is better. NaN or infinite if they do not meet.
+  Floats measure;  ///< A distance, a depth or a time: less is better. NaN or infinite if none.
   Vectors centre;  ///< Where the centre is then. Only x and y count.
   Floats lift;     ///< The centre's height over the contact.
 };
 
+/// Whether a contact that is these shares of the way along a face's two legs is on it. One within
+/// rounding of it is, so that none falls between two faces in one plane.
+HWY_INLINE Flags is_within(Floats along, Floats aside) {
+  return both(lesser(along, aside) >= all(-arithmetic_rounding),
+              along + aside <= all(1 + arithmetic_rounding));
+}
+
+/// The same for an edge, where `aside` would be 0.
+HWY_INLINE Flags is_within(Floats along) {
+  return both(along >= all(-arithmetic_rounding), along <= all(1 + arithmetic_rounding));
+}
+
 /// The best contact that each lane has found.
 struct Contacts {
-  static constexpr std::int32_t on_face = 32;
+  static HWY_INLINE Contacts none() {
+    return {all(infinity), all(infinity), {zero(), zero(), zero()}, hn::Zero(ints)};
+  }
+
+  HWY_INLINE void take(Flags which, const Contacts& other) {
+    *this = {pick(which, other.key, key), pick(which, other.measure, measure),
+             pick(which, other.offset, offset), pick(which, other.part, part)};
+  }
 
   Floats key;  ///< Infinite if there is none.
   Floats measure;
-  Vectors offset;
-  Ints triangle;  ///< Twice its square, plus its half, plus `on_face` if the contact is.
+  Vectors offset;  ///< From the contact to the centre.
+  Ints part;
 };
-
-/// Ties go to `kept`.
-HWY_INLINE Contacts better_of(const Contacts& other, const Contacts& kept) {
-  const Flags better = other.key < kept.key;
-  return {lesser(other.key, kept.key), pick(better, other.measure, kept.measure),
-          pick(better, other.offset, kept.offset),
-          hn::IfThenElse(hn::RebindMask(ints, better), other.triangle, kept.triangle)};
-}
 
 }  // namespace terrain::detail::HWY_NAMESPACE::shapes
 HWY_AFTER_NAMESPACE();

@@ -2,14 +2,14 @@
 // and eight edges fill one vector, where a cell in each lane would take five. Compiled once per
 // SIMD target.
 //
-//      +-------+-------+     Lanes 0 to 7 are the near row of cells, and 8 to 15 the far one.
-//      | 9   / | 11  / |     Each lane also tries the vertex in the middle.
-//      |  12   14 13   |
-//      | /   8 | /  10 |
-//      +---7---+---15--+
-//      | 1   / | 3   / |
-//      |   4   6   5   |
-//      | /   0 | /   2 |
+//      +-------+-------+     The lanes are in the order of cell_parts.hpp. Lane 0 also tries the
+//      | 10  / | 14  / |     vertex in the middle.
+//      |  11  12  15   |
+//      | /   9 | /  13 |
+//      +---3---+---8---+
+//      | 1   / | 6   / |
+//      |   2   4   7   |
+//      | /   0 | /   5 |
 //      +-------+-------+
 #if defined(TERRAIN_QUAD_FEATURES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRAIN_QUAD_FEATURES_INL
@@ -23,16 +23,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE::shapes {
 
+/// A `Contacts::part` of a window names its square too, in steps of this.
+constexpr std::int32_t parts_per_square = 16;
+
 /// What each lane holds, for one pattern of diagonals. Vertices are numbered as squares are.
 struct QuadLanes {
   template <class T>
   using Each = std::array<T, squares>;
 
-  /// A face starts at its right angle. It and an edge run to `end`, and a face also to `side`.
+  /// A feature runs from `start` to `end`, and a face also to `side`.
   alignas(64) Each<std::int32_t> start{};
   Each<std::int32_t> end{};
   Each<std::int32_t> side{};
-  Each<std::int32_t> triangle{};     ///< As in `Contacts`.
+  Each<std::int32_t> part{};
   Each<std::int32_t> last_square{};  ///< The bit of the last cell that the feature needs.
   Each<float> column{};              ///< Of `start`.
   Each<float> row{};
@@ -44,52 +47,54 @@ struct QuadLanes {
   Each<float> to_side{};  ///< 1 if `side` is to the left of that, −1 to the right, 0 for an edge.
 };
 
-/// `anti` has a bit for each square with that diagonal.
-constexpr QuadLanes quad_lanes_for(unsigned anti) {
-  QuadLanes quad;
-  const auto is_anti = [anti](int square) { return static_cast<int>((anti >> square) & 1U); };
-  const auto set = [&quad](int lane, int start, int end, int side, int triangle, int last_square) {
-    const int across = end % 4 - start % 4;
-    const int down = end / 4 - start / 4;
-    const bool is_face = side != start;
-    quad.start[lane] = start;
-    quad.end[lane] = end;
-    quad.side[lane] = side;
-    quad.triangle[lane] = triangle + (is_face ? Contacts::on_face : 0);
-    quad.last_square[lane] = 1 << last_square;
-    quad.column[lane] = static_cast<float>(start % 4);
-    quad.row[lane] = static_cast<float>(start >> 2);
-    quad.rank[lane] = is_face ? face_rank : edge_rank;
-    quad.on_x[lane] = static_cast<float>(down == 0 ? across : 0);
-    quad.on_y[lane] = static_cast<float>(across == 0 ? down : 0);
-    quad.on_diagonal[lane] = static_cast<float>(across * down);
-    quad.to_side[lane] = static_cast<float>(across * ((side >> 2) - (start >> 2)));
+/// `antis` has a bit for each of the four cells, which are numbered as corners are.
+constexpr QuadLanes quad_lanes_for(unsigned antis) {
+  const auto square_of = [](int corner) {
+    return column_of_corner(corner) + leaf_cells * row_of_corner(corner);
   };
-  for (int row = 0; row < 2; ++row) {
-    for (int column = 0; column < 2; ++column) {
-      const int square = 4 * row + column;
-      for (int half = 0; half < 2; ++half) {
-        const int right = half == is_anti(square) ? 1 : 0;
-        const int start = square + 4 * half + right;
-        set(8 * row + 2 * column + half, start, start + 1 - 2 * right, start + 4 - 8 * half,
-            2 * square + half, square);
+  QuadLanes quad;
+  int lane = 0;
+  for (int cell = 0; cell < 4; ++cell) {
+    const int anti = static_cast<int>((antis >> cell) & 1U);
+    for (const Part part :
+         {Part::face_0, Part::face_1, Part::diagonal, Part::far_edge, Part::right_edge}) {
+      const int neighbour =
+          corner_at(part == Part::right_edge ? 1 : 0, part == Part::far_edge ? 1 : 0);
+      if ((cell & neighbour) != 0) {
+        continue;  // It is on the outline.
       }
-      const int start = square + is_anti(square);
-      set(8 * row + 4 + column, start, square + 5 - is_anti(square), start, 2 * square, square);
+      const auto [start, end] = ends_of(part, anti);
+      const int side = is_face(part) ? detail::corners_of(half_of_face(part), anti)[2] : start;
+      const int across = column_of_corner(end) - column_of_corner(start);
+      const int down = row_of_corner(end) - row_of_corner(start);
+      quad.start[lane] = square_of(cell) + square_of(start);
+      quad.end[lane] = square_of(cell) + square_of(end);
+      quad.side[lane] = square_of(cell) + square_of(side);
+      quad.part[lane] = square_of(cell) * parts_per_square + static_cast<int>(part);
+      quad.last_square[lane] = 1 << square_of(cell | neighbour);
+      quad.column[lane] = static_cast<float>(column_of_corner(cell) + column_of_corner(start));
+      quad.row[lane] = static_cast<float>(row_of_corner(cell) + row_of_corner(start));
+      quad.rank[lane] = is_face(part) ? face_rank : edge_rank;
+      quad.on_x[lane] = static_cast<float>(down == 0 ? across : 0);
+      quad.on_y[lane] = static_cast<float>(across == 0 ? down : 0);
+      quad.on_diagonal[lane] = static_cast<float>(across * down);
+      quad.to_side[lane] =
+          static_cast<float>(across * (row_of_corner(side) - row_of_corner(start)));
+      ++lane;
     }
-    const int left = 4 * row;
-    set(8 * row + 6, left + 1, left + 5, left + 1, 2 * left + is_anti(left), left + 1);
-    set(8 * row + 7, 4 + row, 5 + row, 4 + row, 2 * row + 1, 4 + row);
   }
   return quad;
 }
 
-/// In every pattern, the diagonals of squares 0, 1 and 4 tell that of square 5.
 HWY_INLINE const QuadLanes& quad_lanes_of(const Window& window) {
-  static constexpr std::array<QuadLanes, 8> patterns = {
-      quad_lanes_for(0x00), quad_lanes_for(0x21), quad_lanes_for(0x22), quad_lanes_for(0x03),
-      quad_lanes_for(0x30), quad_lanes_for(0x11), quad_lanes_for(0x12), quad_lanes_for(0x33)};
-  return patterns[(window.anti & 3U) | ((window.anti >> 2U) & 4U)];
+  static constexpr std::array<QuadLanes, 16> patterns = [] {
+    std::array<QuadLanes, 16> each;
+    for (unsigned antis = 0; antis < each.size(); ++antis) {
+      each[antis] = quad_lanes_for(antis);
+    }
+    return each;
+  }();
+  return patterns[(window.anti & 0b11U) | ((window.anti >> 2U) & 0b1100U)];
 }
 
 HWY_INLINE Floats heights_at_vertices(const Window& window,
@@ -104,10 +109,12 @@ HWY_INLINE Floats heights_at_vertices(const Window& window,
   }
 }
 
-/// For a window of up to 2×2 cells that has every triangle, and whose outline is out of reach.
-template <class Query>
-HWY_INLINE Contacts meet_quad(const CellShape& shape, const Window& window, const Frame& frame,
-                              const Query& query, int first) {
+/// For a window of up to 2×2 cells that has every triangle, and whose outline is out of reach. Its
+/// `column` and `row` count from the centre's cell.
+template <class Formula>
+HWY_INLINE Contacts meet_quad(const CellShape& shape, const Formula& formula,
+                              const Centres& centres, const Window& window, Floats column,
+                              Floats row, int first) {
   const QuadLanes& quad = quad_lanes_of(window);
   const auto of = [first](const QuadLanes::Each<float>& each)
                       HWY_ATTR { return hn::Load(floats, each.data() + first); };
@@ -123,37 +130,34 @@ HWY_INLINE Contacts meet_quad(const CellShape& shape, const Window& window, cons
   const FaceOrEdge feature((heights_at_vertices(window, quad.end, first) - at_start) * per_length,
                            (heights_at_vertices(window, quad.side, first) - at_start) * per_width,
                            of(quad.rank));
-  const Vectors centre = {(all(frame.x) - of(quad.column)) * all(shape.spacing_x),
-                          (all(frame.y) - of(quad.row)) * all(shape.spacing_y),
-                          frame.over(at_start)};
+  const Vectors centre =
+      centres.from(shape, column + of(quad.column), row + of(quad.row), at_start);
   const Meeting meeting =
-      query.meet(feature, turned(centre, cosine, sine), turned(query.travel(), cosine, sine));
+      formula.meet(feature, turned(centre, cosine, sine), turned(formula.travel(), cosine, sine));
   const Vectors offset = feature.offset(meeting.centre, meeting.lift);
-  const Floats along = (meeting.centre.x - offset.x) * per_length;
-  const Floats aside = (meeting.centre.y - offset.y) * per_width;
-  const Flags within =
-      both(both(along >= all(-arithmetic_rounding), aside >= all(-arithmetic_rounding)),
-           along + aside <= all(1 + arithmetic_rounding));
+  const Flags within = is_within((meeting.centre.x - offset.x) * per_length,
+                                 (meeting.centre.y - offset.y) * per_width);
   const Flags exists =
-      hn::RebindMask(floats, hn::TestBit(hn::Set(ints, static_cast<std::int32_t>(window.inside)),
+      hn::RebindMask(floats, hn::TestBit(all(static_cast<std::int32_t>(window.inside)),
                                          hn::Load(ints, quad.last_square.data() + first)));
-  const Contacts lane = {
-      pick(both(exists, within), lesser(query.key(meeting.measure, feature.rank), all(infinity)),
+  Contacts best = {
+      pick(both(exists, within), lesser(formula.key(meeting.measure, feature.rank), all(infinity)),
            all(infinity)),
       meeting.measure, turned(offset, cosine, hn::Neg(sine)),
-      hn::Load(ints, quad.triangle.data() + first)};
+      hn::Load(ints, quad.part.data() + first)};
 
-  // The middle is the first corner of square 5, and half 1 of square 0 always has it.
-  constexpr int middle_square = 5;
-  const float middle = window.heights[0][middle_square];
-  const Meeting vertex = query.meet(Vertex(),
-                                    {all((frame.x - 1) * shape.spacing_x),
-                                     all((frame.y - 1) * shape.spacing_y), frame.over(all(middle))},
-                                    query.travel());
-  const Flags is_inside = among(0U - ((window.inside >> middle_square) & 1U), 0);
-  return better_of({pick(is_inside, query.key(vertex.measure, all(vertex_rank)), all(infinity)),
-                    vertex.measure, Vertex::offset(vertex.centre, vertex.lift), hn::Set(ints, 1)},
-                   lane);
+  if (first == 0) {
+    constexpr int last_square = leaf_cells + 1;
+    const Floats height = all(window.heights[corner_at(1, 1)][0]);
+    const Meeting vertex =
+        formula.meet(Vertex(), centres.from(shape, column + all(1.0F), row + all(1.0F), height),
+                     formula.travel());
+    const Floats key = formula.key(vertex.measure, all(vertex_rank));
+    best.take(both(among((window.inside >> last_square) & 1U, 0), key <= best.key),
+              {key, vertex.measure, Vertex::offset(vertex.centre, vertex.lift),
+               all(static_cast<std::int32_t>(Part::far_right))});
+  }
+  return best;
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE::shapes

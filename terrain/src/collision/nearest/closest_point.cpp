@@ -8,6 +8,7 @@
 
 #include "collision/features/feature_search-inl.hpp"
 #include "collision/features/segment-inl.hpp"
+#include "collision/nearest/formulas-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
@@ -21,7 +22,7 @@ class NearestQuery {
       : origin(in_cells(grid, shape.centre)),
         grid_(grid),
         reach_(shape.radius),
-        rounding_(static_cast<float>(arithmetic_skin(grid, 0) / 4)),
+        formula_(grid),
         best_(best) {}
 
   HWY_INLINE double limit() const {
@@ -37,45 +38,28 @@ class NearestQuery {
   const Origin origin;
 
  protected:
-  HWY_INLINE Floats key_at(Floats distance, Floats rank) const {
-    return distance * (all(1.0F) + rank * all(float_rounding)) + rank * all(rounding_);
-  }
-
   const Grid& grid_;
   double reach_;
-  float rounding_;
+  ClosestFormula formula_;
   Candidate& best_;
 };
 
-/// The measure of a feature is its squared distance.
 class PointQuery : public NearestQuery {
  public:
   HWY_INLINE PointQuery(const Grid& grid, const Shape& shape, Candidate& best)
       : NearestQuery(grid, shape, best) {}
 
+  static constexpr bool depends_on_window() { return false; }
+
   HWY_INLINE void search(const Window& window, Outline outline) {
-    const Frame frame(origin, window);
-    if (outline == Outline::in_reach && best_.found() && is_out_of_reach(window, frame)) {
+    if (outline != Outline::out_of_reach && best_.found() &&
+        is_out_of_reach(window, Frame(origin, window))) {
       return;
     }
-    const FeatureSearch found(grid_, window, outline, frame, *this);
+    const FeatureSearch found(grid_, window, outline, origin, formula_);
     if (found.key() < infinity && found.key() <= best_.key) {
-      found.offer(grid_, window, frame, {}, found.key(), std::sqrt(found.measure()), best_);
+      found.offer(grid_, window, {}, found.key(), std::sqrt(found.measure()), best_);
     }
-  }
-
-  static HWY_INLINE Vectors travel() { return {zero(), zero(), zero()}; }
-
-  /// The closest point on a plane, a line or a point.
-  template <class Kind>
-  static HWY_INLINE Meeting meet(const Kind& feature, const Vectors& centre,
-                                 const Vectors& /*travel*/) {
-    const Vectors across = feature.across(centre);
-    return {feature.dot(across, across), centre, across.z * feature.per_normal_squared};
-  }
-
-  HWY_INLINE Floats key(Floats distance_squared, Floats rank) const {
-    return key_at(hn::Sqrt(distance_squared), rank);
   }
 
  private:
@@ -116,6 +100,8 @@ class SegmentQuery : public NearestQuery {
     return NearestQuery::keys(segment_.widen(boxes));
   }
 
+  static constexpr bool depends_on_window() { return true; }
+
   HWY_INLINE void search(const Window& window, Outline /*outline*/) {
     for_each_half(window, [&](Halves halves) HWY_ATTR { test(window, halves); });
   }
@@ -124,11 +110,11 @@ class SegmentQuery : public NearestQuery {
   HWY_INLINE void test(const Window& window, Halves halves) {
     const Triangles triangles =
         triangles_of(grid_.cell_shape, window, halves, Frame(origin, window));
-    const Touches touches =
-        segment_.nearest(triangles, Planes(triangles),
-                         Vectors{zero(), zero(), zero()} - triangles.corner, all(rounding_));
+    const Touches touches = segment_.nearest(triangles, Planes(triangles),
+                                             Vectors{zero(), zero(), zero()} - triangles.corner,
+                                             all(rank_handicap(grid_, 0)));
     const Floats distance = hn::Sqrt(dot(touches.offset, touches.offset));
-    const Floats key = key_at(distance, touches.rank);
+    const Floats key = formula_.key_at(distance, touches.rank);
     const Floats least = hn::MinOfLanes(floats, pick(triangles.present, key, all(infinity)));
     offer(grid_, window, halves, both(triangles.present, key == least), key, distance, 0, touches,
           best_);
@@ -141,7 +127,21 @@ class SegmentQuery : public NearestQuery {
 }  // namespace shapes
 
 bool find_nearest_to_point(const Grid& grid, const Shape& shape, Candidate& best) {
-  return shapes::search<shapes::PointQuery>(grid, cells_around(grid, shape), shape, best);
+  // The window's radius is rounded up to the most that 2×2 or 4×4 cells are sure to hold. That
+  // costs nothing, and lets the processor start on the search before it has the height that a
+  // radius comes from.
+  constexpr double short_of_a_line = 0.001;  // In cells. It is more than `reach_of` adds.
+  const double cell = std::min(grid.x.spacing, grid.y.spacing);
+  double radius = shape.radius;
+  if (const double in_two = (0.5 - short_of_a_line) * cell; radius <= in_two) {
+    radius = in_two;
+    HWY_FENCE;  // Keeps the branch.
+  } else if (const double in_four = (1.5 - short_of_a_line) * cell; radius <= in_four) {
+    radius = in_four;
+    HWY_FENCE;
+  }
+  return shapes::search<shapes::PointQuery>(grid, cells_around(grid, {shape.centre, {}, radius}),
+                                            shape, best);
 }
 
 bool find_nearest_to_segment(const Grid& grid, const Shape& shape, Candidate& best) {
@@ -158,20 +158,10 @@ namespace {
 TERRAIN_KERNELS(point_searches, find_nearest_to_point);
 TERRAIN_KERNELS(segment_searches, find_nearest_to_segment);
 
-/// Farther than any point that we answer for can be from any ground.
-constexpr double unlimited_reach = 8 * greatest_length;
-
-/// A radius is rounded up to the most that 2×2 or 4×4 cells are sure to hold. That costs nothing,
-/// and lets the processor start on the search before it has the height that the radius comes from.
-bool search_around(const Grid& grid, const Point<double>& point, double radius, Candidate& best) {
-  const auto search = TERRAIN_DISPATCH(point_searches);
-  const double cell = std::min(grid.x.spacing, grid.y.spacing);
-  for (const double cells : {0.499, 1.499}) {
-    if (radius <= cells * cell) {
-      return search(grid, {point, {}, cells * cell}, best);
-    }
-  }
-  return search(grid, {point, {}, radius}, best);
+/// In floats, as a batch has it, so that both take the same side of the ground.
+float gap_over(double z, float height) {
+  const auto rounded = static_cast<float>(z);
+  return (rounded - height) + static_cast<float>(z - rounded);
 }
 
 bool is_near_map(const Grid& grid, const Point<double>& point) {
@@ -210,16 +200,14 @@ Answer<Contact> closest_ground(const Grid& grid, const Point<double>& point, dou
   }
 
   // The ground straight above or below is there to be had, so the closest is no farther.
-  const double gap = height ? point.z - *height : unlimited_reach;
+  const double gap = height ? gap_over(point.z, *height) : unlimited_reach;
   const double wanted = gap < 0 ? depth : reach;
   const double radius = std::min(std::abs(gap), wanted);
-  const double rounding =
-      precision == Precision::single && height ? position_rounding(point, {1, 1, 0}, precision) : 0;
   const auto slack_at = [&](double distance) {
-    return 4 * skin_at(grid, point.z, distance) + rounding;
+    return closest_slack(grid, point, distance, height ? precision : Precision::full);
   };
   Candidate best;
-  if (!search_around(grid, point, radius + slack_at(radius), best)) {
+  if (!TERRAIN_DISPATCH(point_searches)(grid, {point, {}, radius + slack_at(radius)}, best)) {
     return Status::not_loaded;
   }
   if (!best.found() || best.measure > wanted) {

@@ -5,6 +5,16 @@
 
 namespace terrain::detail {
 
+/// Farther than any point that we answer for can be from any ground.
+constexpr double unlimited_reach = 8 * greatest_length;
+
+/// By how much rounding may misjudge a distance from a point to the ground.
+inline double closest_slack(const Grid& grid, const Point<double>& point, double distance,
+                            Precision precision) {
+  return 4 * skin_at(grid, point.z, distance) +
+         (precision == Precision::single ? position_rounding(point, {1, 1, 0}, precision) : 0);
+}
+
 /// The closest point of the surface, whose measure is the distance: negative below the ground.
 /// `too_far` if that is more than `reach` above the ground, or `depth` below it.
 Answer<Contact> closest_ground(const Grid& grid, const Point<double>& point, double reach,

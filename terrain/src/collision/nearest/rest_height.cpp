@@ -9,6 +9,7 @@
 #include <hwy/foreach_target.h>
 
 #include "collision/features/feature_search-inl.hpp"
+#include "collision/nearest/formulas-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
@@ -22,7 +23,7 @@ class RestQuery {
       : origin(in_cells(grid, sphere.centre)),
         grid_(grid),
         radius_(static_cast<float>(sphere.radius)),
-        rounding_(static_cast<float>(arithmetic_skin(grid, sphere.radius) / 4)),
+        formula_(grid, sphere.radius),
         best_(best) {}
 
   HWY_INLINE double limit() const { return best_.key; }
@@ -36,33 +37,13 @@ class RestQuery {
                 all(infinity));
   }
 
+  static constexpr bool depends_on_window() { return false; }
+
   HWY_INLINE void search(const Window& window, Outline outline) {
-    const Frame frame(origin, window);
-    const FeatureSearch found(grid_, window, outline, frame, *this);
+    const FeatureSearch found(grid_, window, outline, origin, formula_);
     if (found.key() < infinity && found.key() <= best_.key) {
-      found.offer(grid_, window, frame, {}, found.key(), 0 - found.measure(), best_);
+      found.offer(grid_, window, {}, found.key(), 0 - found.measure(), best_);
     }
-  }
-
-  static HWY_INLINE Vectors travel() { return {zero(), zero(), zero()}; }
-
-  /// A feature that passes d beside the centre meets a section of the sphere whose radius is
-  /// ρ = √(r² − d²). With k the length of its simplified normal, the centre rests ρ·k over the
-  /// feature, and ρ/k over the contact.
-  template <class Kind>
-  HWY_INLINE Meeting meet(const Kind& feature, const Vectors& centre,
-                          const Vectors& /*travel*/) const {
-    const Vectors across = feature.across(centre);
-    const Floats section_squared = all(radius_ * radius_) - feature.beside_squared(across);
-    const Floats rise = hn::Sqrt(section_squared * feature.normal_squared);
-    return {across.z - (rise - all(radius_)), centre, rise * feature.per_normal_squared};
-  }
-
-  HWY_INLINE Floats key(Floats measure, Floats rank) const {
-    // Written so that an infinite measure stays so.
-    const Floats relative = rank * all(float_rounding);
-    return greater(measure * (all(1.0F) + relative), measure * (all(1.0F) - relative)) +
-           rank * all(rounding_);
   }
 
   const Origin origin;
@@ -70,7 +51,7 @@ class RestQuery {
  private:
   const Grid& grid_;
   float radius_;
-  float rounding_;
+  RestFormula formula_;
   Candidate& best_;
 };
 
@@ -98,8 +79,7 @@ Answer<Contact> rest_on_ground(const Grid& grid, const Shape& sphere, Precision 
     return Status::outside;
   }
   Candidate best;
-  // Float arithmetic cannot tell a smaller sphere from a point.
-  if (sphere.radius >= arithmetic_skin(grid, 0) / 4 &&
+  if (!rests_as_a_point(grid, sphere.radius) &&
       !TERRAIN_DISPATCH(rest_searches)(grid, sphere, best)) {
     return Status::not_loaded;
   }

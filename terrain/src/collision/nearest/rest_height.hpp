@@ -5,6 +5,11 @@
 
 namespace terrain::detail {
 
+/// Float arithmetic cannot tell so small a sphere from a point.
+inline bool rests_as_a_point(const Grid& grid, double radius) {
+  return radius < arithmetic_skin(grid, 0) / 4;
+}
+
 /// The sphere's contact, whose measure is the height of the sphere's lowest point. The z of its
 /// centre only sets the level that float arithmetic works from: one near the ground gives finer
 /// results on high terrain, and 0 gives the bits of `rest_at`.

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "collision/search/contact.cpp"
 #include <hwy/foreach_target.h>
 
-#include "grid/sample_lanes-inl.hpp"
+#include "collision/search/contact-inl.hpp"
 #include "surface/located_surface-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -20,27 +20,21 @@ constexpr hn::CappedTag<float, 1> one_float;
 HWY_INLINE auto lane(float value) { return hn::Set(one_float, value); }
 
 HWY_INLINE Location within_its_triangle(const Grid& grid, const Location& at) {
-  const auto half = lane(static_cast<float>(at.half));
-  const auto x = lesser(greater(lane(at.x), lane(0)), lane(1));
-  const auto diagonal =
-      hn::Abs(x - lane(static_cast<float>(grid.diagonals.anti_bit(at.column, at.row))));
-  const auto y = lesser(greater(lane(at.y), half * diagonal), greater(half, diagonal));
+  auto x = lane(at.x);
+  auto y = lane(at.y);
+  keep_in_triangle(one_float, lane(static_cast<float>(at.half)),
+                   lane(static_cast<float>(grid.diagonals.anti_bit(at.column, at.row))), x, y);
   return {at.column, at.row, hn::GetLane(x), hn::GetLane(y), at.half};
 }
 
 HWY_INLINE Point<float> normal_of(const Candidate& candidate, float side, float least_offset,
                                   const Point<float>& of_face) {
-  const float distance = length(candidate.offset);
-  const auto has_direction = hn::And(hn::And(lane(static_cast<float>(candidate.on_face)) == lane(0),
-                                             lane(distance) > lane(least_offset)),
-                                     lane(candidate.offset.z * side) > lane(0));
-  const auto choose = [&](float offset, float otherwise) HWY_ATTR {
-    // Adding 0 drops −0.
-    return hn::GetLane(
-        hn::IfThenElse(has_direction, lane(offset * side / distance + 0.0F), lane(otherwise)));
-  };
-  return {choose(candidate.offset.x, of_face.x), choose(candidate.offset.y, of_face.y),
-          choose(candidate.offset.z, of_face.z)};
+  const Point<float>& offset = candidate.offset;
+  const auto normal = contact_normal(
+      one_float, lane(static_cast<float>(candidate.on_face)) > lane(0),
+      {lane(of_face.x), lane(of_face.y), lane(of_face.z)},
+      {lane(offset.x), lane(offset.y), lane(offset.z)}, lane(side), lane(least_offset));
+  return {hn::GetLane(normal.x), hn::GetLane(normal.y), hn::GetLane(normal.z)};
 }
 
 HWY_INLINE Answer<Contact> assemble(const Grid& grid, const Location& at,

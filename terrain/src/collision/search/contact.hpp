@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "collision/search/tolerance.hpp"
 #include "collision/search/window.hpp"
 #include "grid/grid.hpp"
 #include "surface/point_query.hpp"
@@ -73,6 +74,20 @@ inline bool is_valid(const Grid& grid, const Shape& shape) {
          shape.radius + magnitude(shape.axis) <= greatest_length;
 }
 
+/// A cast that starts farther out than this is `clear`: a double there is coarser
+/// than a metre.
+constexpr double farthest_start = 1e16;
+
+inline bool starts_too_far(const Point<double>& from) { return magnitude(from) > farthest_start; }
+
+/// Whether a hit may be within rounding of the start, which few are. A test of the slope would be
+/// mispredicted.
+inline bool may_be_stopped_at_once(const Grid& grid, const Point<double>& from,
+                                   const Point<double>& travel, const Contact& hit) {
+  return -hit.measure * dot(travel, convert<double>(hit.normal)) <=
+         4 * skin_at(grid, magnitude(from), 0);
+}
+
 /// Whether a point is known, by the bounds alone, to be above any ground that is under it. That
 /// needs no tile.
 bool is_above_bounds(const Grid& grid, const Point<double>& point, Precision precision);
@@ -87,11 +102,17 @@ inline Point<double> travel_in_cells(const Grid& grid, const Point<double>& trav
   return {travel.x * grid.x.per_unit, travel.y * grid.y.per_unit, travel.z};
 }
 
+/// A shape's radius, with a margin so wide that rounding brings no feature beyond it into contact.
+/// Any window that holds this reach therefore gives the same answer.
+inline double reach_of(const Grid& grid, double radius) {
+  return radius + 2 * arithmetic_skin(grid, radius);
+}
+
 /// The cells under a sphere.
 inline GridRect cells_around(const Grid& grid, const Shape& sphere) {
   const Point<double> middle = in_cells(grid, sphere.centre);
-  const double reach_x = sphere.radius * grid.x.per_unit;
-  const double reach_y = sphere.radius * grid.y.per_unit;
+  const double reach_x = reach_of(grid, sphere.radius) * grid.x.per_unit;
+  const double reach_y = reach_of(grid, sphere.radius) * grid.y.per_unit;
   return cells_touching(grid, middle.x - reach_x, middle.y - reach_y, middle.x + reach_x,
                         middle.y + reach_y);
 }
@@ -100,8 +121,9 @@ inline GridRect cells_around(const Grid& grid, const Shape& sphere) {
 inline GridRect cells_under(const Grid& grid, const Shape& shape, const Point<double>& travel) {
   const double x = shape.centre.x + (shape.axis.x + travel.x) / 2;
   const double y = shape.centre.y + (shape.axis.y + travel.y) / 2;
-  const double reach_x = shape.radius + (std::abs(shape.axis.x) + std::abs(travel.x)) / 2;
-  const double reach_y = shape.radius + (std::abs(shape.axis.y) + std::abs(travel.y)) / 2;
+  const double reach = reach_of(grid, shape.radius);
+  const double reach_x = reach + (std::abs(shape.axis.x) + std::abs(travel.x)) / 2;
+  const double reach_y = reach + (std::abs(shape.axis.y) + std::abs(travel.y)) / 2;
   return cells_touching(grid, grid.x.to_cells(x - reach_x), grid.y.to_cells(y - reach_y),
                         grid.x.to_cells(x + reach_x), grid.y.to_cells(y + reach_y));
 }

@@ -32,10 +32,17 @@ HWY_INLINE Floats zero() { return hn::Zero(floats); }
 HWY_INLINE Floats pick(Flags which, Floats yes, Floats no) {
   return hn::IfThenElse(which, yes, no);
 }
+HWY_INLINE Ints all(std::int32_t value) { return hn::Set(ints, value); }
+HWY_INLINE Ints pick(Flags which, Ints yes, Ints no) {
+  return hn::IfThenElse(hn::RebindMask(ints, which), yes, no);
+}
 HWY_INLINE Flags both(Flags a, Flags b) { return hn::And(a, b); }
 HWY_INLINE Flags either(Flags a, Flags b) { return hn::Or(a, b); }
 HWY_INLINE Flags unless(Flags a, Flags b) { return hn::AndNot(b, a); }
 HWY_INLINE bool none(Flags flags) { return hn::AllFalse(floats, flags); }
+
+/// Unlike `hn::Neg`, compilers fold this into a sum that follows.
+HWY_INLINE Floats negated(Floats value) { return value * all(-1.0F); }
 
 /// NaN becomes `low`.
 HWY_INLINE Floats clamp(Floats value, Floats low, Floats high) {
@@ -68,6 +75,12 @@ HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
 HWY_INLINE Vectors pick(Flags which, const Vectors& yes, const Vectors& no) {
   return {pick(which, yes.x, no.x), pick(which, yes.y, no.y), pick(which, yes.z, no.z)};
 }
+
+/// A cell of the map in each lane.
+struct CellLanes {
+  Ints column;
+  Ints row;
+};
 
 /// The lanes of a part whose squares are in a set, which has a bit for each square.
 HWY_INLINE Flags among(std::uint32_t set, int first) {

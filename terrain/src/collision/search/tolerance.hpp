@@ -40,6 +40,9 @@ inline double fine_skin_at(const Grid& grid, double z, double size) {
   return skin_at(grid, z, size) - arithmetic_skin(grid, 0) * (15.0 / 16);
 }
 
+/// A thinner shape is lost in the rounding of the ground at this height.
+inline double thinnest_radius(const Grid& grid, double z) { return 3 * fine_skin_at(grid, z, 0); }
+
 /// Whether the float kernels would lose more than a thousandth of this radius, or sink the shape by
 /// a fifth of it.
 inline bool too_thin_for_floats(const Grid& grid, double radius, double z) {

@@ -5,6 +5,7 @@
 //   origin            the point that its lanes are relative to;
 //   limit()           the key beyond which it has no more interest;
 //   keys(boxes)       a lower bound on the key in each box, or infinity;
+//   depends_on_window()  whether its rounding does;
 //   search(window, outline)  which offers the best of a window to its candidate.
 #if defined(TERRAIN_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRAIN_SEARCH_INL
@@ -134,10 +135,10 @@ class TreeSearch {
     }
     const int level = common_level(cells);
     descend(level, cells.column >> node_shift(level), cells.row >> node_shift(level));
-    // Beside a missing tile, a small search can only be told that it meets nothing: a contact from
-    // other windows might differ in its last bits from the one that it has once the tile is there.
+    // A small search comes here only beside a missing tile. Its contact must not differ in the last
+    // bits from the one that other windows will give it once the tile is there.
     return !(missing_key_ <= query_.limit() && missing_key_ < infinity) &&
-           !(is_small && best.found());
+           !(is_small && best.found() && query_.depends_on_window());
   }
 
  private:

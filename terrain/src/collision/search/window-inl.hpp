@@ -14,6 +14,10 @@ namespace terrain::detail::HWY_NAMESPACE::shapes {
 
 /// The heights at the corners of each lane's cell. Near is row r, and far is row r+1.
 struct Corners {
+  HWY_INLINE Floats at(int corner) const {
+    return std::array{near_left, near_right, far_left, far_right}[corner];
+  }
+
   Floats near_left;
   Floats near_right;
   Floats far_left;

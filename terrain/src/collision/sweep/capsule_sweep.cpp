@@ -51,8 +51,9 @@ class CapsuleSweep : public SweepQuery {
                                                    lesser(triangles.leg_y, zero()), zero()},
                         triangles.corner + Vectors{greater(triangles.leg_x, zero()),
                                                    greater(triangles.leg_y, zero()), zero()}});
-    keep_within(cell.min.x, cell.max.x, per_travel_.x, times);
-    keep_within(cell.min.y, cell.max.y, per_travel_.y, times);
+    const Vectors per_travel = reciprocals_of(all(travel_));
+    times.keep_within(cell.min.x, cell.max.x, all(radius_), per_travel.x);
+    times.keep_within(cell.min.y, cell.max.y, all(radius_), per_travel.y);
 
     // Heights over the plane are distances from it times the normal's length.
     const Floats normal_length = hn::Sqrt(planes.normal_squared);
@@ -90,7 +91,7 @@ class CapsuleSweep : public SweepQuery {
       const Flags from_start = time == beginning;
       // An edge that the shape is already leaving would tie with the face beyond it.
       arrived = both(arrived, either(approaches, from_start));
-      keys = pick(from_start, all(-1.0F) - all(base), keys);
+      keys = pick(from_start, all(unsettled) - all(base), keys);
       // Keys that differ as floats may tie once the base is added.
       const Floats least =
           hn::MinOfLanes(floats, pick(arrived, keys, all(infinity))) + all(base * 0x1p-50);

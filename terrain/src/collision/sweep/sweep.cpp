@@ -12,17 +12,6 @@ bool is_short(const Grid& grid, const Sweep& sweep) {
   return dot(sweep.travel, sweep.travel) <= longest * longest;
 }
 
-/// Whether the closed form for a sphere has left the contact to Newton's method.
-bool needs_settling(const Grid& grid, const Sweep& sweep, const Candidate& best) {
-  if (best.key < 0) {
-    return false;
-  }
-  const double radius = sweep.shape.radius;
-  const double closing = dot(convert<double>(best.offset), sweep.travel);
-  const double grazing = radius * arithmetic_skin(grid, radius) * dot(sweep.travel, sweep.travel);
-  return closing * closing < grazing && !best.on_face;
-}
-
 /// Takes the contact that the shape has at an earlier time, if it is touching then and heading in.
 Status move_contact_to(const Grid& grid, const Sweep& sweep, double time, double depth,
                        Candidate& best) {
@@ -42,25 +31,12 @@ Status move_contact_to(const Grid& grid, const Sweep& sweep, double time, double
 /// A search gives the time when the shape had sunk into the ground, which this takes back to the
 /// first touch.
 Status back_out(const Grid& grid, const Sweep& sweep, Candidate& best) {
-  const Point<double> offset = convert<double>(best.offset);
-  const double radius = sweep.shape.radius;
-  const double sunk_squared = std::max(radius * radius - dot(offset, offset), 0.0);
-  const double speed_squared = dot(sweep.travel, sweep.travel);
-  const double sunk_time = best.measure;
-  const auto earlier_by = [&](double time) {
-    return std::min(std::max(0.0, sunk_time - time), 1.0);
-  };
-  const double closing = std::abs(2 * dot(offset, sweep.travel));
-  // Over so short a way the contact hardly moves: its normal turns by under half a degree.
-  constexpr double short_way = 1.0 / 128;
-  if (closing > 0) {
-    const double back = sunk_squared / closing;
-    if (back * back * speed_squared <= short_way * short_way * radius * radius) {
-      best.measure = earlier_by(back);
-      return Status::ok;
-    }
+  const Sunk sunk(sweep, best.offset, best.measure);
+  if (sunk.is_near_first_touch()) {
+    best.measure = sunk.first_touch();
+    return Status::ok;
   }
-  if (speed_squared == 0) {
+  if (sunk.speed_squared == 0) {
     best.measure = 0;
     return Status::ok;
   }
@@ -68,15 +44,16 @@ Status back_out(const Grid& grid, const Sweep& sweep, Candidate& best) {
   // Along a graze, the tangent may lead back past the end of the ground that was hit. The shape
   // surely still touches that as far back as it would touch the contact point alone.
   const double along_tangent =
-      closing > 0 ? sunk_squared / closing : std::numeric_limits<double>::infinity();
-  const double beside_contact = std::min(std::sqrt(sunk_squared / speed_squared), along_tangent);
-  best.measure = earlier_by(beside_contact);
-  if (best.key < 0 || !(best.offset.z > 0)) {
+      sunk.closing > 0 ? sunk.along_tangent : std::numeric_limits<double>::infinity();
+  const double beside_contact =
+      std::min(std::sqrt(sunk.excess / sunk.speed_squared), along_tangent);
+  best.measure = sunk.earlier_by(beside_contact);
+  if (is_unsettled(best) || !(best.offset.z > 0)) {
     return Status::ok;
   }
   for (const double time : {along_tangent, beside_contact}) {
-    const Status status =
-        move_contact_to(grid, sweep, earlier_by(time), sunk_squared / (2 * radius), best);
+    const Status status = move_contact_to(grid, sweep, sunk.earlier_by(time),
+                                          sunk.excess / (2 * sweep.shape.radius), best);
     if (status == Status::ok || status == Status::not_loaded) {
       return status;
     }
@@ -90,7 +67,8 @@ Status search(const Grid& grid, const Sweep& sweep, Candidate& best) {
   if (has_closed_form && !sweep_sphere(grid, sweep, best)) {
     return Status::not_loaded;
   }
-  if (!has_closed_form || (best.found() && needs_settling(grid, sweep, best))) {
+  if (!has_closed_form ||
+      (best.found() && !is_unsettled(best) && grazes(grid, sweep, best.offset) && !best.on_face)) {
     best.key = std::numeric_limits<double>::infinity();
     if (!sweep_capsule(grid, sweep, best)) {
       return Status::not_loaded;
@@ -99,7 +77,7 @@ Status search(const Grid& grid, const Sweep& sweep, Candidate& best) {
     const double radius = sweep.shape.radius;
     const double farthest = radius + 4 * skin_at(grid, sweep.shape.centre.z, radius);
     if (best.found() && dot(best.offset, best.offset) > farthest * farthest) {
-      best.key = -1;
+      best.key = unsettled;
     }
   }
   if (!best.found()) {

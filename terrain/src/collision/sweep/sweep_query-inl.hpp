@@ -8,17 +8,10 @@
 
 #include "collision/search/tree_search-inl.hpp"
 #include "collision/sweep/sweep.hpp"
+#include "collision/sweep/sweep_bounds-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE::shapes {
-
-/// Stands in for dividing by a speed of 0, and keeps 0 times it finite.
-constexpr float never = 1e25F;
-
-struct Times {
-  Floats first;
-  Floats last;
-};
 
 /// The key is the time at which the shape sinks through the skin, or negative if it starts so.
 class SweepQuery {
@@ -28,30 +21,33 @@ class SweepQuery {
         grid_(grid),
         sweep_(sweep),
         travel_(convert<float>(sweep.travel)),
-        per_travel_{reciprocal(travel_.x), reciprocal(travel_.y), reciprocal(travel_.z)},
         radius_(static_cast<float>(sweep.shape.radius)),
         size_(sweep.shape.radius + magnitude(sweep.shape.axis)),
         best_(best) {}
 
   HWY_INLINE double limit() const { return std::min(best_.key, 1.0) * (1 + arithmetic_rounding); }
 
+  static constexpr bool depends_on_window() { return true; }
+
   HWY_INLINE Floats keys(const Boxes& boxes) const {
     Times times = {zero(), all(limit())};
-    keep_within(boxes.min.x, boxes.max.x, per_travel_.x, times);
-    keep_within(boxes.min.y, boxes.max.y, per_travel_.y, times);
-    keep_within(boxes.min.z, boxes.max.z, per_travel_.z, times);
+    const Vectors per_travel = reciprocals_of(all(travel_));
+    times.keep_within(boxes.min.x, boxes.max.x, all(radius_), per_travel.x);
+    times.keep_within(boxes.min.y, boxes.max.y, all(radius_), per_travel.y);
+    times.keep_within(boxes.min.z, boxes.max.z, all(radius_), per_travel.z);
     times.first = times.first * all(1 - arithmetic_rounding);
     if (2 * radius_ < grid_.cell_shape.diagonal) {
       return pick(times.first <= times.last, times.first, all(infinity));
     }
 
+    constexpr float radius_margin = 1.001F;  // Far more than the step can be off by.
     // One step towards the box itself rounds off its corners, which matters to a large sphere.
     const Vectors centre = all(travel_) * times.first;
     const Vectors offset = boxes.offset_to(centre);
     const Floats distance = hn::Sqrt(dot(offset, offset));
     const Floats rounding =
         all(arithmetic_rounding) * (hn::Abs(centre.x) + hn::Abs(centre.y) + hn::Abs(centre.z));
-    const Floats gap = distance - (all(radius_ * 1.001F) + rounding);
+    const Floats gap = distance - (all(radius_ * radius_margin) + rounding);
     const Floats closing = greater(zero() - dot(offset, all(travel_)), zero());
     const Floats time = times.first + hn::IfThenElseZero(gap > zero(), gap * distance / closing);
     return pick(time <= times.last, time, all(infinity));
@@ -64,44 +60,31 @@ class SweepQuery {
   /// path.
   struct Moment {
     double time;
+    Origin origin;
     Frame frame;
     float skin;
   };
 
   HWY_INLINE Moment moment_near(const Window& window) const {
     const Point<double>& travel = sweep_.travel;
-    const double short_travel = 2 * (grid_.x.spacing + grid_.y.spacing + size_);
     double time = 0;
     Origin there = origin;
-    if (dot(travel, travel) > short_travel * short_travel) {
+    if (!is_brief(grid_, travel, size_)) {
       time = time_near(window);
       there = origin + travel_in_cells(grid_, travel) * time;
     }
-    return {time, Frame(there, window),
-            static_cast<float>(std::min(skin_at(grid_, there.z, size_), sweep_.shape.radius / 4))};
-  }
-
-  /// Keeps the times at which the centre is within the radius of a range along one axis.
-  HWY_INLINE void keep_within(Floats low, Floats high, float per_travel, Times& times) const {
-    const Floats to_low = (low - all(radius_)) * all(per_travel);
-    const Floats to_high = (high + all(radius_)) * all(per_travel);
-    times = {greater(lesser(to_low, to_high), times.first),
-             lesser(greater(to_low, to_high), times.last)};
+    return {time, there, Frame(there, window),
+            sweep_skin(grid_, there.z, sweep_.shape.radius, size_)};
   }
 
   const Grid& grid_;
   const Sweep& sweep_;
   Point<float> travel_;
-  Point<float> per_travel_;
   float radius_;
   double size_;
   Candidate& best_;
 
  private:
-  static HWY_INLINE float reciprocal(float value) {
-    return std::abs(value) > 1 / never ? 1 / value : never;
-  }
-
   /// When the centre passes closest to the middle of a window, at the height of some ground in it.
   HWY_INLINE double time_near(const Window& window) const {
     // Half 0 always has corner 0, and half 1 corner 2.

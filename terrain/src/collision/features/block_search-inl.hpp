@@ -1,0 +1,342 @@
+// Searches for a block of queries, with one in each lane. Compiled once per SIMD target.
+//
+// All lanes go through the cells of their windows in step, as straight-line code with no branch on
+// the ground. A window may be larger than its query needs, since what is out of reach cannot win.
+// Holes are searched as if they were ground: if the winner is really there, it wins without them
+// too. A query whose winner is not, or whose window is too large or meets a border or a seam, is
+// left unsettled.
+#if defined(TERRAIN_BLOCK_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRAIN_BLOCK_SEARCH_INL
+#undef TERRAIN_BLOCK_SEARCH_INL
+#else
+#define TERRAIN_BLOCK_SEARCH_INL
+#endif
+
+#include "collision/features/cell_features-inl.hpp"
+#include "collision/search/block.hpp"
+#include "collision/search/contact-inl.hpp"
+#include "collision/search/lane_cells-inl.hpp"
+#include "collision/search/lane_windows-inl.hpp"
+#include "surface/batch_points-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace terrain::detail::HWY_NAMESPACE::shapes {
+
+constexpr bool has_lanes_to_share = lanes >= static_cast<int>(least_block);
+
+HWY_INLINE Floats lanes_of(const PerQuery<float>& each, int first) {
+  return hn::Load(floats, each.data() + first);
+}
+
+/// A rectangle in each lane. NaN makes it empty.
+struct Reach {
+  Floats least_x;
+  Floats greatest_x;
+  Floats least_y;
+  Floats greatest_y;
+};
+
+/// Times, in steps of what a vector takes to bound one cell.
+namespace cost {
+constexpr int bounding_a_cell = 1;
+constexpr int searching_a_cell = 8;
+constexpr int any_window = 48;
+constexpr int small_single = 48;  ///< A single query that fits a leaf.
+constexpr int large_single = 200;
+}  // namespace cost
+
+/// One vector of a block's queries. Its steps are separate calls, so that each can be taken for the
+/// whole block while the samples of the next arrive.
+class QueryLanes {
+ public:
+  /// For the queries from `first` on, whose centres must be padded.
+  HWY_INLINE void locate(const Grid& grid, const PointPerQuery<double>& points, int first,
+                         QuerySet queries) {
+    first_ = first;
+    alignas(64) float z[lanes];
+    alignas(64) float z_remainder[lanes];
+    HWY_UNROLL(1)  // Or it would not be vectorised.
+    for (int lane = 0; lane < lanes; ++lane) {
+      z[lane] = static_cast<float>(points.z[first + lane]);
+      z_remainder[lane] = static_cast<float>(points.z[first + lane] - z[lane]);
+    }
+    const batches::Split x = batches::split_axis(grid.x, points.x.data() + first);
+    const batches::Split y = batches::split_axis(grid.y, points.y.data() + first);
+    centres = {x.offsets, y.offsets, hn::Load(floats, z), hn::Load(floats, z_remainder)};
+    const Flags is_finite = (x.offsets + y.offsets) + centres.z * zero() >= zero();
+    wanted_ = both(both(among(static_cast<std::uint32_t>(queries >> first), 0), is_finite),
+                   is_on_map(grid, {x.cells, y.cells}));
+    own_ = {pick(wanted_, x.cells, all(0)), pick(wanted_, y.cells, all(0))};
+  }
+
+  /// Makes each window the cell under the centre.
+  HWY_NOINLINE void open_own_cells(const Grid& grid) {
+    windows_.place(grid, wanted_, own_, own_, 1, 1);
+    windows_.prefetch();
+  }
+
+  /// Makes each window hold a reach, which is in world units from the centre.
+  HWY_INLINE void open(const Grid& grid, const Reach& reach, int cost_of_cell) {
+    // In cells: more than a single query's boxes are rounded outwards. A missing tile that it would
+    // wait for is then in the window too.
+    constexpr float margin = 1.0F / 4096;
+    const auto cell = [](Floats centre, Floats distance, float per_unit, float beyond) HWY_ATTR {
+      return hn::Floor(centre + distance * all(per_unit) + all(beyond));
+    };
+    const CellShape& shape = grid.cell_shape;
+    open_cells(grid,
+               {cell(centres.x, reach.least_x, shape.per_unit_x, -margin),
+                cell(centres.x, reach.greatest_x, shape.per_unit_x, margin),
+                cell(centres.y, reach.least_y, shape.per_unit_y, -margin),
+                cell(centres.y, reach.greatest_y, shape.per_unit_y, margin)},
+               cost_of_cell);
+    windows_.prefetch();
+  }
+
+  /// After `open_own_cells`: the heights under the centres, or NaN where that takes more care.
+  HWY_INLINE Floats read_ground(const Grid& grid) {
+    return windows_.placed == 0 ? all(no_height)
+                                : ground_on(grid, windows_.first_cell(grid.coding));
+  }
+
+  /// Shrinks each window to the cells that `bound.may_touch`.
+  /// A query with none is missing, and one that is not above the ground is left unsettled.
+  template <class Bound>
+  HWY_NOINLINE HWY_FLATTEN void narrow(const Grid& grid, const Bound& bound, BlockContacts& found) {
+    if (windows_.placed == 0) {
+      return;
+    }
+    Corners own = {zero(), zero(), zero(), zero()};
+    Reach cells = {all(infinity), all(-infinity), all(infinity), all(-infinity)};
+    const SampleCoding coding = grid.coding;
+    const Floats first_column = hn::ConvertTo(floats, windows_.corner.column - own_.column);
+    const Floats first_row = hn::ConvertTo(floats, windows_.corner.row - own_.row);
+    windows_.for_each_cell(coding, [&](int across, int down, const Corners& values) HWY_ATTR {
+      const Floats column = first_column + all(static_cast<float>(across));
+      const Floats row = first_row + all(static_cast<float>(down));
+      own = pick(both(column == zero(), row == zero()), values, own);
+      const Flags counts = bound.may_touch(column, row, corner_heights(coding, values));
+      cells = {pick(counts, lesser(column, cells.least_x), cells.least_x),
+               pick(counts, greater(column, cells.greatest_x), cells.greatest_x),
+               pick(counts, lesser(row, cells.least_y), cells.least_y),
+               pick(counts, row, cells.greatest_y)};
+    });
+    const Flags is_above = centres.z > ground_on(grid, own);
+    wanted_ = both(is_above, cells.least_x <= cells.greatest_x);
+    found.missing |= QuerySet{bits_of(floats, unless(is_above, wanted_))} << first_;
+    open_cells(grid, cells, cost::searching_a_cell);
+  }
+
+  /// Settles the queries. One whose best value is over `limit` is missing. `side` and
+  /// `least_offset` are those of `contact_of`. By value, they would make GCC leave out
+  /// `vzeroupper`.
+  template <class Formula>
+  HWY_NOINLINE HWY_FLATTEN void search(const Grid& grid, const Formula& formula, float limit,
+                                       const Floats& side, const Floats& least_offset,
+                                       BlockContacts& found) {
+    if (windows_.placed == 0) {
+      found.clear_lanes(first_, lanes);
+      return;
+    }
+    // Carrying whole contacts through every cell would cost more than meeting the best one again.
+    const Winners winners = find_winners(grid, formula);
+    const CellLanes cells = {own_.column + hn::ConvertTo(ints, winners.column),
+                             own_.row + hn::ConvertTo(ints, winners.row)};
+    const Flags anti = anti_of(grid.diagonals, cells);
+    Contacts best = Contacts::none();
+    features_of(grid, formula, winners, bits_of(floats, anti))
+        .template meet<Part::far_right, Part::face_0, Part::face_1, Part::diagonal, Part::far_edge,
+                       Part::right_edge>(best);
+
+    const Vectors beyond = formula.travel() * best.key - best.offset;
+    const LaneTriangles triangles = {cells, anti, is_held_by_half_1(best, anti)};
+    Floats x =
+        offset_into_cell(centres.x, winners.column, beyond.x, all(grid.cell_shape.per_unit_x));
+    Floats y = offset_into_cell(centres.y, winners.row, beyond.y, all(grid.cell_shape.per_unit_y));
+    keep_in_triangle(floats, one_if(triangles.is_half_1), one_if(anti), x, y);
+    const Floats height = triangles.height(grid.coding, winners.values, x, y);
+    const Facet<Floats> facet = triangles.facet(winners.values);
+    const SlopeScale scale = grid.uniform_scale();
+    const Flags on_face = either(is_part(best, Part::face_0), is_part(best, Part::face_1));
+    const Normal<Floats> normal =
+        contact_normal(floats, on_face,
+                       normal_of_slopes(facet.rise_x * all(scale.x), facet.rise_y * all(scale.y),
+                                        zero(), all(1.0F)),
+                       {best.offset.x, best.offset.y, best.offset.z}, side, least_offset);
+    const Floats value = formula.value_of(best.measure);
+
+    store_places(grid, triangles, x, y, found);
+    hn::Store(height, floats, found.height.data() + first_);
+    store({normal.x, normal.y, normal.z}, found.normal);
+    store(best.offset, found.offset);
+    hn::Store(value * side + zero(), floats, found.measure.data() + first_);
+    hn::Store(pick(on_face, all(1), all(0)), ints, found.on_face.data() + first_);
+    const std::uint32_t hits =
+        windows_.placed & bits_of(floats, both(winners.key < all(infinity), value <= all(limit)));
+    found.missing |= QuerySet{windows_.placed & ~hits} << first_;
+    found.touching |=
+        QuerySet{triangles.without_holes(grid, hits & ~bits_of(floats, hn::IsNaN(height)))}
+        << first_;
+  }
+
+  Centres centres;
+
+ private:
+  /// A cell in each lane, with its least key.
+  struct Winners {
+    Floats key;
+    Floats column;  ///< Counted from the centre's cell.
+    Floats row;
+    Corners values;
+  };
+
+  /// For whole cells, counted from the centre's.
+  HWY_NOINLINE void open_cells(const Grid& grid, const Reach& cells, int cost_of_cell) {
+    const Floats columns = cells.greatest_x - cells.least_x + all(1.0F);
+    const Floats rows = cells.greatest_y - cells.least_y + all(1.0F);
+    const Floats widest = all(float{widest_lane_window});
+    const Flags taken = worth_a_lane(both(wanted_, both(columns <= widest, rows <= widest)),
+                                     greater(columns, rows), cost_of_cell);
+    const auto whole = [&](Floats some) HWY_ATTR {
+      return hn::ConvertTo(ints, hn::IfThenElseZero(taken, some));
+    };
+    const auto most = [&](Floats some)
+                          HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(ints, whole(some))); };
+    const CellLanes from = {own_.column + whole(cells.least_x), own_.row + whole(cells.least_y)};
+    const CellLanes to = {own_.column + whole(cells.greatest_x),
+                          own_.row + whole(cells.greatest_y)};
+    windows_.place(grid, both(taken, is_on_map(grid, from)), from, to, most(columns), most(rows));
+  }
+
+  /// All lanes pay for the widest window, so a few wide ones are quicker to ask singly.
+  static HWY_INLINE Flags worth_a_lane(Flags wanted, Floats sides, int cost_of_cell) {
+    int best_side = 0;
+    int best_gain = 0;
+    int saved = 0;
+    std::uint32_t rest = bits_of(floats, wanted);
+    // Going on to 3 whatever is left spares a mispredicted exit.
+    for (int side = 2; side <= 3 || rest != 0; ++side) {
+      const std::uint32_t these = rest & bits_of(floats, sides <= all(static_cast<float>(side)));
+      rest &= ~these;
+      saved +=
+          std::popcount(these) * (side <= leaf_cells ? cost::small_single : cost::large_single);
+      const int gain = saved - cost::any_window - side * side * cost_of_cell;
+      best_side = gain > best_gain ? side : best_side;
+      best_gain = std::max(gain, best_gain);
+    }
+    return both(wanted, sides <= all(static_cast<float>(best_side)));
+  }
+
+  /// The heights under the centres, from the values of their own cells. NaN over a hole or a void,
+  /// and in a lane with no window.
+  HWY_INLINE Floats ground_on(const Grid& grid, const Corners& values) const {
+    const Flags anti = anti_of(grid.diagonals, own_);
+    const LaneTriangles under = {own_, anti, centres.y > hn::Abs(centres.x - one_if(anti))};
+    return pick(among(under.without_holes(grid, windows_.placed), 0),
+                under.height(grid.coding, values, centres.x, centres.y), all(no_height));
+  }
+
+  template <class Formula>
+  HWY_INLINE CellFeatures<Formula> features_of(const Grid& grid, const Formula& formula,
+                                               const Winners& cell, std::uint32_t antis) const {
+    return {grid.cell_shape,
+            formula,
+            centres,
+            {corner_heights(grid.coding, cell.values), cell.column, cell.row, antis, {~0U, ~0U}}};
+  }
+
+  template <class Formula>
+  HWY_INLINE Winners find_winners(const Grid& grid, const Formula& formula) {
+    const DiagonalPattern pattern = grid.diagonals;
+    const Floats first_column = hn::ConvertTo(floats, windows_.corner.column - own_.column);
+    const Floats first_row = hn::ConvertTo(floats, windows_.corner.row - own_.row);
+    const std::uint32_t first_anti = bits_of(floats, anti_of(pattern, windows_.corner));
+    Winners best = {all(infinity), zero(), zero(), {zero(), zero(), zero(), zero()}};
+    windows_.for_each_cell(grid.coding, [&](int across, int down, const Corners& values) HWY_ATTR {
+      const Winners cell = {zero(), first_column + all(static_cast<float>(across)),
+                            first_row + all(static_cast<float>(down)), values};
+      const auto flips = static_cast<std::uint32_t>(pattern.anti_bit(across, down) ^ pattern.all);
+      const Floats key = features_of(grid, formula, cell, first_anti ^ (0 - flips))
+                             .least_key(across + 1 < windows_.columns, down + 1 < windows_.rows);
+      const Flags better = key < best.key;
+      best = {lesser(key, best.key), pick(better, cell.column, best.column),
+              pick(better, cell.row, best.row), pick(better, values, best.values)};
+    });
+    return best;
+  }
+
+  static HWY_INLINE Flags is_part(const Contacts& contacts, Part part) {
+    return hn::RebindMask(floats, contacts.part == all(static_cast<std::int32_t>(part)));
+  }
+
+  static HWY_INLINE Flags is_held_by_half_1(const Contacts& contacts, Flags anti) {
+    const std::uint32_t antis = bits_of(floats, anti);
+    Flags is_held = is_part(contacts, Part::face_1);
+    for (const Part part : {Part::far_right, Part::far_edge, Part::right_edge}) {
+      is_held =
+          either(is_held, unless(is_part(contacts, part), among(cells_holding(0, antis, part), 0)));
+    }
+    return is_held;
+  }
+
+  HWY_INLINE void store_places(const Grid& grid, const LaneTriangles& triangles, Floats x, Floats y,
+                               BlockContacts& found) const {
+    alignas(64) float xs[lanes];
+    alignas(64) float ys[lanes];
+    alignas(64) std::int32_t halves[lanes];
+    hn::Store(x, floats, xs);
+    hn::Store(y, floats, ys);
+    hn::Store(pick(triangles.is_half_1, all(1), all(0)), ints, halves);
+    const std::size_t first = first_;
+    hn::Store(triangles.cells.column, ints, found.column.data() + first);
+    hn::Store(triangles.cells.row, ints, found.row.data() + first);
+    const Axis along_x = grid.x;
+    const Axis along_y = grid.y;
+    HWY_UNROLL(1)
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const CellHalf at = {found.column[first + lane], found.row[first + lane], halves[lane]};
+      found.x[first + lane] = along_x.to_world(at.column + double{xs[lane]});
+      found.y[first + lane] = along_y.to_world(at.row + double{ys[lane]});
+      found.triangle[first + lane] = triangle_id(at, along_x.cells);
+    }
+  }
+
+  HWY_INLINE void store(const Vectors& vectors, PointPerQuery<float>& to) const {
+    hn::Store(vectors.x, floats, to.x.data() + first_);
+    hn::Store(vectors.y, floats, to.y.data() + first_);
+    hn::Store(vectors.z, floats, to.z.data() + first_);
+  }
+
+  CellLanes own_;  ///< The cells under the centres.
+  LaneWindows windows_;
+  Flags wanted_;
+  int first_;
+};
+
+/// The vectors of a block.
+class BlockLanes {
+ public:
+  HWY_INLINE BlockLanes(const Grid& grid, const PointPerQuery<double>& centres, std::size_t count)
+      : end((static_cast<int>(count) + lanes - 1) / lanes * lanes) {
+    for_each([&](QueryLanes& some, int first)
+                 HWY_ATTR { some.locate(grid, centres, first, first_queries(count)); });
+  }
+
+  /// Calls `step(queries, first)` for each.
+  template <class Step>
+  HWY_INLINE void for_each(Step step) {
+    for (int first = 0; first < end; first += lanes) {
+      step(vectors_[first / lanes], first);
+    }
+  }
+
+  const int end;  ///< Of the last vector.
+
+ private:
+  std::array<QueryLanes, block_size / lanes> vectors_;
+};
+
+}  // namespace terrain::detail::HWY_NAMESPACE::shapes
+HWY_AFTER_NAMESPACE();
+
+#endif
