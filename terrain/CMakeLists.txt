@@ -6,6 +6,7 @@ add_library(terrain_core STATIC
   src/base/status.cpp
   src/character/arguments.cpp
   src/character/character.cpp
+  src/character/company.cpp
   src/character/crease.cpp
   src/character/drift.cpp
   src/character/flight.cpp
@@ -20,8 +21,10 @@ add_library(terrain_core STATIC
   src/character/settling.cpp
   src/character/sliding.cpp
   src/character/state_bytes.cpp
+  src/character/steps.cpp
   src/character/stride.cpp
   src/character/surroundings.cpp
+  src/character/swimming.cpp
   src/character/walking.cpp
   src/character/walls.cpp
   src/collision/casts.cpp

@@ -1,5 +1,6 @@
 #include "character/course.hpp"
 
+#include <Eigen/Geometry>
 #include <cmath>
 #include <numbers>
 #include <sstream>
@@ -52,7 +53,8 @@ Intent going(double speed, double angle) {
 Course::Course(const Conditions& conditions, double reach, const Profile& profile)
     : conditions_(conditions),
       cosine_(std::cos(radians(conditions.bearing))),
-      sine_(std::sin(radians(conditions.bearing))) {
+      sine_(std::sin(radians(conditions.bearing))),
+      props_(conditions.up) {
   const double cell = conditions.cell;
   const int half = static_cast<int>(std::ceil(reach / cell - 1e-9));
   const double corner = conditions.origin - half * cell;
@@ -91,6 +93,38 @@ void Course::stand_at(double x, double y) {
   tick();
 }
 
+PropId Course::add(const Prop& prop) {
+  const Rotation& own = prop.rotation;
+  const Eigen::Quaterniond turn = Eigen::AngleAxisd(radians(conditions_.bearing), Vec3d::UnitZ()) *
+                                  Eigen::Quaterniond(own.w, own.x, own.y, own.z);
+  // Swapping two axes mirrors the world, which reverses a turn.
+  const Vec3 axis = map_.swap_up(turn.vec()).cast<float>() * (conditions_.up == UpAxis::z ? 1 : -1);
+  Prop placed = prop;
+  placed.centre = middle_ + to_world(prop.centre);
+  placed.half_extents = map_.swap_up(prop.half_extents).cast<float>();
+  placed.rotation = {axis.x(), axis.y(), axis.z(), static_cast<float>(turn.w())};
+  placed.velocity = to_world(prop.velocity.cast<double>()).cast<float>();
+  const Result<PropChange> added = props_.add(placed);
+  if (!added) {
+    throw std::invalid_argument(added.error().message);
+  }
+  if (!prop.velocity.isZero(0)) {
+    moving_.push_back(added->id);
+  }
+  return added->id;
+}
+
+PropId Course::add_block(const Vec3d& low, const Vec3d& high, const Vec3& velocity) {
+  return add({.centre = (low + high) / 2,
+              .half_extents = ((high - low) / 2).cast<float>(),
+              .velocity = velocity});
+}
+
+void Course::remove(PropId id) {
+  std::erase(moving_, id);
+  std::ignore = props_.remove(id);
+}
+
 void Course::tick(const Intent& intent) {
   std::vector<ContactPlane> planes = intent.planes;
   for (ContactPlane& plane : planes) {
@@ -102,7 +136,12 @@ void Course::tick(const Intent& intent) {
                                 to_world(intent.impulse).cast<float>(), planes};
   before_ = state_.position;
   state_ = stepper_ ? stepper_(state_, input, dt())
-                    : move_character(terrain_, conditions_.settings, state_, input, dt());
+                    : move_character(terrain_, conditions_.settings, state_, input, dt(),
+                                     {props_.size() > 0 ? &props_ : nullptr, water_level_});
+  for (const PropId id : moving_) {
+    const Prop& prop = *props_.find(id);
+    std::ignore = props_.move(id, prop.centre + prop.velocity.cast<double>() * dt());
+  }
   if (state_.status != Status::ok) {
     throw std::runtime_error("a step's status is " + std::string(name_of(state_.status)));
   }

@@ -61,6 +61,14 @@ class Course {
   void spawn(const Vec3d& position, const Vec3d& velocity = Vec3d::Zero());
   void stand_at(double x, double y);
 
+  /// Adds a prop that is given in the course's frame. After each tick it is moved on by its
+  /// velocity.
+  PropId add(const Prop& prop);
+  /// A box between two corners.
+  PropId add_block(const Vec3d& low, const Vec3d& high, const Vec3& velocity = Vec3::Zero());
+  void remove(PropId id);
+  void flood(double level) { water_level_ = conditions_.altitude + level; }
+
   void tick(const Intent& intent = {});
   /// Ticks for a time, and calls `after_tick` after each.
   void play(double seconds, const Intent& intent, const std::function<void()>& after_tick = {});
@@ -83,6 +91,9 @@ class Course {
   double sine_;
   TestMap map_;
   Terrain terrain_;
+  Props props_;
+  std::vector<PropId> moving_;
+  std::optional<double> water_level_;
   Vec3d middle_;
   Stepper stepper_;
   CharacterState state_;

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "character/soak_rules.hpp"
+#include "character/village.hpp"
 #include "generator/fractal.hpp"
 
 namespace terrain::test {
@@ -15,7 +16,7 @@ namespace {
 class Life {
  public:
   Life(const TestMap& map, const Terrain& terrain, const Oracle& oracle, Random& random)
-      : map_(map), terrain_(terrain), oracle_(oracle), random_(random) {
+      : map_(map), terrain_(terrain), oracle_(oracle), random_(random), props_(map.layout.up) {
     constexpr std::array rates = {10, 20, 30, 60, 60, 144, 240};
     step_.dt = 1.0 / rates[random.below(rates.size())];
     if (random.below(2) == 0) {
@@ -31,7 +32,7 @@ class Life {
     }
   }
 
-  void live(std::uint64_t last_step, SoakReport& report) {
+  void live(std::uint64_t last_step, Scenery scenery, SoakReport& report) {
     const Vec3d place = map_.random_point(random_);
     const Answer<CharacterState> placed =
         place_character(terrain_, step_.settings, place.x(), place.y());
@@ -39,7 +40,9 @@ class Life {
       return;
     }
     step_.after = *placed;
-    if (random_.below(6) == 0) {
+    if (scenery != Scenery::bare) {
+      build_village(scenery == Scenery::flooded_village);
+    } else if (random_.below(6) == 0) {
       put_up_planes(random_.below(2) == 0);
     } else if (map_.has_voids() && random_.below(2) == 0) {
       lay_cave_floor();
@@ -51,7 +54,9 @@ class Life {
     for (int age = 0; age < 600 && doomed_steps < 30 && report.steps < last_step; ++age) {
       choose_input();
       step_.before = step_.after;
-      step_.after = move_character(terrain_, step_.settings, step_.before, step_.input, step_.dt);
+      step_.after = move_character(terrain_, step_.settings, step_.before, step_.input, step_.dt,
+                                   environment());
+      move_props();
       for (ContactPlane& plane : planes_) {
         plane.point += plane.velocity.cast<double>() * step_.dt;
       }
@@ -66,6 +71,42 @@ class Life {
   }
 
  private:
+  Environment environment() const {
+    return {village_.empty() ? nullptr : &props_, step_.water_level};
+  }
+
+  /// All of it is a little clear of the character. In one village in four, some props move.
+  void build_village(bool is_flooded) {
+    const CharacterSettings& settings = step_.settings;
+    const Vec3d up = up_vector(map_.layout.up);
+    const Vec3d sole = step_.after.position;
+    const bool has_traffic = random_.below(4) == 0;
+    for (Prop prop : random_village(random_, terrain_, sole, 8, 1 + random_.below(30))) {
+      if (has_traffic && random_.below(4) == 0) {
+        prop.velocity = (random_direction(random_) * random_size(random_, 0.1, 3)).cast<float>();
+      }
+      if (PropOracle(prop, map_.layout.up)
+              .distance(sole + up * settings.radius,
+                        sole + up * (settings.height - settings.radius)) > settings.radius + 0.01) {
+        ids_.push_back(props_.add(prop)->id);
+        village_.push_back(prop);
+      }
+    }
+    step_.props = village_;
+    if (is_flooded) {
+      step_.water_level = sole.dot(up) + random_.uniform(-1, 2.5);
+    }
+  }
+
+  void move_props() {
+    for (std::size_t index = 0; index < village_.size(); ++index) {
+      if (Prop& prop = village_[index]; !prop.velocity.isZero(0)) {
+        prop.centre += prop.velocity.cast<double>() * step_.dt;
+        std::ignore = props_.move(ids_[index], prop.centre);
+      }
+    }
+  }
+
   /// Floors, walls and ceilings, all a little clear of the character.
   void put_up_planes(bool moving) {
     for (int count = 1 + random_.below(random_.below(8) == 0 ? 40 : 3); count > 0; --count) {
@@ -83,14 +124,17 @@ class Life {
 
   /// Wherever it stands, it has to stay if its player lets go just then.
   void try_stopping(SoakRules& rules) const {
-    const bool planes_move = std::ranges::any_of(
-        planes_, [](const ContactPlane& plane) { return !plane.velocity.isZero(0); });
-    if (step_.after.stance != Stance::grounded || step_.after == step_.before || planes_move) {
+    const auto moves = [](const auto& thing) { return !thing.velocity.isZero(0); };
+    if (!is_on_its_feet(step_.after) || step_.after == step_.before ||
+        std::ranges::any_of(planes_, moves) || std::ranges::any_of(village_, moves)) {
       return;
     }
-    SoakStep stop = {step_.settings, step_.after, {.planes = planes_}, step_.dt, {}};
+    SoakStep stop = step_;
+    stop.before = step_.after;
+    stop.input = {.planes = planes_};
     stop.before.drift.setZero();
-    stop.after = move_character(terrain_, stop.settings, stop.before, stop.input, stop.dt);
+    stop.after =
+        move_character(terrain_, stop.settings, stop.before, stop.input, stop.dt, environment());
     rules.judge_stop(stop);
   }
 
@@ -116,8 +160,10 @@ class Life {
     // Headings along the grid's lines meet the most ties.
     const double turn = random_.below(4) == 0 ? random_.below(8) / 8.0 : random_.uniform(0, 1);
     const double angle = 2 * std::numbers::pi * turn;
+    const bool dives = step_.water_level && random_.below(4) == 0;
+    const double rise = dives ? random_.uniform(-1, 1) : 0;
     step_.input.velocity =
-        map_.swap_up(Vec3d(std::cos(angle), std::sin(angle), 0) * speed).cast<float>();
+        map_.swap_up(Vec3d(std::cos(angle), std::sin(angle), rise) * speed).cast<float>();
   }
 
   void choose_input() {
@@ -136,6 +182,9 @@ class Life {
   const Oracle& oracle_;
   Random& random_;
   std::vector<ContactPlane> planes_;
+  Props props_;
+  std::vector<Prop> village_;
+  std::vector<PropId> ids_;
   SoakStep step_;
 };
 
@@ -155,13 +204,13 @@ TestMap rubble(double cell, double roughness, const Layout& placed) {
 
 }  // namespace
 
-SoakReport soak(const TestMap& map, std::uint64_t steps, std::uint64_t seed) {
+SoakReport soak(const TestMap& map, std::uint64_t steps, std::uint64_t seed, Scenery scenery) {
   const Terrain terrain = map.build();
   const Oracle oracle(map);
   SoakReport report;
   Random random(seed);
   while (report.steps < steps) {
-    Life(map, terrain, oracle, random).live(steps, report);
+    Life(map, terrain, oracle, random).live(steps, scenery, report);
   }
   return report;
 }

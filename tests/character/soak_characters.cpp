@@ -1,4 +1,5 @@
-// The long soak: `soak_characters [STEPS [SEED]]`. With TERRAIN_CORPUS_DIR set, it adds real maps.
+// The long soak: `soak_characters [STEPS [SEED [bare|village|flooded]]]`. With TERRAIN_CORPUS_DIR
+// set, it adds real maps.
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
@@ -41,17 +42,27 @@ std::vector<TestMap> every_map() {
   return all;
 }
 
-bool soak_all(std::uint64_t steps, std::uint64_t seed) {
+Scenery scenery_named(std::string_view name) {
+  if (name != "bare" && name != "village" && name != "flooded") {
+    throw std::invalid_argument("the scenery must be bare, village or flooded");
+  }
+  return name == "bare"      ? Scenery::bare
+         : name == "village" ? Scenery::village
+                             : Scenery::flooded_village;
+}
+
+bool soak_all(std::uint64_t steps, std::uint64_t seed, Scenery scenery) {
   const std::vector<TestMap> maps = every_map();
   const std::uint64_t each = (steps + maps.size() - 1) / maps.size();
   Random seeds(seed);
   std::uint64_t faults = 0;
   for (const TestMap& map : maps) {
-    const SoakReport report = soak(map, each, seeds.bits());
+    const SoakReport report = soak(map, each, seeds.bits(), scenery);
     std::cout << map.name << ": " << report.steps << " steps, " << 100 * report.grounded / each
               << "% grounded, " << 100 * report.sliding / each << "% sliding, "
               << 100 * report.blocked / each << "% blocked, " << report.crushed << " crushed, "
-              << report.underground << " underground, " << report.coasting << " coasting, "
+              << report.underground << " underground, " << report.on_props << " on props, "
+              << report.in_water << " in water, " << report.coasting << " coasting, "
               << report.jumps << " jumps, at most " << 1000 * report.deepest << " mm deep\n";
     for (const auto& [kind, count] : report.faults) {
       std::cout << "  FAULT " << kind << ": " << count << '\n';
@@ -73,7 +84,10 @@ int main(int argc, char** argv) {
   try {
     const std::uint64_t steps = argc > 1 ? std::stoull(argv[1]) : 100'000'000;
     const std::uint64_t seed = argc > 2 ? std::stoull(argv[2]) : 1;
-    return terrain::test::soak_all(steps, seed) ? 0 : 1;
+    return terrain::test::soak_all(steps, seed,
+                                   terrain::test::scenery_named(argc > 3 ? argv[3] : "bare"))
+               ? 0
+               : 1;
   } catch (const std::exception& error) {
     std::cerr << "soak_characters: " << error.what() << '\n';
     return 2;

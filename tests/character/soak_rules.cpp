@@ -43,7 +43,7 @@ void SoakRules::judge(const SoakStep& step) {
   to_ = map_.swap_up(step.after.position);
   const CharacterState& state = step.after;
   ++report_.steps;
-  report_.grounded += state.stance == Stance::grounded ? 1 : 0;
+  report_.grounded += is_on_its_feet(state) ? 1 : 0;
   report_.sliding += state.stance == Stance::sliding ? 1 : 0;
   report_.blocked += state.blocked ? 1 : 0;
   report_.crushed += state.crushed ? 1 : 0;
@@ -52,20 +52,28 @@ void SoakRules::judge(const SoakStep& step) {
       !state.ground_normal.allFinite()) {
     return fault("not finite");
   }
+  report_.on_props += state.prop ? 1 : 0;
+  measure_props();
   state.underground ? check_cave() : check_terrain();
   check_planes();
   check_distance();
-  check_progress();
   check_velocity();
-  check_energy();
-  check_jump();
+  if (step.water_level) {
+    check_water();
+  }
+  if (step.water_level > std::min(from_.z(), to_.z())) {
+    jump_ = std::nullopt;
+  } else {
+    check_progress();
+    check_energy();
+    check_jump();
+  }
   was_steered_ = !step.input.velocity.isZero(0);
 }
 
 void SoakRules::judge_stop(const SoakStep& step) {
   step_ = step;
-  const bool stays =
-      step.after.position == step.before.position && step.after.stance == Stance::grounded;
+  const bool stays = step.after.position == step.before.position && is_on_its_feet(step.after);
   if (!stays && !step.before.crushed) {
     fault("moves while idle", (step.after.position - step.before.position).norm());
   }
@@ -83,12 +91,10 @@ void SoakRules::check_terrain() {
     fault("in the ground", -gap);
   }
   // One that is pinned stays put even if its floor moves away.
-  if (state.stance == Stance::grounded && !state.crushed &&
-      std::min(gap, gap_to_planes(0)) > millimetre) {
+  if (is_on_its_feet(state) && !state.crushed && std::min(gap, gap_to_obstacles(0)) > millimetre) {
     fault("grounded in the air");
   }
-  if (state.stance == Stance::grounded &&
-      map_.swap_up(state.ground_normal).z() < least_normal_z() - 1e-3) {
+  if (is_on_its_feet(state) && map_.swap_up(state.ground_normal).z() < least_normal_z() - 1e-3) {
     fault("grounded on steep ground");
   }
 }
@@ -101,33 +107,31 @@ void SoakRules::check_cave() {
   if (to_.z() + radius > height_at(to_).value_or(far_away) && gap_at(to_) > millimetre) {
     fault("underground in the open");
   }
-  if (step_.after.stance == Stance::grounded && !step_.after.crushed &&
-      gap_to_planes(0) > millimetre) {
+  if (is_on_its_feet(step_.after) && !step_.after.crushed && gap_to_obstacles(0) > millimetre) {
     fault("grounded on nothing in a cave");
   }
 }
 
 void SoakRules::check_planes() {
-  const double gap = gap_to_planes();
+  const double gap = gap_to_obstacles();
   if (gap < -millimetre && !step_.after.crushed) {
-    fault("in a plane", -gap);
+    fault("in a plane or a prop", -gap);
   }
   // Within a step, planes may have closed on it and opened again.
   if (step_.after.crushed && !step_.before.crushed &&
-      (fastest_plane() == 0 || gap > 4 * fastest_plane() * step_.dt)) {
+      (fastest_obstacle() == 0 || gap > 4 * fastest_obstacle() * step_.dt)) {
     fault("crushed by nothing", gap);
   }
 }
 
 void SoakRules::check_distance() {
-  const auto& [settings, before, input, dt, after] = step_;
+  const auto& [settings, before, input, dt, after, props, water_level] = step_;
   const double walking = input.velocity.norm() + before.drift.norm() + input.impulse.norm();
   // Gravity has its say in a skid, and in a slide that was over within the step.
   const bool has_skidded = walking > input.velocity.norm() || !after.drift.isZero(0);
   const bool may_have_slid = to_.z() < from_.z() && dt > 1.0 / 60;
   double speed = walking + (has_skidded || may_have_slid ? settings.gravity * dt : 0);
-  if (before.stance != Stance::grounded || after.stance != Stance::grounded || after.landed ||
-      input.jump) {
+  if (!is_on_its_feet(before) || !is_on_its_feet(after) || after.landed || input.jump) {
     // Steering in the air makes a hill come faster, and a jump allows for that.
     const double climb = input.jump || input.impulse.norm() > 0
                              ? walking * std::max(1 / least_normal_z() - 1, 0.5)
@@ -136,15 +140,24 @@ void SoakRules::check_distance() {
             (input.jump ? settings.jump_speed : 0) +
             (settings.gravity + settings.air_acceleration) * dt;
   }
+  if (water_level > std::min(from_.z(), to_.z())) {
+    speed += settings.gravity * dt;  // Buoyancy.
+  }
+  // The sheer part of a step is taken at once, and stairs may have several in a stride.
+  const double highest_step = std::max(settings.step_height, settings.snap_distance) * 4 / 3;
+  const double sheer = gap_to_props_ < speed * dt + millimetre
+                           ? std::max(highest_step - settings.radius * least_normal_z(), 0.0) *
+                                 std::ceil(speed * dt / settings.radius)
+                           : 0;
   // Two planes squeeze it out of a wedge several times as fast as they close.
   constexpr double leverage = 10;
-  const double excess = (to_ - from_).norm() - (1.01 * speed + leverage * fastest_plane()) * dt;
+  const double excess = (to_ - from_).norm() - (1.01 * speed + leverage * fastest_obstacle()) * dt;
   // A cave is left by a step up, and a crush at ten radii a second.
   const bool has_cave = before.underground || (!input.planes.empty() && excess > millimetre &&
                                                is_void_within(from_, speed * dt + settings.radius));
   const double step_up = has_cave && to_.z() > from_.z() ? settings.step_height : 0;
   const double escape = before.crushed ? (10 * dt + 0.05) * settings.radius : 0;
-  if (excess > millimetre + step_up + escape) {
+  if (excess > millimetre + step_up + escape + sheer) {
     fault("farther than its speed explains", excess);
   }
 }
@@ -152,17 +165,17 @@ void SoakRules::check_distance() {
 void SoakRules::check_progress() {
   const double moved = (to_ - from_).norm();
   const bool only_walks =
-      step_.before.stance == Stance::grounded && !is_pushed() && step_.before.drift.isZero(0);
-  const Vec3d way = map_.swap_up(step_.input.velocity) * step_.dt;
+      is_on_its_feet(step_.before) && !is_pushed() && step_.before.drift.isZero(0);
+  const Vec3d way = map_.swap_up(step_.input.velocity).cwiseProduct(Vec3d(1, 1, 0)) * step_.dt;
   if (only_walks && way.isZero(0)) {
     judge_stop(step_);
   }
   if (only_walks && !step_.after.underground && moved < way.norm() / 2 &&
-      gap_to_planes() > 3 * way.norm() && could_walk(from_, way)) {
+      gap_to_obstacles() > 3 * way.norm() && could_walk(from_, way)) {
     fault("stuck where it could walk", moved / way.norm());
   }
-  const bool hangs = step_.after.stance != Stance::grounded && moved < 0.01 * step_.dt;
-  time_hanging_ = hangs && fastest_plane() == 0 ? time_hanging_ + step_.dt : 0;
+  const bool hangs = !is_on_its_feet(step_.after) && moved < 0.01 * step_.dt;
+  time_hanging_ = hangs && fastest_obstacle() == 0 ? time_hanging_ + step_.dt : 0;
   if (time_hanging_ > 1) {
     fault("hangs without a footing");
     time_hanging_ = 0;
@@ -173,21 +186,21 @@ void SoakRules::check_progress() {
 void SoakRules::check_velocity() {
   const double speed = std::min(step_.before.velocity.norm(), step_.after.velocity.norm());
   const bool overstates = speed > 0.25 && (to_ - from_).norm() + millimetre < speed * step_.dt / 2;
-  steps_overstated_ = overstates && fastest_plane() == 0 ? steps_overstated_ + 1 : 0;
+  steps_overstated_ = overstates && fastest_obstacle() == 0 ? steps_overstated_ + 1 : 0;
   if (steps_overstated_ == 3) {
     fault("slower than its velocity says", speed);
   }
 }
 
 void SoakRules::check_energy() {
-  const auto& [settings, before, input, dt, after] = step_;
+  const auto& [settings, before, input, dt, after, props, water_level] = step_;
   if (is_pushed()) {
     return;
   }
   const double old_speed = before.velocity.norm();
   const double new_speed = after.velocity.norm();
   const double pace = (settings.gravity + settings.air_acceleration) * dt;
-  if (before.stance != Stance::grounded && after.stance == Stance::grounded && !after.blocked &&
+  if (!is_on_its_feet(before) && is_on_its_feet(after) && !after.blocked &&
       new_speed > 1.001 * std::max<double>(old_speed, input.velocity.norm()) + pace) {
     fault("gains speed by landing", new_speed - old_speed);
   }
@@ -206,16 +219,15 @@ void SoakRules::check_energy() {
     fault("gains energy", gain);
   }
   const bool glides = settings.skid_deceleration == 0 && !was_steered_ && !after.blocked &&
-                      !after.landed && before.stance == Stance::grounded &&
-                      after.stance == Stance::grounded && new_speed > pace && old_speed > pace &&
-                      dt <= 1.0 / 60;
+                      !after.landed && is_on_its_feet(before) && is_on_its_feet(after) &&
+                      new_speed > pace && old_speed > pace && dt <= 1.0 / 60;
   if (glides && gain < -rounding - (to_ - from_).norm() / 2) {
     fault("loses energy on ice", -gain);
   }
 }
 
 void SoakRules::check_jump() {
-  const auto& [settings, before, input, dt, after] = step_;
+  const auto& [settings, before, input, dt, after, props, water_level] = step_;
   if (!input.impulse.isZero(0) || !input.planes.empty() || after.underground) {
     jump_ = std::nullopt;
     return;
@@ -223,7 +235,7 @@ void SoakRules::check_jump() {
   const auto height_for = [&](double speed) {
     return speed * speed / (2 * step_.settings.gravity);
   };
-  if (input.jump && before.stance == Stance::grounded && !jump_) {
+  if (input.jump && is_on_its_feet(before) && !jump_) {
     const Vec3d run = map_.swap_up(input.velocity + before.drift);
     const double speed = std::max<double>(run.norm(), input.velocity.norm());
     const bool is_level = has_only_a_kerb(from_, run) && !after.blocked;
@@ -235,6 +247,11 @@ void SoakRules::check_jump() {
              is_level && climb > 0 ? 1.25 * usual : 1.1 * height_for(settings.jump_speed + climb)};
   }
   if (!jump_) {
+    return;
+  }
+  // A prop may cut a jump short or be a ramp, and one that moves may throw it.
+  if (gap_to_props_ < 2 * (to_ - from_).norm() + millimetre) {
+    jump_ = std::nullopt;
     return;
   }
   if (after.stance == Stance::airborne && !after.landed) {
@@ -340,8 +357,26 @@ bool SoakRules::has_only_a_kerb(const Vec3d& from, const Vec3d& velocity) const 
   return sloping_way < 0.9;
 }
 
-double SoakRules::gap_to_planes(double above) const {
-  double least = far_away;
+void SoakRules::measure_props() {
+  const auto& settings = step_.settings;
+  const Vec3d up = up_vector(map_.layout.up);
+  const Vec3d low = step_.after.position + up * settings.radius;
+  const Vec3d high = step_.after.position + up * (settings.height - settings.radius);
+  const double reach =
+      settings.height + 3 * (step_.input.velocity.norm() + 3) * step_.dt + (to_ - from_).norm();
+  gap_to_props_ = far_away;
+  fastest_prop_ = 0;
+  for (const Prop& prop : step_.props) {
+    const PropOracle oracle(prop, map_.layout.up);
+    if (oracle.distance(low) < reach) {
+      gap_to_props_ = std::min(gap_to_props_, oracle.distance(low, high) - settings.radius);
+      fastest_prop_ = std::max<double>(fastest_prop_, prop.velocity.norm());
+    }
+  }
+}
+
+double SoakRules::gap_to_obstacles(double above) const {
+  double least = gap_to_props_;
   for (const ContactPlane& plane : step_.input.planes) {
     if (map_.swap_up(plane.normal).z() > above) {
       least = std::min(least, gap_to(map_, plane, step_.settings, step_.after.position));
@@ -350,8 +385,8 @@ double SoakRules::gap_to_planes(double above) const {
   return least;
 }
 
-double SoakRules::fastest_plane() const {
-  double fastest = 0;
+double SoakRules::fastest_obstacle() const {
+  double fastest = fastest_prop_;
   for (const ContactPlane& plane : step_.input.planes) {
     fastest = std::max<double>(fastest, plane.velocity.norm());
   }
@@ -363,14 +398,14 @@ double SoakRules::least_normal_z() const {
 }
 
 bool SoakRules::is_pushed() const {
-  return step_.input.jump || !step_.input.impulse.isZero(0) || fastest_plane() > 0;
+  return step_.input.jump || !step_.input.impulse.isZero(0) || fastest_obstacle() > 0;
 }
 
 void SoakRules::fault(const std::string& kind, double size) {
   if (report_.faults[kind]++ > 0) {
     return;
   }
-  const auto& [settings, before, input, dt, after] = step_;
+  const auto& [settings, before, input, dt, after, props, water_level] = step_;
   std::ostringstream text;
   text << std::setprecision(17) << kind << " (" << size << ") at step " << report_.steps << ": dt "
        << dt << std::setprecision(9) << ", radius " << settings.radius << ", max_slope "
@@ -390,6 +425,19 @@ void SoakRules::fault(const std::string& kind, double size) {
       text << "\n  a plane " << gap << " away, normal " << plane.normal.transpose() << ", velocity "
            << plane.velocity.transpose();
     }
+  }
+  for (const Prop& prop : props) {
+    if (PropOracle(prop, map_.layout.up).distance(after.position) < 2 * settings.radius + 1) {
+      const Rotation& turn = prop.rotation;
+      text << "\n  a prop of shape " << static_cast<int>(prop.shape) << " at "
+           << std::setprecision(17) << prop.centre.transpose() << std::setprecision(9) << ", sizes "
+           << prop.half_extents.transpose() << ' ' << prop.radius << ' ' << prop.half_height
+           << ", rotation " << turn.x << ' ' << turn.y << ' ' << turn.z << ' ' << turn.w
+           << ", velocity " << prop.velocity.transpose();
+    }
+  }
+  if (water_level) {
+    text << "\n  water at " << std::setprecision(17) << *water_level;
   }
   report_.examples.push_back(text.str());
 }

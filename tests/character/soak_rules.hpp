@@ -5,18 +5,29 @@
 
 #include "character/soak.hpp"
 #include "support/oracle.hpp"
+#include "support/prop_oracle.hpp"
 #include "terrain/character.hpp"
 
 namespace terrain::test {
 
-/// One call of `move_character`. The input's planes are where they are at its end.
+/// One call of `move_character`. The props and the input's planes are where they are at its end.
 struct SoakStep {
   CharacterSettings settings;
   CharacterState before;
   CharacterInput input;
   double dt = 0;
   CharacterState after;
+  std::span<const Prop> props = {};
+  std::optional<double> water_level = std::nullopt;
 };
+
+inline bool is_on_its_feet(const CharacterState& state) {
+  return state.stance == Stance::grounded || state.stance == Stance::wading;
+}
+
+inline bool is_afloat(const CharacterState& state) {
+  return state.stance == Stance::swimming || state.stance == Stance::diving;
+}
 
 /// From the capsule at a position to a plane, negative inside it.
 double gap_to(const TestMap& map, const ContactPlane& plane, const CharacterSettings& settings,
@@ -48,6 +59,8 @@ class SoakRules {
   void check_velocity();
   void check_energy();
   void check_jump();
+  void check_water();
+  void measure_props();
 
   // These take map coordinates.
   std::optional<double> height_at(const Vec3d& place) const;
@@ -59,9 +72,9 @@ class SoakRules {
   /// Whether the ground of a jump's way, and as far back, is level but for one low kerb.
   bool has_only_a_kerb(const Vec3d& from, const Vec3d& velocity) const;
 
-  /// To the nearest plane whose normal's z is above this.
-  double gap_to_planes(double above = -2) const;
-  double fastest_plane() const;
+  /// To the nearest prop, or plane whose normal's z is above this.
+  double gap_to_obstacles(double above = -2) const;
+  double fastest_obstacle() const;
   double least_normal_z() const;
   bool is_pushed() const;
   void fault(const std::string& kind, double size = 0);
@@ -72,6 +85,12 @@ class SoakRules {
   SoakStep step_;
   Vec3d from_ = Vec3d::Zero();
   Vec3d to_ = Vec3d::Zero();
+  double gap_to_props_ = 0;  ///< Up to a few steps.
+  double fastest_prop_ = 0;  ///< Of those that are as near.
+  double time_in_stance_ = 0;
+  int flickers_ = 0;
+  Vec3 last_wish_ = Vec3::Zero();
+  Stance earlier_stance_ = Stance::airborne;
   bool has_checked_terrain_ = false;
   bool was_steered_ = true;
   double time_hanging_ = 0;

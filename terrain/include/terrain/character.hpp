@@ -55,6 +55,9 @@ struct CharacterSettings {
 /// A surface from the game's own collision, for one step. It is a floor, a wall or a ceiling by
 /// its slope, and has no edges: pass it only while the character is near the real thing. A plane
 /// that the whole capsule is behind has no effect.
+///
+/// A steep plane is a low contact if `point` is the real surface's nearest point to the capsule,
+/// and is below the centre of its lower sphere. That is stepped over, up to `step_height`.
 struct ContactPlane {
   Vec3d point = Vec3d::Zero();   ///< Any point of the surface, at the start of the step.
   Vec3 normal = Vec3::Zero();    ///< Out of the surface, of any length but 0.
@@ -64,9 +67,9 @@ struct ContactPlane {
 
 struct CharacterInput {
   /// The heading and speed to walk at. The speed counts along the ground, and the up component is
-  /// ignored. Off the ground it steers, and zero leaves the momentum alone.
+  /// ignored unless it swims. In the air it steers, and zero leaves the momentum alone.
   Vec3 velocity = Vec3::Zero();
-  bool jump = false;  ///< Takes effect if the character is grounded.
+  bool jump = false;  ///< Takes effect if the character is grounded or wading.
   /// Knockback: a change of velocity, once. One that points upwards lifts it off the ground.
   Vec3 impulse = Vec3::Zero();
   std::span<const ContactPlane> planes = {};  ///< Any number, though each takes time.
@@ -111,7 +114,7 @@ struct CharacterState {
   /// `why_invalid` names the cause.
   Status status = Status::ok;
   bool blocked = false;  ///< Steep ground, a wall, a ceiling or the border was in its way.
-  /// Contact planes leave it no room. It stays put for as long as they go on closing.
+  /// Props or contact planes leave it no room. It stays put for as long as they go on closing.
   bool crushed = false;
   bool landed = false;      ///< It came down from the air, or a slide ended with a jolt.
   float landing_speed = 0;  ///< Into the ground, along its normal.
@@ -128,9 +131,11 @@ CharacterBytes to_bytes(const CharacterState& state) noexcept;
 /// The state that gave these bytes. `invalid` if they are not those of a finite state.
 Answer<CharacterState> character_from_bytes(std::span<const std::byte> bytes) noexcept;
 
-/// A character at rest on the ground at (x, y). A miss is as for `height_at`, or `invalid`.
+/// A character at rest on the ground at (x, y), or as near as props let it be. A miss is as for
+/// `height_at`, or `invalid`.
 Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSettings& settings,
-                                       double x, double y) noexcept;
+                                       double x, double y,
+                                       const Environment& environment = {}) noexcept;
 
 /// The state `dt` seconds later, for a `dt` from 0 to 60.
 [[nodiscard]] CharacterState move_character(const Terrain& terrain,

@@ -4,9 +4,11 @@
 
 #include "base/up_axis.hpp"
 #include "character/arguments.hpp"
+#include "character/company.hpp"
 #include "character/drift.hpp"
 #include "character/jumping.hpp"
 #include "character/plain_step.hpp"
+#include "character/swimming.hpp"
 #include "collision/nearest/rest_height.hpp"
 #include "collision/search/prefetch.hpp"
 
@@ -20,10 +22,23 @@ struct Posture {
   Vector normal = upwards;
 };
 
+/// How far a normal's squared length may be from 1, as after a host has compressed it.
+constexpr double normal_slack = 1e-3;
+/// The squared sine of 0.6°: more than rounding can have turned a velocity off its floor.
+constexpr double least_throw = 1e-4;
+
+inline bool is_on_its_feet(Stance stance) {
+  return stance == Stance::grounded || stance == Stance::wading;
+}
+
+inline bool is_on_an_obstacle(const CharacterState& state) {
+  return state.plane >= 0 || static_cast<bool>(state.prop);
+}
+
 inline Posture posture_of(const Body& body, const CharacterState& state, UpAxis axis) {
   const Vector normal = to_z_up(state.ground_normal, axis);
-  const bool is_sound = std::abs(dot(normal, normal) - 1) < 1e-3 && normal.z > 0;
-  if (state.stance != Stance::grounded) {
+  const bool is_sound = std::abs(dot(normal, normal) - 1) < normal_slack && normal.z > 0;
+  if (!is_on_its_feet(state.stance)) {
     return state.stance == Stance::sliding && is_sound ? Posture{Stance::sliding, normal}
                                                        : Posture{};
   }
@@ -31,8 +46,8 @@ inline Posture posture_of(const Body& body, const CharacterState& state, UpAxis 
   // A step leaves the velocity along the terrain, so any that leads off it is the caller's.
   const Vector velocity = to_z_up(state.velocity, axis);
   const double lifting = dot(velocity, floor);
-  const bool is_thrown = lifting * lifting > 1e-4 * dot(velocity, velocity) && lifting > 0 &&
-                         velocity.z > 0 && state.plane < 0;
+  const bool is_thrown = lifting * lifting > least_throw * dot(velocity, velocity) && lifting > 0 &&
+                         velocity.z > 0 && !is_on_an_obstacle(state);
   return {is_thrown ? Stance::airborne : Stance::grounded, floor};
 }
 
@@ -55,17 +70,21 @@ Vector3<Scalar> to_state(const Vector& vector, UpAxis axis) {
   return to_world<Scalar>(convert<Scalar>(vector) + Point<Scalar>{}, axis);
 }
 
-CharacterState state_of(const Motion& motion, bool underground, UpAxis axis) {
-  const Footing ground = motion.stance == Stance::airborne ? Footing{} : motion.ground;
+CharacterState state_of(const Surroundings& world, const Motion& motion, Stance stance,
+                        UpAxis axis) {
+  const bool has_ground = motion.stance == Stance::grounded || motion.stance == Stance::sliding;
+  const Footing ground = has_ground ? motion.ground : Footing{};
+  const PropId prop = world.obstacles.prop_of(ground);
   return {.position = to_state<double>(motion.position, axis),
           .velocity = to_state<float>(motion.velocity, axis),
           .drift = to_state<float>(motion.drift, axis),
           .ground_normal = to_state<float>(ground.normal, axis),
-          .plane = ground.plane,
+          .plane = prop ? -1 : ground.plane,
+          .prop = prop,
           .triangle = ground.triangle,
           .material = ground.material,
-          .stance = motion.stance,
-          .underground = underground,
+          .stance = stance,
+          .underground = world.is_underground(),
           .carried = motion.carried,
           .status = Status::ok,
           .blocked = motion.blocked,
@@ -103,18 +122,23 @@ void jump_and_knock(Surroundings& world, Motion& motion, const Vector& impulse, 
   motion.carried &= horizontal(impulse) == Vector{};
 }
 
-void pass_time(Surroundings& world, Motion& motion, double dt) {
-  // No plane moves more than a stride at a time.
-  const int parts =
-      world.obstacles.has_planes()
-          ? 1 + static_cast<int>(world.obstacles.fastest_plane() * dt / world.body().stride)
-          : 1;
+/// At least how far it goes in a step, unless something carries or pushes it.
+double longest_way(const Body& body, const Motion& motion, const Vector& wish, double dt) {
+  const double speed = magnitude(motion.velocity) + magnitude(motion.drift) + magnitude(wish);
+  return (speed + body.settings.gravity * dt) * dt + body.deepest_step();
+}
+
+void pass_time(Surroundings& world, Motion& motion, const std::optional<Water>& water,
+               const Vector& wish, double dt) {
+  // No obstacle moves more than a stride at a time.
+  const double strides = world.obstacles.fastest() * dt / world.body().stride;
+  const int parts = 1 + static_cast<int>(std::min<double>(strides, Motion::most_moves));
   double now = 0;
   for (int part = 1; part <= parts; ++part) {
     const double end = part == parts ? dt : dt * part / parts;
     while (now < end && !motion.is_pinned && motion.moves_left-- > 0 && !world.met_missing_tile()) {
-      now = motion.stance == Stance::grounded ? walk(world, motion, now, end)
-                                              : fly(world, motion, now, end);
+      now =
+          water ? water->move(world, motion, wish, now, end) : walk_or_fly(world, motion, now, end);
     }
   }
 }
@@ -123,7 +147,7 @@ void pass_time(Surroundings& world, Motion& motion, double dt) {
 /// ground ahead at the expected height only if that is still there.
 inline bool only_walks_on(const CharacterState& state, const Posture& posture,
                           const CharacterInput& input, UpAxis axis, double dt) {
-  return posture.stance == Stance::grounded && state.plane < 0 && !state.underground &&
+  return posture.stance == Stance::grounded && !is_on_an_obstacle(state) && !state.underground &&
          !input.jump && to_z_up(input.impulse, axis) == Vector{} && input.planes.empty() &&
          horizontal(to_z_up(input.velocity, axis)) != Vector{} && dt > 0;
 }
@@ -138,10 +162,10 @@ void report_hold_up(Motion& motion, const Vector& start, double dt) {
   }
 }
 
-/// Whether planes that have passed through a crushed character still leave it no room.
+/// Whether obstacles that have passed through a crushed character still leave it no room.
 bool is_still_crushed(const Grid& grid, const Body& body, const CharacterState& state,
-                      const CharacterInput& input, Motion motion) {
-  Surroundings world(grid, body, {grid, body, input.planes, motion.position, true},
+                      const CharacterInput& input, NearProps* props, Motion motion) {
+  Surroundings world(grid, body, {grid, body, input.planes, props, motion.position, true},
                      state.underground);
   settle(world, motion);
   return motion.crushed;
@@ -149,24 +173,43 @@ bool is_still_crushed(const Grid& grid, const Body& body, const CharacterState& 
 
 CharacterState full_step(const Grid& grid, const Body& body, const CharacterState& state,
                          const Posture& posture, const CharacterInput& input, double dt,
+                         const Environment& environment, Company company,
                          const std::optional<KnownRest>& known) {
   const UpAxis axis = grid.layout.up;
   Motion motion = motion_of(state, posture, input, axis);
-  const bool is_crushed = state.crushed && is_still_crushed(grid, body, state, input, motion);
-  Surroundings world(grid, body, {grid, body, input.planes, motion.position, is_crushed},
+  std::optional<NearProps> near_props;
+  const PropStore* const store = store_of(environment);
+  NearProps* const props = store != nullptr ? &near_props.emplace(*store, dt) : nullptr;
+  const bool is_crushed =
+      state.crushed && is_still_crushed(grid, body, state, input, props, motion);
+  Surroundings world(grid, body, {grid, body, input.planes, props, motion.position, is_crushed},
                      state.underground, known);
+  const Vector wish = to_z_up(input.velocity, axis);
+  std::optional<Water> water;
+  if (environment.water_level) {
+    water.emplace(body.settings, *environment.water_level);
+    if (state.stance == Stance::swimming || state.stance == Stance::diving) {
+      motion.stance = Stance::swimming;
+      motion.began_airborne = false;
+    }
+  }
   if (state.crushed) {
     constexpr double escape_time = 0.1;  // Seconds for each radius.
     motion.longest_escape = body.radius * dt / escape_time + body.feel();
   }
-  const bool walks_on = only_walks_on(state, posture, input, axis, dt);
+  const bool walks_on =
+      company != Company::pressing && only_walks_on(state, posture, input, axis, dt);
   if (!walks_on) {
     settle(world, motion);
   }
-  if (posture.stance == Stance::grounded && state.plane >= 0 && motion.stance != Stance::grounded) {
-    // Its floor is no longer passed, so only the velocity tells how that was moving.
+  if (posture.stance == Stance::grounded && is_on_an_obstacle(state) &&
+      motion.stance != Stance::grounded) {
+    // Its floor is gone, so only the velocity tells how that was moving.
     motion.drift = horizontal(motion.velocity) - (state.blocked ? Vector{} : motion.wanted);
     motion.carried = true;
+  }
+  if (water) {
+    water->take_hold(world, motion, wish);
   }
   if (motion.drift != Vector{}) {
     drop_spent_drift(world, motion);
@@ -176,9 +219,11 @@ CharacterState full_step(const Grid& grid, const Body& body, const CharacterStat
   }
   const Vector start = motion.position;
   const bool stood = motion.stance == Stance::grounded;
-  pass_time(world, motion, dt);
-  if (stood && motion.stance == Stance::grounded &&
-      (input.planes.empty() || world.obstacles.fastest_plane() == 0)) {
+  if (props != nullptr || !input.planes.empty()) {
+    world.obstacles.find_fastest(start, longest_way(body, motion, wish, dt));
+  }
+  pass_time(world, motion, water, wish, dt);
+  if (stood && motion.stance == Stance::grounded && world.obstacles.fastest() == 0) {
     report_hold_up(motion, start, dt);
   }
   if (!motion.is_confirmed) {
@@ -190,12 +235,14 @@ CharacterState full_step(const Grid& grid, const Body& body, const CharacterStat
   }
   return motion.moves_left < 0 || world.has_failed()
              ? unmoved(state, Status::invalid)
-             : state_of(motion, world.is_underground(), axis);
+             : state_of(world, motion,
+                        water ? water->stance_of(motion, state.stance) : motion.stance, axis);
 }
 
 /// `next` may be `state`. It is written in place, because copying a fresh one would stall.
 void step(const Grid& grid, const Body& body, const CharacterState& state,
-          const CharacterInput& input, double dt, CharacterState& next) {
+          const CharacterInput& input, double dt, const Environment& environment,
+          CharacterState& next) {
   if (!fault_in(body, state, input, dt).empty()) {
     next = unmoved(state, Status::invalid);
     return;
@@ -204,10 +251,12 @@ void step(const Grid& grid, const Body& body, const CharacterState& state,
   const Posture posture = posture_of(body, state, axis);
   const Vector wanted = horizontal(to_z_up(input.velocity, axis));
   std::optional<KnownRest> found;
-  if (!only_walks_on(state, posture, input, axis, dt) || to_z_up(state.drift, axis) != Vector{} ||
+  const Company company = company_of(body, environment, to_z_up(state.position, axis), wanted, dt);
+  if (company != Company::none || !only_walks_on(state, posture, input, axis, dt) ||
+      to_z_up(state.drift, axis) != Vector{} ||
       !take_plain_step(grid, body, {to_z_up(state.position, axis), posture.normal}, wanted, dt,
                        found)) {
-    next = full_step(grid, body, state, posture, input, dt, found);
+    next = full_step(grid, body, state, posture, input, dt, environment, company, found);
     return;
   }
   const Barrier& ground = found->rest;
@@ -246,9 +295,10 @@ std::string_view name_of(Stance stance) noexcept {
 }
 
 Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSettings& settings,
-                                       double x, double y) noexcept {
+                                       double x, double y,
+                                       const Environment& environment) noexcept {
   const detail::Grid& grid = terrain.grid();
-  if (!detail::fault_in(grid, settings, 0, {}).empty()) {
+  if (!detail::fault_in(grid, settings, 0, environment).empty()) {
     return Status::invalid;
   }
   if (const Answer<float> height = detail::height_under(grid, x, y, detail::Precision::full);
@@ -262,7 +312,7 @@ Answer<CharacterState> place_character(const Terrain& terrain, const CharacterSe
   }
   CharacterState state;
   state.position = detail::to_world<double>(detail::Vector{x, y, rest->measure}, grid.layout.up);
-  state = move_character(terrain, settings, state, {}, 0);
+  state = move_character(terrain, settings, state, {}, 0, environment);
   return state.status == Status::ok ? Answer<CharacterState>(state) : state.status;
 }
 
@@ -275,7 +325,7 @@ CharacterState move_character(const Terrain& terrain, const CharacterSettings& s
     return detail::unmoved(state, Status::invalid);
   }
   CharacterState next;
-  detail::step(grid, {grid, settings}, state, input, dt, next);
+  detail::step(grid, {grid, settings, environment}, state, input, dt, environment, next);
   return next;
 }
 
@@ -290,14 +340,14 @@ BatchResult move_characters(const Terrain& terrain, const CharacterSettings& set
       !fault.empty()) {
     return BatchError{fault};
   }
-  const detail::Body body(grid, settings);
+  const detail::Body body(grid, settings, environment);
   constexpr std::size_t turns_ahead = 4;
   std::size_t misses = 0;
   for (std::size_t index = 0; index < states.size(); ++index) {
     if (index + turns_ahead < states.size()) {
       detail::prefetch_ground_under(grid, states[index + turns_ahead]);
     }
-    detail::step(grid, body, states[index], inputs[index], dt, states[index]);
+    detail::step(grid, body, states[index], inputs[index], dt, environment, states[index]);
     misses += states[index].status == Status::ok ? 0 : 1;
   }
   return misses;
@@ -308,7 +358,7 @@ std::string_view why_invalid(const Terrain& terrain, const CharacterSettings& se
                              const Environment& environment) noexcept {
   std::string_view fault = detail::fault_in(terrain.grid(), settings, dt, environment);
   if (fault.empty()) {
-    fault = detail::fault_in({terrain.grid(), settings}, state, input, dt);
+    fault = detail::fault_in({terrain.grid(), settings, environment}, state, input, dt);
   }
   if (fault.empty() &&
       move_character(terrain, settings, state, input, dt, environment).status == Status::invalid) {

@@ -39,13 +39,13 @@ std::optional<Vector> advance(const Body& body, const Barriers& walls, const Lin
   for (const Barrier& wall : walls) {
     const double approach = -dot(wall.normal, line.direction);
     const double gap = wall.clearance(line.point);
-    if (gap - approach * distance < -body.touch / 4 && approach > 0) {
+    if (gap - approach * distance < -body.solving_depth() && approach > 0) {
       distance = gap / approach;
     }
   }
   const Vector end = line.point + line.direction * distance;
   const bool is_clear = std::all_of(walls.begin(), walls.end(), [&](const Barrier& wall) {
-    return wall.clearance(end) >= -body.touch / 2;
+    return wall.clearance(end) >= -body.aiming_depth();
   });
   return is_clear ? std::optional(end) : std::nullopt;
 }

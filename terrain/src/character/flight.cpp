@@ -5,12 +5,16 @@
 #include "character/landing.hpp"
 #include "character/lip.hpp"
 #include "character/sliding.hpp"
+#include "character/steps.hpp"
+#include "geometry/crossing.hpp"
 
 namespace terrain::detail {
 namespace {
 
 /// The longest piece that is taken to be straight, in seconds. Earth's gravity bends it by 1.4 mm.
 constexpr double longest_piece = 1.0 / 30;
+/// A little longer, so that rounding leaves no sliver of a step over.
+constexpr double longest_last_piece = 1.01 * longest_piece;
 
 constexpr int most_halvings = 6;
 
@@ -54,7 +58,7 @@ std::optional<Footing> floor_near(Surroundings& world, const Vector& position, d
   const std::optional<Barrier> ground = world.ground_at(position);
   const bool is_there = ground && world.body().can_stand_on(ground->normal) &&
                         std::abs(ground->clearance(position)) <= gap &&
-                        !world.obstacles.is_in_a_plane(ground->point) &&
+                        !world.obstacles.is_in_one(ground->point) &&
                         !(ground->plane >= 0 && world.terrain_entered(ground->point));
   return is_there ? std::optional(Footing{*ground}) : std::nullopt;
 }
@@ -67,9 +71,25 @@ bool is_leaving(const Surroundings& world, const Barrier& ground, const Barriers
              -arithmetic_rounding * length(velocity);
 }
 
-bool is_terrain_lip(const Surroundings& world, const Barrier& steep, const Vector& position) {
-  return !steep.is_obstacle() && steep.normal.z >= Body::sheer_normal_z &&
-         is_lip(world, steep, position, world.body().settings.step_height);
+/// Whether a steep contact at a position is a lip of the terrain, or the edge of a step.
+bool is_lip_or_step(Surroundings& world, const Barrier& steep, const Vector& position) {
+  if (steep.normal.z < Body::sheer_normal_z) {
+    return false;
+  }
+  if (!steep.is_obstacle()) {
+    return is_lip(world, steep, position, world.body().settings.step_height);
+  }
+  const std::optional<Perch> edge = world.obstacles.perch_on(steep, steep.point);
+  return edge && footing_on_step(world, *edge);
+}
+
+/// Terrain, or the edge of a prop that stands still. A flat floor would be ridden up for ever.
+bool can_be_skimmed(const Surroundings& world, const Barrier& contact) {
+  if (!world.obstacles.is_prop(contact)) {
+    return !contact.is_obstacle();
+  }
+  const std::optional<Perch> perch = world.obstacles.perch_on(contact, contact.point);
+  return perch && !perch->is_on_face() && world.obstacles.velocity_of(contact) == Vector{};
 }
 
 /// Once it is on a lip, it crosses at its whole speed, as it would on foot, but no faster.
@@ -87,8 +107,8 @@ Slide slide_over_lip(Surroundings& world, const Vector& from, const Arc& arc, co
 bool try_skimming(Surroundings& world, Motion& motion, const Arc& arc, const Barrier& push) {
   const Body& body = world.body();
   const Vector run = horizontal(arc.velocity);
-  if (motion.stance != Stance::airborne || arc.velocity.z <= 0 || push.is_obstacle() ||
-      !(body.can_stand_on(push.normal) || is_terrain_lip(world, push, motion.position)) ||
+  if (motion.stance != Stance::airborne || arc.velocity.z <= 0 || !can_be_skimmed(world, push) ||
+      !(body.can_stand_on(push.normal) || is_lip_or_step(world, push, motion.position)) ||
       arc.velocity.z <= hill_slope(world, {motion.position, push.normal}, run) * length(run)) {
     return false;
   }
@@ -99,7 +119,7 @@ bool try_skimming(Surroundings& world, Motion& motion, const Arc& arc, const Bar
     return false;
   }
   slid.touching.remove_if([&](const Barrier& contact) {
-    return body.can_stand_on(contact.normal) || is_terrain_lip(world, contact, motion.position);
+    return body.can_stand_on(contact.normal) || is_lip_or_step(world, contact, motion.position);
   });
   const Vector velocity = run + upwards * std::sqrt(squared_rise);
   motion.position = slid.end;
@@ -116,7 +136,7 @@ Vector paid_for(const Surroundings& world, const Motion& motion, const Arc& arc,
                 const Barriers& contacts, const Vector& end, Vector velocity) {
   const Body& body = world.body();
   // Charging for rounding too would be a friction.
-  const double lift = end.z - (motion.position.z + arc.move.z) - body.touch / 2;
+  const double lift = end.z - (motion.position.z + arc.move.z) - body.aiming_depth();
   const bool is_pushed = std::any_of(contacts.begin(), contacts.end(), [&](const Barrier& contact) {
     return speed_into(world, contact, {}) > 0;
   });
@@ -157,7 +177,7 @@ std::optional<double> try_landing(Surroundings& world, Motion& motion, const Arc
   const bool comes_down = holds ? !is_leaving(world, push, slid.touching, arc.velocity) &&
                                       !slides_on(world, motion, slid, arc)
                                 : motion.stance == Stance::airborne && arc.velocity.z <= 0 &&
-                                      is_terrain_lip(world, push, slid.end);
+                                      is_lip_or_step(world, push, slid.end);
   if (!comes_down) {
     return std::nullopt;
   }
@@ -168,7 +188,7 @@ std::optional<double> try_landing(Surroundings& world, Motion& motion, const Arc
     // It stops where it first touches, not where the rest of the piece would have slid to.
     const double before = std::max(push.clearance(motion.position), 0.0);
     const double after = push.clearance(motion.position + arc.move);
-    const double crossing = after < 0 ? before / (before - after) : 1;
+    const double crossing = after < 0 ? crossing_fraction(before, after) : 1;
     const Vector there = slide(world, motion.position, arc.move * crossing, Lift::denied).end;
     const std::optional<Footing> footing = floor_near(world, there, body.stride);
     // Rounded ground is lower there than its tangent plane, and the way down takes time too.
@@ -181,7 +201,7 @@ std::optional<double> try_landing(Surroundings& world, Motion& motion, const Arc
       return fraction;
     }
   }
-  std::optional<Footing> footing = floor_near(world, slid.end, 2 * body.touch);
+  std::optional<Footing> footing = floor_near(world, slid.end, body.resting_error());
   if (!footing) {
     footing = footing_by_feel(world, slid.end);
   }
@@ -254,7 +274,7 @@ std::optional<double> finish_piece(Surroundings& world, Motion& motion, const Ar
 
 struct Piece {
   double time;
-  bool is_clear;  ///< Whether it is known to end before any terrain.
+  bool is_clear;  ///< Whether it is known to end before any terrain or prop.
 };
 
 /// A piece lasts up to `time`, until it has gone a stride or used up the room around it.
@@ -263,7 +283,10 @@ Piece piece_of(Surroundings& world, const Motion& motion, double time) {
   const Arc arc = arc_of(body, motion, time);
   const double fastest = std::max(length(motion.velocity), length(arc.velocity));
   const double distance = fastest * time;
-  const double room = distance > body.stride ? world.room_around(motion.position, distance) : 0;
+  const double room = distance > body.stride
+                          ? world.obstacles.room_among_props(
+                                motion.position, world.room_around(motion.position, distance), time)
+                          : 0;
   const double allowed = std::max(room, body.stride);
   return {distance > allowed ? allowed / fastest : time, room > body.stride};
 }
@@ -276,7 +299,8 @@ double fly(Surroundings& world, Motion& motion, double start, double end) {
   int halvings = 0;
   while (now < end && motion.moves_left-- > 0 && !world.met_missing_tile()) {
     const double rest = end - now;
-    const Piece piece = piece_of(world, motion, rest < 1.01 * longest_piece ? rest : longest_piece);
+    world.obstacles.follow(motion.position);
+    const Piece piece = piece_of(world, motion, rest < longest_last_piece ? rest : longest_piece);
     const double time = piece.time / (1 << halvings);
     const Arc arc = arc_of(body, motion, time);
     world.obstacles.advance_to(now + time);
@@ -288,15 +312,10 @@ double fly(Surroundings& world, Motion& motion, double start, double end) {
     }
 
     const Slide slid = slide(world, motion.position, arc.move, Lift::denied);
-    if (slid.is_jammed && world.obstacles.is_in_a_plane(motion.position)) {
-      // Planes have moved into it. It tries again from where they push it, if there is such a
-      // place.
-      const Slide pushed = slide_with_planes(world, motion.position, {});
-      if (pushed.is_jammed) {
-        motion.pin();
+    if (slid.is_jammed && yield_to_obstacles(world, motion)) {
+      if (motion.is_pinned) {
         break;
       }
-      motion.position = pushed.end;
       continue;
     }
     // A sharp crest that is met too deeply would throw it farther than it was going, or jam it.
@@ -307,6 +326,7 @@ double fly(Surroundings& world, Motion& motion, double start, double end) {
       continue;
     }
     halvings = 0;
+    world.obstacles.follow(slid.end);
     if (const std::optional<double> fraction = finish_piece(world, motion, arc, slid)) {
       if (world.is_underground()) {
         settle(world, motion);  // From a cave's floor, the ground may be just a step up.

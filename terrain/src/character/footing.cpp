@@ -2,6 +2,8 @@
 
 #include "character/lip.hpp"
 #include "character/sliding.hpp"
+#include "character/steps.hpp"
+#include "geometry/crossing.hpp"
 #include "placing/plane_solver.hpp"
 
 namespace terrain::detail {
@@ -30,7 +32,7 @@ class Descent {
         return crease;
       }
       if (const std::optional<Barrier> wall =
-              world_.obstacles.nearest_wall(end, -body_.touch / 4)) {
+              world_.obstacles.nearest_wall(end, -body_.solving_depth())) {
         sides_.add(*wall);
         continue;
       }
@@ -39,7 +41,7 @@ class Descent {
       if (gap < pace_ && body_.can_stand_on(ground->normal)) {
         return floor_on_the_way(*ground, end);
       }
-      if (gap >= -body_.touch / 4) {
+      if (gap >= -body_.solving_depth()) {
         go_on_from(end, gap < pace_ ? ground : std::nullopt);
         return std::nullopt;
       }
@@ -72,7 +74,7 @@ class Descent {
     const double before = std::max(floor.clearance(position_), 0.0);
     const double after = floor.clearance(end);
     if (after < 0) {
-      floor.point = floor.under(position_ + (end - position_) * (before / (before - after)));
+      floor.point = floor.under(position_ + (end - position_) * crossing_fraction(before, after));
     }
     return floor;
   }
@@ -94,21 +96,14 @@ class Descent {
   bool is_wedged_ = false;
 };
 
-/// At least the distance to the ground that is straight below, which may be rounded like the
-/// sphere.
-double gap_over(const Body& body, const Barrier& ground, const Vector& position) {
-  const double height = position.z - ground.point.z;
-  return ground.clearance(position) + height * height / (2 * body.radius);
-}
-
 /// What holds a character that slides down from steep ground, if that is within a step.
 std::optional<Barrier> foot_below(Surroundings& world, const Vector& start, const Barrier& steep) {
-  const CharacterSettings& settings = world.body().settings;
-  const double limit =
-      std::max(settings.step_height, settings.snap_distance) * (1 + hill_allowance);
+  const double limit = world.body().deepest_step();
   Descent descent(world, start, steep);
   std::optional<Barrier> foot = descent.take_pace();
-  if (foot || (!world.obstacles.has_planes() && plainly_goes_on(world, steep, Way::down, limit))) {
+  // That shortcut sees the terrain alone.
+  if (foot || (!world.obstacles.are_within(start, limit) &&
+               plainly_goes_on(world, steep, Way::down, limit))) {
     return foot;
   }
   constexpr int most_paces = 32;
@@ -126,11 +121,17 @@ std::optional<Footing> footing_at(Surroundings& world, const Vector& position) {
   const Body& body = world.body();
   const double contact_gap = body.standing_gap();
   std::optional<Barrier> ground = world.ground_at(position);
-  if ((ground && ground->clearance(position) < -2 * body.touch) ||
-      world.obstacles.is_in_a_plane(position)) {
+  if ((ground && ground->clearance(position) < -body.resting_error()) ||
+      world.obstacles.is_in_one(position)) {
     return std::nullopt;
   }
-  if (!ground || gap_over(body, *ground, position) > contact_gap) {
+  const bool touches = ground && gap_over(body, *ground, position) <= contact_gap;
+  if (world.obstacles.are_near() && !(touches && body.can_stand_on(ground->normal))) {
+    if (std::optional<Footing> footing = footing_on_step_at(world, position)) {
+      return footing;
+    }
+  }
+  if (!touches) {
     ground = world.obstacles.nearest_slope(position, contact_gap);
   }
   if (!ground) {

@@ -19,6 +19,13 @@ struct Footing : Barrier {
   double over_foot = 0;  ///< How far it would slide down, if it did not stand.
 };
 
+/// At least the distance to the ground that is straight below, which may be rounded like the
+/// sphere.
+inline double gap_over(const Body& body, const Barrier& ground, const Vector& position) {
+  const double height = position.z - ground.point.z;
+  return ground.clearance(position) + height * height / (2 * body.radius);
+}
+
 /// The footing at exactly this position, if it touches something and has one.
 std::optional<Footing> footing_at(Surroundings& world, const Vector& position);
 

@@ -113,6 +113,23 @@ Vector run_past_walls(Surroundings& world, const Footing& footing, const Vector&
   return stride.deflected ? headway_of(stride, footing.point, length(run)) : run;
 }
 
+/// The edge of a prop is no hill, and nor is a prop that ends before a stretch does.
+double floor_slope(const Surroundings& world, const Footing& floor, const Vector& velocity) {
+  const Vector heading = unit(velocity);
+  if (!world.obstacles.is_prop(floor)) {
+    return floor.along(heading).z;
+  }
+  const std::optional<Perch> here = world.obstacles.perch_on(floor, floor.point);
+  const std::optional<Perch> ahead =
+      world.obstacles.perch_on(floor, floor.point + heading * (world.body().height() / 2));
+  const auto slope_at = [&](const std::optional<Perch>& perch) {
+    return perch && world.body().can_stand_on(perch->face)
+               ? dot(Barrier{{}, perch->face}.gradient(), heading)
+               : 0;
+  };
+  return std::min(slope_at(here), std::max(slope_at(ahead), 0.0));
+}
+
 }  // namespace
 
 double hill_slope(const Surroundings& world, const Barrier& underfoot, const Vector& velocity) {
@@ -134,7 +151,7 @@ void jump(Surroundings& world, Motion& motion, double speed) {
   const Vector real_run = run_past_walls(world, motion.ground, run);
   double slope = 0;
   if (real_run != Vector{}) {
-    slope = motion.ground.plane >= 0 ? motion.ground.along(unit(real_run)).z
+    slope = motion.ground.plane >= 0 ? floor_slope(world, motion.ground, real_run)
                                      : hill_slope(world, motion.ground, real_run);
   }
   const double level_share = 1 / std::sqrt(1 + slope * slope);

@@ -1,5 +1,7 @@
 #include "character/lip.hpp"
 
+#include "geometry/crossing.hpp"
+
 namespace terrain::detail {
 namespace {
 
@@ -35,7 +37,8 @@ std::optional<SlopeEnd> end_of_slope(const Surroundings& world, const Barrier& s
       // The slope ends where its plane meets the next.
       const double before = next->clearance(here.point);
       const double after = next->clearance(ahead);
-      const double fraction = before == after ? 0 : std::clamp(before / (before - after), 0.0, 1.0);
+      const double fraction =
+          before == after ? 0 : std::clamp(crossing_fraction(before, after), 0.0, 1.0);
       return SlopeEnd{{next->under(here.point + (ahead - here.point) * fraction), next->normal}};
     }
     here = *next;
@@ -59,7 +62,7 @@ bool is_lip(const Surroundings& world, const Barrier& steep, const Vector& sole,
   if (limit == 0 || plainly_goes_on(world, steep, Way::up, limit)) {
     return false;
   }
-  const double tallest = limit * (1 + hill_allowance);
+  const double tallest = limit * (1 + Body::hill_allowance);
   const std::optional<SlopeEnd> bottom = end_of_slope(world, steep, Way::down, tallest);
   if (!bottom) {
     return false;
@@ -71,8 +74,7 @@ bool is_lip(const Surroundings& world, const Barrier& steep, const Vector& sole,
     return false;
   }
   const Vector span = top->beyond.point - foot.point;
-  const double hill = std::clamp(foot.along(span).z, 0.0, limit * hill_allowance);
-  return span.z - hill <= limit + body.touch;
+  return span.z - hill_in(foot, span, limit) <= limit + body.touch;
 }
 
 }  // namespace terrain::detail

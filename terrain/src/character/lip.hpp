@@ -11,8 +11,10 @@
 
 namespace terrain::detail {
 
-/// On a hillside, the hill's own rise is no part of a lip. It may add this much to a lip's limit.
-constexpr double hill_allowance = 1.0 / 3;
+/// How much of the rise from the foot of a lip to its top is the hill's own.
+inline double hill_in(const Barrier& foot, const Vector& span, double limit) {
+  return std::clamp(foot.along(span).z, 0.0, limit * Body::hill_allowance);
+}
 
 enum class Way : std::int8_t { down = -1, up = 1 };
 

@@ -22,7 +22,7 @@ struct Motion {
     carried = false;
   }
 
-  /// The planes are closing on it, and it stays where it is for the rest of the step.
+  /// Obstacles are closing on it, and it stays where it is for the rest of the step.
   void pin() {
     velocity = drift = {};
     crushed = blocked = is_pinned = true;
@@ -33,13 +33,14 @@ struct Motion {
   Vector drift;    ///< On the ground it is relative to the floor.
   Vector wanted;   ///< The input's horizontal velocity.
   Footing ground;  ///< Unless it is airborne. While it slides, the normal may be steep.
+  /// Here a wader is `grounded`, and a diver `swimming`.
   Stance stance = Stance::airborne;
   /// False while `ground` is only what the last step left in the state. The caller may have moved
   /// the character since, or changed the terrain.
   bool is_confirmed = false;
   bool is_pinned = false;
   bool began_airborne = false;
-  /// How far planes that it is in may still throw it out. One that was crushed is eased out.
+  /// How far obstacles that it is in may still throw it out. One that was crushed is eased out.
   double longest_escape = std::numeric_limits<double>::infinity();
   bool carried = false;
   bool blocked = false;
@@ -55,6 +56,10 @@ struct Motion {
 /// Lifts a character out of the ground, pushes it out of walls, and finds what it stands on.
 void settle(Surroundings& world, Motion& motion);
 
+/// If obstacles have moved into it, puts it where they push it, or pins it if there is no such
+/// place. False if it is in none.
+bool yield_to_obstacles(Surroundings& world, Motion& motion);
+
 /// Leaves the ground at a velocity relative to the floor, and keeps the floor's own.
 void take_off(const Surroundings& world, Motion& motion, const Vector& velocity_over_floor);
 
@@ -66,5 +71,10 @@ Vector walking_velocity(const Motion& motion, const Barrier& floor);
 
 double walk(Surroundings& world, Motion& motion, double start, double end);
 double fly(Surroundings& world, Motion& motion, double start, double end);
+
+inline double walk_or_fly(Surroundings& world, Motion& motion, double start, double end) {
+  return motion.stance == Stance::grounded ? walk(world, motion, start, end)
+                                           : fly(world, motion, start, end);
+}
 
 }  // namespace terrain::detail

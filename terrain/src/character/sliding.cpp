@@ -74,15 +74,16 @@ Slide slide_against(Surroundings& world, const Vector& from, const Vector& wante
       if (sunk > 0) {
         break;
       }
-      sunk = 0.75 * body.touch;
+      sunk = body.wedging_depth();
       continue;
     }
     const Vector end = from + *move;
     if (barriers.is_full()) {
       keep_those_touching(end);
     }
-    const std::optional<Barrier> contact = contact_at(world, end, against, body.touch / 4 + sunk);
-    const bool is_clear = !contact || contact->clearance(end) >= -body.touch / 4 - sunk;
+    const std::optional<Barrier> contact =
+        contact_at(world, end, against, body.solving_depth() + sunk);
+    const bool is_clear = !contact || contact->clearance(end) >= -body.solving_depth() - sunk;
     if (contact && !barriers.is_full() && !(is_clear && has_obstacle(barriers, *contact))) {
       barriers.add(*contact);
     }
@@ -126,7 +127,7 @@ Vector slide_past_obstacles(Surroundings& world, const Vector& from, const Vecto
   return slide_against(world, from, wanted, lift, Against::obstacles).end;
 }
 
-Slide slide_with_planes(Surroundings& world, const Vector& from, const Vector& wanted) {
+Slide slide_when_pushed(Surroundings& world, const Vector& from, const Vector& wanted) {
   world.go_under_if_due(from, slide_past_obstacles(world, from, wanted, Lift::allowed));
   return slide(world, from, wanted, Lift::allowed);
 }

@@ -19,8 +19,8 @@ struct Slide {
 /// `wanted` is at most a stride, or ends before the terrain.
 Slide slide(Surroundings& world, const Vector& from, const Vector& wanted, Lift lift);
 
-/// The same for a move that contact planes force on it, which may take it beneath a rim.
-Slide slide_with_planes(Surroundings& world, const Vector& from, const Vector& wanted);
+/// The same for a move that obstacles force on it, which may take it beneath a rim.
+Slide slide_when_pushed(Surroundings& world, const Vector& from, const Vector& wanted);
 
 /// Where a move would end if there were no terrain.
 Vector slide_past_obstacles(Surroundings& world, const Vector& from, const Vector& wanted,

@@ -14,6 +14,9 @@ using BitsOf =
     std::conditional_t<sizeof(Value) == 8, std::uint64_t,
                        std::conditional_t<sizeof(Value) == 4, std::uint32_t, std::uint8_t>>;
 
+/// Stands for the plane of a character that is on a prop, whose id then stands for the triangle.
+constexpr std::int32_t on_a_prop = -2;
+
 /// The one list of fields, for writing and for reading.
 template <class State, class Visit>
 void visit_fields(State& state, Visit visit) {
@@ -54,7 +57,12 @@ CharacterBytes to_bytes(const CharacterState& state) noexcept {
     }
   };
   write(format_version);
-  visit_fields(state, write);
+  CharacterState packed = state;
+  if (state.prop) {
+    packed.plane = on_a_prop;
+    packed.triangle = state.prop.index | std::uint64_t{state.prop.generation} << 32;
+  }
+  visit_fields(packed, write);
   return bytes;
 }
 
@@ -77,9 +85,15 @@ Answer<CharacterState> character_from_bytes(std::span<const std::byte> bytes) no
       value = static_cast<Value>(bits);
     }
   });
+  if (state.plane == on_a_prop) {
+    state.prop = {static_cast<std::uint32_t>(state.triangle),
+                  static_cast<std::uint32_t>(state.triangle >> 32)};
+    state.plane = -1;
+    state.triangle = 0;
+  }
   // Writing it again checks the version and the flags.
   const CharacterBytes again = to_bytes(state);
-  const bool is_sound = is_finite && state.stance <= Stance::airborne &&
+  const bool is_sound = is_finite && state.stance <= Stance::diving &&
                         state.status <= Status::invalid && state.plane >= -1 &&
                         std::equal(again.begin(), again.end(), bytes.begin());
   return is_sound ? Answer<CharacterState>(state) : Status::invalid;

@@ -14,11 +14,14 @@
 //         │                         ├────────────────│─ too far ─────────┘
 //         ▼                         ▼                ▼
 //      STOPPED                    STOOD             LEFT
+//
+// Where a kerb or a stair is at the target, the probe hands the rest over to steps.hpp.
 #include "character/stride.hpp"
 
 #include "character/crease.hpp"
 #include "character/lip.hpp"
 #include "character/sliding.hpp"
+#include "character/steps.hpp"
 #include "character/walls.hpp"
 
 namespace terrain::detail {
@@ -44,6 +47,17 @@ constexpr double least_share_to_risk = 1.0 / 4;
 
 /// The cosine between a move and a slope's foot, below which the move only runs along it.
 constexpr double least_approach = 1e-3;
+
+/// How much of the last try is tried again: to see a rounded wall from nearer by, and at the least
+/// to fit a slope.
+constexpr double closer_look = 1.0 / 4;
+constexpr double sharpest_fit = 1.0 / 8;
+
+/// In roundings. The two ends of a shorter run cannot be told apart.
+constexpr double shortest_run = 2;
+
+/// The share of a press by which a crease's own sides may seem to rise from it.
+constexpr double crease_share = 1.0 / 4;
 
 class StrideSearch {
  public:
@@ -119,14 +133,19 @@ class StrideSearch {
       return State::probe;
     }
     const bool deserves_a_closer_look = walls_.cut_off(from_.point) && run_ * share_ > body_.feel();
-    return deserves_a_closer_look ? start_over(0.25) : State::stopped;
+    return deserves_a_closer_look ? start_over(closer_look) : State::stopped;
   }
 
   State probe() {
     const Vector within = world_.obstacles.within_borders(target_);
-    if (world_.obstacles.has_planes() || within != target_) {
+    if (world_.obstacles.are_near() && within == target_) {
+      if (const std::optional<State> next = probe_steps()) {
+        return *next;
+      }
+    }
+    if (world_.obstacles.are_near() || within != target_) {
       if (const std::optional<Barrier> wall =
-              world_.obstacles.nearest_wall(target_, -body_.touch / 2)) {
+              world_.obstacles.nearest_wall(target_, -body_.aiming_depth())) {
         return add_wall(*wall);
       }
       target_ = within;
@@ -135,7 +154,7 @@ class StrideSearch {
       world_.go_under_if_due(from_.point, target_);
     }
     const std::optional<Barrier> ground = world_.ground_at(target_);
-    if (world_.obstacles.has_planes() && is_well_over(ground) && finds_footing_at(target_)) {
+    if (world_.obstacles.are_near() && is_well_over(ground) && finds_footing_at(target_)) {
       return State::step_on;  // Steep planes hold it.
     }
     if (!ground) {
@@ -143,6 +162,33 @@ class StrideSearch {
     }
     found_ = {*ground};
     return body_.can_stand_on(ground->normal) ? State::step_on : State::steep_ground;
+  }
+
+  /// Nothing if the stride is not one over steps.
+  std::optional<State> probe_steps() {
+    const bool is_on_edge = from_.over_foot > 0 && world_.obstacles.perch_on(from_, from_.point);
+    if (!is_on_edge && !meets_step(world_, from_, target_)) {
+      return std::nullopt;
+    }
+    const std::optional<Crossing> crossing = cross_steps(world_, from_, target_, distance_);
+    if (!crossing) {
+      return std::nullopt;
+    }
+    const Barrier& ground = crossing->ground;
+    if (const std::optional<Barrier> wall =
+            world_.obstacles.nearest_wall(ground.point, -body_.wedging_depth())) {
+      return add_wall(*wall);
+    }
+    if (body_.can_stand_on(ground.normal)) {
+      found_ = {ground};
+    } else if (!crossing->edge) {
+      return std::nullopt;
+    } else if (const std::optional<Footing> footing = footing_on_step(world_, *crossing->edge)) {
+      found_ = *footing;
+    } else if (ground.point.z < from_.point.z - body_.touch || !finds_footing_at(ground.point)) {
+      return std::nullopt;
+    }
+    return check_for_rim();
   }
 
   State judge_steep_ground() {
@@ -154,7 +200,7 @@ class StrideSearch {
       return can_step_up ? State::step_on : add_wall(steep);
     }
     // A target that is on the ground already has been asked about, which spares a query.
-    const bool is_on_target = std::abs(steep.point.z - target_.z) < body_.touch / 4;
+    const bool is_on_target = std::abs(steep.point.z - target_.z) < body_.solving_depth();
     if (finds_footing_at(is_on_target ? target_ : steep.point) && can_step_down(steep)) {
       if (has_missed_the_foot(steep)) {
         return aim_from({steep.point - upwards * found_.over_foot, found_.normal});
@@ -180,16 +226,20 @@ class StrideSearch {
     if (is_too_long(body_, chord, distance_)) {
       return shorten_to_fit(chord);
     }
-    if (!world_.obstacles.has_planes()) {
+    if (!world_.obstacles.are_near()) {
       return State::stood;
     }
     // The ground is not where the floor promised, and leads into a ceiling or a leaning wall.
     if (const std::optional<Barrier> wall =
-            world_.obstacles.nearest_wall(found_.point, -0.75 * body_.touch)) {
+            world_.obstacles.nearest_wall(found_.point, -body_.wedging_depth())) {
       walls_.add(*wall);
       return aim_from(found_);
     }
-    // A floor can lead over a hole, and into a rim that is too high to rest on.
+    return check_for_rim();
+  }
+
+  /// A floor can lead over a hole, and into a rim that is too high to rest on.
+  State check_for_rim() {
     const std::optional<Barrier> rim =
         found_.plane >= 0 ? world_.terrain_entered(found_.point) : std::nullopt;
     return rim ? add_wall(*rim) : State::stood;
@@ -222,8 +272,9 @@ class StrideSearch {
     const double whole_run = run_ * share_;
     const double worthwhile =
         whole_run * (walls_.list().size() > 1 ? least_share_to_risk : least_share_along_a_wall);
-    // Against a contact plane or a border it closes the last gap too, since those are exact.
-    const double least = walls_.has_obstacle() ? std::min(worthwhile, 2 * body_.touch) : worthwhile;
+    // Against an obstacle it closes the last gap too, since those are exact.
+    const double least =
+        walls_.has_obstacle() ? std::min(worthwhile, body_.resting_error()) : worthwhile;
     const double squared = dot(move, move);
     return squared >= least * least && squared <= 4 * whole_run * whole_run &&
            dot(move, wanted) > arithmetic_rounding * whole_run * whole_run;
@@ -239,7 +290,7 @@ class StrideSearch {
 
   bool rises_from_the_floor(const Barrier& steep) const {
     if (course_ == Course::along_crease) {
-      return steep.clearance(target_) < -body_.feel() / 4;
+      return steep.clearance(target_) < -crease_share * body_.feel();
     }
     if (steep.clearance(target_) < -body_.touch) {
       return true;
@@ -297,11 +348,11 @@ class StrideSearch {
     if (drop > body_.settings.snap_distance + distance_ && run < body_.feel()) {
       return State::leave;
     }
-    if (run < 2 * body_.rounding) {
+    if (run < shortest_run * body_.rounding) {
       return drop > 0 ? State::leave : State::stopped;
     }
     constexpr int most_fine_fits = 3;
-    share_ *= std::clamp(distance_ / chord, 0.125, ++fits_ <= most_fine_fits ? 1 : 0.5);
+    share_ *= std::clamp(distance_ / chord, sharpest_fit, ++fits_ <= most_fine_fits ? 1 : 0.5);
     return State::aim;
   }
 

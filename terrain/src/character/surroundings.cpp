@@ -93,9 +93,17 @@ std::optional<Barrier> Surroundings::triangle_under(const Vector& position) cons
 
 std::optional<Barrier> Surroundings::triangle_beside(const Barrier& ground, double side) const {
   // Far enough to be sure to leave an edge, and near enough to stay in the next triangle.
-  const double offset = std::min(grid_.x.spacing, grid_.y.spacing) / 256;
+  const double offset = sliver_of(grid_);
   return triangle_under(body_.contact_with(ground) +
                         unit(horizontal(ground.normal)) * (side * offset));
+}
+
+std::optional<Barrier> Surroundings::face_behind(const Barrier& ground) const {
+  if (ground.plane < 0) {
+    return triangle_beside(ground, -1);
+  }
+  const std::optional<Perch> perch = obstacles.perch_on(ground, ground.point);
+  return perch ? std::optional(Barrier{perch->contact, perch->face}) : std::nullopt;
 }
 
 bool Surroundings::is_buried(const Vector& position) const {

@@ -38,11 +38,12 @@ class Surroundings {
 
   /// What the character would rest on at this x and y: the terrain or a floor, whichever is higher.
   std::optional<Barrier> ground_at(const Vector& position) {
-    if (!obstacles.has_planes()) {
+    if (!obstacles.are_near()) {
       return terrain_at(position);
     }
     const std::optional<Barrier> terrain = terrain_at(position);
-    const std::optional<Barrier> floor = obstacles.floor_at(position);
+    const std::optional<Barrier> floor =
+        obstacles.floor_at(position, body_.deepest_step() + body_.height());
     return floor && (!terrain || floor->point.z >= terrain->point.z) ? floor : terrain;
   }
   /// The same for the terrain alone.
@@ -66,6 +67,8 @@ class Surroundings {
   std::optional<Barrier> triangle_under(const Vector& position) const;
   /// The triangle beside a contact with the terrain, downhill (1) or uphill (−1).
   std::optional<Barrier> triangle_beside(const Barrier& ground, double side) const;
+  /// The triangle or the face of a prop whose edge the sphere may be rolling over.
+  std::optional<Barrier> face_behind(const Barrier& ground) const;
 
   /// While the character is underground, the terrain is not there for it.
   bool is_underground() const { return underground_; }

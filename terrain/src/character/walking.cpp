@@ -10,8 +10,7 @@ namespace {
 /// Rolling over an edge tips the sphere's normal, but a runner leaves the way that the ground ran,
 /// unless that is further down.
 Barrier launch_plane(const Surroundings& world, const Footing& last, const Vector& heading) {
-  const std::optional<Barrier> face =
-      last.plane < 0 && last.over_foot == 0 ? world.triangle_beside(last, -1) : std::nullopt;
+  const std::optional<Barrier> face = last.over_foot == 0 ? world.face_behind(last) : std::nullopt;
   const bool runs_higher = face && world.body().can_stand_on(face->normal) &&
                            face->along(heading).z > last.along(heading).z;
   return runs_higher ? *face : Barrier(last);
@@ -34,7 +33,7 @@ void run_off(Surroundings& world, Motion& motion, const Vector& run) {
 /// Lets a moving floor carry the character, and moving walls push it. Returns the push's velocity.
 Vector ride(Surroundings& world, Motion& motion, double time) {
   const Vector carried = world.obstacles.velocity_of(motion.ground) * time;
-  const Slide slid = slide_with_planes(world, motion.position, carried);
+  const Slide slid = slide_when_pushed(world, motion.position, carried);
   if (slid.is_jammed) {
     motion.pin();
     return {};
@@ -71,6 +70,7 @@ Progress take_strides(Surroundings& world, Motion& motion, const Vector& velocit
   const double negligible = stride_tolerance * std::min(progress.distance_left, body.stride);
   while (progress.distance_left > negligible && motion.stance == Stance::grounded &&
          motion.moves_left-- > 0) {
+    world.obstacles.follow(motion.position);
     const Stride stride =
         take_stride(world, motion.ground, velocity, std::min(progress.distance_left, body.stride));
     const bool stopped = stride.outcome == Stride::Outcome::stopped;
@@ -156,8 +156,8 @@ void take_off(const Surroundings& world, Motion& motion, const Vector& velocity_
 
 double walk(Surroundings& world, Motion& motion, double start, double end) {
   world.obstacles.advance_to(end);
-  const bool planes_move = world.obstacles.has_planes() && world.obstacles.fastest_plane() > 0;
-  const Vector push = planes_move ? ride(world, motion, end - start) : Vector{};
+  const bool obstacles_move = world.obstacles.fastest() > 0;
+  const Vector push = obstacles_move ? ride(world, motion, end - start) : Vector{};
   double now = start;
   while (now < end && motion.stance == Stance::grounded && !motion.is_pinned &&
          motion.moves_left-- > 0) {
@@ -169,7 +169,7 @@ double walk(Surroundings& world, Motion& motion, double start, double end) {
     const double walked = walk_evenly(world, motion, time);
     now = walked == rest ? end : now + walked;
   }
-  if (planes_move && motion.stance == Stance::grounded) {
+  if (obstacles_move && motion.stance == Stance::grounded) {
     motion.velocity = motion.velocity + motion.ground.along(push);
   }
   return now;

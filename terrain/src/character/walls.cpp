@@ -5,9 +5,6 @@
 namespace terrain::detail {
 namespace {
 
-/// The cosine of 0.08°, within which two planes face the same way.
-constexpr double same_direction = 1 - 1e-6;
-
 /// The share of a stride that may go into keeping a margin.
 constexpr double margin_share = 0.01;
 
@@ -31,7 +28,7 @@ bool Walls::add(const Barrier& wall) {
 
 bool Walls::cut_off(const Vector& clear_place) const {
   return std::any_of(walls_.begin(), walls_.end(), [&](const Barrier& wall) {
-    return wall.clearance(clear_place) < -2 * body_.touch;
+    return wall.clearance(clear_place) < -body_.resting_error();
   });
 }
 

@@ -42,11 +42,14 @@ inline Vector unit(const Vector& vector) {
 /// of Newton's method gives them.
 inline Vector refined(const Vector& normal) { return normal * (1.5 - dot(normal, normal) / 2); }
 
+/// The cosine of 0.08°, within which two planes face the same way.
+constexpr double same_direction = 1 - 1e-6;
+
 struct Barrier {
   /// Negative behind it.
   double clearance(const Vector& position) const { return dot(normal, position - point); }
 
-  /// A contact plane, or a border.
+  /// A contact plane, a prop or a border.
   bool is_obstacle() const { return plane >= 0 || normal.z == 0; }
 
   // These are for a barrier that faces upwards.
@@ -68,7 +71,7 @@ struct Barrier {
   Vector point;
   Vector normal = upwards;
   TriangleId triangle = 0;
-  std::int32_t plane = -1;  ///< Which of the caller's contact planes it is, if any.
+  std::int32_t plane = -1;  ///< Which of the caller's contact planes and props it is, if any.
   MaterialId material = 0;
 };
 

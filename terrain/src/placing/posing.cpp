@@ -55,17 +55,24 @@ constexpr double fallen_normal_z = 0.17;
 class Damping {
  public:
   double step_for(const Vector& change) {
-    constexpr double steady_cosine = 0.9;
     const double agreement = dot(change, last_change_);
-    longest_step_ *= agreement < steady_cosine * length(change) * length(last_change_) ? 0.9 : 1;
-    step_ = std::min(step_ * (agreement < 0 ? 0.5 : 1.25), longest_step_);
+    const bool wanders = agreement < steady_cosine * length(change) * length(last_change_);
+    longest_step_ *= wanders ? after_wandering : 1;
+    step_ = std::min(step_ * (agreement < 0 ? after_overshoot : after_progress), longest_step_);
     last_change_ = change;
     return step_;
   }
 
-  void restart() { step_ = longest_step_ = 0.5; }
+  void restart() { step_ = longest_step_ = after_overshoot; }
 
  private:
+  /// The cosine of 26°. A change that turns by more from the last one wanders.
+  static constexpr double steady_cosine = 0.9;
+  // What the share is multiplied by. It recovers more slowly than it falls, so that a cycle ends.
+  static constexpr double after_overshoot = 0.5;
+  static constexpr double after_progress = 1.25;
+  static constexpr double after_wandering = 0.9;  ///< This one is for good.
+
   Vector last_change_;
   double step_ = 1;
   double longest_step_ = 1;

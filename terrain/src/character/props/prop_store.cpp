@@ -1,10 +1,6 @@
 #include "character/props/prop_store.hpp"
 
-#include "base/up_axis.hpp"
-
 namespace terrain::detail {
-
-Vector PropStore::velocity(PropIndex index) const { return to_z_up(prop(index).velocity, up_); }
 
 std::size_t PropStore::memory_bytes() const {
   return sizeof *this + bytes_of(entries_) + bytes_of(slots_) + bytes_of(buckets_);

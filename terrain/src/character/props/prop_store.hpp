@@ -11,6 +11,7 @@
 #include <bit>
 
 #include "base/buffer.hpp"
+#include "base/up_axis.hpp"
 #include "character/props/solid.hpp"
 
 namespace terrain::detail {
@@ -37,7 +38,8 @@ class PropStore {
   const Prop& prop(PropIndex index) const { return slots_[index].prop; }
   const Bounds& bounds(PropIndex index) const { return entries_[index].bounds; }
   Solid solid(PropIndex index) const { return {prop(index), up_}; }
-  Vector velocity(PropIndex index) const;
+  Vector velocity(PropIndex index) const { return to_z_up(prop(index).velocity, up_); }
+  bool has_moving_props() const { return speed_bound_ > 0; }
 
   /// Calls `visit(index)` once for each prop whose bounds meet the box.
   template <class Visit>
