@@ -26,9 +26,27 @@ constexpr std::array<Target, 6> targets = {{{"scalar", HWY_SCALAR},
                                             {"wasm", HWY_WASM}}};
 constexpr std::size_t last_slot = 3;
 
+std::int64_t supported_targets() {
+#if HWY_ARCH_X86 && defined(__GNUC__)
+  // This is the one call that would need Highway's shared library, whose Debian build spends 3 ms
+  // timing the processor as it loads. The features are those that Highway compiles each target
+  // for, but F16C, which Clang cannot ask about and which every processor with AVX2 has.
+  __builtin_cpu_init();
+  const bool sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") &&
+                    __builtin_cpu_supports("aes");
+  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") &&
+                      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd");
+  return (sse4 ? HWY_SSE4 : 0) | (avx2 ? HWY_AVX2 : 0) | (avx512 ? HWY_AVX3 : 0);
+#else
+  return HWY_SUPPORTED_TARGETS;
+#endif
+}
+
 std::uint8_t best_slot_up_to(std::size_t cap) {
-  // NOLINTNEXTLINE(misc-redundant-expression): the two are the same in a build for one target.
-  const std::int64_t usable = HWY_SUPPORTED_TARGETS & HWY_TARGETS;
+  const std::int64_t usable = supported_targets() & HWY_TARGETS;
   std::size_t slot = cap < last_slot ? cap : last_slot;
   while (slot > 0 && (usable & targets[slot].highway_bit) == 0) {
     --slot;

@@ -30,12 +30,6 @@ target_compile_options(scenes PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(scenes PUBLIC ${root}/tests ${root}/heightmap_data)
 target_link_libraries(scenes PUBLIC terrain::core)
 
-if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  add_library(x86_targets STATIC x86_targets.cpp)
-  target_link_libraries(x86_targets PRIVATE hwy::hwy)
-  target_link_libraries(terrain_core INTERFACE x86_targets)
-endif()
-
 add_library(terrain_replay OBJECT ../replay_scenes.cpp)
 target_link_libraries(terrain_replay PUBLIC scenes)
 include(hosts.cmake)
