@@ -6,9 +6,12 @@
 namespace terrain::bench {
 namespace {
 
-Lazy<Points<float>> points_on(const Scene& scene) {
+/// A batch whose arrays, 24 MB, stream through the caches.
+constexpr std::size_t streamed_points = 1 << 20;
+
+Lazy<Points<float>> points_on(const Scene& scene, std::size_t fewest = 1 << 18) {
   // A cold pool has to touch more memory than any cache holds.
-  const std::size_t count = scene.is_cold ? 1 << 21 : 1 << 18;
+  const std::size_t count = scene.is_cold ? 1 << 21 : fewest;
   return Lazy([&scene, count] {
     return make_points<float>(*scene.ours.front().terrain, scene.spread, count);
   });
@@ -35,7 +38,7 @@ void add_height_rows(Rows& rows, const Scene& scene) {
                     .scene = scene.name,
                     .ours = {stored.name + "-single", ours},
                     .peers = {on_samples("by-hand", scene, stored, by_hand)},
-                    .target = Target{3, 2}.on(scene),
+                    .target = Target{2.5, 1.1}.on(scene),
                     .tolerance = 1e-3F});
   }
 }
@@ -43,6 +46,7 @@ void add_height_rows(Rows& rows, const Scene& scene) {
 void add_surface_rows(Rows& rows, const Scene& scene) {
   constexpr float jolt_tolerance = 0.03F;
   const Lazy<Points<float>> points = points_on(scene);
+  const Lazy<Points<float>> million = points_on(scene, streamed_points);
   const Entrant jolt{"Jolt", [&scene, points] { return scene.jolt->surface_runner(*points); }};
   const auto add = [&](const Entrant& ours, const Entrant& peer, double target, float tolerance) {
     rows.push_back({.work = "surface",
@@ -58,9 +62,12 @@ void add_surface_rows(Rows& rows, const Scene& scene) {
                      [=] { return surface_runner(*stored.terrain, *points, batch); }};
     };
     const Entrant batch = ours("-batch", points_per_chunk);
-    const Target batch_target{40, stored.type == SampleType::f32 ? 25.0 : 35.0};
-    add(ours("-single", single_calls), jolt, Target{10, 5}.on(scene), jolt_tolerance);
+    const Target batch_target{50, 35};
+    add(ours("-single", single_calls), jolt, Target{12, 5}.on(scene), jolt_tolerance);
     add(batch, jolt, batch_target.on(scene), jolt_tolerance);
+    add({stored.name + "-million",
+         [=] { return surface_runner(*stored.terrain, *million, streamed_points); }},
+        jolt, batch_target.on(scene), jolt_tolerance);
     if (scene.is_cold) {
       const auto loads = [=](const Layout& layout, const auto& samples) {
         return bare_loads_runner(layout, samples, *points);

@@ -93,11 +93,12 @@ void add_variant_rows(Rows& rows, const char* work, const Prepare& prepare, std:
 }
 
 void add_batch_size_rows(Rows& rows, const char* work, const Prepare& prepare) {
-  for (const std::size_t batch : {1, 7, 100, 1'000'000}) {
+  for (const std::size_t batch : {1, 7, 16, 32, 100, 1'000'000}) {
     rows.push_back({.work = work,
                     .scene = "batch-size",
                     .ours = entrant_for(std::to_string(batch), prepare, plain_case(), batch),
-                    .peers = {entrant_for("one-by-one", prepare, plain_case(), single_calls)}});
+                    .peers = {entrant_for("one-by-one", prepare, plain_case(), single_calls)},
+                    .target = 1});
   }
 }
 

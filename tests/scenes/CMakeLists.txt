@@ -1,6 +1,7 @@
 # No Google Test here, so that the scenes can be replayed wherever the library builds.
 add_library(terrain_scenes STATIC
   edit_scene.cpp
+  inlined_scene.cpp
   query_scenes.cpp
   scenes.cpp
   walk_scene.cpp

@@ -9,6 +9,7 @@ namespace terrain::test {
 std::span<const Scene> every_scene() {
   static constexpr std::array scenes = {
       Scene{"heights", play_heights, 0x6bd77d84eacccdb6},
+      Scene{"inlined", play_inlined, 0x1c4b2a4869e208ad},
       Scene{"batches", play_batches, 0xbdb9027ed3556d25},
       Scene{"degrees", play_degrees, 0x8e33a351035c30f3},
       Scene{"meshes", play_meshes, 0x1e17aabe9911e9fc},

@@ -22,6 +22,7 @@ struct Scene {
 std::span<const Scene> every_scene();
 
 void play_heights(Digest& digest);
+void play_inlined(Digest& digest);
 void play_batches(Digest& digest);
 void play_degrees(Digest& digest);
 void play_meshes(Digest& digest);

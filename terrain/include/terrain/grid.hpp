@@ -16,7 +16,8 @@ namespace terrain {
 
 namespace detail {
 class Grid;
-}
+struct SurfaceView;
+}  // namespace detail
 
 /// A tile's place in a tiled terrain, counted in tiles.
 struct TileIndex {
@@ -95,9 +96,11 @@ class Terrain {
   explicit Terrain(std::unique_ptr<detail::Grid> grid) noexcept;
   const detail::Grid& grid() const noexcept { return *grid_; }
   detail::Grid& grid() noexcept { return *grid_; }
+  const detail::SurfaceView& surface_view() const noexcept { return *surface_view_; }
 
  private:
   detail::Grid* grid_;
+  const detail::SurfaceView* surface_view_;  ///< A part of the grid.
 };
 
 }  // namespace terrain

@@ -1,10 +1,12 @@
 // The ground straight above or below a point (x, y). Single and batch calls give the same bits,
 // and so do float and double positions; a float that is a border rounded counts as that border.
+// The single calls are inlined, and keep those bits whatever your compiler's flags are.
 #pragma once
 
 #include <array>
 #include <concepts>
 
+#include "terrain/detail/strict_float.hpp"
 #include "terrain/grid.hpp"
 #include "terrain/strided.hpp"
 #include "terrain/vector.hpp"
@@ -22,18 +24,18 @@ struct Surface {
 
 /// The height of the triangle under (x, y). A miss is `outside`, `hole` or `not_loaded`; the
 /// map's borders and the rim of a hole belong to the ground.
-Answer<float> height_at(const Terrain& terrain, float x, float y) noexcept;
-Answer<float> height_at(const Terrain& terrain, double x, double y) noexcept;
+TERRAIN_INLINE Answer<float> height_at(const Terrain& terrain, float x, float y) noexcept;
+TERRAIN_INLINE Answer<float> height_at(const Terrain& terrain, double x, double y) noexcept;
 
 /// The same height, with the triangle's normal, id and material.
-Answer<Surface> surface_at(const Terrain& terrain, float x, float y) noexcept;
-Answer<Surface> surface_at(const Terrain& terrain, double x, double y) noexcept;
+TERRAIN_INLINE Answer<Surface> surface_at(const Terrain& terrain, float x, float y) noexcept;
+TERRAIN_INLINE Answer<Surface> surface_at(const Terrain& terrain, double x, double y) noexcept;
 
 /// Integer and mixed coordinates count as doubles.
-Answer<float> height_at(const Terrain& terrain, auto x, auto y) noexcept {
+TERRAIN_INLINE Answer<float> height_at(const Terrain& terrain, auto x, auto y) noexcept {
   return height_at(terrain, static_cast<double>(x), static_cast<double>(y));
 }
-Answer<Surface> surface_at(const Terrain& terrain, auto x, auto y) noexcept {
+TERRAIN_INLINE Answer<Surface> surface_at(const Terrain& terrain, auto x, auto y) noexcept {
   return surface_at(terrain, static_cast<double>(x), static_cast<double>(y));
 }
 
@@ -65,17 +67,23 @@ struct BatchOptions {
 };
 
 /// `height_at` for each point. Views of unequal length are refused.
-BatchResult heights_at(const Terrain& terrain, Strided<const float> xs, Strided<const float> ys,
-                       Strided<float> heights, const BatchOptions& options = {}) noexcept;
-BatchResult heights_at(const Terrain& terrain, Strided<const double> xs, Strided<const double> ys,
-                       Strided<float> heights, const BatchOptions& options = {}) noexcept;
+TERRAIN_INLINE BatchResult heights_at(const Terrain& terrain, Strided<const float> xs,
+                                      Strided<const float> ys, Strided<float> heights,
+                                      const BatchOptions& options = {}) noexcept;
+TERRAIN_INLINE BatchResult heights_at(const Terrain& terrain, Strided<const double> xs,
+                                      Strided<const double> ys, Strided<float> heights,
+                                      const BatchOptions& options = {}) noexcept;
 
 /// The height and normal of `surface_at` for each point.
-BatchResult surfaces_at(const Terrain& terrain, Strided<const float> xs, Strided<const float> ys,
-                        Strided<float> heights, Strided<Vec3> normals,
-                        const BatchOptions& options = {}) noexcept;
-BatchResult surfaces_at(const Terrain& terrain, Strided<const double> xs, Strided<const double> ys,
-                        Strided<float> heights, Strided<Vec3> normals,
-                        const BatchOptions& options = {}) noexcept;
+TERRAIN_INLINE BatchResult surfaces_at(const Terrain& terrain, Strided<const float> xs,
+                                       Strided<const float> ys, Strided<float> heights,
+                                       Strided<Vec3> normals,
+                                       const BatchOptions& options = {}) noexcept;
+TERRAIN_INLINE BatchResult surfaces_at(const Terrain& terrain, Strided<const double> xs,
+                                       Strided<const double> ys, Strided<float> heights,
+                                       Strided<Vec3> normals,
+                                       const BatchOptions& options = {}) noexcept;
 
 }  // namespace terrain
+
+#include "terrain/detail/inline_surface.hpp"

@@ -11,6 +11,7 @@
 //
 // `half` and `anti` are the integers 0 and 1, so that they can index and be computed with. A branch
 // on either would be mispredicted. All is constexpr, for the tables of SIMD kernels.
+// The queries that are inlined into a host get these facts as tables, in a `SurfaceView`.
 #pragma once
 
 #include <array>

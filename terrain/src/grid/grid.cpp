@@ -20,8 +20,6 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   layout = placed;
   x = Axis(layout.origin_x, layout.spacing_x, layout.columns);
   y = Axis(layout.origin_y, layout.spacing_y, layout.rows);
-  origins_ = {x.origin, y.origin};
-  per_units_ = {x.per_unit, y.per_unit};
   cell_shape = CellShape(x, y);
   code_as(type);
   uniform_scale_ = uniform_slope_scale(layout);
@@ -41,6 +39,7 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   tile_bytes_.resize(views_.size());
   root_level_ = root_level_for(x.cells, y.cells);
   ledger_.owned = std::make_unique<Ledger>(type, is_tiled(), views_.size());
+  update_surface_view();
 }
 
 Grid::Grid() noexcept = default;
@@ -71,6 +70,7 @@ std::unique_ptr<Grid> Grid::clone() const {
   std::unique_ptr<Grid> copy(new Grid(*this));
   // The copy's views and levels still point into this grid's storage.
   copy->link_world_levels();
+  copy->update_surface_view();
   for_each_in(all_tiles(), [&](std::int32_t column, std::int32_t row) {
     if (tile(slot_of({column, row})) != nullptr) {
       copy->refresh({column, row});
@@ -91,7 +91,7 @@ void Grid::widen() {
     }
   });
   code_as(SampleType::f32);
-  traits_ |= trait::floats;
+  update_surface_view();
   for (auto& [index, replacement] : wider) {
     exchange(index, std::move(replacement));
   }
@@ -176,26 +176,68 @@ void Grid::refresh(TileIndex index) noexcept {
   const std::size_t slot = slot_of(index);
   const std::size_t bytes = tile(slot) != nullptr ? tiles_[slot]->memory_bytes() : 0;
   all_tile_bytes_ += bytes - std::exchange(tile_bytes_[slot], bytes);
+  const bool had_holes = has_holes_;
+  const bool had_materials = has_materials_;
   views_[slot] = {};
   if (const Tile* const changed = tile(slot)) {
     views_[slot] = {changed->samples(), changed->columns(), !changed->holes.unused()};
     has_holes_ = has_holes_ || views_[slot].has_holes;
     has_materials_ = has_materials_ || !changed->materials.unused();
   }
-  const bool has_extras = has_holes_ || has_materials_ || layout.units != Units::uniform ||
-                          layout.diagonal != Diagonal::main || coding.bias != 0 ||
-                          coding.void_code >= 0;
-  traits_ =
-      static_cast<std::uint8_t>((coding.is_float() ? trait::floats : 0) |
-                                (is_tiled() ? trait::tiles : 0) | (has_extras ? trait::extras : 0));
   if (is_tiled()) {
     gather_tile_bounds(cells_of(index));
   } else if (const Tile* const whole = tile(slot)) {
-    whole_view_ = views_[slot];
+    surface_view_.whole = views_[slot];
     for (int level = 0; level <= root_level_; ++level) {
       world_levels_[level] = whole->bounds().level(level);
     }
   }
+  if (has_holes_ != had_holes || has_materials_ != had_materials) {
+    update_surface_view();
+  }
+}
+
+void Grid::update_surface_view() noexcept {
+  SurfaceView& view = surface_view_;
+  view.origin = {x.origin, y.origin};
+  view.cells_per_unit = {x.per_unit, y.per_unit};
+  view.float_cells_per_unit = {cell_shape.per_unit_x, cell_shape.per_unit_y};
+  view.cells = {static_cast<std::uint32_t>(x.cells), static_cast<std::uint32_t>(y.cells)};
+  view.slope_scale = {uniform_scale_.x, uniform_scale_.y};
+  view.is_z_up = layout.up == UpAxis::z;
+  view.has_true_slopes = has_true_slopes(layout);
+  view.scale = coding.scale;
+  view.offset = coding.offset;
+  view.bias = coding.bias;
+  view.void_code = coding.void_code;
+  view.tiles = views_.data();
+  view.tiles_in_row = static_cast<std::size_t>(tile_counts_.column);
+  view.tile_mask = static_cast<std::size_t>(tile_mask_);
+  view.tile_shift = tile_shift_;
+
+  view.triangles_in_row = triangle_id(0, 1, 0);
+  for (int cell = 0; cell < 4; ++cell) {
+    const int anti = diagonals.anti_bit(cell % 2, cell / 2);
+    view.cuts[cell] = {static_cast<float>(anti),
+                       {static_cast<std::uint8_t>(leg_column(0, anti)),
+                        static_cast<std::uint8_t>(leg_column(1, anti))}};
+  }
+  view.plain_legs = {{0, layout.columns}, {leg_column(0, 0), leg_column(1, 0)}, layout.columns};
+
+  const auto step_if = [](bool is_needed, unsigned step) { return is_needed ? step : 0; };
+  const bool is_plain_ground = diagonals.is_main() && coding.void_code < 0 && coding.bias == 0;
+  const unsigned shortcut = coding.is_float()
+                                ? step_if(!is_tiled(), steps::plain_floats)
+                                : (is_tiled() ? steps::plain_integer_tiles : steps::plain_integers);
+  view.all_steps =
+      steps::locate_in_doubles |
+      step_if(x.is_exact_in_floats && y.is_exact_in_floats, steps::locate_in_floats) |
+      step_if(is_tiled(), steps::find_tile) | step_if(!diagonals.is_main(), steps::find_diagonal) |
+      step_if(coding.is_float(), steps::read_floats) |
+      step_if(coding.void_code >= 0, steps::test_void_code) | step_if(is_plain_ground, shortcut);
+  view.height_steps = step_if(!has_holes_, view.all_steps);
+  view.surface_steps =
+      step_if(!has_materials_ && layout.units == Units::uniform, view.height_steps);
 }
 
 void Grid::gather_tile_bounds(const GridRect& cells) noexcept {

@@ -15,6 +15,7 @@
 #include "grid/cell.hpp"
 #include "grid/placement.hpp"
 #include "grid/tile.hpp"
+#include "terrain/detail/surface_view.hpp"
 #include "terrain/grid.hpp"
 
 namespace terrain::detail {
@@ -23,28 +24,6 @@ struct Ledger;
 
 /// What a batch reads for a point that has no cell.
 alignas(float) inline constexpr std::array<std::byte, 2 * sizeof(float)> blank_samples{};
-
-/// The little that a query needs of a tile, kept apart so that a table of them stays cached.
-struct TileView {
-  template <class Stored>
-  const Stored* at(std::int32_t column, std::int32_t row) const {
-    return reinterpret_cast<const Stored*>(samples) + (std::ptrdiff_t{row} * columns + column);
-  }
-
-  const std::byte* samples = nullptr;  ///< Null while the tile is missing, or void.
-  std::int32_t columns = 0;
-  bool has_holes = false;
-  bool is_void = false;  ///< The tile is there and all void, so it needs no storage.
-};
-
-/// What a map has that a single query must allow for, as bits.
-namespace trait {
-constexpr unsigned floats = 1;
-constexpr unsigned tiles = 2;
-/// Degrees, any diagonal but the main one, holes, materials, or 16-bit samples that are signed or
-/// may be void.
-constexpr unsigned extras = 4;
-}  // namespace trait
 
 class Grid {
  public:
@@ -65,8 +44,6 @@ class Grid {
   bool has_holes() const { return has_holes_; }
   /// Untiled, and with no holes cut: `whole_view` is then all that a query has to read.
   bool is_plain() const { return !is_tiled() && !has_holes_; }
-  /// The bits of `trait`.
-  unsigned traits() const { return traits_; }
   /// Whether queries should prefetch, which on a small map only costs.
   bool outgrows_caches() const { return outgrows_caches_; }
   /// Whether a point more than a cell beyond a border could still be on the map.
@@ -80,9 +57,8 @@ class Grid {
   TileIndex tile_counts() const { return tile_counts_; }
   /// The lowest level of the bounds tree at which one node covers the map.
   int root_level() const { return root_level_; }
-  /// The axes' fields side by side, to load as pairs.
-  const std::array<double, 2>& origins() const { return origins_; }
-  const std::array<double, 2>& per_units() const { return per_units_; }
+  /// What the inlined queries read.
+  const SurfaceView& surface_view() const { return surface_view_; }
 
   GridRect all_cells() const { return {0, 0, x.cells, y.cells}; }
   GridRect all_tiles() const { return {0, 0, tile_counts_.column, tile_counts_.row}; }
@@ -103,9 +79,9 @@ class Grid {
 
   const TileView& view(std::size_t slot) const { return views_[slot]; }
   /// The view of an untiled map's one tile, with no look-up. Always safe to read at (0,0).
-  const TileView& whole_view() const { return whole_view_; }
+  const TileView& whole_view() const { return surface_view_.whole; }
   const TileView& view_at(std::int32_t column, std::int32_t row) const {
-    return is_tiled() ? views_[tile_slot(column, row)] : whole_view_;
+    return is_tiled() ? views_[tile_slot(column, row)] : surface_view_.whole;
   }
   bool is_attached(std::size_t slot) const { return tile(slot) != nullptr || views_[slot].is_void; }
   /// Null while the tile is missing, or void. After changing a tile, call `refresh`.
@@ -235,6 +211,7 @@ class Grid {
   void place(const Layout& placed, SampleType type, int shift);
   void code_as(SampleType type);
   void link_world_levels();
+  void update_surface_view() noexcept;
   /// Brings the world's bounds over these cells up to date with the tiles' own.
   void gather_tile_bounds(const GridRect& cells) noexcept;
 
@@ -249,11 +226,8 @@ class Grid {
             coding.height_of(far[1])};
   }
 
-  alignas(16) std::array<double, 2> origins_ = {};
-  alignas(16) std::array<double, 2> per_units_ = {};
+  SurfaceView surface_view_ = {.whole = {blank_samples.data()}};
   SlopeScale uniform_scale_;
-  TileView whole_view_ = {blank_samples.data()};
-  std::uint8_t traits_ = trait::tiles | trait::extras;
   bool borders_need_care_ = false;
   bool outgrows_caches_ = false;
   bool has_holes_ = false;

@@ -70,15 +70,19 @@ Result<Terrain> detail::untiled_terrain(const Layout& layout, SampleType type,
   return Terrain(std::move(grid));
 }
 
-Terrain::Terrain() noexcept : grid_(no_ground()) {}
+Terrain::Terrain() noexcept : grid_(no_ground()), surface_view_(&grid_->surface_view()) {}
 
-Terrain::Terrain(std::unique_ptr<Grid> grid) noexcept : grid_(grid.release()) {}
+Terrain::Terrain(std::unique_ptr<Grid> grid) noexcept
+    : grid_(grid.release()), surface_view_(&grid_->surface_view()) {}
 
-Terrain::Terrain(Terrain&& other) noexcept : grid_(std::exchange(other.grid_, no_ground())) {}
+Terrain::Terrain(Terrain&& other) noexcept
+    : grid_(std::exchange(other.grid_, no_ground())),
+      surface_view_(std::exchange(other.surface_view_, &no_ground()->surface_view())) {}
 
 Terrain& Terrain::operator=(Terrain&& other) noexcept {
   Terrain taken(std::move(other));
   std::swap(grid_, taken.grid_);
+  std::swap(surface_view_, taken.surface_view_);
   return *this;
 }
 

@@ -1,6 +1,7 @@
 #include "grid/tile.hpp"
 
 #include <algorithm>
+#include <span>
 #include <type_traits>
 
 #include "grid/leaf_bounds.hpp"
@@ -21,6 +22,15 @@ std::size_t bytes_for_samples(std::int32_t columns, std::int32_t rows, const Sam
 
 int last_level_for(std::int32_t columns, std::int32_t rows) {
   return std::max(largest_tile_level, root_level_for(columns - 1, rows - 1));
+}
+
+template <class Sample>
+StoredAs<Sample> stored_form(Sample value, [[maybe_unused]] float void_value) {
+  if constexpr (std::is_same_v<Sample, float>) {
+    return value == void_value ? no_height : value;
+  } else {
+    return static_cast<std::uint16_t>(value - std::numeric_limits<Sample>::min());
+  }
 }
 
 template <class From, class To, class Convert>
@@ -80,12 +90,7 @@ template <class Sample>
 void Tile::store(const GridRect& samples, Rows<const Sample> values) {
   const auto all = rows_of(reinterpret_cast<StoredAs<Sample>*>(samples_.data()), all_samples());
   convert_rows(samples, values, all.from(samples), [void_value = coding_.void_value](Sample value) {
-    if constexpr (std::is_same_v<Sample, float>) {
-      return value == void_value ? no_height : value;
-    } else {
-      static_cast<void>(void_value);
-      return static_cast<std::uint16_t>(value - std::numeric_limits<Sample>::min());
-    }
+    return stored_form(value, void_value);
   });
 }
 
@@ -104,6 +109,18 @@ void Tile::fill(const GridRect& samples, Rows<const Sample> values) noexcept {
     update_bounds(cells_within(band));
   }
   bounds_.propagate(cells_within(samples));
+}
+
+void Tile::fill_in_place() noexcept {
+  with_sample_type(coding_.type, [this]<class Sample>(Sample) {
+    const float void_value = coding_.void_value;
+    for (StoredAs<Sample>& sample : std::span(reinterpret_cast<StoredAs<Sample>*>(samples_.data()),
+                                              static_cast<std::size_t>(area_of(all_samples())))) {
+      sample = stored_form(static_cast<Sample>(sample), void_value);
+    }
+  });
+  std::fill(samples_.end() - sample_padding, samples_.end(), std::byte{0});
+  update_bounds_around(all_samples());
 }
 
 template <class Sample>

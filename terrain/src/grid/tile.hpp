@@ -44,6 +44,11 @@ class Tile {
   /// Makes every sample void, for the first time. The coding must hold voids.
   void fill_with_voids() noexcept;
 
+  /// Room for all samples, of the tile's own type, and for `sample_padding` bytes more. Writing
+  /// them here and calling `fill_in_place` does what `fill` does, without a copy.
+  std::byte* unfilled_samples() { return samples_.data(); }
+  void fill_in_place() noexcept;
+
   // These three take samples of the tile's own type.
 
   /// Stores samples for the first time, with the bounds of the cells within them.

@@ -212,8 +212,8 @@ Result<void> Terrain::attach(TileIndex index, Terrain&& tile) noexcept {
       return adopted;
     }
     // The emptied terrain is destroyed before anything can query it.
-    const Terrain husk(std::move(tile));
-    std::unique_ptr<detail::Tile> storage = husk.grid_->exchange({0, 0}, nullptr);
+    const Terrain emptied(std::move(tile));
+    std::unique_ptr<detail::Tile> storage = emptied.grid_->exchange({0, 0}, nullptr);
     if (storage->is_blank()) {
       grid_->exchange(index, nullptr);
       grid_->attach_voids({&index, 1});

@@ -12,6 +12,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "surface/batch_kernel.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "surface/batch_points-inl.hpp"
@@ -29,6 +30,8 @@ constexpr std::size_t store_lag = 3;
 /// How many vectors are fetched at a go from a large map. Cache misses overlap only when their
 /// loads are back to back. Prefetches gain nothing over that, and lose when they are spread out.
 constexpr std::size_t longest_burst = pipeline_length - store_lag - 1;
+/// In points. It covers the latency of memory.
+constexpr std::size_t prefetch_distance = 192;
 
 template <class Scalar, class Stored, bool tiled>
 class Batch {
@@ -39,12 +42,13 @@ class Batch {
       : grid_(grid), job_(job), coding_(grid.coding) {}
 
   HWY_INLINE std::size_t run() {
-    const std::size_t vectors = (job_.count + lanes - 1) / lanes;
+    const std::size_t vectors = job_.count / lanes;
     const std::size_t burst = std::min(grid_.outgrows_caches() ? longest_burst : 1, vectors - 1);
     const std::size_t lag = std::min(burst + store_lag, vectors - 1);
     Points pipeline[pipeline_length];
     for (std::size_t step = 0, fetched = 0; step < vectors + lag; ++step) {
       if (step < vectors) {
+        prefetch_arrays(std::min(step * lanes + prefetch_distance, job_.count - lanes));
         pipeline[step % pipeline_length].locate(grid_, job_.xs + step * lanes,
                                                 job_.ys + step * lanes);
       }
@@ -62,6 +66,25 @@ class Batch {
   }
 
  private:
+  /// Amid the scattered loads of samples, the processor's own prefetcher loses track of the
+  /// caller's arrays, and a million points would take twice as long.
+  HWY_INLINE void prefetch_arrays(std::size_t index) const {
+    prefetch_run(job_.xs + index, lanes);
+    prefetch_run(job_.ys + index, lanes);
+    prefetch_run(job_.heights + index, lanes);
+    if (job_.normals != nullptr) {
+      prefetch_run(job_.normals + 3 * index, 3 * lanes);
+    }
+  }
+
+  template <class T>
+  static HWY_INLINE void prefetch_run(const T* first, std::size_t count) {
+    constexpr std::size_t cache_line = 64;
+    for (std::size_t index = 0; index < count; index += cache_line / sizeof(T)) {
+      hwy::Prefetch(first + index);
+    }
+  }
+
   HWY_INLINE void evaluate(const Points& points, std::size_t index) {
     const Floats one = hn::Set(floats, 1);
     const Floats x = points.x;
@@ -97,13 +120,12 @@ class Batch {
     const Flags on_edge =
         hn::Or(hn::Or(hn::Min(x, y) <= hn::Set(floats, edge_rounding), hn::Max(x, y) == one),
                y == diagonal_y);
-    const std::uint32_t wanted = (1U << std::min(lanes, job_.count - index)) - 1;
     const std::uint32_t outside = bits_of(floats, hn::IsNaN(x));
-    const std::uint32_t missing = bits_of(floats, missed) & wanted;
+    const std::uint32_t missing = bits_of(floats, missed);
     // A point on a border or a rim may have ground after all, and one in a tile needs its reason.
     const std::uint32_t unsure =
         missing & ((outside & points.near_border(grid_)) |
-                   (~outside & (tiled && points.may_be_cut() ? wanted : bits_of(floats, on_edge))));
+                   (~outside & (tiled && points.may_be_cut() ? ~0U : bits_of(floats, on_edge))));
     // Copied first, because a caller may write heights over its coordinates.
     Scalar xs[lanes];
     Scalar ys[lanes];

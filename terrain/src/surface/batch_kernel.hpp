@@ -7,8 +7,8 @@
 
 namespace terrain::detail {
 
-/// The kernel reads and writes whole vectors: the count of a job is a multiple of this, unless its
-/// arrays have room up to the next. It is never 0.
+/// The kernel reads and writes whole vectors: the count of a job is a multiple of this, and never
+/// 0.
 constexpr std::size_t batch_granule = 16;
 
 template <class Scalar>

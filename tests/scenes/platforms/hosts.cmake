@@ -18,5 +18,6 @@ if(NOT EMSCRIPTEN AND NOT MSVC)
 endif()
 
 foreach(host IN LISTS replay_hosts)
+  target_sources(replay_${host} PRIVATE ${CMAKE_CURRENT_LIST_DIR}/host_queries.cpp)
   target_link_libraries(replay_${host} PRIVATE terrain_replay)
 endforeach()
