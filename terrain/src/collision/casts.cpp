@@ -33,8 +33,9 @@ template <class Scalar>
 using Vectors = Strided<const Vector3<Scalar>>;
 
 template <class Scalar>
-BatchResult rays(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar> deltas,
-                 Strided<Answer<Hit<Scalar>>> hits, CastOptions options) {
+BatchResult rays(const detail::Grid& grid, const Vectors<Scalar>& froms,
+                 const Vectors<Scalar>& deltas, const Strided<Answer<Hit<Scalar>>>& hits,
+                 CastOptions options) {
   if (detail::gains_from_bundles(grid, hits.size()) && !refusal_of(grid, hits, froms, deltas)) {
     return detail::answer_together(grid, detail::RayBatch<Scalar>{froms, deltas, hits, options});
   }
@@ -46,8 +47,9 @@ BatchResult rays(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar
 }
 
 template <class Scalar>
-BatchResult sight_lines(const detail::Grid& grid, Vectors<Scalar> froms, Vectors<Scalar> tos,
-                        Strided<Sight> results, CastOptions options) {
+BatchResult sight_lines(const detail::Grid& grid, const Vectors<Scalar>& froms,
+                        const Vectors<Scalar>& tos, const Strided<Sight>& results,
+                        CastOptions options) {
   if (detail::gains_from_bundles(grid, results.size()) && !refusal_of(grid, results, froms, tos)) {
     return detail::answer_together(grid, detail::SightBatch<Scalar>{froms, tos, results, options});
   }

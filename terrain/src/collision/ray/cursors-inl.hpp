@@ -112,6 +112,11 @@ class Cursors {
     wake_all();
   }
 
+  bool has_squares_waiting(std::size_t slot) const {
+    return std::any_of(waiting_, waiting_ + words_,
+                       [slot](const auto& word) { return word[slot] != 0; });
+  }
+
   bool is_any_awake() const { return awake_count_ > 0; }
 
   /// Takes each ray that is not held to its next square. Cells are added to those in `arrivals`,

@@ -3,6 +3,7 @@
 #include "collision/ray/ray.hpp"
 
 #include <bit>
+#include <span>
 
 #include "base/dispatch.hpp"
 #include "collision/search/prefetch.hpp"
@@ -19,8 +20,14 @@ namespace terrain::detail::HWY_NAMESPACE {
 namespace shapes {
 namespace {
 
-/// Places are given by their first cell. Each function that returns a `bool` says whether the walk
-/// is over.
+/// Some of the 4×4 squares from a cell on.
+struct SquareSet {
+  std::int32_t column;
+  std::int32_t row;
+  std::uint32_t met;  ///< In ray order.
+};
+
+/// Squares are given by their first cell. The `walk_` functions return whether the walk is over.
 class Walk {
  public:
   HWY_INLINE Walk(const Grid& grid, const Ray& ray, const Stretch& near, RayHit& hit)
@@ -33,28 +40,21 @@ class Walk {
   }
 
  private:
-  /// Calls `visit(column, row)` for the squares that are met and on the map, until it returns true.
+  using One = DoubleLanes<1>;
+
+  /// Calls `visit(column, row)` for those of the squares that are on the map, which are `1 <<
+  /// shift` cells wide, until it returns true.
   template <class Visit>
-  HWY_INLINE bool any_of(std::uint32_t met, std::int32_t column, std::int32_t row, int shift,
-                         Visit visit) const {
-    for (; met != 0; met &= met - 1) {
-      const int square = std::countr_zero(met) ^ path_.root.flips;
-      const std::int32_t its_column = column + ((square & 3) << shift);
-      const std::int32_t its_row = row + ((square >> 2) << shift);
-      if (its_column < grid_.x.cells && its_row < grid_.y.cells && visit(its_column, its_row)) {
+  HWY_INLINE bool any_of(const SquareSet& set, int shift, Visit visit) const {
+    for (std::uint32_t rest = set.met; rest != 0; rest &= rest - 1) {
+      const int square = std::countr_zero(rest) ^ path_.root.flips;
+      const std::int32_t column = set.column + ((square & 3) << shift);
+      const std::int32_t row = set.row + ((square >> 2) << shift);
+      if (column < grid_.x.cells && row < grid_.y.cells && visit(column, row)) {
         return true;
       }
     }
     return false;
-  }
-
-  HWY_INLINE void prefetch_children(int level, std::int32_t column, std::int32_t row,
-                                    std::uint32_t met) const {
-    for (; met != 0; met &= met - 1) {
-      const int square = std::countr_zero(met) ^ path_.root.flips;
-      prefetch_child(grid_, level, column + ((square & 3) << child_shift(level)),
-                     row + ((square >> 2) << child_shift(level)));
-    }
   }
 
   HWY_INLINE Crossings crossings(std::int32_t column, std::int32_t row, int shift) const {
@@ -66,38 +66,55 @@ class Walk {
                         all(line.per_y), all(line.margin))};
   }
 
-  /// In ray order.
+  /// Looks into all of these nodes, and lists the children met in those that have any. That is
+  /// faster than to go down into each at once: the steps overlap, and none ends in a branch.
   template <bool is_level_0>
-  HWY_INLINE std::uint32_t children_of(int level, std::int32_t column, std::int32_t row) {
-    const BoundsNode& node =
-        grid_.node(level, column >> node_shift(level), row >> node_shift(level), spare_);
-    return in_ray_order(
-        children_met<is_level_0>(path_.line, crossings(column, row, child_shift(level)), node),
-        path_.root.flips);
+  HWY_INLINE std::span<const SquareSet> look_into(int level, const SquareSet& nodes,
+                                                  SquareSet* list) {
+    std::size_t count = 0;
+    any_of(nodes, node_shift(level),
+           [&](std::int32_t column, std::int32_t row) TERRAIN_INLINE_LAMBDA {
+             const BoundsNode& node =
+                 grid_.node(level, column >> node_shift(level), row >> node_shift(level), spare_);
+             const std::uint32_t met = children_met<is_level_0>(
+                 path_.line, crossings(column, row, child_shift(level)), node);
+             list[count] = {column, row, in_ray_order(met, path_.root.flips)};
+             count += static_cast<std::size_t>(met != 0);
+             return false;
+           });
+    return {list, count};
   }
 
-  HWY_INLINE bool walk_nodes(int level, std::int32_t column, std::int32_t row, std::uint32_t met) {
-    return any_of(met, column, row, node_shift(level),
-                  [&](std::int32_t x, std::int32_t y)
-                      HWY_ATTR { return level == 0 ? walk_leaves(x, y) : descend(level, x, y); });
-  }
-
-  HWY_NOINLINE bool descend(int level, std::int32_t column, std::int32_t row) {
-    const std::uint32_t met = children_of<false>(level, column, row);
-    if (grid_.outgrows_caches() && level == 1) {
-      prefetch_children(1, column, row, met);
+  HWY_NOINLINE bool walk_nodes(int level, std::int32_t column, std::int32_t row,
+                               std::uint32_t met) {
+    SquareSet list[squares];
+    if (level == 0) {
+      for (const SquareSet& leaves : look_into<true>(0, {column, row, met}, list)) {
+        if (walk_leaves(leaves)) {
+          return true;
+        }
+      }
+      return false;
     }
-    return walk_nodes(level - 1, column, row, met);
+    for (const SquareSet& children : look_into<false>(level, {column, row, met}, list)) {
+      if (walk_nodes(level - 1, children.column, children.row, children.met)) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  HWY_NOINLINE bool walk_leaves(std::int32_t column, std::int32_t row) {
-    const std::uint32_t met = children_of<true>(0, column, row);
+  HWY_INLINE bool walk_leaves(const SquareSet& leaves) {
     if (grid_.outgrows_caches()) {
-      prefetch_children(0, column, row, met);
+      any_of(leaves, child_shift(0),
+             [&](std::int32_t column, std::int32_t row) TERRAIN_INLINE_LAMBDA {
+               prefetch_window(grid_, column, row, 0);
+               return false;
+             });
     }
-    return any_of(met, column, row, child_shift(0),
-                  [&](std::int32_t x, std::int32_t y)
-                      TERRAIN_INLINE_LAMBDA { return walk_cells(x, y); });
+    return any_of(leaves, child_shift(0),
+                  [&](std::int32_t column, std::int32_t row)
+                      TERRAIN_INLINE_LAMBDA { return walk_cells(column, row); });
   }
 
   HWY_INLINE bool walk_cells(std::int32_t column, std::int32_t row) {
@@ -136,8 +153,6 @@ class Walk {
     status_ = Status::ok;
     return true;
   }
-
-  using One = DoubleLanes<1>;
 
   BoundsNode spare_;
   const Grid& grid_;

@@ -42,20 +42,39 @@ class BundleWalk {
   template <class Stored, bool may_have_voids>
   HWY_INLINE void run() {
     start();
-    while (cursors_.is_any_awake()) {
+    for (int thin_rounds = 0; cursors_.is_any_awake();) {
       cursors_.move_on(grid_, arrivals_);
       look_around<Stored, may_have_voids>();
-      // A pass of the exact test costs much the same for few rays as for all, so it waits for most.
-      constexpr std::size_t cells_to_a_walker = 4;
       const std::size_t walkers =
           arrivals_.leaves.count + arrivals_.low_nodes.count + arrivals_.high_nodes.count;
-      if (arrivals_.cells.count > cells_to_a_walker * walkers) {
+      const bool tests_cells = arrivals_.cells.count > cells_to_a_walker * walkers;
+      const std::size_t steps = walkers + (tests_cells ? arrivals_.cells.count : 0);
+      if (tests_cells) {
         test_cells<Stored, may_have_voids>();
+      }
+      thin_rounds += static_cast<int>(steps < fewest_in_a_round);
+      if (HWY_UNLIKELY(thin_rounds > most_thin_rounds)) {
+        test_cells<Stored, may_have_voids>();
+        return leave_the_unfinished();
       }
     }
   }
 
  private:
+  /// A pass of the exact test costs much the same for few rays as for all, so it waits until the
+  /// rays at cells outnumber those that still walk by this much.
+  static constexpr std::size_t cells_to_a_walker = 4;
+  /// A round with fewer rays is slower than their steps would be alone. After many such rounds, the
+  /// rays that remain are far longer than the others, and start again alone.
+  static constexpr std::size_t fewest_in_a_round = 5;
+  static constexpr int most_thin_rounds = 40;
+
+  HWY_NOINLINE void leave_the_unfinished() {
+    for (std::size_t slot = 0; slot < bundle_.count; ++slot) {
+      left_.add_if(!bundle_.is_hit(slot) && cursors_.has_squares_waiting(slot), slot);
+    }
+  }
+
   HWY_NOINLINE void start() {
     const Grid& grid = grid_;
     RayBundle& bundle = bundle_;
