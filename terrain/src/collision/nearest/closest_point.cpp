@@ -52,20 +52,16 @@ class PointQuery : public NearestQuery {
   static constexpr bool depends_on_window() { return false; }
 
   HWY_INLINE void search(const Window& window, Outline outline) {
-    if (outline != Outline::out_of_reach && best_.found() &&
-        is_out_of_reach(window, Frame(origin, window))) {
-      return;
-    }
     const FeatureSearch found(grid_, window, outline, origin, formula_);
     if (found.key() < infinity && found.key() <= best_.key) {
       found.offer(grid_, window, {}, found.key(), std::sqrt(found.measure()), best_);
     }
   }
 
- private:
   /// No ground in a leaf is nearer than its nearest sample is along any one direction. From afar,
   /// and towards the leaf's middle, that is a much closer bound than the leaf's box.
-  HWY_INLINE bool is_out_of_reach(const Window& window, const Frame& frame) const {
+  HWY_INLINE float tightened(const Window& window, float key) const {
+    const Frame frame(origin, window);
     constexpr int middle_square = 10;
     const CellShape& cell = grid_.cell_shape;
     const Point<float> towards = {(2 - frame.x) * cell.spacing_x, (2 - frame.y) * cell.spacing_y,
@@ -85,9 +81,10 @@ class PointQuery : public NearestQuery {
       include(near + step_y, at.far_left);
       include(near + (step_x + step_y), at.far_right);
     }
-    const double nearest = hn::GetLane(hn::MinOfLanes(floats, least));
-    return nearest > 0 && nearest * nearest > best_.key * best_.key * dot(towards, towards) *
-                                                  (1 + 4 * arithmetic_rounding);
+    const float nearest = hn::GetLane(hn::MinOfLanes(floats, greater(least, zero())));
+    // A NaN, from a void in the middle, leaves the key as it is.
+    return std::max(key,
+                    nearest / dot(towards, towards) * nearest * float{1 - 4 * arithmetic_rounding});
   }
 };
 
@@ -100,6 +97,7 @@ class SegmentQuery : public NearestQuery {
     return NearestQuery::keys(segment_.widen(boxes));
   }
 
+  static HWY_INLINE float tightened(const Window& /*window*/, float key) { return key; }
   static constexpr bool depends_on_window() { return true; }
 
   HWY_INLINE void search(const Window& window, Outline /*outline*/) {

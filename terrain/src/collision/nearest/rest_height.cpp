@@ -37,6 +37,7 @@ class RestQuery {
                 all(infinity));
   }
 
+  static HWY_INLINE float tightened(const Window& /*window*/, float key) { return key; }
   static constexpr bool depends_on_window() { return false; }
 
   HWY_INLINE void search(const Window& window, Outline outline) {

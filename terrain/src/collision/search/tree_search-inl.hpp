@@ -5,6 +5,7 @@
 //   origin            the point that its lanes are relative to;
 //   limit()           the key beyond which it has no more interest;
 //   keys(boxes)       a lower bound on the key in each box, or infinity;
+//   tightened(window, key)  a lower bound for a window, given that of its box;
 //   depends_on_window()  whether its rounding does;
 //   search(window, outline)  which offers the best of a window to its candidate.
 #if defined(TERRAIN_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
@@ -43,9 +44,12 @@ struct Boxes {
   Vectors max;
 };
 
-/// Whether a window's outermost edges can hold the answer. They cannot if it was cut to fit the
-/// query, unless the map's border did the cutting.
-enum class Outline : bool { out_of_reach, in_reach };
+/// Whether a window must search the edges around it.
+enum class Outline : std::uint8_t {
+  out_of_reach,  ///< No: it was cut to fit the query, and not by the map's border.
+  shared,  ///< Only those that it owns: its neighbours are searched too, and lack no triangle.
+  in_reach,
+};
 
 /// Sixteen squares, to be taken in the order of their keys.
 class SquareQueue {
@@ -99,15 +103,14 @@ class SquareQueue {
 };
 
 /// Boxes are rounded outwards, and keys downwards, so that no answer is lost to rounding.
-template <class Query>
-HWY_INLINE SquareQueue rank_squares(const Grid& grid, const Query& query, const BoundsNode& node,
-                                    std::int32_t column, std::int32_t row, int shift) {
+template <class Query, class Take>
+HWY_INLINE void bound_squares(const Grid& grid, const Query& query, const BoundsNode& node,
+                              std::int32_t column, std::int32_t row, int shift, Take take) {
   const Frame frame(query.origin, column, row);
   const auto width = static_cast<float>(1 << shift);
   const float margin =
       float{arithmetic_rounding} * (std::abs(frame.x) + std::abs(frame.y) + 4 * width);
   const Floats widened = all(width + 2 * margin);
-  SquareQueue queue;
   HWY_UNROLL(2)
   for (int first = 0; first < squares; first += lanes) {
     const Floats x = all(-frame.x - margin) + column_of_square(first) * all(width);
@@ -118,9 +121,8 @@ HWY_INLINE SquareQueue rank_squares(const Grid& grid, const Query& query, const 
                           frame.above(lowest)},
                          {(x + widened) * all(grid.cell_shape.spacing_x),
                           (y + widened) * all(grid.cell_shape.spacing_y), frame.above(highest)}};
-    queue.set(first, lowest <= highest, query.keys(boxes));
+    take(first, lowest <= highest, query.keys(boxes));
   }
-  return queue;
 }
 
 template <class Query>
@@ -133,8 +135,12 @@ class TreeSearch {
     if (is_small && search_windows(cells)) {
       return true;
     }
-    const int level = common_level(cells);
-    descend(level, cells.column >> node_shift(level), cells.row >> node_shift(level));
+    if (cells.columns <= widest_nearby && cells.rows <= widest_nearby) {
+      search_nearby(cells);
+    } else {
+      const int level = common_level(cells);
+      descend(level, cells.column >> node_shift(level), cells.row >> node_shift(level));
+    }
     // A small search comes here only beside a missing tile. Its contact must not differ in the last
     // bits from the one that other windows will give it once the tile is there.
     return !(missing_key_ <= query_.limit() && missing_key_ < infinity) &&
@@ -142,26 +148,115 @@ class TreeSearch {
   }
 
  private:
+  /// In cells. So few leaves are quicker to bound all at once than to find by descending, where
+  /// each step waits for the last and ends in a branch that cannot be predicted.
+  static constexpr int widest_nearby = 2 << node_shift(0);
+  static constexpr int most_nearby_leaves = 3 * 3 * squares;
+
+  struct Leaves {
+    float keys[most_nearby_leaves];
+    std::array<std::int32_t, 2> cells[most_nearby_leaves];
+    int count = 0;
+  };
+
+  HWY_INLINE Outline outline_in(const GridRect& cells, bool has_every_triangle) const {
+    return has_every_triangle && cells.column > 0 && cells.row > 0 && !query_.depends_on_window()
+               ? Outline::shared
+               : Outline::in_reach;
+  }
+
   /// Up to four windows are quicker to search than to choose among.
   HWY_INLINE bool search_windows(const GridRect& cells) {
+    std::array<Window, 4> windows;
+    std::size_t count = 0;
+    bool has_every_triangle = true;
     for (int down = 0; down < cells.rows; down += leaf_cells) {
-      for (int across = 0; across < cells.columns; across += leaf_cells) {
-        Window window;
+      for (int across = 0; across < cells.columns; across += leaf_cells, ++count) {
         if (!load_anywhere(grid_,
                            {cells.column + across, cells.row + down,
                             std::min(leaf_cells, cells.columns - across),
                             std::min(leaf_cells, cells.rows - down)},
-                           window)) {
+                           windows[count])) {
           return false;
         }
-        search_window(window);
+        has_every_triangle &= windows[count].has_every_triangle();
+      }
+    }
+    for (std::size_t index = 0; index < count; ++index) {
+      if (query_.tightened(windows[index], -infinity) <= query_.limit()) {
+        search_window(windows[index], outline_in(cells, has_every_triangle));
       }
     }
     return true;
   }
 
-  HWY_NOINLINE void search_window(const Window& window) {
-    query_.search(window, Outline::in_reach);
+  HWY_INLINE void list_leaves(const GridRect& cells, Leaves& leaves) {
+    constexpr int shift = node_shift(0);
+    const Floats limit = all(std::min(query_.limit(), double{std::numeric_limits<float>::max()}));
+    for (std::int32_t row = cells.row >> shift; row <= (cells.row + cells.rows - 1) >> shift;
+         ++row) {
+      for (std::int32_t column = cells.column >> shift;
+           column <= (cells.column + cells.columns - 1) >> shift; ++column) {
+        alignas(64) float keys[squares];
+        std::uint32_t promising = 0;
+        bound_squares(
+            grid_, query_, grid_.node(0, column, row, spare_), column << shift, row << shift,
+            child_shift(0), [&](int first, Flags has_ground, Floats of_boxes) HWY_ATTR {
+              const Floats lowered = of_boxes - hn::Abs(of_boxes) * all(2 * arithmetic_rounding);
+              hn::Store(lowered, floats, keys + first);
+              promising |= bits_of(floats, both(has_ground, lowered <= limit)) << first;
+            });
+        for (; promising != 0; promising &= promising - 1) {
+          const int square = std::countr_zero(promising);
+          const std::array<std::int32_t, 2> cell = {(column << shift) + square % 4 * leaf_cells,
+                                                    (row << shift) + square / 4 * leaf_cells};
+          leaves.keys[leaves.count] = keys[square];
+          leaves.cells[leaves.count] = cell;
+          leaves.count += grid_.has_cell(cell[0], cell[1]) ? 1 : 0;
+        }
+      }
+    }
+  }
+
+  HWY_NOINLINE void search_nearby(const GridRect& cells) {
+    Leaves leaves;
+    list_leaves(cells, leaves);
+    Window window;
+    bool has_every_triangle = true;
+    int count = 0;
+    for (int leaf = 0; leaf < leaves.count; ++leaf) {
+      const std::array<std::int32_t, 2> cell = leaves.cells[leaf];
+      if (HWY_UNLIKELY(!load_leaf(grid_, cell[0], cell[1], window))) {
+        missing_key_ = std::min(missing_key_, leaves.keys[leaf]);
+        has_every_triangle = false;
+        continue;
+      }
+      has_every_triangle &= window.has_every_triangle();
+      const float key = query_.tightened(window, leaves.keys[leaf]);
+      leaves.keys[count] = key;
+      leaves.cells[count] = cell;
+      count += is_promising(key) ? 1 : 0;
+    }
+    while (count > 0) {
+      int least = 0;
+      float least_key = leaves.keys[0];
+      for (int leaf = 1; leaf < count; ++leaf) {
+        least = leaves.keys[leaf] < least_key ? leaf : least;
+        least_key = std::min(least_key, leaves.keys[leaf]);
+      }
+      if (!is_promising(least_key)) {
+        break;
+      }
+      load_leaf(grid_, leaves.cells[least][0], leaves.cells[least][1], window);
+      search_window(window, outline_in(cells, has_every_triangle));
+      --count;
+      leaves.keys[least] = leaves.keys[count];
+      leaves.cells[least] = leaves.cells[count];
+    }
+  }
+
+  HWY_NOINLINE void search_window(const Window& window, Outline outline) {
+    query_.search(window, outline == Outline::shared ? outline : Outline::in_reach);
   }
 
   HWY_INLINE bool is_promising(float key) const {
@@ -170,8 +265,11 @@ class TreeSearch {
 
   HWY_NOINLINE void descend(int level, std::int32_t column, std::int32_t row) {
     const int shift = child_shift(level);
-    SquareQueue queue = rank_squares(grid_, query_, grid_.node(level, column, row, spare_),
-                                     column << node_shift(level), row << node_shift(level), shift);
+    SquareQueue queue;
+    bound_squares(grid_, query_, grid_.node(level, column, row, spare_),
+                  column << node_shift(level), row << node_shift(level), shift,
+                  [&](int first, Flags has_ground, Floats keys)
+                      HWY_ATTR { queue.set(first, has_ground, keys); });
     if (grid_.outgrows_caches() && level <= 1) {
       for (std::uint32_t rest = queue.up_to(static_cast<float>(query_.limit())); rest != 0;
            rest &= rest - 1) {
@@ -203,7 +301,9 @@ class TreeSearch {
       missing_key_ = key;
       return;
     }
-    search_window(window);
+    if (query_.tightened(window, key) <= query_.limit()) {
+      search_window(window, Outline::in_reach);
+    }
   }
 
   BoundsNode spare_;

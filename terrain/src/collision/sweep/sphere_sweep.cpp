@@ -24,9 +24,6 @@ class SphereSweep : public SweepQuery {
 
   HWY_INLINE void search(const Window& window, Outline outline) {
     const Moment moment = moment_near(window);
-    if (outline == Outline::in_reach && clears_every_plane(window, moment)) {
-      return;
-    }
     const SphereFormula<true> formula = {all(travel_), all(radius_), all(moment.skin),
                                          all(0 - moment.time)};
     const FeatureSearch found(grid_, window, outline, moment.origin, formula);
@@ -38,9 +35,9 @@ class SphereSweep : public SweepQuery {
     }
   }
 
- private:
   /// Settles most of the leaves that a long sweep passes over.
-  HWY_INLINE bool clears_every_plane(const Window& window, const Moment& moment) const {
+  HWY_INLINE float tightened(const Window& window, float key) const {
+    const Moment moment = moment_near(window);
     const Frame& frame = moment.frame;
     const SphereBound bound(grid_.cell_shape,
                             {all(frame.x), all(frame.y), all(frame.z), all(frame.z_remainder)},
@@ -52,7 +49,7 @@ class SphereSweep : public SweepQuery {
                                                  corners_of(window, first)))
                  << first;
     }
-    return (reached & window.inside) == 0;
+    return (reached & window.inside) == 0 ? infinity : key;
   }
 };
 

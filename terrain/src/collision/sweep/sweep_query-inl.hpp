@@ -27,6 +27,7 @@ class SweepQuery {
 
   HWY_INLINE double limit() const { return std::min(best_.key, 1.0) * (1 + arithmetic_rounding); }
 
+  static HWY_INLINE float tightened(const Window& /*window*/, float key) { return key; }
   static constexpr bool depends_on_window() { return true; }
 
   HWY_INLINE Floats keys(const Boxes& boxes) const {
