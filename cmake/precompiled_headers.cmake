@@ -21,6 +21,7 @@ endfunction()
 
 terrain_precompile(terrain_core <Eigen/Core>)
 terrain_precompile(terrain_io)
+terrain_precompile(terrain_navigation <Eigen/Core>)
 terrain_precompile(terrain_c <Eigen/Core>)
 terrain_precompile(terrain_tables)
 terrain_precompile(terrain_tool <Eigen/Core>)

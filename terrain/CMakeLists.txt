@@ -106,11 +106,12 @@ target_compile_options(terrain_core PRIVATE
 set_source_files_properties(src/collision/ray/ray_bundle.cpp src/collision/ray_batches.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>)
 
+add_subdirectory(src/navigation)
 add_subdirectory(src/streaming)
 
 add_library(terrain_terrain INTERFACE)
 add_library(terrain::terrain ALIAS terrain_terrain)
-target_link_libraries(terrain_terrain INTERFACE terrain::core terrain::streaming)
+target_link_libraries(terrain_terrain INTERFACE terrain::core terrain::navigation terrain::streaming)
 
 if(TERRAIN_BUILD_IO)
   add_subdirectory(src/io)

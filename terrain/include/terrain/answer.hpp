@@ -18,6 +18,17 @@ enum class Status : std::uint8_t {
   clear,       ///< A cast or an overlap test touched nothing.
   too_far,     ///< The ground is beyond the greatest distance that was asked for.
   invalid,     ///< The question makes no sense: a negative radius, or a cast on a map in degrees.
+
+  // Of navigation.
+  in_prop,        ///< A prop leaves a character no room there.
+  too_steep,      ///< A character cannot stand on that slope.
+  too_deep,       ///< The water is deeper than a route may lead.
+  forbidden,      ///< The ground's material has an infinite cost.
+  obstructed,     ///< The straight way is not free.
+  unreachable,    ///< No route leads there.
+  unfinished,     ///< A search has spent its budget, and can go on.
+  outdated,       ///< The walkable ground has changed since, or its last repair failed.
+  out_of_memory,  ///< A search needed more room than it had, and could not get it.
 };
 
 /// The enumerator's own name, such as "outside".

@@ -20,6 +20,7 @@
 #include "terrain/masks.hpp"
 #include "terrain/mesh.hpp"
 #include "terrain/mesh_writer.hpp"
+#include "terrain/navigation.hpp"
 #include "terrain/point_file.hpp"
 #include "terrain/posing.hpp"
 #include "terrain/presets.hpp"

@@ -38,7 +38,9 @@ static_assert(same_number(TERRAIN_OK, Status::ok) &&
               same_number(TERRAIN_HOLE, Status::hole) &&
               same_number(TERRAIN_NOT_LOADED, Status::not_loaded) &&
               same_number(TERRAIN_CLEAR, Status::clear) &&
-              same_number(TERRAIN_TOO_FAR, Status::too_far));
+              same_number(TERRAIN_TOO_FAR, Status::too_far) &&
+              same_number(TERRAIN_IN_PROP, Status::in_prop) &&
+              same_number(TERRAIN_OUTDATED, Status::outdated));
 
 inline std::int8_t to_c(Status status) {
   return status == Status::invalid ? std::int8_t{TERRAIN_ERROR_INVALID}

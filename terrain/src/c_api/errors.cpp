@@ -80,6 +80,22 @@ const char* terrain_status_message(TerrainStatus status) {
       return "nothing was touched";
     case TERRAIN_TOO_FAR:
       return "the ground is beyond the greatest distance";
+    case TERRAIN_IN_PROP:
+      return "a prop leaves a character no room there";
+    case TERRAIN_TOO_STEEP:
+      return "a character cannot stand on that slope";
+    case TERRAIN_TOO_DEEP:
+      return "the water is deeper than a route may lead";
+    case TERRAIN_FORBIDDEN:
+      return "the ground's material has an infinite cost";
+    case TERRAIN_OBSTRUCTED:
+      return "the straight way is not free";
+    case TERRAIN_UNREACHABLE:
+      return "no route leads there";
+    case TERRAIN_UNFINISHED:
+      return "a search has spent its budget, and can go on";
+    case TERRAIN_OUTDATED:
+      return "the walkable ground has changed since, or its last repair failed";
     case TERRAIN_ERROR_INVALID:
       return "a value is not finite or out of its range, or the map is in degrees";
     case TERRAIN_ERROR_IO:

@@ -40,6 +40,16 @@ enum {
   TERRAIN_CLEAR = 4,       ///< A cast or an overlap test touched nothing.
   TERRAIN_TOO_FAR = 5,     ///< The ground is beyond the greatest distance that was asked for.
 
+  // Of navigation.
+  TERRAIN_IN_PROP = 7,       ///< A prop leaves a character no room there.
+  TERRAIN_TOO_STEEP = 8,     ///< A character cannot stand on that slope.
+  TERRAIN_TOO_DEEP = 9,      ///< The water is deeper than a route may lead.
+  TERRAIN_FORBIDDEN = 10,    ///< The ground's material has an infinite cost.
+  TERRAIN_OBSTRUCTED = 11,   ///< The straight way is not free.
+  TERRAIN_UNREACHABLE = 12,  ///< No route leads there.
+  TERRAIN_UNFINISHED = 13,   ///< A search has spent its budget, and can go on.
+  TERRAIN_OUTDATED = 14,     ///< The walkable ground has changed since, or its last repair failed.
+
   TERRAIN_ERROR_INVALID = -1,  ///< A value makes no sense, such as a negative radius.
   TERRAIN_ERROR_IO = -2,
   TERRAIN_ERROR_BAD_DATA = -3,

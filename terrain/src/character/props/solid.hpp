@@ -64,6 +64,10 @@ class Solid {
 
   const Vector& centre() const { return centre_; }
   Bounds bounds() const;
+  /// From the centre of a box to three of its faces.
+  std::array<Vector, 3> half_edges() const {
+    return {axes_[0] * half_.x, axes_[1] * half_.y, axes_[2] * half_.z};
+  }
   /// Half of its greatest and of its least thickness, roughly.
   double size() const { return std::max({half_.x, half_.y, half_.z}); }
   double thinness() const { return std::min({half_.x, half_.y, half_.z}); }

@@ -1,0 +1,32 @@
+add_library(terrain_navigation STATIC
+  building/crossings.cpp
+  building/free_halves.cpp
+  building/gates.cpp
+  building/repair.cpp
+  building/walkable_ground.cpp
+  ground/clearance.cpp
+  ground/components.cpp
+  ground/lattice.cpp
+  ground/walk_map.cpp
+  routes/flow_field.cpp
+  routes/funnel.cpp
+  routes/nearest_ground.cpp
+  routes/place.cpp
+  routes/queries.cpp
+  routes/route_planner.cpp
+  routes/route_search.cpp
+  routes/smoother.cpp
+  search/gate_search.cpp
+  search/node_search.cpp
+  search/patch_search.cpp
+  search/wavefront.cpp
+  walking/follower.cpp
+  walking/outline.cpp
+  walking/rehearsal.cpp
+  walking/standing.cpp
+  walking/straight_way.cpp
+)
+add_library(terrain::navigation ALIAS terrain_navigation)
+terrain_compile_options(terrain_navigation)
+target_include_directories(terrain_navigation PRIVATE ..)
+target_link_libraries(terrain_navigation PUBLIC terrain::core)

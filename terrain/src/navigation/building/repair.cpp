@@ -1,0 +1,233 @@
+#include "navigation/building/repair.hpp"
+
+#include "navigation/building/crossings.hpp"
+#include "navigation/building/free_halves.hpp"
+#include "navigation/building/gates.hpp"
+
+namespace terrain::detail::navigation {
+namespace {
+
+GridRect grown(const GridRect& rect, std::int32_t margin) {
+  return {rect.column - margin, rect.row - margin, rect.columns + 2 * margin,
+          rect.rows + 2 * margin};
+}
+
+GridRect joined(const GridRect& one, const GridRect& other) {
+  if (is_empty(one) || is_empty(other)) {
+    return is_empty(one) ? other : one;
+  }
+  const std::int32_t column = std::min(one.column, other.column);
+  const std::int32_t row = std::min(one.row, other.row);
+  return {column, row, std::max(one.column + one.columns, other.column + other.columns) - column,
+          std::max(one.row + one.rows, other.row + other.rows) - row};
+}
+
+/// The cells of a grid whose own are 2^`finer` times as fine, and 2^`coarser` times as coarse.
+GridRect rescaled(const GridRect& cells, int finer, int coarser) {
+  const std::int32_t factor = 1 << finer;
+  return squares_over(
+      {cells.column * factor, cells.row * factor, cells.columns * factor, cells.rows * factor},
+      coarser);
+}
+
+bool have_the_same_links(const Patch& one, const Patch& other) {
+  return one.gates == other.gates && one.first_gate_on == other.first_gate_on &&
+         one.regions == other.regions && one.is_near_missing_tile == other.is_near_missing_tile &&
+         (one.roadmap && other.roadmap ? *one.roadmap == *other.roadmap
+                                       : one.roadmap == other.roadmap);
+}
+
+bool are_the_same(const Patch& one, const Patch& other) {
+  return one.column == other.column && one.row == other.row && one.free == other.free &&
+         one.least_cost == other.least_cost && one.greatest_cost == other.greatest_cost &&
+         one.crossing_unit == other.crossing_unit && one.crossings == other.crossings &&
+         have_the_same_links(one, other);
+}
+
+/// Goes over the patches twice: first for what each holds, and then for the gates and the ways
+/// between them, which depend on the neighbours.
+class Repair {
+ public:
+  explicit Repair(WalkMap& map)
+      : map_(map),
+        lattice_(map.lattice),
+        // The halo spreads a change, and a gate depends on the cell across its border.
+        reach_(lattice_.halo + 1 + cells_in(lip_reach(map))),
+        crossings_(map) {}
+
+  void run(std::span<const GridRect> changes) {
+    for (const GridRect& change : changes) {
+      add_patches_near(change);
+    }
+    add_patches_near(lost_work);
+    std::sort(places_.begin(), places_.end(), [](const TileIndex& one, const TileIndex& other) {
+      return std::pair(one.row, one.column) < std::pair(other.row, other.column);
+    });
+    places_.erase(std::unique(places_.begin(), places_.end()), places_.end());
+    std::vector<bool> has_changed;
+    for (const TileIndex& place : places_) {
+      has_changed.push_back(survey(place) || !is_empty(lost_work));
+    }
+    // The list grows if a neighbour turns out to be behind, after an edit that is yet to be told.
+    for (std::size_t index = 0; index < places_.size(); ++index) {
+      link(places_[index], index >= has_changed.size() || has_changed[index]);
+    }
+    for (std::size_t index = 0; index < places_.size(); ++index) {
+      relink_neighbours(places_[index]);
+    }
+    if (has_changed_ || !is_empty(lost_work)) {
+      ++map_.revision;
+      map_.renumber();
+      map_.components.update(map_);
+    }
+  }
+
+  GridRect lost_work;
+
+ private:
+  std::int32_t cells_in(double length) const {
+    const double cells = std::ceil(length / std::min(lattice_.pitch_x, lattice_.pitch_y));
+    return static_cast<std::int32_t>(std::min(cells, 0x1p28));
+  }
+
+  void add_patches_near(const GridRect& change) {
+    if (!is_empty(change)) {
+      const GridRect cells = grown(rescaled(change, lattice_.halvings, lattice_.doublings), reach_);
+      for_each_in(intersection(squares_over(cells, patch_shift), map_.all_patches()),
+                  [&](std::int32_t column, std::int32_t row) {
+                    places_.push_back({column, row});
+                  });
+    }
+  }
+
+  /// Whether any of the tiles within a margin of a patch are attached, and whether any are not.
+  std::pair<bool, bool> tiles_near(const TileIndex& place, std::int32_t margin) const {
+    const Grid& grid = map_.grid();
+    const GridRect own = {place.column * patch_cells, place.row * patch_cells, patch_cells,
+                          patch_cells};
+    const GridRect cells = intersection(
+        rescaled(grown(own, margin), lattice_.doublings, lattice_.halvings), grid.all_cells());
+    std::pair<bool, bool> found;
+    for_each_in(squares_over(cells, grid.tile_shift()), [&](std::int32_t column, std::int32_t row) {
+      (grid.is_attached(grid.slot_of({column, row})) ? found.first : found.second) = true;
+    });
+    return found;
+  }
+
+  /// Finds a patch's free halves and its costs, and tells whether its crossings may have changed.
+  bool survey(const TileIndex& place) {
+    const bool existed = map_.exists(map_.patch(place.column, place.row));
+    if (!tiles_near(place, 0).first) {
+      has_changed_ |= existed;
+      map_.remove(place.column, place.row);
+      return false;
+    }
+    Patch& patch = map_.edit(place.column, place.row);
+    const auto state = [&] {
+      return std::tuple(patch.free, patch.least_cost, patch.greatest_cost,
+                        patch.is_near_missing_tile);
+    };
+    const auto before = state();
+    patch.free = find_free_halves(map_, place.column, place.row);
+    patch.is_near_missing_tile = tiles_near(place, reach_).second;
+    if (map_.costs_differ) {
+      measure_costs(patch);
+    }
+    return !existed || state() != before || !patch.has_one_cost();
+  }
+
+  void measure_costs(Patch& patch) const {
+    float least = infinity;
+    float greatest = 0;
+    for_each_in({0, 0, patch_cells, patch_cells}, [&](int column, int row) {
+      if ((((patch.free[0][row] | patch.free[1][row]) >> column) & 1U) != 0) {
+        const float cost = map_.costs[map_.material(patch.column * patch_cells + column,
+                                                    patch.row * patch_cells + row)];
+        least = std::min(least, cost);
+        greatest = std::max(greatest, cost);
+      }
+    });
+    patch.least_cost = greatest > 0 ? least : 1;
+    patch.greatest_cost = greatest > 0 ? greatest : 1;
+  }
+
+  void link(TileIndex place, bool has_changed) {
+    if (!map_.exists(map_.patch(place.column, place.row))) {
+      return;
+    }
+    Patch& patch = map_.edit(place.column, place.row);
+    std::array<std::uint16_t, 5> first_gate_on = {};
+    spots_.clear();
+    for (const Side side : all_sides) {
+      find_gates(map_, patch, side, spots_);
+      first_gate_on[side + 1] = static_cast<std::uint16_t>(spots_.size());
+    }
+    bool has_same_gates = first_gate_on == patch.first_gate_on;
+    for (std::uint32_t gate = 0; has_same_gates && gate < spots_.size(); ++gate) {
+      has_same_gates = spots_[gate] == patch.spot_of_gate(gate);
+    }
+    if (has_same_gates && !has_changed) {
+      return;
+    }
+    has_changed_ = true;
+    patch.first_gate_on = first_gate_on;
+    patch.gates = std::vector<Gate>(spots_.size());
+    std::transform(spots_.begin(), spots_.end(), patch.gates.begin(), [&](const Spot& spot) {
+      const auto half_cells = [](double offset) {
+        return static_cast<std::uint8_t>(std::clamp(2 * offset + 0.5, 0.0, 2.0 * patch_cells));
+      };
+      return Gate{half_cells(spot.x - patch.corner().x), half_cells(spot.y - patch.corner().y)};
+    });
+    crossings_.fill(patch);
+  }
+
+  void relink_neighbours(TileIndex place) {
+    const Patch& patch = map_.patch(place.column, place.row);
+    for (const Side side : all_sides) {
+      const Patch& next = map_.patch(place.column + step_x(side), place.row + step_y(side));
+      const Side back = opposite(side);
+      bool agrees = patch.first_gate_on[side + 1] - patch.first_gate_on[side] ==
+                    next.first_gate_on[back + 1] - next.first_gate_on[back];
+      for (auto gate = patch.first_gate_on[side]; agrees && gate < patch.first_gate_on[side + 1];
+           ++gate) {
+        agrees = patch.spot_of_gate(gate) == next.spot_of_gate(patch.twin_in(next, side, gate));
+      }
+      if (!agrees) {
+        places_.push_back({next.column, next.row});
+        link(places_.back(), true);
+      }
+    }
+  }
+
+  WalkMap& map_;
+  const Lattice& lattice_;
+  std::int32_t reach_;  ///< How many of the lattice's cells away a change can matter.
+  CrossingFinder crossings_;
+  std::vector<TileIndex> places_;
+  std::vector<Spot> spots_;
+  bool has_changed_ = false;
+};
+
+}  // namespace
+
+void repair(WalkMap& map, std::span<const GridRect> changes) {
+  const GridRect lost_work = map.unrepaired;
+  for (const GridRect& change : changes) {
+    map.unrepaired = joined(map.unrepaired, change);
+  }
+  Repair work(map);
+  work.lost_work = lost_work;
+  work.run(changes);
+  map.unrepaired = {};
+}
+
+bool hold_the_same_ground(const WalkMap& one, const WalkMap& other) {
+  return one.lattice == other.lattice && one.costs == other.costs &&
+         std::equal(
+             one.patches().begin(), one.patches().end(), other.patches().begin(),
+             other.patches().end(),
+             [](const auto& mine, const auto& theirs) { return are_the_same(*mine, *theirs); }) &&
+         one.components == other.components;
+}
+
+}  // namespace terrain::detail::navigation

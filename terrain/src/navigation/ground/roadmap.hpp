@@ -1,0 +1,43 @@
+// The detail of a patch that has props or drops: places to stand, and straight ways between them.
+// It is as fine as the props are, whatever the size of a cell, and may have many floors.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "navigation/ground/lattice.hpp"
+
+namespace terrain::detail::navigation {
+
+struct Roadmap {
+  struct Node {
+    bool operator==(const Node&) const = default;
+
+    Spot spot;
+    std::uint32_t first_edge = 0;
+    std::uint32_t region = 0;
+  };
+
+  /// Both ends list an edge. A drop can only be walked down.
+  enum class Passage : std::uint8_t { both_ways, down, up };
+  struct Edge {
+    bool operator==(const Edge&) const = default;
+
+    std::uint32_t to = 0;
+    float cost = 0;
+    Passage passage = Passage::both_ways;
+    bool is_bare = false;  ///< It is on the terrain throughout.
+  };
+
+  std::span<const Edge> edges_of(std::size_t node) const {
+    const std::size_t end = node + 1 < nodes.size() ? nodes[node + 1].first_edge : edges.size();
+    return {edges.data() + nodes[node].first_edge, edges.data() + end};
+  }
+
+  bool operator==(const Roadmap&) const = default;
+
+  std::vector<Node> nodes;
+  std::vector<Edge> edges;
+};
+
+}  // namespace terrain::detail::navigation

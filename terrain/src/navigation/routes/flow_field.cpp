@@ -1,0 +1,161 @@
+// A flow field is a finished search from the goal. A position's step is the farthest of the next
+// few points on its node's way there that it can walk straight to.
+#include "base/guarded.hpp"
+#include "base/up_axis.hpp"
+#include "navigation/routes/place.hpp"
+#include "navigation/search/node_search.hpp"
+#include "navigation/walking/rehearsal.hpp"
+#include "navigation/walking/standing.hpp"
+#include "navigation/walking/straight_way.hpp"
+
+namespace terrain {
+
+namespace navigation = detail::navigation;
+
+namespace detail::navigation {
+namespace {
+
+/// How many points ahead a step looks: among cells, where their costs differ, and in a roadmap.
+constexpr std::size_t points_ahead = 12;
+constexpr std::size_t points_ahead_on_mixed_ground = 3;
+constexpr std::size_t nodes_ahead = 2;
+constexpr std::size_t links_of_a_position = 3;
+
+}  // namespace
+
+class Flow {
+ public:
+  Flow(const WalkMap& map, const Place& goal, double max_cost)
+      : map_(map), revision_(map.revision), goal_(goal), max_cost_(max_cost), search_(map) {
+    if (goal.is_anchored()) {
+      search_.reserve(max_cost < infinity ? 1 : map.patches().size());
+      search_.start(goal.anchor, Heading::inwards, NodeSearch::Range::everywhere);
+      while (search_.advance(static_cast<float>(std::min<double>(max_cost, infinity)))) {
+      }
+      search_.finish();
+    }
+  }
+
+  Answer<FlowStep> step_at(const AnyPosition& position) const {
+    if (state_of(&map_) != Status::ok || revision_ != map_.revision) {
+      return Status::outdated;
+    }
+    const Vector from = to_z_up(position, map_.up());
+    const Place place = find_anchor(map_, from, links_of_a_position);
+    if (place.status != Status::ok) {
+      return place.status;
+    }
+    if (is_last_leg(place.spot)) {
+      return step_to(from, {goal_.spot}, map_.lattice.distance(place.spot, goal_.spot));
+    }
+    const auto [node, cost] = place.is_anchored() && goal_.is_anchored()
+                                  ? search_.best_link(place.anchor)
+                                  : std::pair(NodeSearch::none, infinity);
+    if (node == NodeSearch::none || cost > max_cost_) {
+      const Status reach = check_reach(map_, find_place(map_, from, 1), goal_);
+      return reach == Status::ok ? Status::too_far : reach;
+    }
+    if (place.is_in_margin() && !is_at(place.spot, place.anchor.spot)) {
+      return step_to(from, {place.anchor.spot}, cost);
+    }
+    return step_to(from, target_from(place.anchor, node), cost);
+  }
+
+  std::size_t memory_bytes() const { return sizeof(*this) + search_.memory_bytes(); }
+
+ private:
+  /// Twice as far as a follower may stop short.
+  bool is_at(const Spot& spot, const Spot& target) const {
+    return map_.lattice.distance(spot, target) <= 2 * arrival_in_radii * map_.body.radius &&
+           (!(spot.is_raised() || target.is_raised()) ||
+            std::abs(sole_at(map_, spot).z - sole_at(map_, target).z) < map_.settings.height);
+  }
+
+  /// Whether a spot is at the goal, or on the way to it through the margin.
+  bool is_last_leg(const Spot& spot) const {
+    const Lattice& lattice = map_.lattice;
+    const Spot& open = goal_.anchor.spot;
+    return is_at(spot, goal_.spot) || is_at(spot, open) ||
+           (lattice.distance(spot, goal_.spot) < lattice.distance(open, goal_.spot) &&
+            rehearse(map_, spot, goal_.spot, Strictness::margin));
+  }
+
+  PathPoint target_from(const Anchor& anchor, NodeSearch::Id node) const {
+    const Patch& patch = *anchor.patch;
+    const std::size_t wanted = patch.roadmap          ? nodes_ahead
+                               : patch.has_one_cost() ? points_ahead
+                                                      : points_ahead_on_mixed_ground;
+    // The first of them can be walked to, and so can any that follows one where it is already.
+    ShortList<PathPoint, points_ahead + 1> ahead;
+    const auto add = [&](const Spot& spot, bool is_drop) {
+      if (is_drop && !ahead.empty()) {
+        return false;
+      }
+      if (!ahead.empty() || !is_at(anchor.spot, spot)) {
+        ahead.add({spot, is_drop});
+      }
+      return !is_drop && ahead.size() < wanted;
+    };
+    if (search_.trace(node, add)) {
+      ahead.add({goal_.anchor.spot});
+    }
+    for (std::size_t index = ahead.size() - 1; index > 0; index /= 2) {
+      if (straight_way(map_, anchor.spot, ahead[index].spot)) {
+        return ahead[index];
+      }
+    }
+    return ahead[0];
+  }
+
+  FlowStep step_to(const Vector& from, const PathPoint& target, double cost) const {
+    const Vector sole = sole_at(map_, target.spot);
+    const Vector rest = horizontal(sole - from);
+    const bool has_arrived = length(rest) <= arrival_in_radii * map_.body.radius;
+    return {to_world<float>(has_arrived ? Vector{} : unit(rest), map_.up()),
+            {to_world<double>(sole, map_.up()), target.is_drop},
+            cost};
+  }
+
+  const WalkMap& map_;
+  std::uint64_t revision_;
+  Place goal_;
+  double max_cost_;
+  NodeSearch search_;
+};
+
+}  // namespace detail::navigation
+
+Result<FlowField> FlowField::build(const WalkableGround& ground, AnyPosition goal,
+                                   double max_cost) noexcept {
+  using namespace navigation;
+  return detail::guarded([&]() -> Result<FlowField> {
+    if (state_of(ground.map()) != Status::ok) {
+      return detail::invalid_argument(
+          "the walkable ground has been moved from, or its last repair failed");
+    }
+    if (!(max_cost >= 0)) {
+      return detail::invalid_argument("max_cost must be 0 or more");
+    }
+    const WalkMap& map = *ground.map();
+    const Place place = find_place(map, detail::to_z_up(goal, map.up()), Anchor::most_links);
+    if (place.status != Status::ok) {
+      return detail::invalid_argument("the character cannot stand at the goal (" +
+                                      std::string(name_of(place.status)) +
+                                      "); nearest_standing_place finds a goal where it can");
+    }
+    return FlowField(std::make_unique<Flow>(map, place, max_cost));
+  });
+}
+
+FlowField::FlowField(std::unique_ptr<navigation::Flow> flow) noexcept : flow_(std::move(flow)) {}
+FlowField::FlowField(FlowField&& other) noexcept = default;
+FlowField& FlowField::operator=(FlowField&& other) noexcept = default;
+FlowField::~FlowField() = default;
+
+Answer<FlowStep> FlowField::step_at(AnyPosition position) const noexcept {
+  return flow_ ? flow_->step_at(position) : Status::invalid;
+}
+
+std::size_t FlowField::memory_bytes() const noexcept { return flow_ ? flow_->memory_bytes() : 0; }
+
+}  // namespace terrain

@@ -1,0 +1,192 @@
+#include "navigation/routes/place.hpp"
+
+#include "navigation/ground/clearance.hpp"
+#include "navigation/search/nearest_few.hpp"
+#include "navigation/search/wavefront.hpp"
+#include "navigation/walking/rehearsal.hpp"
+#include "navigation/walking/standing.hpp"
+#include "navigation/walking/straight_way.hpp"
+
+namespace terrain::detail::navigation {
+namespace {
+
+/// How many of a roadmap's nodes are tried for links at a time, and in all.
+constexpr std::size_t nodes_in_a_batch = 24;
+constexpr int most_batches = 8;
+/// How many spots of open ground are tried for a place in the margin.
+constexpr std::size_t most_ways_out = 16;
+
+void link_to_roadmap(const WalkMap& map, Anchor& anchor, std::size_t most_links) {
+  const std::vector<Roadmap::Node>& nodes = anchor.patch->roadmap->nodes;
+  const double height = sole_at(map, anchor.spot).z;
+  double tried_up_to = -1;
+  for (int batch = 0; batch < most_batches && anchor.link_count == 0; ++batch) {
+    NearestFew<NodeIndex, nodes_in_a_batch> nearest;
+    for (NodeIndex node = 0; node < nodes.size(); ++node) {
+      const Spot& spot = nodes[node].spot;
+      // Other floors come late.
+      const double distance = map.lattice.distance(anchor.spot, spot) +
+                              (spot.is_raised() ? 2 * std::abs(spot.z - height) : 0);
+      if (distance > tried_up_to) {
+        nearest.offer(distance, node);
+      }
+    }
+    for (const auto& [distance, node] : nearest.entries()) {
+      tried_up_to = distance;
+      if (anchor.link_count > 0 && nodes[node].region != nodes[anchor.links[0].node].region) {
+        continue;
+      }
+      if (const std::optional<StraightWay> way = straight_way(map, anchor.spot, nodes[node].spot)) {
+        anchor.add(node, way->cost);
+      }
+      if (anchor.link_count == most_links) {
+        return;
+      }
+    }
+  }
+}
+
+/// Spots around one in the margin that may be open ground.
+NearestFew<Spot, most_ways_out> ways_out_of_margin(const WalkMap& map, const Spot& spot) {
+  const Lattice& lattice = map.lattice;
+  NearestFew<Spot, most_ways_out> nearest;
+  const Vector sole = sole_at(map, spot);
+  const auto offer = [&](const Vector& place) {
+    const Answer<Spot> floor = floor_at(map, {place.x, place.y, sole.z});
+    if (floor && is_open(map, *floor)) {
+      nearest.offer(lattice.distance(spot, *floor), *floor);
+    }
+  };
+  const int reach = lattice.halo + 2;
+  const GridRect around = {cell_of(spot.x) - reach, cell_of(spot.y) - reach, 2 * reach + 1,
+                           2 * reach + 1};
+  for_each_in(around, [&](std::int32_t column, std::int32_t row) {
+    if (const std::optional<Spot> clear = nearest_clear_spot(map, column, row, spot)) {
+      offer(lattice.place_of(*clear));
+    }
+  });
+  if (map.props() != nullptr && map.patch_at(spot).roadmap) {
+    for (const double radii : {0.25, 1.0, 2.5}) {
+      for_each_in({-1, -1, 3, 3}, [&](double x, double y) {
+        offer(sole + unit({x, y, 0}) * (radii * map.body.radius));
+      });
+    }
+  }
+  return nearest;
+}
+
+/// Of the open ground that it can get to, a pocket is the last choice.
+void leave_margin(const WalkMap& map, Place& place, std::size_t most_links) {
+  const NearestFew<Spot, most_ways_out> ways_out = ways_out_of_margin(map, place.spot);
+  for (const auto& [distance, spot] : ways_out.entries()) {
+    const Anchor anchor = anchor_at(map, spot, most_links);
+    const std::optional<Components::Id> component = component_of(map, anchor);
+    if ((component || !place.is_anchored()) &&
+        rehearse(map, place.spot, spot, Strictness::margin)) {
+      place.anchor = anchor;
+      place.component = component;
+      if (component) {
+        return;
+      }
+    }
+  }
+}
+
+/// For anchors that are in no component.
+bool share_a_pocket(const WalkMap& map, const Anchor& one, const Anchor& other) {
+  if (one.patch != other.patch || one.patch->roadmap) {
+    return false;
+  }
+  CellSet cells;
+  CellSet target;
+  cells.add(one.links[0].node);
+  target.add(other.links[0].node);
+  return Passages(map, *one.patch).flood(cells, target);
+}
+
+}  // namespace
+
+Anchor anchor_at(const WalkMap& map, const Spot& spot, std::size_t most_links) {
+  Anchor anchor = {spot, &map.patch_at(spot)};
+  if (anchor.patch->roadmap) {
+    link_to_roadmap(map, anchor, most_links);
+  } else if (map.exists(*anchor.patch)) {
+    anchor.add(node_of_cell(cell_of(spot.x), cell_of(spot.y)), 0);
+  }
+  return anchor;
+}
+
+std::optional<Components::Id> component_of(const WalkMap& map, const Anchor& anchor) {
+  if (anchor.link_count == 0) {
+    return std::nullopt;
+  }
+  const Patch& patch = *anchor.patch;
+  const auto of_region = [&](std::uint32_t region) {
+    return map.components.of_region(patch.first_region + region);
+  };
+  if (patch.roadmap) {
+    return of_region(patch.roadmap->nodes[anchor.links[0].node].region);
+  }
+  CellSet cells;
+  CellSet gates;
+  cells.add(anchor.links[0].node);
+  for (std::uint32_t gate = 0; gate < patch.gates.size(); ++gate) {
+    gates.add(patch.node_of_gate(gate));
+  }
+  Passages(map, patch).flood(cells, gates);
+  for (std::uint32_t gate = 0; gate < patch.gates.size(); ++gate) {
+    if (cells.has(patch.node_of_gate(gate))) {
+      return of_region(patch.gates[gate].region);
+    }
+  }
+  return std::nullopt;
+}
+
+Place find_anchor(const WalkMap& map, const Vector& position, std::size_t most_links) {
+  const Answer<Spot> floor = floor_at(map, position);
+  if (!floor) {
+    return {.status = floor.status()};
+  }
+  Place place = {Status::ok, *floor, {*floor}};
+  if (is_open(map, place.spot)) {
+    const Anchor anchor = anchor_at(map, place.spot, most_links);
+    if (anchor.link_count > 0) {
+      place.anchor = anchor;
+      return place;
+    }
+  }
+  place.status = check_standing(map, place.spot);
+  if (place.status == Status::ok) {
+    leave_margin(map, place, most_links);
+  }
+  return place;
+}
+
+Place find_place(const WalkMap& map, const Vector& position, std::size_t most_links) {
+  Place place = find_anchor(map, position, most_links);
+  if (!place.component) {
+    place.component = component_of(map, place.anchor);
+  }
+  return place;
+}
+
+Status check_reach(const WalkMap& map, const Place& from, const Place& to) {
+  if (from.spot == to.spot) {
+    return Status::ok;
+  }
+  if (from.component && to.component) {
+    if (map.components.leads(*from.component, *to.component)) {
+      return Status::ok;
+    }
+  } else if (from.is_anchored() && to.is_anchored() && !from.component && !to.component &&
+             share_a_pocket(map, from.anchor, to.anchor)) {
+    return Status::ok;
+  }
+  const bool may_leave = from.component ? map.components.may_leave(*from.component)
+                                        : map.patch_at(from.spot).is_near_missing_tile;
+  const bool may_enter = to.component ? map.components.may_be_entered(*to.component)
+                                      : map.patch_at(to.spot).is_near_missing_tile;
+  return may_leave && may_enter ? Status::not_loaded : Status::unreachable;
+}
+
+}  // namespace terrain::detail::navigation

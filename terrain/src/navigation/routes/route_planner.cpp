@@ -1,0 +1,224 @@
+#include "navigation/routes/route_planner.hpp"
+
+#include "base/up_axis.hpp"
+#include "navigation/walking/rehearsal.hpp"
+#include "navigation/walking/standing.hpp"
+
+namespace terrain::detail::navigation {
+namespace {
+
+/// Ends that are at most this many cells apart are searched cell by cell, since a detour through
+/// a gate would be much of their way. That is given up after this many cells.
+constexpr double near_cells = 48;
+constexpr std::size_t most_near_cells = 2048;
+
+// The room that is taken at first.
+constexpr std::size_t near_patches = 25;
+constexpr std::size_t pages_of_a_roadmap = 4;
+constexpr std::size_t points_for_each_cell_of_side = 4;
+constexpr std::size_t most_reserved_points = std::size_t{1} << 16;
+
+/// What joining both ends to the ground takes, in the steps of a budget.
+constexpr std::size_t placing_work = 8;
+
+}  // namespace
+
+RoutePlanner::RoutePlanner(const WalkMap& map)
+    : map_(map), cells_(map), gates_(map), local_(map), smoother_(map), revision_(map.revision) {
+  const auto sides = static_cast<std::size_t>(map.lattice.columns + map.lattice.rows);
+  const std::size_t points = std::min(points_for_each_cell_of_side * sides, most_reserved_points);
+  cells_.reserve(near_patches);
+  gates_.fit();
+  local_.reserve(pages_of_a_roadmap);
+  smoother_.reserve(points);
+  entries_.reserve(points / 8);
+  path_.reserve(points);
+  waypoints_.reserve(points / 2);
+}
+
+Route RoutePlanner::find(const Vector& start, const Vector& goal,
+                         const RouteOptions& options) noexcept {
+  start_position_ = start;
+  goal_position_ = goal;
+  options_ = options;
+  stage_ = Stage::placing;
+  has_request_ = true;
+  return resume();
+}
+
+Route RoutePlanner::resume() noexcept {
+  if (!has_request_) {
+    return {};
+  }
+  if (const Status state = state_of(&map_); state != Status::ok) {
+    return {state};
+  }
+  if (std::exchange(revision_, map_.revision) != map_.revision) {
+    stage_ = Stage::placing;
+  }
+  try {
+    for (work_ = 0; stage_ != Stage::done && has_budget();) {
+      stage_ = advance();
+    }
+  } catch (const std::bad_alloc&) {
+    stage_ = Stage::placing;
+    return {Status::out_of_memory};
+  }
+  return stage_ == Stage::done ? route_ : Route{Status::unfinished};
+}
+
+RoutePlanner::Stage RoutePlanner::advance() {
+  switch (stage_) {
+    case Stage::placing:
+      return place_ends();
+    case Stage::nearest:
+      return look_for_nearest();
+    case Stage::aiming:
+      return aim();
+    case Stage::cells:
+      return search_cells();
+    case Stage::gates:
+      return search_gates();
+    case Stage::refining:
+      return refine();
+    default:
+      return smoother_.advance(work_) ? Stage::smoothing : finish();
+  }
+}
+
+RoutePlanner::Stage RoutePlanner::place_ends() {
+  work_ += placing_work;
+  start_ = find_place(map_, start_position_, Anchor::most_links);
+  if (start_.status != Status::ok) {
+    route_ = {start_.status, RouteEnd::start};
+    return Stage::done;
+  }
+  goal_ = find_place(map_, goal_position_, Anchor::most_links);
+  route_ = goal_.status == Status::ok ? Route{check_reach(map_, start_, goal_)}
+                                      : Route{goal_.status, RouteEnd::goal};
+  if (route_.status == Status::ok) {
+    return Stage::aiming;
+  }
+  if (!options_.or_nearest || route_.status == Status::invalid) {
+    return Stage::done;
+  }
+  nearest_.emplace(map_, goal_position_, infinity, &start_);
+  return Stage::nearest;
+}
+
+RoutePlanner::Stage RoutePlanner::look_for_nearest() {
+  if (start_.is_anchored() && nearest_->advance(work_)) {
+    return Stage::nearest;
+  }
+  goal_ = start_;
+  if (const std::optional<Spot>& spot = nearest_->nearest()) {
+    Place found = {Status::ok, *spot, anchor_at(map_, *spot, Anchor::most_links), {}};
+    found.component = component_of(map_, found.anchor);
+    const Spot target = map_.lattice.spot_of(goal_position_);
+    if (check_reach(map_, start_, found) == Status::ok &&
+        map_.lattice.distance(*spot, target) < map_.lattice.distance(start_.spot, target)) {
+      goal_ = found;
+    }
+  }
+  return Stage::aiming;
+}
+
+RoutePlanner::Stage RoutePlanner::aim() {
+  const Spot& from = start_.anchor.spot;
+  const Spot& to = goal_.anchor.spot;
+  path_.assign(1, {from});
+  const std::optional<StraightWay> way =
+      from == to ? StraightWay{} : straight_way(map_, from, to, work_);
+  constexpr double rounding = 1e-6;
+  if (way && way->cost <= map_.lattice.distance(from, to) * map_.least_cost() * (1 + rounding)) {
+    path_.push_back({to});
+    return start_smoothing();
+  }
+  if (std::max(std::abs(to.x - from.x), std::abs(to.y - from.y)) > near_cells) {
+    return start_gates();
+  }
+  cells_.start(goal_.anchor, Heading::inwards, NodeSearch::Range::everywhere, &start_.anchor);
+  cells_settled_ = 0;
+  return Stage::cells;
+}
+
+RoutePlanner::Stage RoutePlanner::search_cells() {
+  ++work_;
+  if (cells_.advance()) {
+    return ++cells_settled_ < most_near_cells ? Stage::cells : start_gates();
+  }
+  append_found_way(cells_, start_.anchor, goal_.anchor, path_);
+  return start_smoothing();
+}
+
+RoutePlanner::Stage RoutePlanner::start_gates() {
+  work_ += gates_.start(start_.anchor, goal_.anchor, local_);
+  return Stage::gates;
+}
+
+RoutePlanner::Stage RoutePlanner::search_gates() {
+  for (; has_budget(); ++work_) {
+    if (!gates_.advance()) {
+      gates_.list_entries(entries_);
+      refined_to_ = start_.anchor;
+      return Stage::refining;
+    }
+  }
+  return Stage::gates;
+}
+
+RoutePlanner::Stage RoutePlanner::refine() {
+  if (entries_.empty()) {
+    work_ += local_.append_way(refined_to_, goal_.anchor, path_);
+    return start_smoothing();
+  }
+  const GateSearch::Entry entry = entries_.back();
+  const GateSearch::Entry exit = gates_.twin_of(entry);
+  entries_.pop_back();
+  work_ += local_.append_way(refined_to_, anchor_of_gate(*exit.patch, exit.gate), path_);
+  refined_to_ = anchor_of_gate(*entry.patch, entry.gate);
+  return Stage::refining;
+}
+
+RoutePlanner::Stage RoutePlanner::start_smoothing() {
+  const float cost = map_.patch_at(path_.front().spot).least_cost;
+  smoother_.start(path_, std::all_of(path_.begin(), path_.end(), [&](const PathPoint& point) {
+                    return map_.patch_at(point.spot).is_plain(cost);
+                  }));
+  return Stage::smoothing;
+}
+
+RoutePlanner::Stage RoutePlanner::finish() {
+  const Lattice& lattice = map_.lattice;
+  waypoints_.clear();
+  route_.length = route_.cost = 0;
+  Spot last = start_.spot;
+  const auto add = [&](const Spot& spot, const Vector& place, bool is_drop, double cost) {
+    waypoints_.push_back({to_world<double>(sole_at(map_, spot, place), up()), is_drop});
+    route_.length += lattice.distance(std::exchange(last, spot), spot);
+    route_.cost += cost;
+  };
+  const auto cost_of_margin = [&](const Place& place) {
+    const Spot& open = place.anchor.spot;
+    return lattice.distance(place.spot, open) * map_.cost_in(cell_of(open.x), cell_of(open.y));
+  };
+  const bool stays = start_.spot == goal_.spot;
+  std::span<const Smoother::Corner> corners = smoother_.corners();
+  const double last_cost = goal_.is_in_margin() ? cost_of_margin(goal_) : corners.back().way.cost;
+  add(start_.spot, start_position_, false, 0);
+  if (!stays) {
+    if (start_.is_in_margin()) {
+      add(start_.anchor.spot, lattice.place_of(start_.anchor.spot), false, cost_of_margin(start_));
+    }
+    for (const auto& [point, way, is_settled] :
+         corners.subspan(1, corners.size() - (goal_.is_in_margin() ? 1 : 2))) {
+      add(point.spot, lattice.place_of(point.spot), point.is_drop, way.cost);
+    }
+  }
+  add(goal_.spot, route_.status == Status::ok ? goal_position_ : lattice.place_of(goal_.spot),
+      !goal_.is_in_margin() && corners.back().point.is_drop, stays ? 0 : last_cost);
+  route_.waypoints = waypoints_;
+  return Stage::done;
+}
+
+}  // namespace terrain::detail::navigation

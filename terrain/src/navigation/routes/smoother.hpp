@@ -1,0 +1,54 @@
+// Shortens a path, a little at a time, and never makes it dearer.
+//
+// A path over bare ground of one cost is pulled taut by a funnel. Any other loses the points that
+// it can do without, and has its corners cut, in passes until that gains nothing.
+#pragma once
+
+#include "navigation/routes/funnel.hpp"
+#include "navigation/walking/straight_way.hpp"
+
+namespace terrain::detail::navigation {
+
+class Smoother {
+ public:
+  struct Corner {
+    PathPoint point;
+    StraightWay way;  ///< From the corner before.
+    /// Nothing could be done about it, and its neighbours have not changed since.
+    bool is_settled = false;
+  };
+
+  explicit Smoother(const WalkMap& map) : map_(map), funnel_(map) {}
+  void reserve(std::size_t points);
+
+  /// The path must last until it is done.
+  void start(const Path& path, bool is_plain);
+  /// Adds to `work`. False if it is done.
+  bool advance(std::size_t& work);
+
+  std::span<const Corner> corners() const { return corners_; }
+
+ private:
+  enum class Stage : std::uint8_t { pulling, checking, measuring, shortening };
+
+  void check_taut_way(std::size_t& work);
+  void measure_way(std::size_t& work);
+  bool shorten(std::size_t& work);
+  bool cut_corner(const Corner& corner, Corner& next, std::size_t& work);
+
+  const WalkMap& map_;
+  Funnel funnel_;
+  const Path* path_ = nullptr;
+  Path taut_;
+  Stage stage_ = Stage::pulling;
+  bool is_taut_ = false;
+
+  // A pass reads `corners_` from `next_` on, and writes `shortened_`.
+  std::vector<Corner> corners_;
+  std::vector<Corner> shortened_;
+  std::size_t next_ = 0;
+  bool has_gained_ = false;
+  bool cuts_corners_ = false;
+};
+
+}  // namespace terrain::detail::navigation

@@ -1,0 +1,40 @@
+// The ways from one spot to others in its patch, by the quickest search that fits that patch.
+#pragma once
+
+#include "navigation/search/node_search.hpp"
+#include "navigation/search/wavefront.hpp"
+
+namespace terrain::detail::navigation {
+
+class PatchSearch {
+ public:
+  explicit PatchSearch(const WalkMap& map) : map_(map), nodes_(map) {}
+  void reserve(std::size_t pages) { nodes_.reserve(pages); }
+
+  /// Finds the ways to the patch's first few gates, and perhaps to one more anchor. Both return
+  /// the work done, in the steps of a budget.
+  std::size_t spread(const Anchor& source, Heading heading, std::size_t gates,
+                     const Anchor* other = nullptr);
+  /// Appends the way between two anchors that are joined, without its first point.
+  std::size_t append_way(const Anchor& from, const Anchor& to, Path& path);
+
+  // These are for what the last `spread` was asked about, and give infinity if there is no way.
+  float cost_to(const Anchor& anchor) const;
+  float cost_to_gate(std::uint32_t gate) const;
+
+ private:
+  float cost_by_wavefront(NodeIndex cell, const Spot& spot) const;
+
+  const WalkMap& map_;
+  Wavefront wavefront_;
+  NodeSearch nodes_;
+  const Patch* patch_ = nullptr;
+  Spot source_;
+  bool uses_wavefront_ = false;
+};
+
+/// Appends the way that an inward search has found from an anchor to its source, without the first
+/// point.
+void append_found_way(const NodeSearch& search, const Anchor& from, const Anchor& to, Path& path);
+
+}  // namespace terrain::detail::navigation

@@ -1,0 +1,50 @@
+#include "navigation/walking/follower.hpp"
+
+#include "base/up_axis.hpp"
+#include "navigation/walking/rehearsal.hpp"
+#include "navigation/walking/standing.hpp"
+
+namespace terrain {
+
+namespace navigation = detail::navigation;
+
+namespace detail::navigation {
+
+// 1.7 m/s for a person.
+double drop_speed(const WalkMap& map) { return std::sqrt(map.settings.gravity * map.body.radius); }
+
+std::optional<Vector> steer(const WalkMap& map, const Vector& target, bool is_drop,
+                            const CharacterState& state, double speed, double dt) {
+  const Vector rest = target - to_z_up(state.position, map.up());
+  const double distance = length(horizontal(rest));
+  const double near = map.body.radius * arrival_in_radii;
+  if (distance <= near) {
+    // Over a waypoint, it still has to come down.
+    return is_on_foot(state) && std::abs(rest.z) < map.settings.height ? std::nullopt
+                                                                       : std::optional(Vector{});
+  }
+  // A speed counts along the ground. Should that level out, the step overshoots, but only so far.
+  const Vector heading = horizontal(rest) / distance;
+  const Barrier floor = {{}, to_z_up(state.ground_normal, map.up())};
+  const double slope_factor = floor.normal.z > 0 ? length(floor.along(heading)) : 1;
+  const double step = std::min(distance * slope_factor, distance + near / 2);
+  return heading * std::min({speed, step / dt, is_drop ? drop_speed(map) : speed});
+}
+
+}  // namespace detail::navigation
+
+CharacterInput follow_route(const WalkableGround& ground, std::span<const Waypoint> waypoints,
+                            std::size_t& next, const CharacterState& state, float speed,
+                            double dt) noexcept {
+  const navigation::WalkMap* const map = ground.map();
+  for (; map != nullptr && speed > 0 && dt > 0 && next < waypoints.size(); ++next) {
+    const auto& [position, is_drop] = waypoints[next];
+    if (const std::optional<detail::Vector> velocity = navigation::steer(
+            *map, detail::to_z_up(position, map->up()), is_drop, state, speed, dt)) {
+      return {.velocity = detail::to_world<float>(*velocity, map->up())};
+    }
+  }
+  return {};
+}
+
+}  // namespace terrain

@@ -1,0 +1,17 @@
+// Steers a character straight at a waypoint, and stops it there.
+#pragma once
+
+#include <optional>
+
+#include "navigation/ground/walk_map.hpp"
+
+namespace terrain::detail::navigation {
+
+/// The most at which a follower walks off a ledge, so that it lands where the route expects.
+double drop_speed(const WalkMap& map);
+
+/// The horizontal velocity for the next step, or nothing if the character is there.
+std::optional<Vector> steer(const WalkMap& map, const Vector& target, bool is_drop,
+                            const CharacterState& state, double speed, double dt);
+
+}  // namespace terrain::detail::navigation
