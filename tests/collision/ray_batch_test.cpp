@@ -193,9 +193,9 @@ TEST(RayBatch, FollowsEditsAndIsNotChangedByThoseOfAClone) {
   const std::vector<float> wall(41, 10);
   ASSERT_TRUE(set_heights(terrain, {20, 0, 1, 41}, wall));
 
-  std::vector<Vec3d> froms;
+  std::vector<Vec3d> froms(64);
   for (int i = 0; i < 64; ++i) {
-    froms.emplace_back(4.5, 1 + 0.5 * i, 5);
+    froms[i] = Vec3d(4.5, 1 + 0.5 * i, 5);
   }
   const std::vector<Vec3d> deltas(froms.size(), Vec3d(30, 2, 0));
   std::vector<Answer<Hit<double>>> hits(froms.size());
