@@ -1,8 +1,12 @@
 add_library(terrain_navigation STATIC
   building/crossings.cpp
+  building/drops.cpp
   building/free_halves.cpp
   building/gates.cpp
+  building/linker.cpp
   building/repair.cpp
+  building/roadmap_edges.cpp
+  building/stops.cpp
   building/walkable_ground.cpp
   ground/clearance.cpp
   ground/components.cpp

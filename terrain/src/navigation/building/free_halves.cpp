@@ -1,8 +1,6 @@
 #include "navigation/building/free_halves.hpp"
 
-#include "base/up_axis.hpp"
-#include "character/lip.hpp"
-#include "terrain/surface.hpp"
+#include "terrain/proximity.hpp"
 
 namespace terrain::detail::navigation {
 namespace {
@@ -21,23 +19,14 @@ double least_width(const Grid& grid) {
   return grid.x.spacing * grid.y.spacing / grid.cell_shape.diagonal;
 }
 
-// A lip is measured as the controller does it, along the fall line, but in shorter paces, and it
-// ends only at a tread that the controller's longer ones cannot miss.
-constexpr int paces_in_a_tread = 3;
-constexpr int most_paces = 24;
-double pace_of(const Body& body) {
-  return std::max<double>(body.radius, body.settings.step_height) / 6;
-}
-
 class Judge {
  public:
   explicit Judge(const WalkMap& map)
       : map_(map),
         grid_(map.grid()),
-        least_normal_z_(least_normal_z(map.body)),
+
         greatest_squared_slope_(static_cast<float>(greatest_squared_slope(map.body))),
-        tallest_lip_(map.settings.step_height * (1 + Body::hill_allowance)),
-        steepest_lip_(tallest_lip_ / least_width(grid_)) {}
+        steepest_lip_((map.settings.step_height + map.body.touch) / least_width(grid_)) {}
 
   /// A bit for each half of one of the terrain's cells that is free.
   unsigned free_halves(std::int32_t column, std::int32_t row) const {
@@ -53,9 +42,8 @@ class Judge {
       const float y = (heights[y_end] - heights[y_start]) * grid_.cell_shape.per_unit_y;
       // A void makes both comparisons false.
       const float squared = x * x + y * y;
-      const bool is_walkable =
-          squared <= greatest_squared_slope_ ||
-          (squared <= steepest_lip_ * steepest_lip_ && is_lip({column, row, half}, cell.anti));
+      const bool is_walkable = squared <= greatest_squared_slope_ ||
+                               (squared <= steepest_lip_ * steepest_lip_ && is_lip(column, row));
       const float lowest = std::min(std::min(heights[x_start], heights[x_end]),
                                     std::min(heights[y_start], heights[y_end]));
       free |= static_cast<unsigned>(is_walkable && lowest >= map_.lowest_floor) << half;
@@ -67,69 +55,24 @@ class Judge {
   }
 
  private:
-  /// Tries the fall lines through its middle and near its corners.
-  bool is_lip(const CellHalf& triangle, int anti) const {
-    const int corner = right_angle(triangle.half, anti);
-    constexpr std::array<std::array<double, 2>, 4> along_legs = {
-        {{1.0 / 3, 1.0 / 3}, {0.02, 0.02}, {0.96, 0.02}, {0.02, 0.96}}};
-    return std::all_of(along_legs.begin(), along_legs.end(), [&](const auto& offset) {
-      return is_lip_at(
-          {grid_.x.to_world(triangle.column + std::abs(column_of_corner(corner) - offset[0])),
-           grid_.y.to_world(triangle.row + std::abs(row_of_corner(corner) - offset[1])), 0});
-    });
-  }
-
-  bool is_lip_at(const Vector& place) const {
-    const std::optional<Barrier> steep = ground_at(place);
-    const std::optional<Barrier> foot = steep ? tread_from(*steep, Way::down) : std::nullopt;
-    const std::optional<Barrier> top = foot ? tread_from(*steep, Way::up) : std::nullopt;
-    if (!top) {
-      return false;
-    }
-    const Vector span = top->point - foot->point;
-    const double hill =
-        std::clamp(foot->along(span).z, 0.0, tallest_lip_ - map_.settings.step_height);
-    return span.z - hill <= map_.settings.step_height + map_.body.touch / 2;
-  }
-
-  std::optional<Barrier> tread_from(const Barrier& steep, Way way) const {
-    Barrier here = steep;
-    Barrier tread;
-    Vector pace;
-    for (int count = 0, on_tread = 0; count < most_paces; ++count) {
-      if (on_tread == 0) {
-        pace = unit(horizontal(here.normal)) * (-static_cast<int>(way) * pace_of(map_.body));
-      }
-      const std::optional<Barrier> next = ground_at(here.point + pace);
-      if (!next) {
-        break;
-      }
-      here = *next;
-      on_tread = here.normal.z >= least_normal_z_ ? on_tread + 1 : 0;
-      tread = on_tread == 1 ? here : tread;
-      if (on_tread == paces_in_a_tread) {
-        return tread;
-      }
-      if (on_tread == 0 && std::abs(here.point.z - steep.point.z) > tallest_lip_) {
-        break;
-      }
-    }
-    return std::nullopt;
-  }
-
-  std::optional<Barrier> ground_at(const Vector& place) const {
-    const Answer<Surface> surface = surface_at(map_.terrain, place.x, place.y);
-    if (!surface) {
-      return std::nullopt;
-    }
-    return Barrier{{place.x, place.y, surface->height}, to_z_up(surface->normal, map_.up())};
+  /// Whether all the ground that a character on this cell can touch is within one step. The
+  /// controller judges a lip along the fall line of its contact, which at a corner can lead any
+  /// way.
+  bool is_lip(std::int32_t column, std::int32_t row) const {
+    const double reach = map_.lattice.clearance;
+    const HeightRange range =
+        height_range_in(map_.terrain,
+                        {grid_.x.to_world(column) - reach, grid_.y.to_world(row) - reach,
+                         grid_.x.to_world(column + 1) + reach, grid_.y.to_world(row + 1) + reach})
+            .value_or_nan();
+    return range.highest - range.lowest <= map_.settings.step_height + map_.body.touch / 2;
   }
 
   const WalkMap& map_;
   const Grid& grid_;
-  double least_normal_z_;
+
   float greatest_squared_slope_;
-  double tallest_lip_;
+
   double steepest_lip_;
 };
 
@@ -219,13 +162,6 @@ std::array<BitRows, 2> find_free_halves(const WalkMap& map, std::int32_t patch_c
     free[1][row] |= (halves >> 1) << column;
   });
   return free;
-}
-
-double lip_reach(const WalkMap& map) {
-  const double least_rise = least_width(map.grid()) * std::sqrt(greatest_squared_slope(map.body));
-  return least_rise <= map.settings.step_height * (1 + Body::hill_allowance)
-             ? (most_paces + 1) * pace_of(map.body)
-             : 0;
 }
 
 }  // namespace terrain::detail::navigation

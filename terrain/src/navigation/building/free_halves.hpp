@@ -9,8 +9,4 @@ namespace terrain::detail::navigation {
 std::array<BitRows, 2> find_free_halves(const WalkMap& map, std::int32_t patch_column,
                                         std::int32_t patch_row);
 
-/// How far from a triangle the ground can decide whether it is a lip. It is 0 if cells are so large
-/// that none is.
-double lip_reach(const WalkMap& map);
-
 }  // namespace terrain::detail::navigation

@@ -1,5 +1,7 @@
 #include "navigation/building/gates.hpp"
 
+#include "navigation/building/stops.hpp"
+
 namespace terrain::detail::navigation {
 namespace {
 
@@ -43,8 +45,14 @@ void find_gates_on_terrain(const WalkMap& map, const Patch& patch, Side side,
 }  // namespace
 
 void find_gates(const WalkMap& map, const Patch& patch, Side side, std::vector<Spot>& gates) {
-  if (map.exists(map.neighbour(patch, side))) {
-    find_gates_on_terrain(map, patch, side, gates);
+  const std::size_t first = gates.size();
+  find_gates_on_terrain(map, patch, side, gates);
+  if (map.props() != nullptr) {
+    const Spot from = {patch.corner().x + int{side == east} * patch_cells,
+                       patch.corner().y + int{side == north} * patch_cells};
+    const Spot to = {patch.corner().x + int{side != west} * patch_cells,
+                     patch.corner().y + int{side != south} * patch_cells};
+    find_stops_on_border(map, from, to, gates, first);
   }
 }
 

@@ -1,8 +1,10 @@
 #include "navigation/building/repair.hpp"
 
-#include "navigation/building/crossings.hpp"
+#include "navigation/building/drops.hpp"
 #include "navigation/building/free_halves.hpp"
-#include "navigation/building/gates.hpp"
+#include "navigation/building/linker.hpp"
+#include "navigation/building/stops.hpp"
+#include "navigation/walking/standing.hpp"
 
 namespace terrain::detail::navigation {
 namespace {
@@ -30,30 +32,33 @@ GridRect rescaled(const GridRect& cells, int finer, int coarser) {
       coarser);
 }
 
-bool have_the_same_links(const Patch& one, const Patch& other) {
-  return one.gates == other.gates && one.first_gate_on == other.first_gate_on &&
-         one.regions == other.regions && one.is_near_missing_tile == other.is_near_missing_tile &&
-         (one.roadmap && other.roadmap ? *one.roadmap == *other.roadmap
-                                       : one.roadmap == other.roadmap);
-}
-
 bool are_the_same(const Patch& one, const Patch& other) {
   return one.column == other.column && one.row == other.row && one.free == other.free &&
          one.least_cost == other.least_cost && one.greatest_cost == other.greatest_cost &&
          one.crossing_unit == other.crossing_unit && one.crossings == other.crossings &&
-         have_the_same_links(one, other);
+         one.gates == other.gates && one.first_gate_on == other.first_gate_on &&
+         one.regions == other.regions && one.is_near_missing_tile == other.is_near_missing_tile &&
+         one.drops == other.drops && are_equal(one.roadmap, other.roadmap);
 }
 
-/// Goes over the patches twice: first for what each holds, and then for the gates and the ways
-/// between them, which depend on the neighbours.
+/// How far away a change can matter, past what the lattice spreads it by: to a lip, to what the
+/// controller feels for, and to a drop that has its foot in one patch and its top in another.
+double reach_of_a_change(const WalkMap& map) {
+  const bool rehearses = map.environment.props != nullptr || map.max_drop > 0;
+  return map.lattice.clearance + (rehearses ? prop_reach(map) + 4 * highest_step(map) : 0) +
+         2 * longest_drop(map);
+}
+
+/// Goes over the patches for what each holds, then for its drops, and then for its gates and the
+/// ways between them, since each of those depends on the stage before in the neighbours.
 class Repair {
  public:
   explicit Repair(WalkMap& map)
       : map_(map),
         lattice_(map.lattice),
         // The halo spreads a change, and a gate depends on the cell across its border.
-        reach_(lattice_.halo + 1 + cells_in(lip_reach(map))),
-        crossings_(map) {}
+        reach_(lattice_.halo + 1 + cells_in(reach_of_a_change(map))),
+        linker_(map) {}
 
   void run(std::span<const GridRect> changes) {
     for (const GridRect& change : changes) {
@@ -68,10 +73,17 @@ class Repair {
     for (const TileIndex& place : places_) {
       has_changed.push_back(survey(place) || !is_empty(lost_work));
     }
-    // The list grows if a neighbour turns out to be behind, after an edit that is yet to be told.
-    for (std::size_t index = 0; index < places_.size(); ++index) {
-      link(places_[index], index >= has_changed.size() || has_changed[index]);
+    if (map_.max_drop > 0) {
+      for_each_patch([&](Patch& patch, std::size_t /*index*/) {
+        patch.drops.clear();
+        find_drops(map_, patch, patch.drops);
+        patch.drops.shrink_to_fit();
+      });
     }
+    for_each_patch([&](Patch& patch, std::size_t index) {
+      has_changed_ |= linker_.link(patch, has_changed[index]);
+    });
+    // The list grows if a neighbour turns out to be behind, after an edit that is yet to be told.
     for (std::size_t index = 0; index < places_.size(); ++index) {
       relink_neighbours(places_[index]);
     }
@@ -151,34 +163,15 @@ class Repair {
     patch.greatest_cost = greatest > 0 ? greatest : 1;
   }
 
-  void link(TileIndex place, bool has_changed) {
-    if (!map_.exists(map_.patch(place.column, place.row))) {
-      return;
+  /// Patches that do not exist are passed over.
+  template <class Visit>
+  void for_each_patch(Visit visit) {
+    for (std::size_t index = 0; index < places_.size(); ++index) {
+      const auto [column, row] = places_[index];
+      if (map_.exists(map_.patch(column, row))) {
+        visit(map_.edit(column, row), index);
+      }
     }
-    Patch& patch = map_.edit(place.column, place.row);
-    std::array<std::uint16_t, 5> first_gate_on = {};
-    spots_.clear();
-    for (const Side side : all_sides) {
-      find_gates(map_, patch, side, spots_);
-      first_gate_on[side + 1] = static_cast<std::uint16_t>(spots_.size());
-    }
-    bool has_same_gates = first_gate_on == patch.first_gate_on;
-    for (std::uint32_t gate = 0; has_same_gates && gate < spots_.size(); ++gate) {
-      has_same_gates = spots_[gate] == patch.spot_of_gate(gate);
-    }
-    if (has_same_gates && !has_changed) {
-      return;
-    }
-    has_changed_ = true;
-    patch.first_gate_on = first_gate_on;
-    patch.gates = std::vector<Gate>(spots_.size());
-    std::transform(spots_.begin(), spots_.end(), patch.gates.begin(), [&](const Spot& spot) {
-      const auto half_cells = [](double offset) {
-        return static_cast<std::uint8_t>(std::clamp(2 * offset + 0.5, 0.0, 2.0 * patch_cells));
-      };
-      return Gate{half_cells(spot.x - patch.corner().x), half_cells(spot.y - patch.corner().y)};
-    });
-    crossings_.fill(patch);
   }
 
   void relink_neighbours(TileIndex place) {
@@ -194,7 +187,7 @@ class Repair {
       }
       if (!agrees) {
         places_.push_back({next.column, next.row});
-        link(places_.back(), true);
+        has_changed_ |= linker_.link(map_.edit(next.column, next.row), true);
       }
     }
   }
@@ -202,9 +195,8 @@ class Repair {
   WalkMap& map_;
   const Lattice& lattice_;
   std::int32_t reach_;  ///< How many of the lattice's cells away a change can matter.
-  CrossingFinder crossings_;
+  Linker linker_;
   std::vector<TileIndex> places_;
-  std::vector<Spot> spots_;
   bool has_changed_ = false;
 };
 

@@ -5,6 +5,11 @@
 
 namespace terrain::detail::navigation {
 
+/// Thrown for a patch that is past `most_gates`.
+struct TooManyGates {
+  Spot corner;
+};
+
 /// After changes within these rectangles of the terrain's cells, which may reach off the map. If it
 /// throws, the map is marked as outdated, and the next repair does this one's work too.
 void repair(WalkMap& map, std::span<const GridRect> changes);

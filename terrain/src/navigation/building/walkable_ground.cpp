@@ -38,10 +38,20 @@ Result<void> check_options(const CharacterSettings& settings, const NavigationOp
                               ", and must be from 0.01 to 100, or infinity");
     }
   }
-  if (options.max_drop > 0 || options.environment.props != nullptr) {
-    return invalid_argument("walkable ground does not take props or drops yet");
-  }
   return {};
+}
+
+Result<void> repair_within(WalkMap& map, std::span<const GridRect> changes) {
+  try {
+    navigation::repair(map, changes);
+    return {};
+  } catch (const navigation::TooManyGates& crowded) {
+    const detail::Vector place = map.lattice.place_of(crowded.corner);
+    return Error{ErrorCode::too_large,
+                 "over 4096 ways between props lead out of the square that starts at (" +
+                     detail::text_of(place.x) + ", " + detail::text_of(place.y) +
+                     "); use fewer and larger props there"};
+  }
 }
 
 Result<void> repair_cells(WalkMap* map, auto list_changes) noexcept {
@@ -98,7 +108,9 @@ Result<WalkableGround> WalkableGround::build(const Terrain& terrain,
         attached.push_back(grid.cells_of({column, row}));
       }
     });
-    navigation::repair(*map, attached);
+    if (const Result<void> built = repair_within(*map, attached); !built) {
+      return built.error();
+    }
     return WalkableGround(std::move(map));
   });
 }
@@ -113,8 +125,7 @@ Result<void> WalkableGround::repair(const DirtyRegion& edit) noexcept {
     if (!detail::is_empty(edit.cells) && !detail::contains(map.grid().all_cells(), edit.cells)) {
       return invalid_argument("the region to repair is not within the terrain's cells");
     }
-    navigation::repair(map, {&edit.cells, 1});
-    return {};
+    return repair_within(map, {&edit.cells, 1});
   });
 }
 
@@ -128,9 +139,8 @@ Result<void> WalkableGround::repair(const PropChange& change) noexcept {
         return invalid_argument("an extent of the prop's change is inside out, or holds a NaN");
       }
     }
-    navigation::repair(map, std::array{cells_under(map.grid(), change.before),
-                                       cells_under(map.grid(), change.after)});
-    return {};
+    return repair_within(map, std::array{cells_under(map.grid(), change.before),
+                                         cells_under(map.grid(), change.after)});
   });
 }
 
@@ -143,8 +153,7 @@ Result<void> WalkableGround::repair(std::span<const TileIndex> tiles) noexcept {
       }
       changes.push_back(map.grid().cells_of(tile));
     }
-    navigation::repair(map, changes);
-    return {};
+    return repair_within(map, changes);
   });
 }
 

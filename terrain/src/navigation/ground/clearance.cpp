@@ -106,16 +106,6 @@ class CellPolygon {
   std::size_t count_ = 4;
 };
 
-bool is_vertex_free(const WalkMap& map, std::int32_t column, std::int32_t row) {
-  for (int corner = 0; corner < 4; ++corner) {
-    if (!is_free_at_corner(map, column - column_of_corner(corner), row - row_of_corner(corner),
-                           corner)) {
-      return false;
-    }
-  }
-  return true;
-}
-
 }  // namespace
 
 bool is_clear(const WalkMap& map, const Spot& from, const Spot& to) {
@@ -179,6 +169,16 @@ bool is_free_at_corner(const WalkMap& map, std::int32_t column, std::int32_t row
   const int anti = map.lattice.anti_bit(column, row);
   return (!has_corner(0, anti, corner) || map.is_free(column, row, 0)) &&
          (!has_corner(1, anti, corner) || map.is_free(column, row, 1));
+}
+
+bool is_vertex_free(const WalkMap& map, std::int32_t column, std::int32_t row) {
+  for (int corner = 0; corner < 4; ++corner) {
+    if (!is_free_at_corner(map, column - column_of_corner(corner), row - row_of_corner(corner),
+                           corner)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 std::optional<Spot> nearest_clear_spot(const WalkMap& map, std::int32_t column, std::int32_t row,

@@ -34,6 +34,17 @@ struct Gate {
   std::uint16_t region = 0;
 };
 
+/// A way off a ledge.
+struct Drop {
+  bool operator==(const Drop&) const = default;
+
+  Spot top;
+  Spot foot;
+};
+
+/// Of one patch. Their crossings then take 32 MiB.
+constexpr std::size_t most_gates = 4096;
+
 struct Patch {
   /// The halves of one row's cells that hold their side on the west or the east.
   Bits side_bits(Side side, int local_row, Bits anti) const {
@@ -93,6 +104,7 @@ struct Patch {
   float crossing_unit = 0;
   std::vector<std::uint16_t> crossings;
   std::unique_ptr<Roadmap> roadmap;
+  std::vector<Drop> drops;  ///< Those that start here.
 
   // Its place among all patches, and those of its gates and regions.
   std::uint32_t index = 0;

@@ -2,6 +2,7 @@
 // It is as fine as the props are, whatever the size of a cell, and may have many floors.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -39,5 +40,9 @@ struct Roadmap {
   std::vector<Node> nodes;
   std::vector<Edge> edges;
 };
+
+inline bool are_equal(const std::unique_ptr<Roadmap>& one, const std::unique_ptr<Roadmap>& other) {
+  return one && other ? *one == *other : one == other;
+}
 
 }  // namespace terrain::detail::navigation

@@ -97,7 +97,8 @@ std::size_t WalkMap::memory_bytes() const {
   std::size_t bytes = sizeof(*this) + table_.capacity() * sizeof(void*) + bytes_of(patches_) +
                       components.memory_bytes();
   for (const std::unique_ptr<Patch>& each : patches_) {
-    bytes += sizeof(Patch) + bytes_of(each->gates) + bytes_of(each->crossings);
+    bytes +=
+        sizeof(Patch) + bytes_of(each->gates) + bytes_of(each->crossings) + bytes_of(each->drops);
     if (each->roadmap) {
       bytes += sizeof(Roadmap) + bytes_of(each->roadmap->nodes) + bytes_of(each->roadmap->edges);
     }

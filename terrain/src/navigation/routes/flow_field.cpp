@@ -19,7 +19,6 @@ namespace {
 constexpr std::size_t points_ahead = 12;
 constexpr std::size_t points_ahead_on_mixed_ground = 3;
 constexpr std::size_t nodes_ahead = 2;
-constexpr std::size_t links_of_a_position = 3;
 
 }  // namespace
 
@@ -41,7 +40,7 @@ class Flow {
       return Status::outdated;
     }
     const Vector from = to_z_up(position, map_.up());
-    const Place place = find_anchor(map_, from, links_of_a_position);
+    const Place place = find_anchor(map_, from, 1, &search_);
     if (place.status != Status::ok) {
       return place.status;
     }

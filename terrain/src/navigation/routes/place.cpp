@@ -2,6 +2,7 @@
 
 #include "navigation/ground/clearance.hpp"
 #include "navigation/search/nearest_few.hpp"
+#include "navigation/search/node_search.hpp"
 #include "navigation/search/wavefront.hpp"
 #include "navigation/walking/rehearsal.hpp"
 #include "navigation/walking/standing.hpp"
@@ -14,9 +15,14 @@ namespace {
 constexpr std::size_t nodes_in_a_batch = 24;
 constexpr int most_batches = 8;
 /// How many spots of open ground are tried for a place in the margin.
-constexpr std::size_t most_ways_out = 16;
+constexpr std::size_t most_ways_out = 48;
 
-void link_to_roadmap(const WalkMap& map, Anchor& anchor, std::size_t most_links) {
+/// With a field, it takes the node within this many radii by which the goal is cheapest. A
+/// character that heads there only ever finds cheaper ones, so it cannot go in circles.
+constexpr double guided_reach = 20;
+
+void link_to_roadmap(const WalkMap& map, Anchor& anchor, std::size_t most_links,
+                     const NodeSearch* field) {
   const std::vector<Roadmap::Node>& nodes = anchor.patch->roadmap->nodes;
   const double height = sole_at(map, anchor.spot).z;
   double tried_up_to = -1;
@@ -24,19 +30,32 @@ void link_to_roadmap(const WalkMap& map, Anchor& anchor, std::size_t most_links)
     NearestFew<NodeIndex, nodes_in_a_batch> nearest;
     for (NodeIndex node = 0; node < nodes.size(); ++node) {
       const Spot& spot = nodes[node].spot;
-      // Other floors come late.
-      const double distance = map.lattice.distance(anchor.spot, spot) +
-                              (spot.is_raised() ? 2 * std::abs(spot.z - height) : 0);
-      if (distance > tried_up_to) {
+      const double run = map.lattice.distance(anchor.spot, spot);
+      const double rise = spot.is_raised() ? std::abs(spot.z - height) : 0;
+      double distance = run + 2 * rise;  // Other floors come late.
+      if (field != nullptr) {
+        const bool is_in_reach =
+            run <= guided_reach * map.body.radius && rise <= run + highest_step(map);
+        distance = is_in_reach ? run * anchor.patch->least_cost +
+                                     field->cost_of(field->find(*anchor.patch, node))
+                               : infinity;
+      }
+      if (distance > tried_up_to && distance < infinity) {
         nearest.offer(distance, node);
       }
+    }
+    if (nearest.entries().empty()) {
+      return;
     }
     for (const auto& [distance, node] : nearest.entries()) {
       tried_up_to = distance;
       if (anchor.link_count > 0 && nodes[node].region != nodes[anchor.links[0].node].region) {
         continue;
       }
-      if (const std::optional<StraightWay> way = straight_way(map, anchor.spot, nodes[node].spot)) {
+      // Only the first link is worth a rehearsal.
+      if (const std::optional<StraightWay> way =
+              anchor.link_count == 0 ? straight_way(map, anchor.spot, nodes[node].spot)
+                                     : judge_way(map, anchor.spot, nodes[node].spot).way) {
         anchor.add(node, way->cost);
       }
       if (anchor.link_count == most_links) {
@@ -47,7 +66,8 @@ void link_to_roadmap(const WalkMap& map, Anchor& anchor, std::size_t most_links)
 }
 
 /// Spots around one in the margin that may be open ground.
-NearestFew<Spot, most_ways_out> ways_out_of_margin(const WalkMap& map, const Spot& spot) {
+NearestFew<Spot, most_ways_out> ways_out_of_margin(const WalkMap& map, const Spot& spot,
+                                                   int reach) {
   const Lattice& lattice = map.lattice;
   NearestFew<Spot, most_ways_out> nearest;
   const Vector sole = sole_at(map, spot);
@@ -57,7 +77,7 @@ NearestFew<Spot, most_ways_out> ways_out_of_margin(const WalkMap& map, const Spo
       nearest.offer(lattice.distance(spot, *floor), *floor);
     }
   };
-  const int reach = lattice.halo + 2;
+
   const GridRect around = {cell_of(spot.x) - reach, cell_of(spot.y) - reach, 2 * reach + 1,
                            2 * reach + 1};
   for_each_in(around, [&](std::int32_t column, std::int32_t row) {
@@ -76,8 +96,8 @@ NearestFew<Spot, most_ways_out> ways_out_of_margin(const WalkMap& map, const Spo
 }
 
 /// Of the open ground that it can get to, a pocket is the last choice.
-void leave_margin(const WalkMap& map, Place& place, std::size_t most_links) {
-  const NearestFew<Spot, most_ways_out> ways_out = ways_out_of_margin(map, place.spot);
+void leave_margin(const WalkMap& map, Place& place, std::size_t most_links, int reach) {
+  const NearestFew<Spot, most_ways_out> ways_out = ways_out_of_margin(map, place.spot, reach);
   for (const auto& [distance, spot] : ways_out.entries()) {
     const Anchor anchor = anchor_at(map, spot, most_links);
     const std::optional<Components::Id> component = component_of(map, anchor);
@@ -106,10 +126,14 @@ bool share_a_pocket(const WalkMap& map, const Anchor& one, const Anchor& other) 
 
 }  // namespace
 
-Anchor anchor_at(const WalkMap& map, const Spot& spot, std::size_t most_links) {
+Anchor anchor_at(const WalkMap& map, const Spot& spot, std::size_t most_links,
+                 const NodeSearch* field) {
   Anchor anchor = {spot, &map.patch_at(spot)};
   if (anchor.patch->roadmap) {
-    link_to_roadmap(map, anchor, most_links);
+    link_to_roadmap(map, anchor, most_links, field);
+    if (field != nullptr && anchor.link_count == 0) {
+      link_to_roadmap(map, anchor, most_links, nullptr);
+    }
   } else if (map.exists(*anchor.patch)) {
     anchor.add(node_of_cell(cell_of(spot.x), cell_of(spot.y)), 0);
   }
@@ -142,22 +166,26 @@ std::optional<Components::Id> component_of(const WalkMap& map, const Anchor& anc
   return std::nullopt;
 }
 
-Place find_anchor(const WalkMap& map, const Vector& position, std::size_t most_links) {
+Place find_anchor(const WalkMap& map, const Vector& position, std::size_t most_links,
+                  const NodeSearch* field) {
   const Answer<Spot> floor = floor_at(map, position);
   if (!floor) {
     return {.status = floor.status()};
   }
   Place place = {Status::ok, *floor, {*floor}};
   if (is_open(map, place.spot)) {
-    const Anchor anchor = anchor_at(map, place.spot, most_links);
+    const Anchor anchor = anchor_at(map, place.spot, most_links, field);
     if (anchor.link_count > 0) {
       place.anchor = anchor;
       return place;
     }
   }
   place.status = check_standing(map, place.spot);
-  if (place.status == Status::ok) {
-    leave_margin(map, place, most_links);
+  // In cells. The foot of a wall is beside open ground, and a crease may lead well away from it.
+  for (const int reach : {map.lattice.halo + 1, 3 * map.lattice.halo + 4}) {
+    if (place.status == Status::ok && !place.component) {
+      leave_margin(map, place, most_links, reach);
+    }
   }
   return place;
 }

@@ -8,6 +8,8 @@
 
 namespace terrain::detail::navigation {
 
+class NodeSearch;
+
 struct Place {
   /// Whether it was joined. A character can also stand where it cannot get away.
   bool is_anchored() const { return anchor.patch != nullptr; }
@@ -23,12 +25,15 @@ struct Place {
 
 /// The anchor of a spot on open ground, with at most this many links. In a roadmap it may have
 /// none.
-Anchor anchor_at(const WalkMap& map, const Spot& spot, std::size_t most_links);
+/// They are the nearest, or the best for getting to the source of a `field`.
+Anchor anchor_at(const WalkMap& map, const Spot& spot, std::size_t most_links,
+                 const NodeSearch* field = nullptr);
 
 std::optional<Components::Id> component_of(const WalkMap& map, const Anchor& anchor);
 
 /// Leaves out the component, unless it needs one to choose an anchor.
-Place find_anchor(const WalkMap& map, const Vector& position, std::size_t most_links);
+Place find_anchor(const WalkMap& map, const Vector& position, std::size_t most_links,
+                  const NodeSearch* field = nullptr);
 Place find_place(const WalkMap& map, const Vector& position, std::size_t most_links);
 
 /// `ok`, `unreachable` or `not_loaded`, for two places where the character can stand.

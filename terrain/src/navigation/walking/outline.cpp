@@ -13,6 +13,7 @@ Outline::Outline(const PropStore& props, PropIndex index)
   centre = solid.centre();
   if (is_round) {
     half_length = half_width = prop.radius;
+    is_level = prop.shape == PropShape::cylinder;
     full_from = prop.shape == PropShape::sphere ? centre.z : bottom;
     full_to = prop.shape == PropShape::sphere ? centre.z : top;
     return;
@@ -28,6 +29,8 @@ Outline::Outline(const PropStore& props, PropIndex index)
     if (std::abs(edge.z) >= least_upright_cosine * length(edge)) {
       full_from = top - 2 * std::abs(edge.z);
       full_to = bottom + 2 * std::abs(edge.z);
+      constexpr double greatest_unevenness = 1e-5;  // Of its size: a rotation is floats.
+      is_level = top - full_to <= greatest_unevenness * solid.size();
     }
   }
 }

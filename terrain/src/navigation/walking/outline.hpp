@@ -30,6 +30,7 @@ struct Outline {
   double half_length = 0;  ///< Both are the radius of a circle.
   double half_width = 0;
   bool is_round = false;
+  bool is_level = false;  ///< Its top is.
   double bottom = 0;
   double top = 0;
   /// The heights between which it fills the outline: all of an upright prop, the equator of a

@@ -53,22 +53,25 @@ Answer<Spot> floor_at(const WalkMap& map, const Vector& place) {
       !map.grid().y.contains(place.y, Precision::full)) {
     return Status::outside;
   }
-  Spot spot = map.lattice.spot_of(place);
+  return spot_on_floor(map, map.lattice.spot_of(place), place.z);
+}
+
+Spot spot_on_floor(const WalkMap& map, const Spot& over, double height) {
   const PropStore* const props = map.props();
+  const Vector place = map.lattice.place_of(over);
   if (props == nullptr || rest_on_props(*props, place, map.body.radius, infinity) == nowhere) {
-    return spot;
+    return {over.x, over.y};
   }
   const double terrain = rest_on_terrain(map, place, map.body.radius);
-  const double ceiling = std::max(place.z, terrain) + highest_step(map);
-  // A floor is what lies under its middle. The edge of the next stair may hold it higher.
-  const double floor = std::max(rest_on_props(*props, place, 0, ceiling), terrain);
-  const double sole =
-      rest_on_props(*props, place, map.body.radius,
-                    std::max(floor, std::min(place.z, ceiling)) + highest_step(map));
-  if (sole > terrain + map.body.touch) {
-    spot.z = sole;
-  }
-  return spot;
+  const double step = highest_step(map);
+  // A floor is what lies under its middle, or else an edge that holds it at about that height.
+  const double floor =
+      std::max(rest_on_props(*props, place, 0, std::max(height, terrain) + step), terrain);
+  const double on_an_edge = rest_on_props(*props, place, map.body.radius, height + step);
+  const double base = std::abs(on_an_edge - height) <= map.body.feel() ? height : floor;
+  // The edge of the next stair may hold it higher.
+  const double sole = rest_on_props(*props, place, map.body.radius, std::max(base, floor) + step);
+  return {over.x, over.y, sole > terrain + map.body.touch ? sole : no_number};
 }
 
 bool is_supported(const WalkMap& map, const Vector& sole) {

@@ -16,6 +16,7 @@ double highest_step(const WalkMap& map);
 /// The spot on the highest floor that is at most a step above a place. It misses only for a place
 /// that is not finite, or not over the map.
 Answer<Spot> floor_at(const WalkMap& map, const Vector& place);
+Spot spot_on_floor(const WalkMap& map, const Spot& over, double height);
 
 /// Whether there is anything within half a radius to hold a sole, at most a step below it.
 bool is_supported(const WalkMap& map, const Vector& sole);

@@ -16,11 +16,18 @@ constexpr int parts = 64;
 using Parts = std::uint64_t;
 
 constexpr double cells_in_a_step_of_work = 16;
+constexpr double work_of_a_stride = 12;  ///< There and back.
 
 Parts parts_in(const Span& span) {
   const int first = std::min(static_cast<int>(span.first * parts), parts - 1);
   const int last = std::min(static_cast<int>(span.last * parts), parts - 1);
   return (~Parts{0} << first) & (~Parts{0} >> (parts - 1 - last));
+}
+
+Parts parts_within(const Span& span) {
+  const int first = parts - static_cast<int>((1 - span.first) * parts);
+  const int end = static_cast<int>(span.last * parts);
+  return first < end ? (~Parts{0} << first) & (~Parts{0} >> (parts - end)) : 0;
 }
 
 class PropsOnWay {
@@ -32,12 +39,13 @@ class PropsOnWay {
     if (is_raised_) {
       from_ = sole_at(map, from);
       to_ = sole_at(map, to);
+      is_level_ = from.is_raised() && std::abs(from.z - to.z) <= map.body.touch;
     }
     const PropStore& props = *map.props();
     props.for_each_along(column_around(from_, from_, map.lattice.clearance * cut_corner_reach),
                          horizontal(to_ - from_), [&](PropIndex index) {
                            if (!meets_a_wall_) {
-                             judge({props, index});
+                             judge({props, index}, props.prop(index).material);
                            }
                            return meets_a_wall_ ? 0.0 : 1.0;
                          });
@@ -46,12 +54,42 @@ class PropsOnWay {
   bool meets_a_wall() const { return meets_a_wall_; }
   Parts doubtful() const { return doubtful_; }
 
+  /// The cost of a way that is on level props throughout, with nothing else in reach.
+  std::optional<double> cost_on_level_floor() const {
+    if (!is_level_ || floored_ != ~Parts{0} || least_cost_ != greatest_cost_ ||
+        least_cost_ == infinity || from_.z < map_.lowest_floor) {
+      return std::nullopt;
+    }
+    const auto [low, high] = column_around(from_, to_, map_.lattice.clearance);
+    const Answer<HeightRange> below = height_range_in(map_.terrain, {low.x, low.y, high.x, high.y});
+    const bool is_over_terrain = below ? below->highest <= from_.z : below.status() == Status::hole;
+    return is_over_terrain ? std::optional(length(to_ - from_) * least_cost_) : std::nullopt;
+  }
+
  private:
+  void judge_on_level_floor(const Outline& outline, MaterialId material) {
+    if (outline.is_level && std::abs(outline.top - from_.z) <= 2 * map_.body.touch) {
+      // Well within how far the sphere can roll over an edge. It closes the seams between props.
+      const double overhang = map_.body.radius * (1 - map_.body.least_normal_z) / 2;
+      if (const std::optional<Span> span = outline.crossing(from_, to_, overhang)) {
+        floored_ |= parts_within(*span);
+        least_cost_ = std::min(least_cost_, map_.costs[material]);
+        greatest_cost_ = std::max(greatest_cost_, map_.costs[material]);
+      }
+    } else if (outline.top > from_.z &&
+               outline.bottom < from_.z + map_.settings.height + map_.body.feel()) {
+      is_level_ = false;
+    }
+  }
+
   /// To call a prop a wall is always safe, and so is a rehearsal. Only passing it by needs proof.
-  void judge(const Outline& outline) {
+  void judge(const Outline& outline, MaterialId material) {
     const std::optional<Span> span = outline.crossing(from_, to_, map_.lattice.clearance);
     if (!span) {
       return;
+    }
+    if (is_level_) {
+      judge_on_level_floor(outline, material);
     }
     const Vector entry = from_ + horizontal(to_ - from_) * span->first;
     const Vector exit = from_ + horizontal(to_ - from_) * span->last;
@@ -88,61 +126,89 @@ class PropsOnWay {
   bool is_raised_ = false;
   bool meets_a_wall_ = false;
   Parts doubtful_ = 0;
+
+  bool is_level_ = false;  ///< Its ends are on props at one height, and none is in its way.
+  Parts floored_ = 0;
+  float least_cost_ = infinity;
+  float greatest_cost_ = 0;
 };
 
 std::optional<double> cost_on_terrain(const WalkMap& map, const Spot& from, const Spot& to) {
   return is_clear(map, from, to) ? std::optional(cost_of_clear_way(map, from, to)) : std::nullopt;
 }
 
-/// Takes the bare stretches first, since they are quicker to refuse.
-std::optional<StraightWay> way_in_stretches(const WalkMap& map, const Spot& from, const Spot& to,
-                                            Parts doubtful, std::size_t& work) {
+/// Adds up `cost_of(start, stop)` over each run of these parts.
+template <class CostOf>
+std::optional<double> cost_of_parts(const Spot& from, const Spot& to, Parts chosen,
+                                    CostOf cost_of) {
   const auto spot_at = [&](int part) {
     return part == 0 ? from : part == parts ? to : between(from, to, 1.0 * part / parts);
   };
-  StraightWay way = {.is_bare = false};
-  for (const bool rehearses : {false, true}) {
-    for (Parts rest = rehearses ? doubtful : ~doubtful; rest != 0;) {
-      const int first = std::countr_zero(rest);
-      const int end = first + std::countr_one(rest >> first);
-      rest = end == parts ? 0 : rest >> end << end;
-      const Spot start = spot_at(first);
-      const Spot stop = spot_at(end);
-      const std::optional<double> cost = rehearses
-                                             ? rehearse(map, start, stop, Strictness::open_ground)
-                                             : cost_on_terrain(map, start, stop);
-      if (rehearses) {
-        work += static_cast<std::size_t>(4 * map.lattice.distance(start, stop) / map.body.stride);
-      }
-      if (!cost) {
-        return std::nullopt;
-      }
-      way.cost += *cost;
+  double sum = 0;
+  while (chosen != 0) {
+    const int first = std::countr_zero(chosen);
+    const int end = first + std::countr_one(chosen >> first);
+    chosen = end == parts ? 0 : chosen >> end << end;
+    const std::optional<double> cost = cost_of(spot_at(first), spot_at(end));
+    if (!cost) {
+      return std::nullopt;
     }
+    sum += *cost;
   }
-  return way;
+  return sum;
+}
+
+/// The cost of the parts of a way that need no rehearsal, and which do.
+struct Survey {
+  StraightWay way;
+  Parts doubtful = 0;
+};
+
+std::optional<Survey> survey(const WalkMap& map, const Spot& from, const Spot& to) {
+  if (!map.lattice.holds(from) || !map.lattice.holds(to)) {
+    return std::nullopt;
+  }
+  Parts doubtful = 0;
+  if (map.props() != nullptr) {
+    const PropsOnWay props(map, from, to);
+    if (props.meets_a_wall()) {
+      return std::nullopt;
+    }
+    if (const std::optional<double> cost = props.cost_on_level_floor()) {
+      return Survey{{*cost, false}};
+    }
+    doubtful = props.doubtful();
+  }
+  const std::optional<double> cost = cost_of_parts(
+      from, to, ~doubtful,
+      [&](const Spot& start, const Spot& stop) { return cost_on_terrain(map, start, stop); });
+  return cost ? std::optional(Survey{{*cost, doubtful == 0}, doubtful}) : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<StraightWay> straight_way(const WalkMap& map, const Spot& from, const Spot& to,
                                         std::size_t& work) {
-  if (!map.lattice.holds(from) || !map.lattice.holds(to)) {
-    return std::nullopt;
-  }
+  const std::optional<Survey> found = survey(map, from, to);
   work += 1 + static_cast<std::size_t>((std::abs(to.x - from.x) + std::abs(to.y - from.y)) /
                                        cells_in_a_step_of_work);
-  if (map.props() != nullptr) {
-    const PropsOnWay props(map, from, to);
-    if (props.meets_a_wall()) {
-      return std::nullopt;
-    }
-    if (props.doubtful() != 0) {
-      return way_in_stretches(map, from, to, props.doubtful(), work);
-    }
+  if (!found) {
+    return std::nullopt;
   }
-  const std::optional<double> cost = cost_on_terrain(map, from, to);
-  return cost ? std::optional(StraightWay{*cost}) : std::nullopt;
+  const std::optional<double> rest =
+      cost_of_parts(from, to, found->doubtful, [&](const Spot& start, const Spot& stop) {
+        work += static_cast<std::size_t>(work_of_a_stride * map.lattice.distance(start, stop) /
+                                         map.body.stride);
+        return rehearse(map, start, stop, Strictness::open_ground);
+      });
+  return rest ? std::optional(StraightWay{found->way.cost + *rest, found->way.is_bare})
+              : std::nullopt;
+}
+
+Verdict judge_way(const WalkMap& map, const Spot& from, const Spot& to) {
+  const std::optional<Survey> found = survey(map, from, to);
+  return found && found->doubtful == 0 ? Verdict{found->way}
+                                       : Verdict{.needs_rehearsal = found.has_value()};
 }
 
 bool is_open(const WalkMap& map, const Spot& spot) {
@@ -153,8 +219,8 @@ bool is_open(const WalkMap& map, const Spot& spot) {
     return true;
   }
   const PropsOnWay props(map, spot, spot);
-  return !props.meets_a_wall() &&
-         (props.doubtful() == 0 || (check_standing(map, spot) == Status::ok &&
+  return !props.meets_a_wall() && (props.doubtful() == 0 || props.cost_on_level_floor() ||
+                                   (check_standing(map, spot) == Status::ok &&
                                     (!spot.is_raised() || is_supported(map, sole_at(map, spot)))));
 }
 

@@ -1,7 +1,7 @@
 // The one test on which every route rests: whether a straight way keeps to open ground.
 //
-// On the terrain the lattice answers, and the outline of a prop that is plainly a wall. Wherever
-// another prop is near, the way is rehearsed.
+// On the terrain the lattice answers, and the outline of a prop that is plainly a wall. So do the
+// outlines of level floors. Wherever another prop is near, the way is rehearsed.
 #pragma once
 
 #include <optional>
@@ -24,6 +24,13 @@ inline std::optional<StraightWay> straight_way(const WalkMap& map, const Spot& f
   std::size_t work = 0;
   return straight_way(map, from, to, work);
 }
+
+/// What can be told of a way with no rehearsal, which takes a hundred times as long.
+struct Verdict {
+  std::optional<StraightWay> way = std::nullopt;
+  bool needs_rehearsal = false;
+};
+Verdict judge_way(const WalkMap& map, const Spot& from, const Spot& to);
 
 bool is_open(const WalkMap& map, const Spot& spot);
 
