@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/terrain)
 
 set(linked_targets "")
-foreach(name core io navigation streaming terrain)
+foreach(name core io navigation streaming terrain visibility)
   if(TARGET terrain_${name})
     set_target_properties(terrain_${name} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS terrain_${name} EXPORT terrain INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -27,7 +27,11 @@ add_library(terrain_core STATIC
   src/character/swimming.cpp
   src/character/walking.cpp
   src/character/walls.cpp
+  src/collision/arc/arc.cpp
+  src/collision/arc/track.cpp
+  src/collision/arcs.cpp
   src/collision/casts.cpp
+  src/collision/curved_sight.cpp
   src/collision/depenetration.cpp
   src/collision/exact_cast.cpp
   src/collision/features/exact_triangle.cpp
@@ -46,6 +50,7 @@ add_library(terrain_core STATIC
   src/collision/search/window.cpp
   src/collision/shape_casts.cpp
   src/collision/sight_lines.cpp
+  src/collision/sphere_arcs.cpp
   src/collision/sweep/capsule_sweep.cpp
   src/collision/sweep/exact_sweep.cpp
   src/collision/sweep/sphere_blocks.cpp
@@ -78,6 +83,7 @@ add_library(terrain_core STATIC
   src/placing/plane_solver.cpp
   src/placing/posing.cpp
   src/placing/resting_plane.cpp
+  src/placing/scans.cpp
   src/surface/batch_kernel.cpp
   src/surface/batches.cpp
   src/surface/cell_locator.cpp
@@ -108,10 +114,12 @@ set_source_files_properties(src/collision/ray/ray_bundle.cpp src/collision/ray_b
 
 add_subdirectory(src/navigation)
 add_subdirectory(src/streaming)
+add_subdirectory(src/visibility)
 
 add_library(terrain_terrain INTERFACE)
 add_library(terrain::terrain ALIAS terrain_terrain)
-target_link_libraries(terrain_terrain INTERFACE terrain::core terrain::navigation terrain::streaming)
+target_link_libraries(terrain_terrain INTERFACE terrain::core terrain::navigation terrain::streaming
+  terrain::visibility)
 
 if(TERRAIN_BUILD_IO)
   add_subdirectory(src/io)

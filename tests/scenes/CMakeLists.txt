@@ -4,10 +4,11 @@ add_library(terrain_scenes STATIC
   inlined_scene.cpp
   query_scenes.cpp
   scenes.cpp
+  sight_scenes.cpp
   walk_scene.cpp
 )
 terrain_test_options(terrain_scenes)
-target_link_libraries(terrain_scenes PUBLIC terrain_test_support)
+target_link_libraries(terrain_scenes PUBLIC terrain_test_support terrain::visibility)
 
 add_library(terrain_replay OBJECT replay_scenes.cpp)
 terrain_test_options(terrain_replay)

@@ -17,6 +17,8 @@ std::span<const Scene> every_scene() {
       Scene{"regions", play_regions, 0xe9f7e627c4075fd3},
       Scene{"rays", play_rays, 0xdd2485269576f0e8},
       Scene{"sweeps", play_sweeps, 0x30c4c9899893d4a0},
+      Scene{"viewsheds", play_viewsheds, 0xf8271afbe68663b3},
+      Scene{"arcs_and_scans", play_arcs_and_scans, 0xbe9a6454976ab2cf},
       Scene{"edits", play_edits, 0x97d1ab81b5b34597},
       Scene{"long_walk", play_long_walk, 0x7c2b79c372538bc6},
   };

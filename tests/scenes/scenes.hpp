@@ -30,6 +30,8 @@ void play_closest_points(Digest& digest);
 void play_regions(Digest& digest);
 void play_rays(Digest& digest);
 void play_sweeps(Digest& digest);
+void play_viewsheds(Digest& digest);
+void play_arcs_and_scans(Digest& digest);
 void play_long_walk(Digest& digest);
 void play_edits(Digest& digest);
 

@@ -4,6 +4,7 @@
 // c/base.h has the rules that all of them follow.
 #pragma once
 
+#include "terrain/c/arcs.h"
 #include "terrain/c/base.h"
 #include "terrain/c/changes.h"
 #include "terrain/c/character.h"
@@ -15,3 +16,4 @@
 #include "terrain/c/map.h"
 #include "terrain/c/surface.h"
 #include "terrain/c/tiles.h"
+#include "terrain/c/visibility.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "terrain/alignment.hpp"
+#include "terrain/arcs.hpp"
 #include "terrain/atomic_file.hpp"
 #include "terrain/bake.hpp"
 #include "terrain/brushes.hpp"
@@ -12,6 +13,7 @@
 #include "terrain/edits.hpp"
 #include "terrain/geometry.hpp"
 #include "terrain/georeference.hpp"
+#include "terrain/geotiff.hpp"
 #include "terrain/grid.hpp"
 #include "terrain/grounding.hpp"
 #include "terrain/layers.hpp"
@@ -27,7 +29,10 @@
 #include "terrain/props.hpp"
 #include "terrain/proximity.hpp"
 #include "terrain/resampling.hpp"
+#include "terrain/scans.hpp"
+#include "terrain/sight.hpp"
 #include "terrain/simd.hpp"
 #include "terrain/streaming.hpp"
 #include "terrain/surface.hpp"
 #include "terrain/terrain_file.hpp"
+#include "terrain/viewshed.hpp"

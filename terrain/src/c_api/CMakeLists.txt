@@ -1,4 +1,5 @@
 add_library(terrain_c SHARED
+  arcs.cpp
   casts.cpp
   changes.cpp
   character.cpp
@@ -14,6 +15,7 @@ add_library(terrain_c SHARED
   streaming.cpp
   surface.cpp
   tiles.cpp
+  visibility.cpp
 )
 add_library(terrain::c ALIAS terrain_c)
 terrain_compile_options(terrain_c)

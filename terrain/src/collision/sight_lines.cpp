@@ -3,11 +3,11 @@
 #include <array>
 #include <span>
 
+#include "collision/bent_casts.hpp"
 #include "collision/ray/ray.hpp"
 #include "collision/ray/ray_end.hpp"
 #include "collision/ray_batches.hpp"
 #include "collision/search/prefetch.hpp"
-#include "collision/solid_ground.hpp"
 
 namespace terrain::detail {
 namespace {
@@ -25,14 +25,20 @@ HWY_INLINE Ray ray_between(const Grid& grid, const Point<double>& from, const Po
   return ray;
 }
 
-Status status_of_trace(const Grid& grid, const Ray& ray) {
+/// With a drop the ray is bent, and still joins its ends.
+HWY_INLINE Status status_of_trace(const Grid& grid, const Ray& ray, double drop) {
   RayHit hit;
-  return trace(grid, ray, hit);
+  if (std::abs(drop) < least_drop) {
+    return trace(grid, ray, hit);
+  }
+  BentRay bent = {ray, drop};
+  bent.travel.z += drop;
+  return trace(grid, bent, hit);
 }
 
 /// For a line with an end that is not clearly in the air.
 SightPlan plan_near_ground(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                           Precision precision, CastOptions options) {
+                           double drop, Precision precision, CastOptions options) {
   const std::array ends = {examine(grid, from, precision), examine(grid, to, precision)};
   const auto buried_ends = std::ranges::count(ends, Clearance::inside, &RayEnd::clearance);
   const bool is_end_unknown =
@@ -47,14 +53,34 @@ SightPlan plan_near_ground(const Grid& grid, const Point<double>& from, const Po
     if (buried_ends == 0 && !is_end_unknown) {
       return ray;
     }
-    status = status_of_trace(grid, ray);
+    status = status_of_trace(grid, ray, drop);
     // A ray sees the surface from above only, so a line that runs beneath it is traced both ways.
     if (status != Status::ok && buried_ends > 0) {
-      const Status back = status_of_trace(grid, ray_between(grid, to, from, ends, precision));
+      const Status back = status_of_trace(grid, ray_between(grid, to, from, ends, precision), drop);
       status = back == Status::clear ? status : back;
     }
   }
   return status == Status::clear && is_end_unknown ? Status::not_loaded : status;
+}
+
+/// For finite ends, in any units.
+HWY_INLINE SightPlan plan_line(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                               double drop, Precision precision, CastOptions options) {
+  if (starts_too_far(from) || !grid.has_cell(0, 0)) {
+    return Status::clear;
+  }
+  if (!is_free(grid, from, precision) || !is_free(grid, to, precision)) {
+    return plan_near_ground(grid, from, to, drop, precision, options);
+  }
+  if (is_vertical(to - from)) {
+    return Status::clear;
+  }
+  return ray_between(grid, from, to, {}, precision);
+}
+
+HWY_INLINE Status status_of_plan(const Grid& grid, const SightPlan& plan, double drop) {
+  const Ray* const ray = std::get_if<Ray>(&plan);
+  return ray != nullptr ? status_of_trace(grid, *ray, drop) : *std::get_if<Status>(&plan);
 }
 
 }  // namespace
@@ -64,24 +90,18 @@ SightPlan plan_sight(const Grid& grid, const Point<double>& from, const Point<do
   if (grid.layout.units != Units::uniform || !is_finite(from) || !is_finite(to)) {
     return Status::invalid;
   }
-  if (starts_too_far(from) || !grid.has_cell(0, 0)) {
-    return Status::clear;
-  }
-  if (!is_free(grid, from, precision) || !is_free(grid, to, precision)) {
-    return plan_near_ground(grid, from, to, precision, options);
-  }
-  if (is_vertical(to - from)) {
-    return Status::clear;
-  }
-  return ray_between(grid, from, to, {}, precision);
+  return plan_line(grid, from, to, 0, precision, options);
+}
+
+Status bent_obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                        double drop, Precision precision, CastOptions options) {
+  return status_of_plan(grid, plan_line(grid, from, to, drop, precision, options), drop);
 }
 
 Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
                    Precision precision, CastOptions options) {
   prefetch_bounds_along(grid, from, to - from);
-  const SightPlan plan = plan_sight(grid, from, to, precision, options);
-  const Ray* const ray = std::get_if<Ray>(&plan);
-  return ray != nullptr ? status_of_trace(grid, *ray) : *std::get_if<Status>(&plan);
+  return status_of_plan(grid, plan_sight(grid, from, to, precision, options), 0);
 }
 
 }  // namespace terrain::detail

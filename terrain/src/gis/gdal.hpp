@@ -38,6 +38,7 @@ struct Gdal {
   TERRAIN_IMPORT(CSLTokenizeString2);
   TERRAIN_IMPORT(GDALAllRegister);
   TERRAIN_IMPORT(GDALClose);
+  TERRAIN_IMPORT(GDALCreate);
   TERRAIN_IMPORT(GDALFlushCache);
   TERRAIN_IMPORT(GDALGetBlockSize);
   TERRAIN_IMPORT(GDALGetCacheUsed64);
@@ -45,6 +46,7 @@ struct Gdal {
   TERRAIN_IMPORT(GDALGetColorEntryCount);
   TERRAIN_IMPORT(GDALGetDataTypeName);
   TERRAIN_IMPORT(GDALGetDatasetDriver);
+  TERRAIN_IMPORT(GDALGetDriverByName);
   TERRAIN_IMPORT(GDALGetDriverCount);
   TERRAIN_IMPORT(GDALGetDriverShortName);
   TERRAIN_IMPORT(GDALGetFileList);
@@ -69,6 +71,9 @@ struct Gdal {
   TERRAIN_IMPORT(GDALIdentifyDriverEx);
   TERRAIN_IMPORT(GDALOpenEx);
   TERRAIN_IMPORT(GDALRasterIOEx);
+  TERRAIN_IMPORT(GDALSetGeoTransform);
+  TERRAIN_IMPORT(GDALSetMetadataItem);
+  TERRAIN_IMPORT(GDALSetProjection);
   TERRAIN_IMPORT(GDALWarp);
   TERRAIN_IMPORT(GDALWarpAppOptionsFree);
   TERRAIN_IMPORT(GDALWarpAppOptionsNew);
@@ -83,6 +88,7 @@ struct Gdal {
   TERRAIN_IMPORT(VSIFReadL);
   TERRAIN_IMPORT(VSIFileFromMemBuffer);
   TERRAIN_IMPORT(VSIFree);
+  TERRAIN_IMPORT(VSIGetMemFileBuffer);
   TERRAIN_IMPORT(VSIReadDirRecursive);
   TERRAIN_IMPORT(VSIStrdup);
   TERRAIN_IMPORT(VSIUnlink);

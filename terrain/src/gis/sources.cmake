@@ -58,6 +58,7 @@ find_package(Threads REQUIRED)
 target_sources(terrain_io PRIVATE
   ${gis}/gdal.cpp
   ${gis}/gdal_reader.cpp
+  ${gis}/geotiff_writer.cpp
   ${gis}/local_files.cpp
   ${gis}/proj.cpp
   ${gis}/shared_library.cpp

@@ -1,6 +1,7 @@
 // Stands for the rest of this directory in a build that leaves GDAL out.
 #include "gis/archives.hpp"
 #include "gis/gdal_reader.hpp"
+#include "gis/geotiff_writer.hpp"
 #include "gis/systems.hpp"
 #include "gis/vector_reader.hpp"
 
@@ -40,6 +41,10 @@ std::optional<Buffer<std::byte>> unpack(const std::string& /*member*/, std::uint
 PointFile read_with_ogr(Bytes /*bytes*/, std::string_view /*extension*/) {
   refuse_data(
       "GPX, GeoJSON and KML need GDAL, which this build leaves out; export the points as CSV");
+}
+
+std::string write_geotiff(const Layout& /*layout*/, const NextRows& /*next_rows*/) {
+  refuse_data("writing a TIFF needs GDAL, which this build leaves out; write a PNG");
 }
 
 Georeference describe_system(const std::string& /*system*/) { refuse_system(); }

@@ -11,6 +11,7 @@ add_library(terrain_io STATIC
   file_source.cpp
   format_detection.cpp
   georeferencing.cpp
+  geotiff.cpp
   load.cpp
   map_file.cpp
   map_folders.cpp

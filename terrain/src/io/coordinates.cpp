@@ -7,25 +7,12 @@
 
 #include "base/option_names.hpp"
 #include "gis/systems.hpp"
+#include "io/catching.hpp"
 #include "io/georeferencing.hpp"
-#include "io/refusal.hpp"
 
 namespace terrain {
-namespace {
 
-/// Unlike `reporting`, it has no file's name to add.
-template <class Work>
-auto catching(Work&& work) noexcept -> decltype(work()) {
-  return detail::guarded([&]() -> decltype(work()) {
-    try {
-      return work();
-    } catch (const detail::Refusal& refusal) {
-      return refusal.error();
-    }
-  });
-}
-
-}  // namespace
+using detail::catching;
 
 struct CoordinateTransform::State {
   State(std::string_view source, std::string_view target, AxisMapping along_x, AxisMapping along_y)

@@ -28,7 +28,7 @@ terrain_compile_options(scenes)
 terrain_precompile(scenes <Eigen/Core>)
 target_compile_options(scenes PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(scenes PUBLIC ${root}/tests ${root}/heightmap_data)
-target_link_libraries(scenes PUBLIC terrain::core)
+target_link_libraries(scenes PUBLIC terrain::core terrain::visibility)
 
 add_library(terrain_replay OBJECT ../replay_scenes.cpp)
 target_link_libraries(terrain_replay PUBLIC scenes)

@@ -43,6 +43,7 @@ struct DoubleLanes {
   static HWY_INLINE Real min(Real a, Real b) { return lesser(b, a); }
   static HWY_INLINE Real max(Real a, Real b) { return greater(b, a); }
   static HWY_INLINE Real abs(Real value) { return hn::Abs(value); }
+  static HWY_INLINE Real sqrt(Real value) { return hn::Sqrt(value); }
   static HWY_INLINE Real negated(Real value) { return hn::Neg(value); }
   static HWY_INLINE Real copysign(Real size, Real sign) { return hn::CopySign(size, sign); }
 };
@@ -71,6 +72,7 @@ struct DoubleLanes {
   static Real min(Real a, Real b) { return b < a ? b : a; }
   static Real max(Real a, Real b) { return b > a ? b : a; }
   static Real abs(Real value) { return std::abs(value); }
+  static Real sqrt(Real value) { return std::sqrt(value); }
   static Real negated(Real value) { return -value; }
   static Real copysign(Real size, Real sign) { return std::copysign(size, sign); }
 };

@@ -6,14 +6,14 @@
 #include <span>
 
 #include "base/dispatch.hpp"
+#include "collision/ray/bent_ray.hpp"
 #include "collision/search/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "collision/ray/ray.cpp"
 #include <hwy/foreach_target.h>
 
-#include "collision/ray/ray_cell-inl.hpp"
-#include "collision/ray/squares_met-inl.hpp"
+#include "collision/ray/bent_ray-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
@@ -28,9 +28,11 @@ struct SquareSet {
 };
 
 /// Squares are given by their first cell. The `walk_` functions return whether the walk is over.
+template <class Path, template <class> class CellTest>
 class Walk {
  public:
-  HWY_INLINE Walk(const Grid& grid, const Ray& ray, const Stretch& near, RayHit& hit)
+  template <class AnyRay>
+  HWY_INLINE Walk(const Grid& grid, const AnyRay& ray, const Stretch& near, RayHit& hit)
       : grid_(grid), ray_(ray), hit_(hit), path_(path_of(grid, ray, near)), exact_(ray) {}
 
   HWY_INLINE Status run() {
@@ -158,8 +160,8 @@ class Walk {
   const Grid& grid_;
   const Ray& ray_;
   RayHit& hit_;
-  RayPath path_;
-  RayCellTest<One> exact_;
+  Path path_;
+  CellTest<One> exact_;
   Status status_ = Status::clear;
 };
 
@@ -168,10 +170,19 @@ class Walk {
 
 Status walk_ray(const Grid& grid, const Ray& ray, RayHit& hit) {
   if (HWY_LIKELY(needs_no_clipping(grid, ray) != 0)) {
-    return shapes::Walk(grid, ray, {}, hit).run();
+    return shapes::Walk<RayPath, RayCellTest>(grid, ray, {}, hit).run();
   }
   const Stretch near = stretch_near_map(grid, ray);
-  return near.empty() ? Status::clear : shapes::Walk(grid, ray, near, hit).run();
+  return near.empty() ? Status::clear
+                      : shapes::Walk<RayPath, RayCellTest>(grid, ray, near, hit).run();
+}
+
+Status walk_bent_ray(const Grid& grid, const BentRay& ray, RayHit& hit) {
+  // Its straight line's heights say nothing of where it can hit.
+  const Stretch near = stretch_near_map(grid, {ray.start, {ray.travel.x, ray.travel.y, 0}});
+  return near.empty()
+             ? Status::clear
+             : shapes::Walk<shapes::BentPath, shapes::BentCellTest>(grid, ray, near, hit).run();
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE
@@ -181,9 +192,14 @@ HWY_AFTER_NAMESPACE();
 namespace terrain::detail {
 
 TERRAIN_KERNELS(ray_walks, walk_ray);
+TERRAIN_KERNELS(bent_ray_walks, walk_bent_ray);
 
 Status trace(const Grid& grid, const Ray& ray, RayHit& hit) {
   return TERRAIN_DISPATCH(ray_walks)(grid, ray, hit);
+}
+
+Status trace(const Grid& grid, const BentRay& ray, RayHit& hit) {
+  return TERRAIN_DISPATCH(bent_ray_walks)(grid, ray, hit);
 }
 
 }  // namespace terrain::detail

@@ -45,6 +45,18 @@ class RayCellTest {
     Real far_right;
   };
 
+  /// A `Stretch` in each lane.
+  struct Span {
+    Real first;
+    Real last;
+  };
+
+  /// The ray over one half of a cell.
+  struct Leg {
+    Real fraction;
+    Flag hits;
+  };
+
   struct Hits {
     Flag found;  ///< The rest holds only if so.
     Flag in_half_1;
@@ -60,7 +72,11 @@ class RayCellTest {
                          L::all(ray.lift), L::all(ray.lift_rate), L::all(ray.skin),
                          L::all(ray.end_reach)}) {}
 
-  HWY_INLINE Hits hits_in(const Cells& cell) const {
+  HWY_INLINE Hits hits_in(const Cells& cell) const { return hits_in(cell, *this); }
+
+  /// `course.leg_of(gap, gain, over)` tests the ray over one triangle.
+  template <class Course>
+  HWY_INLINE Hits hits_in(const Cells& cell, const Course& course) const {
     const Span inside =
         overlap(overlap({zero(), one()}, crossing(cell.column, ray_.start_x, per_x_)),
                 crossing(cell.row, ray_.start_y, per_y_));
@@ -77,10 +93,10 @@ class RayCellTest {
     const Flag is_anti = cell.anti > zero();
     const Real left_rise = cell.far_left - cell.near_left;
     const Real right_rise = cell.far_right - cell.near_right;
-    const Leg leg_0 = leg_over(x, y, cell.near_left, cell.near_right - cell.near_left,
+    const Leg leg_0 = leg_over(course, x, y, cell.near_left, cell.near_right - cell.near_left,
                                L::pick(is_anti, left_rise, right_rise),
                                overlap(inside, between(on_diagonal, L::negated(deep_in_half_1))));
-    const Leg leg_1 = leg_over(x, y - one(), cell.far_left, cell.far_right - cell.far_left,
+    const Leg leg_1 = leg_over(course, x, y - one(), cell.far_left, cell.far_right - cell.far_left,
                                L::pick(is_anti, right_rise, left_rise),
                                overlap(inside, between(on_diagonal, deep_in_half_1)));
     const Flag hits_0 = L::both(leg_0.hits, L::abs(cell.cut - one()) == one());
@@ -96,12 +112,6 @@ class RayCellTest {
   static HWY_INLINE Real zero() { return L::all(0); }
   static HWY_INLINE Real one() { return L::all(1); }
   static HWY_INLINE Real never() { return L::all(RayHit::never); }
-
-  /// A `Stretch` in each lane.
-  struct Span {
-    Real first;
-    Real last;
-  };
 
   static HWY_INLINE Span between(Real a, Real b) { return {L::min(a, b), L::max(a, b)}; }
   static HWY_INLINE Span overlap(const Span& a, const Span& b) {
@@ -119,18 +129,17 @@ class RayCellTest {
     return {L::pick(moves, moving.first, zero()), L::pick(moves, moving.last, stands_until)};
   }
 
-  /// The ray over one half of a cell.
-  struct Leg {
-    Real fraction;
-    Flag hits;
-  };
-
   /// `x` and `y` are the ray's start, from the corner whose height is `anchor`.
-  HWY_INLINE Leg leg_over(Real x, Real y, Real anchor, Real rise_x, Real rise_y,
-                          const Span& over) const {
+  template <class Course>
+  HWY_INLINE Leg leg_over(const Course& course, Real x, Real y, Real anchor, Real rise_x,
+                          Real rise_y, const Span& over) const {
     // The ray's height over the triangle's plane is gap + gain·fraction.
     const Real gap = (ray_.start_z - anchor) - (x * rise_x + y * rise_y);
     const Real gain = ray_.travel_z - (ray_.travel_x * rise_x + ray_.travel_y * rise_y);
+    return course.leg_of(gap, gain, over);
+  }
+
+  HWY_INLINE Leg leg_of(Real gap, Real gain, const Span& over) const {
     const Real lifted_gap = gap + ray_.lift;
     const Real lifted_gain = gain + ray_.lift_rate;
     const Flag enters_above = lifted_gap + over.first * lifted_gain >= L::negated(ray_.skin);

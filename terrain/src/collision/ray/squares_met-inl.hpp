@@ -52,6 +52,15 @@ struct Passage {
   Floats exit;
 };
 
+/// The least and the most by which a ray has risen while in a square, if its whole path rises by
+/// `gain`.
+HWY_INLINE Floats least_climb(const PathLine& /*line*/, Floats gain, const Passage& passage) {
+  return lesser(passage.entry * gain, passage.exit * gain);
+}
+HWY_INLINE Floats greatest_climb(const PathLine& /*line*/, Floats gain, const Passage& passage) {
+  return greater(passage.entry * gain, passage.exit * gain);
+}
+
 /// A bit for each square that the ray crosses and `may_hit(first, passage)`.
 template <class MayHit>
 HWY_INLINE std::uint32_t squares_met(const Crossings& at, MayHit may_hit) {
@@ -69,25 +78,25 @@ HWY_INLINE std::uint32_t squares_met(const Crossings& at, MayHit may_hit) {
 
 /// The children of a node whose bounds the ray passes through. At level 0 the lowest bounds are not
 /// read: only a ray beneath the surface would gain from them, and they are another cache line.
-template <bool is_level_0>
-HWY_INLINE std::uint32_t children_met(const PathLine& line, const Crossings& at,
+template <bool is_level_0, class Line>
+HWY_INLINE std::uint32_t children_met(const Line& line, const Crossings& at,
                                       const BoundsNode& node) {
   return squares_met(at, [&](int first, const Passage& passage) TERRAIN_INLINE_LAMBDA {
-    const Floats on_entry = passage.entry * all(line.travel_z);
-    const Floats on_exit = passage.exit * all(line.travel_z);
+    const Floats gain = all(line.travel_z);
     const Flags is_low =
-        all(line.lowest_start) + lesser(on_entry, on_exit) <= highest_of(node, first);
-    return is_level_0 ? is_low
-                      : both(is_low, all(line.highest_start) + greater(on_entry, on_exit) >=
-                                         lowest_of(node, first));
+        all(line.lowest_start) + least_climb(line, gain, passage) <= highest_of(node, first);
+    return is_level_0
+               ? is_low
+               : both(is_low, all(line.highest_start) + greatest_climb(line, gain, passage) >=
+                                  lowest_of(node, first));
   });
 }
 
 /// The cells of a leaf in which the ray comes down to the bounding plane, and those that it crosses
 /// which have a void and so no plane. `drops_voids` leaves out most that have no triangle either.
 /// `corners_from(first)` gives their `Corners`.
-template <bool drops_voids, class CornersFrom>
-HWY_INLINE std::uint32_t planes_met(const PathLine& line, const Crossings& at,
+template <bool drops_voids, class Line, class CornersFrom>
+HWY_INLINE std::uint32_t planes_met(const Line& line, const Crossings& at,
                                     CornersFrom corners_from) {
   return squares_met(at, [&](int first, const Passage& passage) TERRAIN_INLINE_LAMBDA {
     const Corners corners = corners_from(first);
@@ -100,7 +109,7 @@ HWY_INLINE std::uint32_t planes_met(const PathLine& line, const Crossings& at,
                         (all(line.travel_x) * plane.rise_x + all(line.travel_y) * plane.rise_y);
     // A ray that is off by its margin meets the plane that much higher or lower.
     const Floats slack = plane.steepest_rise * all(2 * line.margin);
-    Flags misses = start_gap + lesser(passage.entry * gain, passage.exit * gain) > slack;
+    Flags misses = start_gap + least_climb(line, gain, passage) > slack;
     if constexpr (drops_voids) {
       // A triangle has both ends of one diagonal or the other.
       misses = either(misses, both(hn::IsNaN(corners.near_left + corners.far_right),
@@ -111,8 +120,8 @@ HWY_INLINE std::uint32_t planes_met(const PathLine& line, const Crossings& at,
 }
 
 /// Those of them that have a triangle.
-HWY_INLINE std::uint32_t cells_met(const PathLine& line, const Crossings& at,
-                                   const Window& window) {
+template <class Line>
+HWY_INLINE std::uint32_t cells_met(const Line& line, const Crossings& at, const Window& window) {
   return (window.present[0] | window.present[1]) &
          planes_met<false>(
              line, at, [&](int first) TERRAIN_INLINE_LAMBDA { return corners_of(window, first); });

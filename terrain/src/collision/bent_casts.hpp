@@ -1,0 +1,18 @@
+// The casts of `solid_ground.hpp` that follow a parabola.
+#pragma once
+
+#include "collision/arc/arc.hpp"
+#include "collision/ray/bent_ray.hpp"
+#include "collision/solid_ground.hpp"
+
+namespace terrain::detail {
+
+/// `obstruction` in any units, for finite ends that a `BentRay` with this drop joins.
+Status bent_obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
+                        double drop, Precision precision, CastOptions options);
+
+/// The arc's drop is positive. The measure is the fraction.
+Answer<Contact> cast_sphere_on_arc(const Grid& grid, const Arc& arc, double radius,
+                                   Precision precision, CastOptions options);
+
+}  // namespace terrain::detail

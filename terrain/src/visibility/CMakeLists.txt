@@ -1,0 +1,5 @@
+add_library(terrain_visibility STATIC findings.cpp sweep.cpp view.cpp viewshed.cpp)
+add_library(terrain::visibility ALIAS terrain_visibility)
+terrain_compile_options(terrain_visibility)
+target_include_directories(terrain_visibility PRIVATE ..)
+target_link_libraries(terrain_visibility PUBLIC terrain::core PRIVATE hwy::hwy)
