@@ -33,6 +33,8 @@ add_executable(terrain_tool
   commands/profile.cpp
   commands/render.cpp
   commands/sample.cpp
+  commands/sight.cpp
+  commands/viewshed.cpp
   commands/walk.cpp
   main.cpp
   map.cpp
@@ -40,17 +42,23 @@ add_executable(terrain_tool
   miss_report.cpp
   option_values.cpp
   picture/canvas.cpp
+  picture/legend.cpp
   picture/lighting.cpp
   picture/overlay.cpp
   picture/png_writer.cpp
   picture/shading.cpp
+  picture/viewshed_layer.cpp
   points/feature_table.cpp
+  points/given_point.cpp
   points/point_mapping.cpp
   points/point_system.cpp
   points/point_table.cpp
   profile/leg.cpp
   profile/profiler.cpp
   shared_options.cpp
+  sight/mask_file.cpp
+  sight/sight_options.cpp
+  sight/viewshed_rows.cpp
   streamed_world.cpp
   system/file.cpp
   system/output.cpp

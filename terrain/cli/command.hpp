@@ -39,6 +39,8 @@ Command info_command();
 Command sample_command();
 Command ground_command();
 Command cast_command();
+Command sight_command();
+Command viewshed_command();
 Command walk_command();
 Command profile_command();
 Command mesh_command();

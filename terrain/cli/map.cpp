@@ -154,20 +154,22 @@ void Map::complete(const Query& query, const TrackOf& track_of,
 }
 
 TrackOf Map::tracks(std::size_t inputs) const {
-  const std::size_t second = inputs > 2 && layout().up == UpAxis::y ? 2 : 1;
+  const std::size_t second = inputs % 3 == 0 && layout().up == UpAxis::y ? 2 : 1;
   return [inputs, second, edge = MapEdge(*this, false)](const Columns& rows, std::size_t row) {
     Track track = {edge.onto_x(rows[0][row]), rows[second][row]};
     if (inputs == 6) {
       track = {rows[0][row], track.y, rows[3][row], rows[3 + second][row]};
+    } else if (inputs == 4) {
+      track = {track.x, track.y, edge.onto_x(rows[2][row]) - track.x, rows[3][row] - track.y};
     }
     return track;
   };
 }
 
-void Map::load_area(const Extent& area, const std::string& purpose,
-                    const std::string& advice) const {
-  if (streamed_) {
-    streamed_->load_area(area, purpose, advice);
+void Map::load_areas(std::span<const Extent> areas, const std::string& purpose,
+                     const std::string& advice) const {
+  if (!try_load_areas(areas)) {
+    streamed_->refuse(purpose, advice);
   }
 }
 

@@ -65,13 +65,22 @@ class Map {
                 std::span<const AskedRows> blocks) const;
   /// How many bytes of such rows are worth gathering first.
   std::size_t room_for_rows() const { return streamed_ ? streamed_->room_for_rows() : 0; }
-  /// The tracks of rows that start with x,y (x,z with y up), with x,y,z, or with x,y,z,dx,dy,dz.
+  /// The tracks of rows that start with x,y (x,z with y up), with x,y,z, with x,y,tx,ty, or with
+  /// x,y,z,dx,dy,dz.
   TrackOf tracks(std::size_t inputs) const;
 
   /// Loads the tiles of an area, for a command that uses `terrain` on one thread. If they do not
   /// fit, `purpose` and any `advice` stand in the message.
   void load_area(const Extent& area, const std::string& purpose,
-                 const std::string& advice = "") const;
+                 const std::string& advice = "") const {
+    load_areas({&area, 1}, purpose, advice);
+  }
+  void load_areas(std::span<const Extent> areas, const std::string& purpose,
+                  const std::string& advice) const;
+  /// False if they do not fit.
+  bool try_load_areas(std::span<const Extent> areas) const {
+    return !streamed_ || streamed_->load_areas(areas);
+  }
 
  private:
   /// Puts the map and the purpose before the library's reason.

@@ -153,13 +153,12 @@ void StreamedWorld::refuse(const std::string& purpose, const std::string& advice
                   advice.empty() ? "" : advice + ", "));
 }
 
-void StreamedWorld::load_area(const Extent& area, const std::string& purpose,
-                              const std::string& advice) {
+bool StreamedWorld::load_areas(std::span<const Extent> areas) {
   TileList list(is_free_, terrain_.tile_counts());
-  list.add(terrain_.tiles_in(area));
-  if (!load(list.tiles())) {
-    refuse(purpose, advice);
+  for (const Extent& area : areas) {
+    list.add(terrain_.tiles_in(area));
   }
+  return load(list.tiles());
 }
 
 TileIndex StreamedWorld::tile_nearest(double x, double y) const {

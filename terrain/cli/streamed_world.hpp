@@ -44,8 +44,10 @@ class StreamedWorld {
   /// tile is ever read twice.
   std::size_t room_for_rows() const { return room_for_rows_; }
 
-  /// `purpose` and `advice` complete the message if the tiles do not fit.
-  void load_area(const Extent& area, const std::string& purpose, const std::string& advice);
+  /// False if the tiles do not fit.
+  bool load_areas(std::span<const Extent> areas);
+  /// Says that they do not. `purpose` and `advice` complete the message.
+  [[noreturn]] void refuse(const std::string& purpose, const std::string& advice) const;
 
   /// Asks again for the rows that were `not_loaded`, grouped by the tile that they start in.
   void complete(const Query& query, const TrackOf& track_of, std::span<const AskedRows> blocks);
@@ -59,7 +61,6 @@ class StreamedWorld {
 
   /// False if they do not all fit.
   bool load(std::span<const TileIndex> tiles);
-  [[noreturn]] void refuse(const std::string& purpose, const std::string& advice) const;
   TileIndex tile_nearest(double x, double y) const;
   std::vector<Missed> missed_by_tile(const TrackOf& track_of,
                                      std::span<const AskedRows> blocks) const;

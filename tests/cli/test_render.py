@@ -14,17 +14,18 @@ def paeth(left, up, corner):
 
 
 def read_png(data):
-    """The rows of RGBA pixels of a file with one IDAT chunk."""
+    """The rows of grey or RGBA pixels of a file with one IDAT chunk."""
     width, height = struct.unpack_from(">II", data, 16)
     packed = zlib.decompress(data[data.index(b"IDAT") + 4:-16])
-    stride, rows, above = 4 * width + 1, [], [0] * (4 * width + 4)
+    size = 4 if data[25] == 6 else 1
+    stride, rows, above = size * width + 1, [], [0] * (size * width + size)
     for start in range(0, height * stride, stride):
-        line = [0] * 4
+        line = [0] * size
         for byte in packed[start + 1:start + stride]:
-            left, up, corner = line[-4], above[len(line)], above[len(line) - 4]
+            left, up, corner = line[-size], above[len(line)], above[len(line) - size]
             guess = (0, left, up, (left + up) // 2, paeth(left, up, corner))[packed[start]]
             line.append((byte + guess) % 256)
-        rows.append([tuple(line[at:at + 4]) for at in range(4, len(line), 4)])
+        rows.append([tuple(line[at:at + size]) for at in range(size, len(line), size)])
         above = line
     return rows
 

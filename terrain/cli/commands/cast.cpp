@@ -4,7 +4,7 @@
 
 #include "command.hpp"
 #include "failure.hpp"
-#include "terrain/casts.hpp"
+#include "terrain/sight.hpp"
 #include "vector_columns.hpp"
 
 namespace terrain::cli {
@@ -15,7 +15,30 @@ struct CastArguments {
   TableArguments table;
   float radius = 0;
   CastOptions cast;
+  bool status = false;
 };
+
+/// Tells the casts that were clear over known ground from those that crossed a void or never met
+/// the map. Only `--status` is worth loading tiles for.
+void explain_misses(const Terrain& terrain, const Columns& rows, bool may_have_gaps,
+                    bool writes_status, Answers& answers) {
+  for (std::size_t row = 0; row < rows.rows(); ++row) {
+    Status& status = answers.statuses[row];
+    if (status == Status::clear) {
+      const Vec3d from(rows[0][row], rows[1][row], rows[2][row]);
+      const Vec3d to = from + Vec3d(rows[3][row], rows[4][row], rows[5][row]);
+      const Status ground = may_have_gaps                        ? ground_along(terrain, from, to)
+                            : passes_over_map(terrain, from, to) ? Status::ok
+                                                                 : Status::outside;
+      const bool is_news = ground == Status::outside || ground == Status::hole ||
+                           (ground == Status::not_loaded && writes_status);
+      status = is_news ? ground : status;
+    }
+    if (writes_status) {
+      answers.values[7][row] = static_cast<double>(status);
+    }
+  }
+}
 
 void run_cast(const CastArguments& arguments) {
   const Map map(arguments.map);
@@ -26,6 +49,15 @@ void run_cast(const CastArguments& arguments) {
   command.outputs.push_back({"fraction", ValueKind::float64});
   add_position(command.outputs, "h", command.inputs);
   add_vector(command.outputs, "n", ValueKind::float32);
+  if (arguments.status) {
+    command.outputs.push_back(
+        {"status",
+         ValueKind::word,
+         {"hit", "outside", "hole", "not_loaded", "clear", "too_far", "invalid"}});
+  }
+  const bool may_have_gaps = map.tile_cells() ||
+                             map.statistics().value_or(MapStatistics()).voids > 0 ||
+                             !arguments.map.options.holes.empty();
   command.query = [&](const Terrain& terrain, const Columns& rows, Answers& answers) {
     const std::vector<Vec3d> starts = vectors_in(rows, 0);
     const std::vector<Vec3d> deltas = vectors_in(rows, 3);
@@ -37,6 +69,7 @@ void run_cast(const CastArguments& arguments) {
       return std::array<double, 7>{hit.fraction,   hit.point.x(),  hit.point.y(), hit.point.z(),
                                    hit.normal.x(), hit.normal.y(), hit.normal.z()};
     });
+    explain_misses(terrain, rows, may_have_gaps, arguments.status, answers);
   };
   run_table_command(map, arguments.table, command);
 }
@@ -50,6 +83,9 @@ Command cast_command() {
        [=](const OptionValue& value) { arguments->radius = value.length(); }},
       {"--underground", "", "Casts may start beneath the surface, as in a cave",
        [=](const OptionValue& /*none*/) { arguments->cast.underground = true; }},
+      {"--status", "",
+       "Append hit, clear, hole (it crossed a void) or outside (it never met the map)",
+       [=](const OptionValue& /*none*/) { arguments->status = true; }},
   };
   add_table_options(options, arguments->table);
   add_map_options(options, arguments->map);

@@ -10,6 +10,9 @@
 #include "picture/overlay.hpp"
 #include "picture/png_writer.hpp"
 #include "picture/shading.hpp"
+#include "picture/viewshed_layer.hpp"
+#include "sight/mask_file.hpp"
+#include "sight/viewshed_rows.hpp"
 #include "system/output.hpp"
 #include "system/progress_bar.hpp"
 #include "table/pipeline.hpp"
@@ -27,6 +30,11 @@ struct RenderArguments {
   Shading shading;
   std::optional<int> size;
   bool path = false;
+  bool legend = true;
+  /// A viewshed is either worked out or read.
+  std::optional<Viewpoint> viewpoint;
+  std::optional<std::string> viewshed_file;
+  SightOptions sight;
 };
 
 void height_and_slope(const Terrain& terrain, const Columns& points, Answers& answers) {
@@ -181,17 +189,52 @@ void run_render(const RenderArguments& arguments) {
     throw Failure(arguments.output + ": render writes PNG; name the output .png",
                   ExitStatus::bad_usage);
   }
+  const SightOptions& sight = arguments.sight;
+  if (!arguments.viewpoint && (sight.eye || sight.target != 0 || sight.radius || sight.flat)) {
+    throw Failure("--eye, --target, --radius and --flat go with --viewshed X,Y",
+                  ExitStatus::bad_usage);
+  }
   const Map map(arguments.map);
   map.require_true_slopes("render");
   const int cells = std::max(map.layout().columns, map.layout().rows) - 1;
   const Frame frame(map.layout(), map.terrain().extent(), map.info().row_zero_on_top,
                     arguments.size.value_or(std::clamp(cells, 1024, 2048)));
 
-  Output output(arguments.output, map.files());
-  const Overlay overlay = arguments.table
-                              ? overlay_of_table(map, frame, *arguments.table, arguments, output)
-                              : Overlay(frame);
-  Picture picture = shade(survey_relief(map, frame), frame, arguments.shading);
+  std::vector<std::filesystem::path> inputs = map.files();
+  std::optional<MaskFile> mask;
+  std::optional<ViewshedRows> view;
+  if (arguments.viewshed_file) {
+    mask.emplace(*arguments.viewshed_file, map);
+    inputs.insert(inputs.end(), mask->files().begin(), mask->files().end());
+  } else if (std::optional<Viewpoint> from = arguments.viewpoint) {
+    from->system = arguments.read.system;
+    view.emplace(map, *from, arguments.sight);
+  }
+
+  Output output(arguments.output, inputs);
+  Overlay overlay = arguments.table
+                        ? overlay_of_table(map, frame, *arguments.table, arguments, output)
+                        : Overlay(frame);
+  const Relief relief = survey_relief(map, frame);
+  const LengthUnit unit(map.layout());
+  Picture picture = shade(relief, frame, arguments.shading);
+  std::vector<LegendEntry> legend = legend_of(relief, arguments.shading, unit);
+  const auto list = [&](const std::vector<LegendEntry>& entries) {
+    legend.insert(legend.end(), entries.begin(), entries.end());
+  };
+  if (mask) {
+    list(draw_viewshed(
+        map.layout(), [&] { return mask->next(); }, picture));
+  } else if (view) {
+    list(draw_viewshed(
+        map.layout(), [&] { return view->next(); }, picture));
+    overlay.add_observer(frame.spot_of(view->observer().x, view->observer().y));
+  }
+  list(overlay.legend());
+  // Under the marks, so that it hides none of them.
+  if (arguments.legend) {
+    draw_legend(legend, frame, unit, picture);
+  }
   overlay.draw_on(picture);
   output.write(png_of(picture));
   output.commit();
@@ -222,13 +265,28 @@ Command render_command() {
        }},
       {"--path", "", "Join the table's points in order, as for the output of walk",
        [=](const OptionValue&) { arguments->path = true; }},
+      {"--no-legend", "", "Leave out the legend and the scale bar",
+       [=](const OptionValue&) { arguments->legend = false; }},
+      {"--viewshed", "X,Y|FILE", "Show what is seen from a point, or a file from terrain viewshed",
+       [=](const OptionValue& value) {
+         if (std::error_code absent;
+             value.parts().size() == 1 || exists(path_of(value.text), absent)) {
+           arguments->viewshed_file = value.text;
+         } else {
+           const std::vector<double> point = value.finite_numbers(2, 2);
+           arguments->viewpoint = {value.option, point[0], point[1], std::nullopt};
+         }
+       }},
   };
+  add_sight_options(options, arguments->sight);
   add_read_options(options, arguments->read);
   add_map_options(options, arguments->map);
-  return {"render", "Draw shaded relief, slope or walkable ground, with a table on top",
-          "  terrain render island.png points.csv --height-range 0,120 --sea-level 6 -o map.png\n"
-          "  terrain render dem.tif --style walkable --max-slope 35 -o walkable.png",
-          options, [=] { run_render(*arguments); }};
+  return {
+      "render", "Draw shaded relief, slope or walkable ground, with a table on top",
+      "  terrain render island.png points.csv --height-range 0,120 --sea-level 6 -o map.png\n"
+      "  terrain render dem.tif --style walkable --max-slope 35 -o walkable.png\n"
+      "  terrain render island.png --height-range 0,120 --viewshed 215,310 --eye 10 -o seen.png",
+      options, [=] { run_render(*arguments); }};
 }
 
 }  // namespace terrain::cli

@@ -7,6 +7,7 @@
 
 #include "command.hpp"
 #include "failure.hpp"
+#include "points/given_point.hpp"
 #include "terrain/character.hpp"
 #include "vector_columns.hpp"
 
@@ -47,22 +48,9 @@ CharacterSettings settings_on(const Layout& map, const WalkArguments& arguments)
 /// `--start`, in the map's coordinates.
 std::vector<double> start_on(const Map& map, const WalkArguments& arguments) {
   std::vector<double> start = arguments.start;
-  if (start.empty() || arguments.start_system == maps_own_system) {
-    return start;
-  }
-  double& x = start[0];
-  double& y = start[start.size() == 3 && map.layout().up == UpAxis::y ? 2 : 1];
-  if (arguments.start_system) {
-    value_of(arguments.start_system == wgs84
-                 ? PointSystem::of_degrees(map.terrain())
-                 : PointSystem::named(map.terrain(), *arguments.start_system))
-        .to_map({&x, 1}, {&y, 1});
-  } else if ((x != 0 || y != 0) &&
-             (lands_as_gps(map.terrain(), x, y) || lands_as_gps(map.terrain(), y, x))) {
-    throw Failure(
-        fmt::format("{}: --start {},{} seems to be in degrees; give --start-crs {} with "
-                    "the longitude first, or else --start-crs {}",
-                    map.path(), x, y, wgs84, maps_own_system));
+  if (!start.empty()) {
+    place_on_map(map, arguments.start_system, {"--start", "--start-crs"}, start[0],
+                 start[start.size() == 3 && map.layout().up == UpAxis::y ? 2 : 1]);
   }
   return start;
 }

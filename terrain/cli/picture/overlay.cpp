@@ -7,6 +7,10 @@
 namespace terrain::cli {
 namespace {
 
+/// For each layer.
+constexpr std::array<Colour, 5> inks = {
+    {{255, 255, 255}, {28, 36, 64}, {226, 44, 62}, {28, 36, 64}, {20, 110, 240}}};
+
 double distance_to_segment(Spot spot, Spot from, Spot to) {
   const Spot along{to.x - from.x, to.y - from.y};
   const Spot offset{spot.x - from.x, spot.y - from.y};
@@ -33,16 +37,36 @@ Overlay::Overlay(const Frame& frame)
     : coverage_(frame.width(), frame.height()),
       pen_(std::max(0.6, std::max(frame.width(), frame.height()) / 1024.0)) {}
 
-void Overlay::add_point(Spot spot) { stroke(point, spot, spot, 4 * pen_); }
+void Overlay::add_point(Spot spot) {
+  stroke(point, spot, spot, 4 * pen_);
+  list("Point", point, LegendEntry::Mark::dot);
+}
 
 void Overlay::add_link(Spot from, Spot to) {
   stroke(line, from, to, pen_);
   stroke(contact, to, to, 2.5 * pen_);
+  if (std::isfinite(to.x + to.y)) {
+    list("Contact", contact, LegendEntry::Mark::dot);
+  }
 }
 
-void Overlay::add_path_step(Spot from, Spot to) { stroke(point, from, to, 1.5 * pen_); }
+void Overlay::add_path_step(Spot from, Spot to) {
+  stroke(point, from, to, 1.5 * pen_);
+  list("Path", point, LegendEntry::Mark::line);
+}
 
 void Overlay::add_path_end(Spot spot) { stroke(contact, spot, spot, 4 * pen_); }
+
+void Overlay::add_observer(Spot spot) {
+  stroke(observer, spot, spot, 5 * pen_);
+  list("Observer", observer, LegendEntry::Mark::dot);
+}
+
+void Overlay::list(std::string_view label, Layer layer, LegendEntry::Mark mark) {
+  if (std::ranges::find(legend_, label, &LegendEntry::label) == legend_.end()) {
+    legend_.push_back({std::string(label), {inks[layer]}, mark});
+  }
+}
 
 void Overlay::stroke(Layer layer, Spot from, Spot to, double radius) {
   constexpr double farthest = 1e12;
@@ -80,8 +104,6 @@ void Overlay::stroke(Layer layer, Spot from, Spot to, double radius) {
 }
 
 void Overlay::draw_on(Picture& picture) const {
-  constexpr std::array<Colour, layer_count> inks = {
-      {{255, 255, 255}, {28, 36, 64}, {226, 44, 62}, {28, 36, 64}}};
   for (int y = 0; y < picture.height(); ++y) {
     for (int x = 0; x < picture.width(); ++x) {
       for (std::size_t layer = 0; layer < layer_count; ++layer) {

@@ -3,8 +3,10 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
+#include <vector>
 
-#include "picture/canvas.hpp"
+#include "picture/legend.hpp"
 
 namespace terrain::cli {
 
@@ -19,17 +21,23 @@ class Overlay {
   void add_link(Spot from, Spot to);
   void add_path_step(Spot from, Spot to);
   void add_path_end(Spot spot);
+  void add_observer(Spot spot);
 
   void draw_on(Picture& picture) const;
+  /// An entry for each kind of mark that has been added.
+  const std::vector<LegendEntry>& legend() const { return legend_; }
 
  private:
   /// From the bottom up.
-  enum Layer : std::uint8_t { halo, line, point, contact, layer_count };
+  enum Layer : std::uint8_t { halo, line, point, contact, observer, layer_count };
+
+  void list(std::string_view label, Layer layer, LegendEntry::Mark mark);
 
   /// Covers the pixels within `radius` of the segment, on a halo that sets it off from the ground.
   void stroke(Layer layer, Spot from, Spot to, double radius);
 
   Raster<std::array<std::uint8_t, layer_count>> coverage_;
+  std::vector<LegendEntry> legend_;
   double pen_;  ///< In pixels. Marks grow with the picture.
 };
 

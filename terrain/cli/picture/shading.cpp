@@ -1,5 +1,7 @@
 #include "picture/shading.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -47,6 +49,16 @@ Colour colour_at(std::span<const Stop> stops, float value) {
   const Stop& lower = *(upper - 1);
   return mix(lower.colour, upper->colour,
              std::clamp((value - lower.at) / (upper->at - lower.at), 0.0F, 1.0F));
+}
+
+/// The same colours at even steps.
+std::vector<Colour> ramp_of(std::span<const Stop> stops) {
+  constexpr int steps = 24;
+  std::vector<Colour> colours(steps + 1);
+  for (int step = 0; step <= steps; ++step) {
+    colours[step] = colour_at(stops, stops.back().at * static_cast<float>(step) / steps);
+  }
+  return colours;
 }
 
 /// Where `value` lies from `from` to `to`, within 0 to 1.
@@ -101,6 +113,22 @@ class Painter {
     return lit(mix(land, rock, 0.7F * (1 - share * share) * share_of(slope, 30, 55)), light, 0.9F);
   }
 
+  std::vector<LegendEntry> legend(const LengthUnit& unit) const {
+    std::vector<LegendEntry> entries;
+    if (shading_.style == Style::walkable) {
+      entries = {{fmt::format("Up to {:g} degrees", shading_.max_slope), {walkable}},
+                 {"Steeper", {too_steep}}};
+    } else if (shading_.style == Style::slope) {
+      entries = {{"Slope 0 to 90 degrees", ramp_of(slope_colours)}};
+    } else if (const float low = std::max(shore_, lowest_); low <= highest_) {
+      entries = {{"Height " + unit.heights(low, highest_), ramp_of(land_colours)}};
+    }
+    if (shore_ > lowest_) {
+      entries.push_back({"Depth " + unit.heights(0, shore_ - lowest_), ramp_of(sea_colours)});
+    }
+    return entries;
+  }
+
  private:
   const Shading& shading_;
   float lowest_ = std::numeric_limits<float>::max();
@@ -120,6 +148,11 @@ Picture shade(const Relief& relief, const Frame& frame, const Shading& shading) 
     }
   }
   return picture;
+}
+
+std::vector<LegendEntry> legend_of(const Relief& relief, const Shading& shading,
+                                   const LengthUnit& unit) {
+  return Painter(relief, shading).legend(unit);
 }
 
 }  // namespace terrain::cli

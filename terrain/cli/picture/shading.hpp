@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "picture/canvas.hpp"
+#include "picture/legend.hpp"
 
 namespace terrain::cli {
 
@@ -23,5 +23,9 @@ struct Relief {
 };
 
 Picture shade(const Relief& relief, const Frame& frame, const Shading& shading);
+
+/// What those colours mean.
+std::vector<LegendEntry> legend_of(const Relief& relief, const Shading& shading,
+                                   const LengthUnit& unit);
 
 }  // namespace terrain::cli

@@ -177,7 +177,8 @@ void PointMapping::move_pairs(Columns& rows) const {
     }
   };
   add_points_to_steps(1);
-  for (const std::optional<Pair>& pair : {point, step, pair_named("g"), pair_named("h")}) {
+  for (const std::optional<Pair>& pair :
+       {point, step, pair_named("g"), pair_named("h"), pair_named("t")}) {
     if (pair && table_.has_input(pair->x)) {
       system_.to_map(rows[pair->x], rows[pair->y]);
     }

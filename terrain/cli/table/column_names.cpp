@@ -22,10 +22,17 @@ struct Names {
 struct Pair {
   Names east;
   Names north;
+  /// What a target's two coordinates may be called besides tx and ty.
+  Synonyms target_east = {};
+  Synonyms target_north = {};
 };
 
 const Pair& degree_names() {
-  static const Pair names = {{{"lon", "lng", "long", "longitude"}}, {{"lat", "latitude"}}};
+  static const Pair names = {
+      {{"lon", "lng", "long", "longitude"}},
+      {{"lat", "latitude"}},
+      {"tlon", "tlng", "tlong", "tlongitude", "targetlon", "targetlng", "targetlongitude"},
+      {"tlat", "tlatitude", "targetlat", "targetlatitude"}};
   return names;
 }
 
@@ -45,13 +52,21 @@ std::vector<Pair> pairs_for(const InputSchema& schema) {
   }
   return {{{{"x"}, {"pointx", "xcoord"}}, {{"y"}, {"pointy", "ycoord"}}},
           degree_names(),
-          {{{"easting"}, {"east"}}, {{"northing"}, {"north"}}}};
+          {{{"easting"}, {"east"}},
+           {{"northing"}, {"north"}},
+           {"teasting", "targeteasting"},
+           {"tnorthing", "targetnorthing"}}};
 }
 
 /// For one input, in order of preference.
 std::vector<Names> names_for(const InputSchema& schema, std::string_view input, const Pair& pair) {
   if (input == "x" || input == schema.north()) {
     return {input == "x" ? pair.east : pair.north};
+  }
+  if (input.starts_with('t')) {
+    Names names = {input == "tx" ? pair.target_east : pair.target_north};
+    names.plain.push_back(input);
+    return {names};
   }
   const bool is_own = pair.east.plain.front() == "x";
   if (input != schema.up() || !schema.geographic || (schema.y_up && is_own)) {

@@ -1,0 +1,21 @@
+// A viewshed over a picture of the ground.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "picture/legend.hpp"
+
+namespace terrain::cli {
+
+/// Gives the next rows of a picture with a pixel for each sample. 0 is hidden.
+using MaskRows = std::function<std::span<const std::uint8_t>()>;
+
+/// Lights what is visible and darkens the rest, and returns the entries for both. Each pixel shows
+/// the share of its samples that are visible, or else its nearest sample.
+std::vector<LegendEntry> draw_viewshed(const Layout& layout, const MaskRows& next_rows,
+                                       Picture& picture);
+
+}  // namespace terrain::cli

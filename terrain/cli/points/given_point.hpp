@@ -1,0 +1,23 @@
+// A point that is given as an option's value.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "map.hpp"
+
+namespace terrain::cli {
+
+/// The names of the point's option and of its system's, such as --start and --start-crs.
+struct PointOptionNames {
+  std::string_view point;
+  std::string_view system;
+};
+
+/// Brings the point into the map's coordinates. Without a system it is in them already, and is
+/// refused if it would also be on the map as a longitude and a latitude.
+void place_on_map(const Map& map, const std::optional<std::string>& system, PointOptionNames names,
+                  double& x, double& y);
+
+}  // namespace terrain::cli

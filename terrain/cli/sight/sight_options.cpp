@@ -1,0 +1,44 @@
+#include "sight/sight_options.hpp"
+
+#include "terrain/sight.hpp"
+#include "terrain/viewshed.hpp"
+
+namespace terrain::cli {
+namespace {
+
+double height_in(const OptionValue& value) {
+  if (value.number() < 0) {
+    value.refuse("a height over the ground: a negative one is under the ground");
+  }
+  return value.number(0, 1e9);
+}
+
+}  // namespace
+
+double SightOptions::eye_on(const Layout& map) const {
+  const double metres = map.georeference ? map.georeference->height_unit.metres : 1;
+  return eye.value_or(Observer().eye_height / metres);
+}
+
+double SightOptions::curvature_on(const Map& map) const {
+  const Layout& layout = map.layout();
+  const bool is_on_planet =
+      map.info().georeferenced || layout.georeference || layout.units == Units::degrees;
+  return is_on_planet && !flat ? planet_curvature(layout) : 0;
+}
+
+void add_sight_options(Options& options, SightOptions& sight) {
+  using Value = const OptionValue&;
+  options.insert(
+      options.end(),
+      {{"--eye", "H", "The eye's height over the ground (default: 1.7 m)",
+        [&](Value value) { sight.eye = height_in(value); }},
+       {"--target", "H", "The target's height over the ground (default: 0)",
+        [&](Value value) { sight.target = height_in(value); }},
+       {"--radius", "R", "How far the observer sees (default: the whole map)",
+        [&](Value value) { sight.radius = value.number(0, 1e15); }},
+       {"--flat", "", "Leave out the planet's curve and refraction on a georeferenced map",
+        [&](Value /*none*/) { sight.flat = true; }}});
+}
+
+}  // namespace terrain::cli
