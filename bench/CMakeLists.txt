@@ -35,6 +35,7 @@ if(TERRAIN_PEERS_DIR)
     comparison/height_rows.cpp
     comparison/collision_rows.cpp
     comparison/character_rows.cpp
+    comparison/arc_rows.cpp
     comparison/build_rows.cpp
     comparison/world_rows.cpp
     comparison/scenes.cpp
@@ -42,6 +43,12 @@ if(TERRAIN_PEERS_DIR)
   terrain_compile_options(terrain_bench)
   target_link_libraries(terrain_bench PRIVATE terrain_bench_harness terrain_bench_peers
     terrain::io ZLIB::ZLIB)
+  if(TERRAIN_HAS_GDAL)
+    terrain_find(GDAL::GDAL GDAL CONFIG)
+    terrain_find(GDAL::GDAL GDAL 3.2)
+    target_sources(terrain_bench PRIVATE comparison/viewshed_rows.cpp)
+    target_link_libraries(terrain_bench PRIVATE terrain::visibility GDAL::GDAL)
+  endif()
 endif()
 
 add_executable(tool_bench_inputs tool/make_inputs.cpp)
