@@ -88,13 +88,14 @@ class Viewshed(SightTest):
                                         "--memory", "1M", table=table), sights)
 
     def test_a_map_that_is_larger_than_the_memory_is_swept_in_wedges(self):
-        hills = self.raw_map("hills", 1500, 1100, lambda c, r: 9 * math.sin(c / 40) * math.cos(r / 50))
-        self.run_tool("bake", *hills, "--tile", 64, "-o", "hills.terrain")
-        view = ["--from", "700,500", "--eye", 40]
+        hills = self.raw_map("hills", 700, 500, lambda c, r: 9 * math.sin(c / 40) * math.cos(r / 50))
+        self.run_tool("bake", *hills, "--tile", 32, "-o", "hills.terrain")
+        view = ["--from", "300,200", "--eye", 40]
         self.run_tool("viewshed", *hills, *view, "-o", "whole.png")
-        self.run_tool("viewshed", "hills.terrain", *view, "--memory", "5M", "-o", "parts.png")
+        self.run_tool("viewshed", "hills.terrain", *view, "--memory", "2M", "-o", "parts.png")
         self.assertEqual(*((self.folder / name).read_bytes() for name in ("whole.png", "parts.png")))
-        self.assert_refused(1, "--memory", "viewshed", "hills.terrain", *view, "--memory", "1M", "-o", "x.png")
+        self.assert_refused(1, "--memory", "viewshed", "hills.terrain", *view, "--memory", "300K",
+                            "-o", "x.png")
 
     @unittest.skipUnless(HAS_GDAL and shutil.which("gdalinfo"), "needs GDAL's tools")
     def test_a_tiff_lies_where_the_map_does(self):

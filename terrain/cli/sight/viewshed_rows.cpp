@@ -15,9 +15,9 @@ namespace {
 
 /// Each band is swept from the observer again, so fewer are faster.
 constexpr std::int32_t band_bytes = 1 << 26;
-/// In samples. The sweep is slow where it runs into a missing tile, and runs this far past a
-/// window.
-constexpr double side_margin = 192;
+/// In cells. The sweep leaves what is this near to a missing tile to lines of sight, which are
+/// slow.
+constexpr double beside_missing_tile = 33;
 
 Observer observer_on(const Map& map, const Viewpoint& from, const SightOptions& sight) {
   map.require_true_slopes("a viewshed");
@@ -77,10 +77,11 @@ bool ViewshedRows::load_wedge(const GridRect& samples) const {
       std::max(std::abs(samples.column - eye_column), std::abs(samples.row - eye_row)) +
       std::max(samples.columns, samples.rows);
   // The wedge is the window as it shrinks towards the eye, by steps that the margin covers.
-  const int steps = static_cast<int>(distance / side_margin) + 1;
+  const double stride = std::max(16.0, std::max(samples.columns, samples.rows) / 8.0);
+  const double side_margin = beside_missing_tile + stride / 2;
+  const int steps = static_cast<int>(distance / stride) + 1;
   const auto along = [](double eye, double end, double share, double margin, double first,
                         double count) {
-    constexpr double beside_missing_tile = 33;  // Cells within which a view may be unknown.
     return std::clamp(std::lerp(eye, end, share) + margin,
                       std::min(first, eye) - beside_missing_tile,
                       std::max(first + count, eye) + beside_missing_tile);
@@ -111,7 +112,7 @@ bool ViewshedRows::load_wedge(const GridRect& samples) const {
 void ViewshedRows::fill(const GridRect& samples) {
   const std::int32_t side = std::max(samples.columns, samples.rows);
   if (side > widest_ || !load_wedge(samples)) {
-    widest_ = std::min(widest_, (side + 1) / 2);
+    widest_ = std::min(widest_, side - 1);
     const auto [column, row, columns, rows] = samples;
     const bool is_wide = columns == side;
     fill({column, row, is_wide ? columns / 2 : columns, is_wide ? rows : rows / 2});
