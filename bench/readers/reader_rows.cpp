@@ -9,6 +9,12 @@
 #include "readers/written_map.hpp"
 #include "terrain/map_file.hpp"
 
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_STATIC
+#define STBI_ONLY_BMP
+#define STBI_ONLY_TGA
+#include <stb_image.h>
+
 namespace terrain::bench {
 namespace {
 
@@ -73,6 +79,19 @@ Outcome read_by_gdal(const std::string& path, bool direct) {
   });
 }
 
+/// For the pictures whose plain rows we read ourselves, although stb_image could.
+Outcome read_by_stb(const std::string& path) {
+  int side = 0;
+  int channels = 0;
+  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
+      stbi_load(path.c_str(), &side, &side, &channels, 0), stbi_image_free);
+  if (!pixels) {
+    throw std::runtime_error("stb_image cannot read " + path);
+  }
+  return digest(side,
+                [&](std::size_t index, int /*row*/) { return pixels.get()[index * channels]; });
+}
+
 template <class Read>
 Entrant reader(const char* name, const SharedMap& map, Read read) {
   return {name, [=] {
@@ -126,6 +145,10 @@ const Registration reader_rows([](Rows& rows) {
           reader("GDAL direct", map, [](const auto& path) { return read_by_gdal(path, true); }));
     }
     rows.push_back(row);
+    if (kind.writer == "BMP" || kind.writer == "TGA") {
+      row.peers = {reader("stb_image", map, read_by_stb)};
+      rows.push_back(row);
+    }
   }
 });
 

@@ -1,4 +1,4 @@
-terrain_require(fast_float fmt cli11 json stb zlib)
+terrain_require(fast_float fmt highway cli11 json stb zlib)
 find_package(Threads REQUIRED)
 
 # Tables know nothing of the terrain, so that tests and the fuzzer can link them alone.
@@ -21,7 +21,7 @@ terrain_compile_options(terrain_tables)
 target_include_directories(terrain_tables PUBLIC . ../include)
 target_link_libraries(terrain_tables
   PUBLIC Threads::Threads
-  PRIVATE FastFloat::fast_float fmt::fmt-header-only)
+  PRIVATE FastFloat::fast_float fmt::fmt-header-only hwy::hwy)
 
 add_executable(terrain_tool
   command_line.cpp

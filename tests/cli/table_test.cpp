@@ -335,6 +335,20 @@ TEST(NumberWriting, FloatsGetTheShortestDigitsOfTheStandardLibrary) {
   }
 }
 
+TEST(NumberWriting, DoublesGetTheShortestDigitsOfTheStandardLibrary) {
+  generator::Random random(1);
+  for (int trial = 0; trial < 90000; ++trial) {
+    const double significand = trial < 1000 ? 1 : random.uniform(1, 2);
+    const double any = std::ldexp(-significand, random.below(42) - 13);
+    // A widened float has few bits, which make ties, and a typed number has few digits.
+    const std::array<double, 3> kinds = {any, static_cast<float>(any), std::floor(any * 1e3) / 1e3};
+    const double value = kinds[trial % 3];
+    std::array<char, 64> text{};
+    char* const end = std::to_chars(text.data(), &text.back(), value, std::chars_format::fixed).ptr;
+    ASSERT_EQ(written(write_doubles, value, '.'), std::string(text.data(), end));
+  }
+}
+
 TEST(NumberWriting, FixedDigitsAreThoseOfPrintf) {
   generator::Random random(1);
   for (int trial = 0; trial < 60000; ++trial) {

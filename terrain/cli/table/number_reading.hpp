@@ -36,7 +36,7 @@ inline const char* read_number_in_line(const char* first, const char* last, char
   if (mark == start || end - start > 15 || *end == 'e' || *end == 'E') {
     return read_number(first, last, decimal_mark, value);
   }
-  const std::int64_t unit = powers_of_ten[has_mark ? end - mark - 1 : 0];
+  const auto unit = static_cast<std::int64_t>(powers_of_ten[has_mark ? end - mark - 1 : 0]);
   value = static_cast<double>(static_cast<std::int64_t>(digits)) /
           static_cast<double>(unit * (1 - 2 * static_cast<int>(negative)));
   return end;
