@@ -120,6 +120,13 @@ TEST(Table, ColumnsAreTakenByName) {
                   {"# y and x\n1,2,3\n", "# y and x\n1,2,3,12\n"}});
 }
 
+TEST(Table, TheInitialsOfNorthingAndEastingCountIfNoOtherPairDoes) {
+  expect_outputs({{"N,E\n1,2\n", "N,E,sum\n1,2,21\n"},
+                  {"Point,E (m),N (m)\n7,1,2\n", "Point,E (m),N (m),sum\n7,1,2,12\n"},
+                  {"n,e,x,y\n1,2,3,4\n", "n,e,x,y,sum\n1,2,3,4,34\n"},
+                  {"n,e,North,East\n1,2,3,4\n", "n,e,North,East,sum\n1,2,3,4,43\n"}});
+}
+
 TEST(Table, ColumnsCanBeChosenByNameOrNumber) {
   expect_outputs({{"a,b,x,y\n1,2,3,4\n", "a,b,x,y,sum\n1,2,3,4,21\n", {"B", "a"}},
                   {"a,b,c\n1,2,3\n", "a,b,c,sum\n1,2,3,31\n", {"3", "1"}},

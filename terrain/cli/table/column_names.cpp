@@ -234,6 +234,13 @@ std::optional<HeaderMatch> ColumnNames::match_known(
                          header.pair_in(schema_, match) + " are coordinates";
     }
   }
+  if (!found && schema_.geographic && !schema_.y_up) {
+    // As surveyors write them. Either letter may mean much else, so any other pair comes first.
+    HeaderMatch initials = header.match(schema_, {{{"e"}}, {{"n"}}});
+    if (!first_missing(initials, required())) {
+      return initials;
+    }
+  }
   return found;
 }
 
