@@ -76,6 +76,7 @@ struct IndexEntry {
   static constexpr std::uint32_t compressed = 8;  ///< From version 2.
 
   bool has(std::uint32_t part) const { return (parts & part) != 0; }
+  bool has_samples_alone() const { return (parts & ~compressed) == samples && layer_channels == 0; }
   bool is_blank() const { return parts == 0 && layer_channels == 0; }
   std::int32_t channels_of(std::int32_t layer) const {
     return static_cast<std::int32_t>((layer_channels >> (4 * layer)) & 15U);

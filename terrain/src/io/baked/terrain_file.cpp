@@ -158,33 +158,48 @@ struct TerrainFile::State {
     }
   }
 
-  /// Puts a checked record in `record`.
-  void fetch(std::int32_t column, std::int32_t row) {
+  /// Checks a tile's record, and expands it into as many bytes as its plan has.
+  void read_record(std::int32_t column, std::int32_t row, const detail::RecordPlan& plan,
+                   std::byte* into) {
     const detail::IndexEntry& entry = entry_of(column, row);
+    const bool is_compressed = entry.has(detail::IndexEntry::compressed);
+    const auto size = static_cast<std::size_t>(stored_bytes(entry, plan));
+    packed.resize(is_compressed ? size : 0);
+    const std::span<std::byte> stored(is_compressed ? packed.data() : into, size);
+    source.read(entry.offset, stored);
+    if (detail::checksum_of(stored) != entry.checksum) {
+      detail::refuse_damaged("tile ", detail::text_of(column, row), " does not match its checksum");
+    }
+    if (is_compressed &&
+        !expand_record(stored, entry, samples_in(column, row), coding.type, unpacker, into)) {
+      detail::refuse_damaged("tile ", detail::text_of(column, row), " cannot be decompressed");
+    }
+  }
+
+  /// Copies what a tile of the file shares with `tile`, which holds the world's `samples`.
+  void read_into(detail::Tile& tile, const GridRect& samples, std::int32_t column,
+                 std::int32_t row) {
+    const detail::IndexEntry& entry = entry_of(column, row);
+    const GridRect own = samples_in(column, row);
+    const detail::RecordPlan plan(entry, own, coding.type);
+    if (entry.has(detail::IndexEntry::compressed)) {
+      check_expansion(plan.bytes);
+    }
+    if (own == samples && entry.has_samples_alone()) {
+      read_record(column, row, plan, tile.unfilled_samples());
+      tile.fill_in_place();
+      return;
+    }
     if (std::exchange(fetched, nullptr) != &entry) {
-      const GridRect samples = samples_in(column, row);
-      const detail::RecordPlan plan(entry, samples, coding.type);
-      const bool is_compressed = entry.has(detail::IndexEntry::compressed);
-      if (is_compressed) {
-        check_expansion(plan.bytes);
-      }
       if (plan.bytes > record.bytes.max_size()) {
         throw std::bad_alloc();
       }
-      detail::Buffer<std::byte>& stored = is_compressed ? packed : record.bytes;
-      stored.resize(static_cast<std::size_t>(stored_bytes(entry, plan)));
-      source.read(entry.offset, stored);
-      if (detail::checksum_of(stored) != entry.checksum) {
-        detail::refuse_damaged("tile ", detail::text_of(column, row),
-                               " does not match its checksum");
-      }
       record.entry = entry;
       record.bytes.resize(static_cast<std::size_t>(plan.bytes));
-      if (is_compressed && !expand_record(packed, samples, coding.type, unpacker, record)) {
-        detail::refuse_damaged("tile ", detail::text_of(column, row), " cannot be decompressed");
-      }
+      read_record(column, row, plan, record.bytes.data());
     }
     fetched = &entry;
+    decode_record(record, own, coding, tile, samples);
   }
 
   void check_rectangle(const GridRect& samples) const {
@@ -213,11 +228,9 @@ struct TerrainFile::State {
 
     const int shift = std::countr_zero(static_cast<std::uint32_t>(header.tile_cells));
     const std::lock_guard lock(mutex);
-    detail::for_each_in(detail::squares_over(detail::cells_within(samples), shift),
-                        [&](std::int32_t column, std::int32_t row) {
-                          fetch(column, row);
-                          decode_record(record, samples_in(column, row), coding, *tile, samples);
-                        });
+    detail::for_each_in(
+        detail::squares_over(detail::cells_within(samples), shift),
+        [&](std::int32_t column, std::int32_t row) { read_into(*tile, samples, column, row); });
     Result<Terrain> terrain = untiled_terrain(part, coding.type, std::move(tile));
     if (!terrain) {
       detail::refuse_damaged("it has a height that is infinite or more than 1e9 from zero");

@@ -138,11 +138,11 @@ void compress_record(TileRecord& record, const GridRect& samples, SampleType typ
   }
 }
 
-bool expand_record(Bytes stored, const GridRect& samples, SampleType type, Unpacker& unpacker,
-                   TileRecord& record) {
+bool expand_record(Bytes stored, const IndexEntry& entry, const GridRect& samples, SampleType type,
+                   Unpacker& unpacker, std::byte* record) {
   bool is_sound = true;
-  for_each_part(record.entry, samples, type, [&](std::uint64_t start, const GridShape& shape) {
-    is_sound = is_sound && unpacker.take(stored, shape, record.bytes.data() + start);
+  for_each_part(entry, samples, type, [&](std::uint64_t start, const GridShape& shape) {
+    is_sound = is_sound && unpacker.take(stored, shape, record + start);
   });
   return is_sound && stored.empty();
 }

@@ -21,9 +21,9 @@ void encode_record(const Tile& tile, const GridRect& samples, const SampleCoding
 void compress_record(TileRecord& record, const GridRect& samples, SampleType type, Packer& packer,
                      Buffer<std::byte>& spare);
 
-/// Fills the record's bytes, as its entry describes them. False if `stored` makes no sense.
-[[nodiscard]] bool expand_record(Bytes stored, const GridRect& samples, SampleType type,
-                                 Unpacker& unpacker, TileRecord& record);
+/// Fills a record's bytes, as its entry describes them. False if `stored` makes no sense.
+[[nodiscard]] bool expand_record(Bytes stored, const IndexEntry& entry, const GridRect& samples,
+                                 SampleType type, Unpacker& unpacker, std::byte* record);
 
 /// Fills `tile` where it overlaps the record. Both rectangles are of the world's samples.
 void decode_record(const TileRecord& record, const GridRect& record_samples,
