@@ -8,8 +8,21 @@
 #include "system/output.hpp"
 #include "terrain/simd.hpp"
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 namespace terrain::cli {
 namespace {
+
+/// Tiles and rows are allocated by whichever thread has its turn. With a heap for each thread, what
+/// one frees would be of no use to the next, and together they would outgrow --memory. Such a heap
+/// also grows a page at a time, which cost GDAL's thread a thousand system calls.
+void share_one_heap() {
+#if defined(M_ARENA_MAX)
+  mallopt(M_ARENA_MAX, 1);
+#endif
+}
 
 void apply_simd_cap() {
   const char* const cap = std::getenv("TERRAIN_SIMD");
@@ -28,6 +41,7 @@ ExitStatus report(const char* message, ExitStatus status) {
 
 ExitStatus run(int argument_count, char** arguments) {
   try {
+    share_one_heap();
     handle_signals();
     apply_simd_cap();
     run_command_line(argument_count, arguments);

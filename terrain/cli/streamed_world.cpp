@@ -10,10 +10,6 @@
 
 #include "failure.hpp"
 
-#if defined(__GLIBC__)
-#include <malloc.h>
-#endif
-
 namespace terrain::cli {
 namespace {
 
@@ -133,13 +129,7 @@ StreamedWorld::StreamedWorld(std::string path, TiledMap map, std::uint64_t store
           std::move(map.tiles),
           {.memory_budget =
                share_of(memory, room_for_rows_ == 0 ? tiles_if_all_fit : tiles_otherwise),
-           .use_thread = false}))) {
-#if defined(M_ARENA_MAX)
-  // Tiles and rows are allocated by whichever thread has its turn. With a heap for each thread,
-  // what one frees would be of no use to the next, and together they would outgrow the budget.
-  mallopt(M_ARENA_MAX, 1);
-#endif
-}
+           .use_thread = false}))) {}
 
 bool StreamedWorld::load(std::span<const TileIndex> tiles) {
   return value_of(streamer_.wait_for_tiles(terrain_, tiles)).over_budget == 0;

@@ -118,9 +118,10 @@ class FileSource final : public MapSource {
         ++used;
       }
     }
-    // Those just used stay in any case, since the next tile along needs the same rows.
+    // The blocks just used stay in any case, since the next tile along needs the same rows.
+    const std::size_t budget = ++partial_reads_ > reads_before_caching ? cache_bytes_ : 0;
     for (std::size_t held = held_bytes();
-         held > cache_bytes_ + bytes_.held_bytes() && blocks_.size() > used; blocks_.pop_back()) {
+         held > budget + bytes_.held_bytes() && blocks_.size() > used; blocks_.pop_back()) {
       held -= bytes_in(blocks_.back());
     }
     return part;
@@ -135,6 +136,10 @@ class FileSource final : public MapSource {
   }
 
  private:
+  /// A few scattered points never return to a block, and fresh memory for each costs more than
+  /// decoding it does. So the first reads use the same memory again and again.
+  static constexpr std::uint64_t reads_before_caching = 16;
+
   struct Block {
     GridRect place;
     MapSamples samples;
@@ -188,6 +193,7 @@ class FileSource final : public MapSource {
   const Raster& raster_;
   MapPlan plan_;
   GridRect all_;
+  std::uint64_t partial_reads_ = 0;
   std::list<Block> blocks_;  ///< The one that was used last comes first.
 };
 
