@@ -65,9 +65,11 @@ void add_surface_rows(Rows& rows, const Scene& scene) {
     const Target batch_target{50, 35};
     add(ours("-single", single_calls), jolt, Target{12, 5}.on(scene), jolt_tolerance);
     add(batch, jolt, batch_target.on(scene), jolt_tolerance);
-    add({stored.name + "-million",
-         [=] { return surface_runner(*stored.terrain, *million, streamed_points); }},
-        jolt, batch_target.on(scene), jolt_tolerance);
+    if (scene.spread == Spread::uniform) {
+      add({stored.name + "-million",
+           [=] { return surface_runner(*stored.terrain, *million, streamed_points); }},
+          jolt, batch_target.on(scene), jolt_tolerance);
+    }
     if (scene.is_cold) {
       const auto loads = [=](const Layout& layout, const auto& samples) {
         return bare_loads_runner(layout, samples, *points);

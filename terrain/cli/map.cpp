@@ -46,7 +46,7 @@ Map::Map(const MapArguments& arguments, Purpose purpose)
   // A mask has files beside it too. One from a pipe has none, and cannot be read again.
   for (const std::filesystem::path& mask : {arguments.options.holes, arguments.options.materials}) {
     if (std::error_code absent; exists(mask, absent) && !is_fifo(mask, absent)) {
-      // It has been read as a mask, so this fails only if it is too narrow to be a map.
+      // The mask has been read, so this fails only if the mask is too narrow to be a map.
       if (const auto file = MapFile::open(mask, {.channel = arguments.options.mask_channel})) {
         files_.insert(files_.end(), file->files().begin(), file->files().end());
       }

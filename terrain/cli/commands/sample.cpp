@@ -138,7 +138,7 @@ class Sampler {
 void run_sample(const SampleArguments& arguments) {
   const Map map(arguments.map);
   if (std::ranges::count(arguments.fields, SampleField::material) != 0) {
-    map.require_known_units("a material");  // It comes with the normal.
+    map.require_known_units("a material");  // Only `surface_at` gives one.
   }
   if (needs_normals(arguments.fields)) {
     map.require_true_slopes("a normal or a slope");

@@ -11,7 +11,7 @@
 namespace terrain::cli {
 namespace {
 
-/// Both ends lie in a `ByteBuffer`.
+/// `out` and `from` lie in a `ByteBuffer`, whose slack a short copy may overrun.
 char* copy_bytes(char* out, const char* from, std::size_t count) {
   if (count <= ByteBuffer::slack) {
     std::memcpy(out, from, ByteBuffer::slack);

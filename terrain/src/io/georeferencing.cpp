@@ -271,7 +271,7 @@ Unit height_unit_for(const Unit& ground) { return {"", ground.is_angle ? 1 : gro
 void settle_units(Layout& layout, Georeference place) {
   place.stretch = {};
   if (layout.units == Units::unknown && !place.system_name.empty()) {
-    // Its system or the unit of its heights is not understood, wherever the map lies.
+    // The file's system or its unit of height is not understood, wherever the map lies.
   } else if (place.ground_unit.name.empty()) {
     layout.units = may_be_degrees(layout) ? Units::unknown : Units::uniform;
   } else if (is_degree(place.ground_unit)) {

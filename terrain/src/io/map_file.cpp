@@ -44,7 +44,7 @@ class TileReader {
     });
   }
 
-  /// Those that lie between the files of a folder.
+  /// The tiles that lie between the files of a folder.
   std::vector<TileIndex> void_tiles(const Terrain& world) const {
     std::vector<TileIndex> voids;
     detail::for_each_in(world.grid().all_tiles(), [&](std::int32_t column, std::int32_t row) {

@@ -71,7 +71,7 @@ Paths maps_in_archive(const fs::path& path, const std::string& file_system) {
   return maps_among(members);
 }
 
-/// Its own files or, if none is a map, those of the folders in it.
+/// A folder's own files or, if none is a map, the files of the folders in it.
 Paths maps_in_folder(const fs::path& path) {
   Paths files;
   std::vector<fs::path> folders;

@@ -176,7 +176,7 @@ void place_by_georeference(const FilePlace& place, const LoadOptions& options, L
     known.height_unit = height_unit_for(known.ground_unit);
   }
   if (options.crs && (options.spacing || options.origin)) {
-    // Those say where it is, and the file's own numbers may be nowhere in that system.
+    // The options place the map, and the file's own numbers may be nowhere in that system.
     layout.georeference = std::make_shared<Georeference>(std::move(known));
   } else {
     settle_units(layout, std::move(known));

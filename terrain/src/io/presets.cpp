@@ -95,7 +95,7 @@ Interval unit_interval(Engine engine, const EngineInput& input) {
     return {values.low, values.high > values.low ? values.high : values.low + 1};
   }
   if (engine == Engine::unreal) {
-    // It widens any image to 16 bits, of which 32768 is zero and 128 steps are one unit.
+    // Unreal widens any image to 16 bits, of which 32768 is zero and 128 steps are one unit.
     const double step = (format.high - format.low) / 65535;
     return {format.low + 32768 * step, format.low + (32768 + 128) * step};
   }

@@ -221,7 +221,7 @@ class TileStreamer::State {
     return bytes - std::min(bytes, record_of(index).unedited_bytes.value_or(bytes));
   }
 
-  /// The same for all the tiles that are wanted or are the game's.
+  /// What edits have added to all the tiles that are wanted or are the game's.
   std::size_t growth_of_needed_tiles() {
     if (!growth_) {
       std::size_t sum = 0;

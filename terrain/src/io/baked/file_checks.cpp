@@ -58,7 +58,7 @@ std::shared_ptr<const Georeference> georeference_in(const FileHeader& header, By
   }
   std::optional<Georeference> place;
   if (header.prefix.version == 1) {
-    // It says that a map is georeferenced, but not in which system.
+    // Version 1 says that a map is georeferenced, but not in which system.
     place.emplace().y.scale = header.up == UpAxis::y ? -1 : 1;
     place->pixel_is_area = notes.pixel_is_area;
   } else {

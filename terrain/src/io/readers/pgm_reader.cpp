@@ -90,7 +90,7 @@ ReaderPointer open_pgm(ByteSource& source) {
   const bool is_crlf = byte_at(blanks, 0) == '\r' && byte_at(blanks, 1) == '\n' &&
                        source.size() > scanner.offset() + 1 + body_bytes;
   const std::uint64_t offset = scanner.offset() + (is_crlf ? 2 : 1);
-  // Nor can a longer body be trusted: a line end after it is the most that writers add.
+  // A body that is too long is refused too: a line end after it is the most that writers add.
   if (byte_at(blanks, 0) == '#' || source.size() > offset + body_bytes + 2) {
     refuse_data("the file is damaged, or holds several images: ", width, "x", height,
                 " pixels take ", body_bytes, " bytes, and it has ", source.size() - offset);

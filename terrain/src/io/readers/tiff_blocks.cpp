@@ -39,7 +39,7 @@ TiffBlocks::TiffBlocks(const TiffFile& file, const Raster& raster, std::uint64_t
   block_columns_ = static_cast<std::int32_t>(columns);
   block_rows_ = static_cast<std::int32_t>(rows);
 
-  // These wait for `read`, so that a map past the limit is refused for that first.
+  // Errors in blocks wait for `read`, so that a map that is too large is refused for its size.
   try {
     check_blocks(max_samples);
   } catch (const Refusal& refusal) {

@@ -70,7 +70,7 @@ tmsize_t TiffFile::read(thandle_t self, void* into, tmsize_t count) noexcept {
     file.source_.read(file.position_,
                       {static_cast<std::byte*>(into), static_cast<std::size_t>(count)});
   } catch (...) {
-    file.read_failure_ = std::current_exception();  // It cannot pass through C.
+    file.read_failure_ = std::current_exception();  // No exception may cross libtiff.
     return 0;
   }
   file.position_ += count;
