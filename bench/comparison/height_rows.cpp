@@ -6,6 +6,9 @@
 namespace terrain::bench {
 namespace {
 
+constexpr float jolt_tolerance = 0.03F;
+constexpr Target batch_target{50, 35};
+
 /// A batch whose arrays, 24 MB, stream through the caches.
 constexpr std::size_t streamed_points = 1 << 20;
 
@@ -44,9 +47,7 @@ void add_height_rows(Rows& rows, const Scene& scene) {
 }
 
 void add_surface_rows(Rows& rows, const Scene& scene) {
-  constexpr float jolt_tolerance = 0.03F;
   const Lazy<Points<float>> points = points_on(scene);
-  const Lazy<Points<float>> million = points_on(scene, streamed_points);
   const Entrant jolt{"Jolt", [&scene, points] { return scene.jolt->surface_runner(*points); }};
   const auto add = [&](const Entrant& ours, const Entrant& peer, double target, float tolerance) {
     rows.push_back({.work = "surface",
@@ -62,14 +63,8 @@ void add_surface_rows(Rows& rows, const Scene& scene) {
                      [=] { return surface_runner(*stored.terrain, *points, batch); }};
     };
     const Entrant batch = ours("-batch", points_per_chunk);
-    const Target batch_target{50, 35};
     add(ours("-single", single_calls), jolt, Target{12, 5}.on(scene), jolt_tolerance);
     add(batch, jolt, batch_target.on(scene), jolt_tolerance);
-    if (scene.spread == Spread::uniform) {
-      add({stored.name + "-million",
-           [=] { return surface_runner(*stored.terrain, *million, streamed_points); }},
-          jolt, batch_target.on(scene), jolt_tolerance);
-    }
     if (scene.is_cold) {
       const auto loads = [=](const Layout& layout, const auto& samples) {
         return bare_loads_runner(layout, samples, *points);
@@ -79,8 +74,26 @@ void add_surface_rows(Rows& rows, const Scene& scene) {
   }
 }
 
+/// Apart from the rows above, whose data such a batch would push out of the caches.
+void add_streamed_rows(Rows& rows, const Scene& scene) {
+  if (scene.spread != Spread::uniform) {
+    return;
+  }
+  const Lazy<Points<float>> points = points_on(scene, streamed_points);
+  for (const Stored& stored : scene.ours) {
+    const auto ours = [=] { return surface_runner(*stored.terrain, *points, streamed_points); };
+    rows.push_back(
+        {.work = "surface-million",
+         .scene = scene.name,
+         .ours = {stored.name + "-batch", ours},
+         .peers = {{"Jolt", [&scene, points] { return scene.jolt->surface_runner(*points); }}},
+         .target = batch_target.on(scene),
+         .tolerance = jolt_tolerance});
+  }
+}
+
 const Registration height_rows([](Rows& rows) {
-  for (const auto add : {add_height_rows, add_surface_rows}) {
+  for (const auto add : {add_height_rows, add_surface_rows, add_streamed_rows}) {
     for (const Scene& scene : scenes()) {
       add(rows, scene);
     }

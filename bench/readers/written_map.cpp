@@ -56,7 +56,10 @@ void write_by_gdal(const FileKind& kind, std::vector<float>& values, const std::
   }
   const double step = 1.0 / (kind.side - 1);
   std::array<double, 6> transform = {-step / 2, step, 0, 1 + step / 2, 0, -step};
-  GDALSetGeoTransform(source, transform.data());
+  // A BMP's place would go into a file beside it, and GDAL would then read its pixels for us.
+  if (kind.writer != "BMP") {
+    GDALSetGeoTransform(source, transform.data());
+  }
 
   std::vector<const char*> options;
   for (const std::string& option : kind.options) {

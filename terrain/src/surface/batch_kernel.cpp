@@ -48,7 +48,7 @@ class Batch {
     Points pipeline[pipeline_length];
     for (std::size_t step = 0, fetched = 0; step < vectors + lag; ++step) {
       if (step < vectors) {
-        prefetch_arrays(std::min(step * lanes + prefetch_distance, job_.count - lanes));
+        prefetch_arrays(step * lanes + prefetch_distance);
         pipeline[step % pipeline_length].locate(grid_, job_.xs + step * lanes,
                                                 job_.ys + step * lanes);
       }
@@ -69,19 +69,23 @@ class Batch {
   /// Amid the scattered loads of samples, the processor's own prefetcher loses track of the
   /// caller's arrays, and a million points would take twice as long.
   HWY_INLINE void prefetch_arrays(std::size_t index) const {
-    prefetch_run(job_.xs + index, lanes);
-    prefetch_run(job_.ys + index, lanes);
-    prefetch_run(job_.heights + index, lanes);
+    prefetch_run(job_.xs, index, lanes);
+    prefetch_run(job_.ys, index, lanes);
+    prefetch_run(job_.heights, index, lanes);
     if (job_.normals != nullptr) {
-      prefetch_run(job_.normals + 3 * index, 3 * lanes);
+      prefetch_run(job_.normals, 3 * index, 3 * lanes);
     }
   }
 
+  /// The run may lie past the array's end, where a caller's next batch often does. So its address
+  /// is an integer, and a prefetch does not mind a wrong one.
   template <class T>
-  static HWY_INLINE void prefetch_run(const T* first, std::size_t count) {
+  static HWY_INLINE void prefetch_run(const T* array, std::size_t first, std::size_t count) {
     constexpr std::size_t cache_line = 64;
-    for (std::size_t index = 0; index < count; index += cache_line / sizeof(T)) {
-      hwy::Prefetch(first + index);
+    const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(array) + first * sizeof(T);
+    for (std::size_t offset = 0; offset < count * sizeof(T); offset += cache_line) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      hwy::Prefetch(reinterpret_cast<const char*>(start + offset));
     }
   }
 
