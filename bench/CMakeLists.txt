@@ -36,6 +36,7 @@ if(TERRAIN_PEERS_DIR)
     comparison/collision_rows.cpp
     comparison/character_rows.cpp
     comparison/arc_rows.cpp
+    comparison/prop_rows.cpp
     comparison/build_rows.cpp
     comparison/world_rows.cpp
     comparison/scenes.cpp

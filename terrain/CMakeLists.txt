@@ -5,6 +5,9 @@ add_library(terrain_core STATIC
   src/base/dispatch.cpp
   src/base/status.cpp
   src/character/arguments.cpp
+  src/character/balls/ball.cpp
+  src/character/balls/ball_path.cpp
+  src/character/balls/contact_response.cpp
   src/character/character.cpp
   src/character/company.cpp
   src/character/crease.cpp
@@ -15,7 +18,9 @@ add_library(terrain_core STATIC
   src/character/landing.cpp
   src/character/lip.cpp
   src/character/obstacles.cpp
+  src/character/props/prop_casts.cpp
   src/character/props/prop_store.cpp
+  src/character/props/prop_sweep.cpp
   src/character/props/props.cpp
   src/character/props/solid.cpp
   src/character/settling.cpp

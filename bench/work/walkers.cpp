@@ -99,17 +99,19 @@ Runner crowd_runner(const Terrain& terrain, const std::shared_ptr<const Crowd>& 
   return {.pool = crowd->starts.size(), .chunk = walkers_per_chunk, .run = run, .outcome = outcome};
 }
 
-Runner walker_runner(const Terrain& terrain, const std::shared_ptr<const Crowd>& crowd,
-                     Calls calls) {
+Runner walker_runner(const Terrain& terrain, const std::shared_ptr<const Crowd>& crowd, Calls calls,
+                     const Environment& environment) {
   const auto states = std::make_shared<std::vector<CharacterState>>(crowd->starts);
   const auto step = [=, &terrain](std::size_t first, std::span<const CharacterInput> inputs) {
     const std::span chunk = std::span(*states).subspan(first, inputs.size());
     if (calls == Calls::crowd) {
-      static_cast<void>(move_characters(terrain, settings, chunk, inputs, tick_seconds));
+      static_cast<void>(
+          move_characters(terrain, settings, chunk, inputs, tick_seconds, environment));
       return;
     }
     for (std::size_t index = 0; index < chunk.size(); ++index) {
-      chunk[index] = move_character(terrain, settings, chunk[index], inputs[index], tick_seconds);
+      chunk[index] =
+          move_character(terrain, settings, chunk[index], inputs[index], tick_seconds, environment);
     }
   };
   return crowd_runner(terrain, crowd, step,

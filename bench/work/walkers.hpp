@@ -53,8 +53,8 @@ Runner crowd_runner(const Terrain& terrain, const std::shared_ptr<const Crowd>& 
 
 enum class Calls : std::uint8_t { single, crowd };
 
-Runner walker_runner(const Terrain& terrain, const std::shared_ptr<const Crowd>& crowd,
-                     Calls calls);
+Runner walker_runner(const Terrain& terrain, const std::shared_ptr<const Crowd>& crowd, Calls calls,
+                     const Environment& environment = {});
 
 /// A runner whose figure is the time that 99.9% of steps stay under, with reading a clock.
 /// `step(walker, input)` moves one walker on by a tick.

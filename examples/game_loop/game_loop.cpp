@@ -2,7 +2,6 @@
 // a ball is thrown.
 //
 //   game_loop heightmap_data/island.png
-#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <terrain/terrain.hpp>
@@ -16,18 +15,10 @@ using terrain::Vec3;
 
 constexpr int ticks_per_second = 60;
 constexpr float dt = 1.0F / ticks_per_second;
-constexpr float gravity = 9.81F;
 
 struct Deer {
   float x, y, z;
   float speed_x, speed_y;
-};
-
-struct Ball {
-  Vec3 centre;
-  Vec3 velocity;
-  float radius = 0.2F;
-  int bounces = 0;
 };
 
 std::vector<Deer> make_herd() {
@@ -53,39 +44,6 @@ void move_herd(const Terrain& island, std::vector<Deer>& herd) {
     std::erase_if(herd, [&](const Deer& deer) {
       return terrain::height_at(island, deer.x, deer.y).status() == Status::outside;
     });
-  }
-}
-
-/// Casts, advances to the hit, and goes on along the ground with what is left of the move.
-void move_ball(const Terrain& island, Ball& ball) {
-  ball.velocity.z() -= gravity * dt;
-  Vec3 move = ball.velocity * dt;
-  for (int contacts = 0; contacts < 4; ++contacts) {
-    const auto hit = terrain::cast_sphere(island, ball.centre, ball.radius, move);
-    if (hit.status() == Status::clear) {
-      ball.centre += move;
-      return;
-    }
-    if (!hit) {
-      // In a streamed world, the ground ahead is not loaded yet. The ball waits for it.
-      ball.velocity.z() += gravity * dt;
-      return;
-    }
-    if (hit->started_inside) {
-      // It was spawned in the ground, or an edit has buried it.
-      if (const auto way_out = terrain::overlap_sphere(island, ball.centre, ball.radius)) {
-        ball.centre += way_out->depth * way_out->normal;
-      }
-      continue;
-    }
-    ball.centre += hit->fraction * move;
-    move *= 1 - hit->fraction;
-    move -= move.dot(hit->normal) * hit->normal;
-
-    const float impact_speed = std::max(-ball.velocity.dot(hit->normal), 0.0F);
-    const bool bounces = impact_speed > 1;
-    ball.velocity += (bounces ? 1.5F : 1.0F) * impact_speed * hit->normal;
-    ball.bounces += bounces ? 1 : 0;
   }
 }
 
@@ -117,18 +75,19 @@ int main(int argc, char** argv) {
     return 1;
   }
   const Vec3 eye = ranger->point + Vec3(0, 0, 1.7F);
-  Ball ball{.centre = eye, .velocity = {4, -2, 12}};
+  terrain::BallState ball = {.position = eye.cast<double>(), .velocity = {4, -2, 12}};
+  int bounces = 0;
   std::vector<Deer> herd = make_herd();
 
   for (int tick = 1; tick <= 10 * ticks_per_second; ++tick) {
     move_herd(*island, herd);
-    const Vec3 before = ball.centre;
-    move_ball(*island, ball);
+    ball = terrain::move_ball(*island, {.radius = 0.2F}, ball, dt);
+    bounces += ball.bounced ? 1 : 0;
     if (tick % ticks_per_second == 0) {
       std::printf(
           "%2d s: %4d of %zu deer in sight; the ball has bounced %d times, and moves at %.1f m/s\n",
-          tick / ticks_per_second, count_in_sight(*island, eye, herd), herd.size(), ball.bounces,
-          (ball.centre - before).norm() / dt);
+          tick / ticks_per_second, count_in_sight(*island, eye, herd), herd.size(), bounces,
+          ball.velocity.norm());
     }
   }
   return 0;

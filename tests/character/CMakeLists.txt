@@ -1,6 +1,6 @@
 # Without Google Test, because bench/ plays the scenarios too.
 add_library(terrain_character_scenarios STATIC course.cpp scenarios.cpp soak.cpp soak_rules.cpp
-  soak_water.cpp village.cpp)
+  soak_water.cpp)
 terrain_test_options(terrain_character_scenarios)
 target_link_libraries(terrain_character_scenarios PUBLIC terrain_test_support)
 

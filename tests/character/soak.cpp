@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "character/soak_rules.hpp"
-#include "character/village.hpp"
 #include "generator/fractal.hpp"
+#include "support/village.hpp"
 
 namespace terrain::test {
 namespace {

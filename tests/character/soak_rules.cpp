@@ -145,10 +145,12 @@ void SoakRules::check_distance() {
   }
   // The sheer part of a step is taken at once, and stairs may have several in a stride.
   const double highest_step = std::max(settings.step_height, settings.snap_distance) * 4 / 3;
-  const double sheer = gap_to_props_ < speed * dt + millimetre
-                           ? std::max(highest_step - settings.radius * least_normal_z(), 0.0) *
-                                 std::ceil(speed * dt / settings.radius)
-                           : 0;
+  const double sheer =
+      gap_to_props_ < speed * dt + millimetre
+          ? std::max(highest_step - (to_.z() > from_.z() ? settings.radius * least_normal_z() : 0),
+                     0.0) *
+                std::ceil(speed * dt / settings.radius)
+          : 0;
   // Two planes squeeze it out of a wedge several times as fast as they close.
   constexpr double leverage = 10;
   const double excess = (to_ - from_).norm() - (1.01 * speed + leverage * fastest_obstacle()) * dt;

@@ -112,7 +112,9 @@ TEST(Water, IsClimbedOutOfOntoAPropThatIsAtMostAStepOverIt) {
         course.tick();
         const Stances stances = stances_in(course, 4, going(3, 20));
         EXPECT_LE(stances.size(), bed < -2 ? 2U : 3U) << testing::PrintToString(stances);
-        EXPECT_NEAR(course.position().z(), top > 0.3 ? std::max(bed, -floating_depth) : top, 0.01);
+        // A wader climbs only what takes it out of the water.
+        const bool stays_in = top > 0.3 || (top < 0 && bed > -1);
+        EXPECT_NEAR(course.position().z(), stays_in ? std::max(bed, -floating_depth) : top, 0.01);
       }
     }
   });

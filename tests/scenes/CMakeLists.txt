@@ -2,6 +2,7 @@
 add_library(terrain_scenes STATIC
   edit_scene.cpp
   inlined_scene.cpp
+  prop_scenes.cpp
   query_scenes.cpp
   scenes.cpp
   sight_scenes.cpp

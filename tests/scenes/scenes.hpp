@@ -33,6 +33,9 @@ void play_sweeps(Digest& digest);
 void play_viewsheds(Digest& digest);
 void play_arcs_and_scans(Digest& digest);
 void play_long_walk(Digest& digest);
+void play_prop_casts(Digest& digest);
+void play_village_walk(Digest& digest);
+void play_balls(Digest& digest);
 void play_edits(Digest& digest);
 
 }  // namespace terrain::test

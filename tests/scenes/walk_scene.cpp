@@ -1,20 +1,13 @@
 // The scene in which characters roam the assorted maps. One wrong bit would grow into another path.
 #include <array>
 
+#include "scenes/random_vector.hpp"
 #include "scenes/scenes.hpp"
 #include "support/digest.hpp"
 #include "support/test_map.hpp"
 
 namespace terrain::test {
 namespace {
-
-Vec3 random_vector(Random& random, double size) {
-  Vec3 vector;
-  for (int axis = 0; axis < 3; ++axis) {
-    vector[axis] = static_cast<float>(random.uniform(-size, size));
-  }
-  return vector;
-}
 
 void roam(Digest& digest, const TestMap& map, const Terrain& terrain, Random& random) {
   const double dt = 1.0 / (20 + random.below(100));

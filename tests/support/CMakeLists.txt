@@ -5,6 +5,7 @@ add_library(terrain_test_support STATIC
   prop_oracle.cpp
   simd_targets.cpp
   test_map.cpp
+  village.cpp
 )
 terrain_compile_options(terrain_test_support)
 target_include_directories(terrain_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)

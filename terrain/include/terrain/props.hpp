@@ -140,10 +140,10 @@ class Props {
   std::unique_ptr<detail::PropStore> store_;
 };
 
-/// What there is besides the terrain.
+/// What a character meets besides the terrain.
 struct Environment {
   const Props* props = nullptr;
-  /// The height of the water's surface, where the character is. Balls ignore it.
+  /// The height of the water's surface, where the character is.
   std::optional<double> water_level = std::nullopt;
 };
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "terrain/c/arcs.h"
+#include "terrain/c/ball.h"
 #include "terrain/c/base.h"
 #include "terrain/c/changes.h"
 #include "terrain/c/character.h"
@@ -14,6 +15,7 @@
 #include "terrain/c/georeference.h"
 #include "terrain/c/load.h"
 #include "terrain/c/map.h"
+#include "terrain/c/props.h"
 #include "terrain/c/surface.h"
 #include "terrain/c/tiles.h"
 #include "terrain/c/visibility.h"

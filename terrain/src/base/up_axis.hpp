@@ -26,4 +26,10 @@ Vector3<Scalar> to_world(const Point<T>& point, UpAxis up) {
                          : Vector3<Scalar>(rounded.x, rounded.z, rounded.y);
 }
 
+/// Adding 0 drops a −0, so that equal states have equal bits.
+template <class Scalar>
+Vector3<Scalar> to_state(const Point<double>& vector, UpAxis up) {
+  return to_world<Scalar>(convert<Scalar>(vector) + Point<Scalar>{}, up);
+}
+
 }  // namespace terrain::detail

@@ -1,5 +1,6 @@
 add_library(terrain_c SHARED
   arcs.cpp
+  ball.cpp
   casts.cpp
   changes.cpp
   character.cpp
@@ -11,6 +12,7 @@ add_library(terrain_c SHARED
   map.cpp
   mesh.cpp
   posing.cpp
+  props.cpp
   proximity.cpp
   streaming.cpp
   surface.cpp

@@ -5,6 +5,7 @@
 
 #include "c_api/arrays.hpp"
 #include "c_api/errors.hpp"
+#include "c_api/props.hpp"
 
 using namespace terrain;
 using namespace terrain::detail;
@@ -32,6 +33,10 @@ constexpr To settings_as(const From& from) {
   to.skid_deceleration = from.skid_deceleration;
   to.border_is_wall = from.border_is_wall != 0;
   to.jump_climb = from.jump_climb;
+  to.wade_immersion = from.wade_immersion;
+  to.swim_immersion = from.swim_immersion;
+  to.swim_speed_share = from.swim_speed_share;
+  to.water_drag = from.water_drag;
   return to;
 }
 
@@ -56,16 +61,18 @@ CharacterInput input_from_c(const TerrainCharacterInput& input) {
 }
 
 // In C, airborne comes first, so that a state of zeros is a new one.
+constexpr std::array stances_in_c = {Stance::airborne, Stance::grounded, Stance::sliding,
+                                     Stance::wading,   Stance::swimming, Stance::diving};
+
 Stance stance_from_c(std::uint8_t stance) {
-  return stance == TERRAIN_GROUNDED  ? Stance::grounded
-         : stance == TERRAIN_SLIDING ? Stance::sliding
-                                     : Stance::airborne;
+  return stance < stances_in_c.size() ? stances_in_c[stance] : Stance::airborne;
 }
 
 std::uint8_t stance_to_c(Stance stance) {
-  return stance == Stance::grounded  ? TERRAIN_GROUNDED
-         : stance == Stance::sliding ? TERRAIN_SLIDING
-                                     : TERRAIN_AIRBORNE;
+  constexpr std::array<std::uint8_t, stances_in_c.size()> numbers = {
+      TERRAIN_GROUNDED, TERRAIN_SLIDING,  TERRAIN_AIRBORNE,
+      TERRAIN_WADING,   TERRAIN_SWIMMING, TERRAIN_DIVING};
+  return numbers[static_cast<std::size_t>(stance)];
 }
 
 CharacterState state_from_c(const TerrainCharacterState& state) {
@@ -74,6 +81,7 @@ CharacterState state_from_c(const TerrainCharacterState& state) {
           .drift = from_c(state.drift),
           .ground_normal = from_c(state.ground_normal),
           .plane = state.on_plane ? static_cast<std::int32_t>(state.plane) : -1,
+          .prop = from_c(state.prop),
           .triangle = state.triangle,
           .material = state.material,
           .stance = stance_from_c(state.stance),
@@ -94,6 +102,7 @@ TerrainStatus write_state(const CharacterState& state, TerrainCharacterState& ou
   out.ground_normal = to_c(state.ground_normal);
   out.on_plane = state.plane >= 0;
   out.plane = static_cast<std::uint32_t>(std::max(state.plane, 0));
+  out.prop = to_c(state.prop);
   out.material = state.material;
   out.stance = stance_to_c(state.stance);
   out.underground = state.underground;
@@ -137,47 +146,54 @@ TerrainStatus terrain_character_from_bytes(const TerrainCharacterBytes* bytes,
   return to_c(read.status());
 }
 
-TerrainStatus terrain_place_character(const TerrainMap* map,
-                                      const TerrainCharacterSettings* settings, double x, double y,
-                                      TerrainCharacterState* state) {
+TerrainStatus terrain_place_character_with(const TerrainMap* map,
+                                           const TerrainCharacterSettings* settings, double x,
+                                           double y, const TerrainEnvironment* environment,
+                                           TerrainCharacterState* state) {
   if (any_null(map, state)) {
     return TERRAIN_ERROR_NULL;
   }
   const auto body = read_settings(settings);
-  if (!body) {
+  const auto around = read_environment(environment);
+  if (!body || !around) {
     return TERRAIN_ERROR_STRUCT_SIZE;
   }
-  const Answer<CharacterState> placed = place_character(map->terrain, *body, x, y);
+  const Answer<CharacterState> placed = place_character(map->terrain, *body, x, y, *around);
   *state = {};
   write_state(placed.value_or_nan(), *state);
   return state->status = to_c(placed.status());
 }
 
-TerrainStatus terrain_move_character(const TerrainMap* map,
-                                     const TerrainCharacterSettings* settings,
-                                     TerrainCharacterState* state,
-                                     const TerrainCharacterInput* input, double dt) {
+TerrainStatus terrain_move_character_with(const TerrainMap* map,
+                                          const TerrainCharacterSettings* settings,
+                                          TerrainCharacterState* state,
+                                          const TerrainCharacterInput* input, double dt,
+                                          const TerrainEnvironment* environment) {
   if (any_null(map, state, input) || lacks_planes(*input)) {
     return TERRAIN_ERROR_NULL;
   }
   const auto body = read_settings(settings);
-  if (!body) {
+  const auto around = read_environment(environment);
+  if (!body || !around) {
     return TERRAIN_ERROR_STRUCT_SIZE;
   }
   return write_state(
-      move_character(map->terrain, *body, state_from_c(*state), input_from_c(*input), dt), *state);
+      move_character(map->terrain, *body, state_from_c(*state), input_from_c(*input), dt, *around),
+      *state);
 }
 
-TerrainMisses terrain_move_characters(const TerrainMap* map,
-                                      const TerrainCharacterSettings* settings, size_t count,
-                                      TerrainCharacterState* states,
-                                      const TerrainCharacterInput* inputs, double dt) {
+TerrainMisses terrain_move_characters_with(const TerrainMap* map,
+                                           const TerrainCharacterSettings* settings, size_t count,
+                                           TerrainCharacterState* states,
+                                           const TerrainCharacterInput* inputs, double dt,
+                                           const TerrainEnvironment* environment) {
   if (map == nullptr || (count != 0 && inputs == nullptr) ||
       std::any_of(inputs, inputs + count, lacks_planes)) {
     return TERRAIN_ERROR_NULL;
   }
   const auto body = read_settings(settings);
-  if (!body) {
+  const auto around = read_environment(environment);
+  if (!body || !around) {
     return TERRAIN_ERROR_STRUCT_SIZE;
   }
   ChunkBuffer<CharacterInput> input_buffer;
@@ -187,7 +203,7 @@ TerrainMisses terrain_move_characters(const TerrainMap* map,
       new (&crowd[index]) CharacterState(state_from_c(states[chunk.first + index]));
       new (&wishes[index]) CharacterInput(input_from_c(inputs[chunk.first + index]));
     }
-    return move_characters(map->terrain, *body, crowd, wishes, dt);
+    return move_characters(map->terrain, *body, crowd, wishes, dt, *around);
   };
   BatchArrays arrays(map, count, TERRAIN_F64);
   return answer_in_chunks<CharacterState>(
@@ -195,11 +211,12 @@ TerrainMisses terrain_move_characters(const TerrainMap* map,
       [](const CharacterState& next, TerrainCharacterState& state) { write_state(next, state); });
 }
 
-TerrainStatus terrain_check_character(const TerrainMap* map,
-                                      const TerrainCharacterSettings* settings,
-                                      const TerrainCharacterState* state,
-                                      const TerrainCharacterInput* input, double dt,
-                                      TerrainError* error) {
+TerrainStatus terrain_check_character_with(const TerrainMap* map,
+                                           const TerrainCharacterSettings* settings,
+                                           const TerrainCharacterState* state,
+                                           const TerrainCharacterInput* input, double dt,
+                                           const TerrainEnvironment* environment,
+                                           TerrainError* error) {
   return report(error, [&] {
     if (required(input, "input")->plane_count != 0) {
       required(input->planes, "planes");
@@ -207,9 +224,42 @@ TerrainStatus terrain_check_character(const TerrainMap* map,
     const auto body =
         settings_as<CharacterSettings>(sized(settings, default_character_settings, "settings"));
     const std::string_view cause = why_invalid(
-        terrain_of(map), body, state_from_c(*required(state, "state")), input_from_c(*input), dt);
+        terrain_of(map), body, state_from_c(*required(state, "state")), input_from_c(*input), dt,
+        from_c(sized(environment, TerrainEnvironment{}, "environment")));
     if (!cause.empty()) {
       throw CallError{TERRAIN_ERROR_INVALID, std::string(cause)};
     }
   });
+}
+
+TerrainStatus terrain_init_environment(TerrainEnvironment* environment, size_t size) {
+  return write_sized(TerrainEnvironment{}, environment, size);
+}
+
+TerrainStatus terrain_place_character(const TerrainMap* map,
+                                      const TerrainCharacterSettings* settings, double x, double y,
+                                      TerrainCharacterState* state) {
+  return terrain_place_character_with(map, settings, x, y, nullptr, state);
+}
+
+TerrainStatus terrain_move_character(const TerrainMap* map,
+                                     const TerrainCharacterSettings* settings,
+                                     TerrainCharacterState* state,
+                                     const TerrainCharacterInput* input, double dt) {
+  return terrain_move_character_with(map, settings, state, input, dt, nullptr);
+}
+
+TerrainMisses terrain_move_characters(const TerrainMap* map,
+                                      const TerrainCharacterSettings* settings, size_t count,
+                                      TerrainCharacterState* states,
+                                      const TerrainCharacterInput* inputs, double dt) {
+  return terrain_move_characters_with(map, settings, count, states, inputs, dt, nullptr);
+}
+
+TerrainStatus terrain_check_character(const TerrainMap* map,
+                                      const TerrainCharacterSettings* settings,
+                                      const TerrainCharacterState* state,
+                                      const TerrainCharacterInput* input, double dt,
+                                      TerrainError* error) {
+  return terrain_check_character_with(map, settings, state, input, dt, nullptr, error);
 }

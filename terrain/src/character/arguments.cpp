@@ -45,18 +45,38 @@ std::string_view fault_in_water(const CharacterSettings& settings, double level)
   return {};
 }
 
-}  // namespace
-
-std::string_view fault_in(const Grid& grid, const CharacterSettings& settings, double dt,
-                          const Environment& environment) {
+/// What characters and balls have in common.
+template <class Settings>
+std::string_view fault_in_step(const Grid& grid, const Settings& settings, double dt,
+                               const Props* props) {
   if (grid.layout.units != Units::uniform) {
-    return "the map is in degrees, and a character needs one unit on all axes";
+    return "the map is in degrees, and a step needs one unit on all axes";
   }
   if (!grid.has_cell(0, 0)) {
     return "the terrain is empty";
   }
   if (!is_from(settings.radius, 0.001F, greatest_setting)) {
     return "radius must be from 0.001 to 1e6";
+  }
+  if (!is_from(settings.gravity, 0, greatest_setting)) {
+    return "gravity must be from 0 to 1e6; it pulls downwards";
+  }
+  if (!is_from(dt, 0, longest_step)) {
+    return "the time step must be from 0 to 60 seconds";
+  }
+  if (props != nullptr && props->up() != grid.layout.up) {
+    return "the props and the terrain have different up axes";
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string_view fault_in(const Grid& grid, const CharacterSettings& settings, double dt,
+                          const Environment& environment) {
+  if (const std::string_view fault = fault_in_step(grid, settings, dt, environment.props);
+      !fault.empty()) {
+    return fault;
   }
   if (!is_from(settings.height, 2 * settings.radius, greatest_setting)) {
     return "height must be from twice the radius to 1e6";
@@ -70,9 +90,6 @@ std::string_view fault_in(const Grid& grid, const CharacterSettings& settings, d
   if (!is_from(settings.snap_distance, 0, greatest_setting)) {
     return "snap_distance must be from 0 to 1e6";
   }
-  if (!is_from(settings.gravity, 0, greatest_setting)) {
-    return "gravity must be from 0 to 1e6; it pulls downwards";
-  }
   if (!is_from(settings.jump_speed, 0, greatest_setting)) {
     return "jump_speed must be from 0 to 1e6";
   }
@@ -84,12 +101,6 @@ std::string_view fault_in(const Grid& grid, const CharacterSettings& settings, d
   }
   if (!is_from(settings.jump_climb, 0, 1)) {
     return "jump_climb must be from 0 to 1";
-  }
-  if (!is_from(dt, 0, longest_step)) {
-    return "the time step must be from 0 to 60 seconds";
-  }
-  if (environment.props != nullptr && environment.props->up() != grid.layout.up) {
-    return "the props and the terrain have different up axes";
   }
   return environment.water_level ? fault_in_water(settings, *environment.water_level)
                                  : std::string_view();
@@ -120,6 +131,26 @@ std::string_view fault_in(const Body& body, const CharacterState& state,
     return "the input or a contact plane goes too far in one step; take shorter steps";
   }
   return {};
+}
+
+std::string_view fault_in(const Grid& grid, const BallSettings& settings, double dt,
+                          const Props* props) {
+  if (!is_from(settings.restitution, 0, 1)) {
+    return "restitution must be from 0 to 1";
+  }
+  if (!is_from(settings.friction, 0, greatest_setting)) {
+    return "friction must be from 0 to 1e6";
+  }
+  if (!is_from(settings.rolling_resistance, 0, greatest_setting)) {
+    return "rolling_resistance must be from 0 to 1e6";
+  }
+  return fault_in_step(grid, settings, dt, props);
+}
+
+std::string_view fault_in(const BallState& state) {
+  return is_in_range(state.position) && is_in_range(state.velocity) && is_in_range(state.spin)
+             ? std::string_view()
+             : "the state's position, velocity or spin is not finite, or is beyond 1e15";
 }
 
 }  // namespace terrain::detail

@@ -64,12 +64,6 @@ Motion motion_of(const CharacterState& state, const Posture& posture, const Char
           .carried = state.carried && posture.stance != Stance::grounded};
 }
 
-/// Adding 0 drops a −0, so that equal states have equal bits.
-template <class Scalar>
-Vector3<Scalar> to_state(const Vector& vector, UpAxis axis) {
-  return to_world<Scalar>(convert<Scalar>(vector) + Point<Scalar>{}, axis);
-}
-
 CharacterState state_of(const Surroundings& world, const Motion& motion, Stance stance,
                         UpAxis axis) {
   const bool has_ground = motion.stance == Stance::grounded || motion.stance == Stance::sliding;
@@ -178,7 +172,7 @@ CharacterState full_step(const Grid& grid, const Body& body, const CharacterStat
   const UpAxis axis = grid.layout.up;
   Motion motion = motion_of(state, posture, input, axis);
   std::optional<NearProps> near_props;
-  const PropStore* const store = store_of(environment);
+  const PropStore* const store = store_of(environment.props);
   NearProps* const props = store != nullptr ? &near_props.emplace(*store, dt) : nullptr;
   const bool is_crushed =
       state.crushed && is_still_crushed(grid, body, state, input, props, motion);

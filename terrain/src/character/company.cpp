@@ -10,7 +10,7 @@ Company company_within(const Body& body, const Environment& environment, const V
   const double reach = way * (1 + stride_tolerance) + body.resting_error();
   const bool is_wet = environment.water_level && *environment.water_level > position.z - reach;
   Company company = is_wet ? Company::near : Company::none;
-  if (const PropStore* const store = store_of(environment)) {
+  if (const PropStore* const store = store_of(environment.props)) {
     store->for_each_passing(body.bounds_at(position).grown(reach), dt, [&](PropIndex index) {
       const Separation axis =
           store->solid(index).from_segment(position + upwards * body.radius, body.shaft());

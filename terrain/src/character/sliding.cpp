@@ -66,7 +66,11 @@ Slide slide_against(Surroundings& world, const Vector& from, const Vector& wante
   constexpr int most_rounds = 256;
   for (int round = 0;; ++round) {
     if (round == most_rounds) {
-      world.fail();
+      // Round props that close on it have no end of tangents, and that is a jam like any other.
+      const auto is_prop = [&](const Barrier& barrier) { return world.obstacles.is_prop(barrier); };
+      if (std::none_of(barriers.begin(), barriers.end(), is_prop)) {
+        world.fail();
+      }
       break;
     }
     const std::optional<Vector> move = move_within(body, barriers, from, wanted, lift, sunk);

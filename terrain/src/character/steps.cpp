@@ -167,12 +167,14 @@ std::optional<Footing> footing_on_step_at(Surroundings& world, const Vector& pos
   const Body& body = world.body();
   // Where an edge is nearly sheer, rounding across it is a long way up or down.
   const double range = std::sqrt(2 * body.radius * body.standing_gap());
-  const std::optional<Perch> edge =
-      highest_perch(world, position, position.z - range, position.z + range, [&](const Perch& one) {
-        return !body.can_stand_on(one.normal) &&
-               gap_over(body, one, position) <= body.standing_gap();
-      });
-  std::optional<Footing> footing = edge ? footing_on_step(world, *edge) : std::nullopt;
+  std::optional<Footing> footing;
+  highest_perch(world, position, position.z - range, position.z + range, [&](const Perch& edge) {
+    const bool touches =
+        !body.can_stand_on(edge.normal) && gap_over(body, edge, position) <= body.standing_gap();
+    const std::optional<Footing> found = touches ? footing_on_step(world, edge) : std::nullopt;
+    footing = found ? found : footing;
+    return found.has_value();
+  });
   if (footing) {
     footing->point = position;
   }

@@ -76,7 +76,7 @@ void Water::take_hold(Surroundings& world, Motion& motion, const Vector& wish) c
   const bool falls_in = motion.stance != Stance::grounded && depth > wading_ &&
                         motion.velocity.z <= 0 && is_deep_under(world, motion.position);
   const bool wades_to_a_bank = motion.stance == Stance::grounded && depth > wading_ &&
-                               motion.blocked && bank_ahead(world, motion.position, wish);
+                               motion.blocked && bank_ahead(world, motion.position, wish, wading_);
   if (depth > swimming_ || falls_in || wades_to_a_bank) {
     motion.stance = Stance::swimming;
     motion.drift = {};
@@ -85,9 +85,9 @@ void Water::take_hold(Surroundings& world, Motion& motion, const Vector& wish) c
 }
 
 /// The steep thing that it is pushing at, if that ends in a place to stand which is at most a step
-/// over the water.
+/// over the water, and at most `deepest` under it.
 std::optional<Barrier> Water::bank_ahead(Surroundings& world, const Vector& position,
-                                         const Vector& wish) const {
+                                         const Vector& wish, double deepest) const {
   const Body& body = world.body();
   const Vector heading = unit(horizontal(wish));
   if (heading == Vector{} || wish.z < 0 || depth_at(position) > settings_.height) {
@@ -120,7 +120,7 @@ std::optional<Barrier> Water::bank_ahead(Surroundings& world, const Vector& posi
       break;
     }
     if (body.can_stand_on(ground->normal)) {
-      return bank;
+      return level_ - top <= deepest ? bank : std::nullopt;
     }
     place = ground->point;
   }
@@ -130,7 +130,7 @@ std::optional<Barrier> Water::bank_ahead(Surroundings& world, const Vector& posi
 /// The vertical velocity at which drag would balance the other forces.
 double Water::vertical_aim(double depth, double wish) const {
   const double lift = std::clamp(depth / floating_ - 1, -1.0, spare_buoyancy);
-  // A diver holds its breath out, and swimming upwards ends at the surface.
+  // Buoyancy does not hold a diver back, and swimming upwards ends at the surface.
   const double buoyancy = wish < 0 ? std::min(lift, 0.0) : lift;
   const double effort = wish < 0 ? wish : wish * std::max(lift, 0.0) / spare_buoyancy;
   return effort * settings_.swim_speed_share + buoyancy * settings_.gravity / settings_.water_drag;
@@ -180,7 +180,7 @@ void Water::climb(Surroundings& world, Motion& motion, const Barrier& bank, cons
           (up_the_bank - bank.normal / 2) * way + world.obstacles.velocity_of(bank) * time,
           Lift::allowed);
   motion.velocity = (motion.position - from) / time;
-  if (!bank_ahead(world, motion.position, wish)) {
+  if (!bank_ahead(world, motion.position, wish, swimming_)) {
     find_feet(world, motion);
   }
 }
@@ -210,7 +210,7 @@ double Water::move(Surroundings& world, Motion& motion, const Vector& wish, doub
 
   if (motion.stance == Stance::swimming) {
     world.obstacles.follow(motion.position);
-    const std::optional<Barrier> bank = bank_ahead(world, motion.position, wish);
+    const std::optional<Barrier> bank = bank_ahead(world, motion.position, wish, swimming_);
     world.obstacles.advance_to(now);
     bank ? climb(world, motion, *bank, wish, now - start)
          : paddle(world, motion, wish, now - start);

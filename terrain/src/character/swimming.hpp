@@ -31,8 +31,8 @@ class Water {
  private:
   double pace_at(double depth) const;
   bool is_deep_under(Surroundings& world, const Vector& position) const;
-  std::optional<Barrier> bank_ahead(Surroundings& world, const Vector& position,
-                                    const Vector& wish) const;
+  std::optional<Barrier> bank_ahead(Surroundings& world, const Vector& position, const Vector& wish,
+                                    double deepest) const;
   double vertical_aim(double depth, double wish) const;
   void paddle(Surroundings& world, Motion& motion, const Vector& wish, double time) const;
   void climb(Surroundings& world, Motion& motion, const Barrier& bank, const Vector& wish,

@@ -22,8 +22,10 @@ list(FILTER scenes EXCLUDE REGEX "/replay_scenes.cpp$")
 add_library(scenes STATIC ${scenes}
   ${root}/heightmap_data/generator/fractal.cpp
   ${root}/tests/support/probes.cpp
+  ${root}/tests/support/prop_oracle.cpp
   ${root}/tests/support/simd_targets.cpp
-  ${root}/tests/support/test_map.cpp)
+  ${root}/tests/support/test_map.cpp
+  ${root}/tests/support/village.cpp)
 terrain_compile_options(scenes)
 terrain_precompile(scenes <Eigen/Core>)
 target_compile_options(scenes PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -21,6 +21,10 @@ typedef struct TerrainCharacterSettings {
   float skid_deceleration;  ///< How fast knockback dies away on the ground.
   int32_t border_is_wall;   ///< Starts as 1.
   float jump_climb;         ///< How much of the climb of a run uphill a jump keeps, up to 1.
+  float wade_immersion;     ///< It wades in water that is deeper than this share of its height.
+  float swim_immersion;     ///< Likewise it swims.
+  float swim_speed_share;   ///< Of the input's speed.
+  float water_drag;         ///< How fast water brings a swimmer to the velocity that it wants.
 } TerrainCharacterSettings;
 
 TERRAIN_API TerrainStatus terrain_init_character_settings(TerrainCharacterSettings* settings,
@@ -44,7 +48,14 @@ typedef struct TerrainCharacterInput {
   uint8_t reserved[11];
 } TerrainCharacterInput;
 
-enum { TERRAIN_AIRBORNE, TERRAIN_GROUNDED, TERRAIN_SLIDING };
+enum {
+  TERRAIN_AIRBORNE,
+  TERRAIN_GROUNDED,
+  TERRAIN_SLIDING,
+  TERRAIN_WADING,
+  TERRAIN_SWIMMING,
+  TERRAIN_DIVING
+};
 
 /// All that a character is, so rollback is a copy. To spawn one, set the position of a new state.
 typedef struct TerrainCharacterState {
@@ -56,10 +67,10 @@ typedef struct TerrainCharacterState {
   uint64_t triangle;
   TerrainVec3 ground_normal;
   bool on_plane;  ///< Then it is the input's contact plane number `plane`, and not the terrain.
-  bool crushed;   ///< In the last step, contact planes left it no room.
+  bool crushed;   ///< In the last step, props or contact planes left it no room.
   uint8_t material;
 
-  uint8_t stance;    ///< TERRAIN_AIRBORNE, TERRAIN_GROUNDED or TERRAIN_SLIDING.
+  uint8_t stance;    ///< TERRAIN_AIRBORNE, TERRAIN_GROUNDED and so on.
   bool underground;  ///< It went beneath the surface through a hole or a border.
 
   // What happened in the last step.
@@ -70,7 +81,8 @@ typedef struct TerrainCharacterState {
 
   uint32_t plane;
   bool carried;  ///< `drift` is that of a moving floor, and steering leaves it alone.
-  uint8_t reserved[11];
+  uint8_t reserved[3];
+  TerrainPropId prop;  ///< The prop that it stands or slides on, if any.
 } TerrainCharacterState;
 
 /// A state to hash, send or store. Equal states have equal bytes, on every machine and in C++.
@@ -109,6 +121,39 @@ TERRAIN_API TerrainStatus terrain_check_character(const TerrainMap* map,
                                                   const TerrainCharacterState* state,
                                                   const TerrainCharacterInput* input, double dt,
                                                   TerrainError* error);
+
+/// What a character meets besides the terrain.
+typedef struct TerrainEnvironment {
+  uint32_t size;
+  int32_t has_water;  ///< Not 0 if `water_level` counts.
+  double water_level;
+  const TerrainProps* props;  ///< May be null.
+} TerrainEnvironment;
+
+TERRAIN_API TerrainStatus terrain_init_environment(TerrainEnvironment* environment, size_t size);
+
+// The same four calls with an environment, which may be null.
+
+TERRAIN_API TerrainStatus terrain_place_character_with(const TerrainMap* map,
+                                                       const TerrainCharacterSettings* settings,
+                                                       double x, double y,
+                                                       const TerrainEnvironment* environment,
+                                                       TerrainCharacterState* state);
+TERRAIN_API TerrainStatus terrain_move_character_with(const TerrainMap* map,
+                                                      const TerrainCharacterSettings* settings,
+                                                      TerrainCharacterState* state,
+                                                      const TerrainCharacterInput* input, double dt,
+                                                      const TerrainEnvironment* environment);
+TERRAIN_API TerrainMisses terrain_move_characters_with(const TerrainMap* map,
+                                                       const TerrainCharacterSettings* settings,
+                                                       size_t count, TerrainCharacterState* states,
+                                                       const TerrainCharacterInput* inputs,
+                                                       double dt,
+                                                       const TerrainEnvironment* environment);
+TERRAIN_API TerrainStatus
+terrain_check_character_with(const TerrainMap* map, const TerrainCharacterSettings* settings,
+                             const TerrainCharacterState* state, const TerrainCharacterInput* input,
+                             double dt, const TerrainEnvironment* environment, TerrainError* error);
 
 typedef struct TerrainFootOptions {
   uint32_t size;

@@ -53,6 +53,14 @@ TERRAIN_API TerrainStatus terrain_align_to_ground(const TerrainMap* map, Terrain
                                                   const TerrainVec3d* heading,
                                                   TerrainRotation* rotation);
 
+/// A set of props. c/props.h makes one.
+typedef struct TerrainProps TerrainProps;
+
+/// Names a prop until it is removed. With a `generation` of 0 it names none.
+typedef struct TerrainPropId {
+  uint32_t index, generation;
+} TerrainPropId;
+
 typedef struct TerrainHit {
   TerrainVec3d point;  ///< The contact, on the ground.
   double fraction;     ///< Of `delta`, from 0 to 1.
@@ -61,7 +69,8 @@ typedef struct TerrainHit {
   uint8_t material;
   int8_t status;
   bool started_inside;  ///< Then `point` and `normal` show a way out.
-  uint8_t reserved[9];
+  uint8_t reserved[1];
+  TerrainPropId prop;  ///< None if the ground was hit.
 } TerrainHit;
 
 /// TERRAIN_OK is a hit, and TERRAIN_CLEAR a free path. A capsule has the end centres `a` and `b`.
@@ -97,6 +106,7 @@ typedef struct TerrainCastOptions {
   uint32_t size;
   /// Not 0 if the cast, or either end of a line of sight, may be beneath the surface, as in a cave.
   int32_t underground;
+  const TerrainProps* props;  ///< If not null, they are in the way too. Scans refuse them.
 } TerrainCastOptions;
 
 TERRAIN_API TerrainStatus terrain_init_cast_options(TerrainCastOptions* options, size_t size);

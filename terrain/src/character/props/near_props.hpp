@@ -7,9 +7,8 @@
 namespace terrain::detail {
 
 /// Null if there are no props.
-inline const PropStore* store_of(const Environment& environment) {
-  return environment.props != nullptr && environment.props->size() > 0 ? environment.props->store()
-                                                                       : nullptr;
+inline const PropStore* store_of(const Props* props) {
+  return props != nullptr && props->size() > 0 ? props->store() : nullptr;
 }
 
 struct NearProp {

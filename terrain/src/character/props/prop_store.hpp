@@ -60,11 +60,10 @@ class PropStore {
     });
   }
 
-  /// Visits, perhaps more than once, each prop whose bounds a box meets as it moves by `delta`.
-  /// `visit` returns the fraction of the move that is still of interest.
+  /// Visits, perhaps more than once, each prop whose bounds a box meets as it moves by `delta`,
+  /// up to the fraction `end`. `visit` returns the fraction that is still of interest.
   template <class Visit>
-  void for_each_along(const Bounds& box, const Vector& delta, Visit visit) const {
-    double end = 1;
+  void for_each_along(const Bounds& box, const Vector& delta, Visit visit, double end = 1) const {
     const auto shorten = [&](PropIndex index) { end = std::min(end, visit(index)); };
     for (unsigned rest = levels_in_use_; rest != 0; rest &= rest - 1) {
       const int level = std::countr_zero(rest);

@@ -10,9 +10,6 @@
 namespace terrain::detail {
 namespace {
 
-/// What a few steps of arithmetic in doubles lose, relative to the lengths involved.
-constexpr double double_rounding = 0x1p-44;
-
 /// The cosine below which a normal counts as square to a face, and so as not touching it.
 constexpr double least_facing = 1e-9;
 
@@ -210,7 +207,8 @@ Separation Solid::way_out(const Vector& start, const Vector& span, const Vector&
 std::optional<Solid::Approach> Solid::approach(const Vector& start, const Vector& span,
                                                const Vector& delta, double distance) const {
   // Far from the origin, positions along the way would be rounded too coarsely to converge.
-  const Solid centred = moved(-centre_);
+  Solid centred = *this;
+  centred.centre_ = {};
   const Vector offset = start - centre_;
   const double rounding = 2 * double_rounding * (magnitude(offset) + magnitude(span) + size());
   // A graze is slowest: each round leaves a quarter of the gap, so 22 reach the rounding.

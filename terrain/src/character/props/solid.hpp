@@ -9,6 +9,9 @@
 
 namespace terrain::detail {
 
+/// What a few steps of arithmetic in doubles lose, relative to the lengths involved.
+constexpr double double_rounding = 0x1p-44;
+
 /// A box along the world's axes. Its borders belong to it.
 struct Bounds {
   static Bounds around(const Vector& centre, const Vector& half) {
@@ -33,6 +36,15 @@ struct Bounds {
     return std::max({low.x - other.high.x, other.low.x - high.x, low.y - other.high.y,
                      other.low.y - high.y, low.z - other.high.z, other.low.z - high.z}) <= 0;
   }
+  /// Whether no plane along `delta` and an axis parts the two, as this one moves by it.
+  bool meets_on_the_way(const Bounds& other, const Vector& delta) const {
+    const Vector aside = cross(other.low + other.high - low - high, delta);
+    const Vector size = other.high - other.low + high - low;
+    const Vector run = {std::abs(delta.x), std::abs(delta.y), std::abs(delta.z)};
+    return std::abs(aside.z) <= size.x * run.y + size.y * run.x &&
+           std::abs(aside.x) <= size.y * run.z + size.z * run.y &&
+           std::abs(aside.y) <= size.z * run.x + size.x * run.z;
+  }
   bool holds(const Bounds& other) const {
     return std::max({low.x - other.low.x, other.high.x - high.x, low.y - other.low.y,
                      other.high.y - high.y, low.z - other.low.z, other.high.z - high.z}) <= 0;
@@ -55,12 +67,6 @@ enum class Exits : std::uint8_t { any, not_down };
 class Solid {
  public:
   Solid(const Prop& prop, UpAxis up);
-
-  Solid moved(const Vector& offset) const {
-    Solid copy = *this;
-    copy.centre_ = centre_ + offset;
-    return copy;
-  }
 
   const Vector& centre() const { return centre_; }
   Bounds bounds() const;

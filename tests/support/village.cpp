@@ -1,4 +1,4 @@
-#include "character/village.hpp"
+#include "support/village.hpp"
 
 #include "terrain/surface.hpp"
 
