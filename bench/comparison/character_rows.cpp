@@ -44,7 +44,7 @@ void add_step_rows(Rows& rows, const Scene& scene, std::size_t count) {
                       .scene = scene.name,
                       .ours = {stored.name + (calls == Calls::single ? "-single" : "-crowd"), ours},
                       .peers = {{"Jolt", [=, &scene] { return jolt_runner(scene, *crowd); }}},
-                      .target = calls == Calls::single ? 15.0 : 20.0,
+                      .target = calls == Calls::single ? 25.0 : 70.0,
                       .tolerance = height_tolerance});
     }
   }

@@ -21,9 +21,9 @@ std::span<const Scene> every_scene() {
       Scene{"arcs_and_scans", play_arcs_and_scans, 0xbe9a6454976ab2cf},
       Scene{"edits", play_edits, 0x97d1ab81b5b34597},
       Scene{"prop_casts", play_prop_casts, 0x479cdd8d9eb74fa7},
-      Scene{"village_walk", play_village_walk, 0x9733ef1b92be91c8},
+      Scene{"village_walk", play_village_walk, 0x6d14a93fd8d13876},
       Scene{"balls", play_balls, 0x10a4a277b7b31515},
-      Scene{"long_walk", play_long_walk, 0x7c2b79c372538bc6},
+      Scene{"long_walk", play_long_walk, 0xa27c6b89f8ca9d96},
   };
   return scenes;
 }

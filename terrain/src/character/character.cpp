@@ -9,6 +9,7 @@
 #include "character/jumping.hpp"
 #include "character/plain_step.hpp"
 #include "character/swimming.hpp"
+#include "collision/nearest/nearest_blocks.hpp"
 #include "collision/nearest/rest_height.hpp"
 #include "collision/search/prefetch.hpp"
 
@@ -233,38 +234,171 @@ CharacterState full_step(const Grid& grid, const Body& body, const CharacterStat
                         water ? water->stance_of(motion, state.stance) : motion.stance, axis);
 }
 
-/// `next` may be `state`. It is written in place, because copying a fresh one would stall.
-void step(const Grid& grid, const Body& body, const CharacterState& state,
-          const CharacterInput& input, double dt, const Environment& environment,
-          CharacterState& next) {
-  if (!fault_in(body, state, input, dt).empty()) {
-    next = unmoved(state, Status::invalid);
-    return;
-  }
-  const UpAxis axis = grid.layout.up;
-  const Posture posture = posture_of(body, state, axis);
-  const Vector wanted = horizontal(to_z_up(input.velocity, axis));
-  std::optional<KnownRest> found;
-  const Company company = company_of(body, environment, to_z_up(state.position, axis), wanted, dt);
-  if (company != Company::none || !only_walks_on(state, posture, input, axis, dt) ||
-      to_z_up(state.drift, axis) != Vector{} ||
-      !take_plain_step(grid, body, {to_z_up(state.position, axis), posture.normal}, wanted, dt,
-                       found)) {
-    next = full_step(grid, body, state, posture, input, dt, environment, company, found);
-    return;
-  }
-  const Barrier& ground = found->rest;
-  next = {.position = to_state<double>(ground.point, axis),
-          .velocity = to_state<float>(on_floor(ground, wanted), axis),
-          .ground_normal = to_state<float>(ground.normal, axis),
-          .triangle = ground.triangle,
-          .material = ground.material,
-          .stance = Stance::grounded};
-}
-
 HWY_INLINE void prefetch_ground_under(const Grid& grid, const CharacterState& state) {
   const Vector position = to_z_up(state.position, grid.layout.up);
   prefetch_ground(grid, position.x, position.y);
+}
+
+/// One character's step, in two parts around the rest height that a plain step asks for. A crowd
+/// finds many of those at once.
+class Step {
+ public:
+  /// What is the same for a whole crowd.
+  struct Setting {
+    const Grid& grid;
+    const Body& body;
+    const Environment& environment;
+    double dt;
+  };
+
+  /// Whether the step may be plain, and so wants the rest of a sphere at `centre`.
+  HWY_INLINE bool begin(const Setting& setting, const CharacterState& state,
+                        const CharacterInput& input) {
+    const auto& [grid, body, environment, dt] = setting;
+    is_valid_ = fault_in(body, state, input, dt).empty();
+    if (!is_valid_) {
+      return false;
+    }
+    const UpAxis axis = grid.layout.up;
+    const Vector position = to_z_up(state.position, axis);
+    const Vector wanted = horizontal(to_z_up(input.velocity, axis));
+    posture_ = posture_of(body, state, axis);
+    company_ = company_of(body, environment, position, wanted, dt);
+    distance_ = length(wanted) * dt;
+    if (company_ != Company::none || !only_walks_on(state, posture_, input, axis, dt) ||
+        to_z_up(state.drift, axis) != Vector{} || !is_one_stride(grid, body, position, distance_)) {
+      return false;
+    }
+    target_ = first_target({position, posture_.normal}, wanted, distance_);
+    return true;
+  }
+
+  Point<double> centre(const Body& body) const { return target_ + upwards * body.radius; }
+
+  // In these, `next` may be `state`. It is written in place, because copying a fresh one would
+  // stall.
+
+  /// Ends the step with that rest, if it is plain after all.
+  HWY_INLINE bool end_plainly(const Setting& setting, const CharacterState& state,
+                              const CharacterInput& input, const Contact& rest,
+                              CharacterState& next) const {
+    const UpAxis axis = setting.grid.layout.up;
+    const Barrier ground = KnownRest(target_, rest).rest;
+    if (!ends_plain_step(setting.body, to_z_up(state.position, axis), ground, distance_)) {
+      return false;
+    }
+    const Vector wanted = horizontal(to_z_up(input.velocity, axis));
+    next = {.position = to_state<double>(ground.point, axis),
+            .velocity = to_state<float>(on_floor(ground, wanted), axis),
+            .ground_normal = to_state<float>(ground.normal, axis),
+            .triangle = ground.triangle,
+            .material = ground.material,
+            .stance = Stance::grounded};
+    return true;
+  }
+
+  /// Ends any other step. A rest that is known spares it a query.
+  void end_in_full(const Setting& setting, const CharacterState& state, const CharacterInput& input,
+                   const Contact* rest, CharacterState& next) const {
+    std::optional<KnownRest> known;
+    if (rest != nullptr) {
+      known.emplace(target_, *rest);
+      if (setting.body.can_stand_on(known->rest.normal) &&
+          end_refitted(setting, state, input, known->rest, next)) {
+        return;
+      }
+    }
+    next = is_valid_ ? full_step(setting.grid, setting.body, state, posture_, input, setting.dt,
+                                 setting.environment, company_, known)
+                     : unmoved(state, Status::invalid);
+  }
+
+  /// Ends a step that may be plain, with a query of its own.
+  HWY_INLINE void end_alone(const Setting& setting, const CharacterState& state,
+                            const CharacterInput& input, CharacterState& next) const {
+    const Answer<Contact> rest = find_rest(setting);
+    if (!rest || !end_plainly(setting, state, input, *rest, next)) {
+      end_in_full(setting, state, input, rest ? &*rest : nullptr, next);
+    }
+  }
+
+ private:
+  /// Where the slope changes, the first try is too long or too short. Scaled to fit, most are
+  /// plain.
+  bool end_refitted(const Setting& setting, const CharacterState& state,
+                    const CharacterInput& input, const Barrier& first_try,
+                    CharacterState& next) const {
+    const Vector from = to_z_up(state.position, setting.grid.layout.up);
+    const double scale = distance_ / length(first_try.point - from);
+    constexpr double least_scale = 0.5;  // Below it there is a ledge, and no mere change of slope.
+    if (!(scale >= least_scale && scale <= 1 / least_scale)) {
+      return false;
+    }
+    Step again = *this;
+    again.target_ = from + (first_try.point - from) * scale;
+    const Answer<Contact> rest = again.find_rest(setting);
+    return rest && again.end_plainly(setting, state, input, *rest, next);
+  }
+
+  Answer<Contact> find_rest(const Setting& setting) const {
+    return rest_on_ground(setting.grid, {centre(setting.body), {}, setting.body.radius},
+                          Precision::full);
+  }
+
+  Posture posture_;
+  Vector target_;
+  double distance_ = 0;
+  Company company_ = Company::none;
+  bool is_valid_ = false;
+};
+
+void step_one(const Step::Setting& setting, const CharacterState& state,
+              const CharacterInput& input, CharacterState& next) {
+  if (Step step; step.begin(setting, state, input)) {
+    step.end_alone(setting, state, input, next);
+  } else {
+    step.end_in_full(setting, state, input, nullptr, next);
+  }
+}
+
+/// Steps up to a block of characters, from `first` on.
+void step_block(const Step::Setting& setting, Strided<CharacterState> states,
+                Strided<const CharacterInput> inputs, std::size_t first, std::size_t count) {
+  std::array<Step, block_size> steps;
+  PointPerQuery<double> centres;
+  QuerySet may_be_plain = 0;
+  for (std::size_t query = 0; query < count; ++query) {
+    const bool wants_rest = steps[query].begin(setting, read_ahead(states, first + query),
+                                               read_ahead(inputs, first + query));
+    centres.set(query, wants_rest ? steps[query].centre(setting.body) : Point<double>{no_number});
+    may_be_plain |= QuerySet{wants_rest} << query;
+  }
+  BlockContacts found;
+  if (std::popcount(may_be_plain) >= int{least_block}) {
+    find_rests(setting.grid, centres, count, setting.body.radius, found);
+  }
+
+  QuerySet left = first_queries(count);
+  for_each_query(found.touching, [&](std::size_t query) {
+    CharacterState& state = states[first + query];
+    const Contact rest = rest_in_block(setting.grid, centres, found, query);
+    left ^= QuerySet{steps[query].end_plainly(setting, state, inputs[first + query], rest, state)}
+            << query;
+  });
+  for_each_query(
+      left, [&](std::size_t query) { prefetch_ground_under(setting.grid, states[first + query]); });
+  for_each_query(left, [&](std::size_t query) {
+    CharacterState& state = states[first + query];
+    const CharacterInput& input = inputs[first + query];
+    if (has_query(found.touching, query)) {
+      const Contact rest = rest_in_block(setting.grid, centres, found, query);
+      steps[query].end_in_full(setting, state, input, &rest, state);
+    } else if (has_query(may_be_plain, query)) {
+      steps[query].end_alone(setting, state, input, state);
+    } else {
+      steps[query].end_in_full(setting, state, input, nullptr, state);
+    }
+  });
 }
 
 }  // namespace
@@ -319,7 +453,8 @@ CharacterState move_character(const Terrain& terrain, const CharacterSettings& s
     return detail::unmoved(state, Status::invalid);
   }
   CharacterState next;
-  detail::step(grid, {grid, settings, environment}, state, input, dt, environment, next);
+  const detail::Body body(grid, settings, environment);
+  detail::step_one({grid, body, environment, dt}, state, input, next);
   return next;
 }
 
@@ -335,14 +470,20 @@ BatchResult move_characters(const Terrain& terrain, const CharacterSettings& set
     return BatchError{fault};
   }
   const detail::Body body(grid, settings, environment);
-  constexpr std::size_t turns_ahead = 4;
+  const detail::Step::Setting setting = {grid, body, environment, dt};
   std::size_t misses = 0;
-  for (std::size_t index = 0; index < states.size(); ++index) {
-    if (index + turns_ahead < states.size()) {
-      detail::prefetch_ground_under(grid, states[index + turns_ahead]);
+  for (std::size_t first = 0; first < states.size(); first += detail::block_size) {
+    const std::size_t count = std::min(detail::block_size, states.size() - first);
+    const bool is_block = count >= detail::least_block;
+    if (is_block) {
+      detail::step_block(setting, states, inputs, first, count);
     }
-    detail::step(grid, body, states[index], inputs[index], dt, environment, states[index]);
-    misses += states[index].status == Status::ok ? 0 : 1;
+    for (std::size_t index = first; index < first + count; ++index) {
+      if (!is_block) {
+        detail::step_one(setting, states[index], inputs[index], states[index]);
+      }
+      misses += states[index].status == Status::ok ? 0 : 1;
+    }
   }
   return misses;
 }

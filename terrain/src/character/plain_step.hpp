@@ -1,5 +1,5 @@
 // Most steps are one stride from walkable terrain to walkable terrain, with nothing else going on.
-// They take this short path, which gives the result of `walk` without its bookkeeping.
+// They take a short path, which keeps the rules of `walk` without its bookkeeping.
 #pragma once
 
 #include "character/stride.hpp"
@@ -14,25 +14,14 @@ inline bool is_inside_borders(const Grid& grid, const Vector& position, double m
   return is_inside(grid.x, position.x) && is_inside(grid.y, position.y);
 }
 
-/// Finds where a character that stands on `from` is after walking for a time at the horizontal
-/// velocity `wanted`. False if that takes more than a plain step, which `found` may then spare a
-/// query.
-inline bool take_plain_step(const Grid& grid, const Body& body, const Barrier& from,
-                            const Vector& wanted, double time, std::optional<KnownRest>& found) {
-  const double distance = length(wanted) * time;
-  if (distance > body.stride || !is_inside_borders(grid, from.point, 2 * distance + body.touch)) {
-    return false;
-  }
-  const Vector heading = wanted / length(wanted);
-  const Vector target = from.under(from.point + heading * run_of(from, wanted, distance));
-  const Answer<Contact> rest =
-      rest_on_ground(grid, {target + upwards * body.radius, {}, body.radius}, Precision::full);
-  if (!rest) {
-    return false;
-  }
-  found.emplace(target, *rest);
-  const Barrier& to = found->rest;
-  const double chord = length(to.point - from.point);
+inline bool is_one_stride(const Grid& grid, const Body& body, const Vector& from, double distance) {
+  return distance <= body.stride && is_inside_borders(grid, from, 2 * distance + body.touch);
+}
+
+/// Whether the rest at its `first_target` ends the step.
+inline bool ends_plain_step(const Body& body, const Vector& from, const Barrier& to,
+                            double distance) {
+  const double chord = length(to.point - from);
   return body.can_stand_on(to.normal) && !is_too_long(body, chord, distance) &&
          distance - chord <= stride_tolerance * distance;
 }

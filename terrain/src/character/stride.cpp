@@ -69,11 +69,12 @@ class StrideSearch {
         distance_(distance),
         run_(run_of(from, velocity, distance)),
         walls_(body_),
-        floor_(from, from.point) {}
+        floor_(from, from.point),
+        target_(first_target(from, velocity, distance)) {}
 
   /// Every return to `aim` adds a wall, corrects the floor once, or shortens the try, so it ends.
   Stride run() {
-    for (State state = State::aim;;) {
+    for (State state = State::probe;;) {
       switch (state) {
         case State::aim:
           state = aim();

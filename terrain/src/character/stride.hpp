@@ -15,6 +15,12 @@ inline double run_of(const Barrier& floor, const Vector& velocity, double distan
   return distance * floor.normal.z * length(velocity) / length(floor.direction_along(velocity));
 }
 
+/// Where a stride on the heading of a horizontal velocity would end, if the floor went on as it is.
+inline Vector first_target(const Barrier& floor, const Vector& velocity, double distance) {
+  const Vector along = floor.direction_along(velocity);
+  return floor.point + along * (distance / length(along));
+}
+
 inline bool is_too_long(const Body& body, double chord, double distance) {
   return chord > distance * (1 + stride_tolerance) + body.rounding;
 }

@@ -6,13 +6,24 @@
 
 namespace terrain::detail {
 
+/// Stores `answer(index)` for each element of a batch too short for a block, and counts the misses.
+template <class Output, class Query>
+std::size_t answer_singly(const Strided<Output>& outputs, Query answer) {
+  std::size_t misses = 0;
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    misses += (new (&outputs[index]) Output(answer(index)))->has_value() ? 0 : 1;
+  }
+  return misses;
+}
+
 /// Answers a batch that is not refused, and counts its misses. A `Batch` has
 /// - `search(first, count, found)`, which runs a kernel on one block;
 /// - `miss`, the status of a query that is found `missing`;
 /// - `touching(query, found)`, the answer of one that is found touching;
 /// - `prefetch(index)` and `single(index)`, for all others.
 template <class Batch, class Output>
-std::size_t answer_in_blocks(const Grid& grid, Batch& batch, const Strided<Output> outputs) {
+HWY_NOINLINE std::size_t answer_in_blocks(const Grid& grid, Batch& batch,
+                                          const Strided<Output> outputs) {
   std::size_t hits = 0;
   for (std::size_t first = 0; first < outputs.size(); first += block_size) {
     const std::size_t count = std::min(block_size, outputs.size() - first);

@@ -18,10 +18,10 @@ bool is_as_good_as_a_point(const Grid& grid, const Shape& sphere, Precision prec
 
 HWY_INLINE Answer<Contact> cast_in_floats(const Grid& grid, const Sweep& sweep, Precision precision,
                                           CastOptions options) {
-  Candidate touch;
-  const Status status = first_touch(grid, sweep, touch);
-  // Asked second, when the sweep has brought the samples into the cache.
+  // Asked first, since whatever follows the sweep waits for a branch that cannot be predicted.
   const Status buried = burial(grid, sweep.shape, precision);
+  Candidate touch;
+  const Status status = buried == Status::clear ? first_touch(grid, sweep, touch) : buried;
   if (buried != Status::clear ||
       (status == Status::ok &&
        (is_unsettled(touch) || !is_from_open_air(grid, sweep, touch.offset, touch.measure)))) {

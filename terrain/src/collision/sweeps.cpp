@@ -61,15 +61,20 @@ class CapsuleBatch {
 };
 
 template <class Scalar>
-BatchResult capsules(const Grid& grid, Strided<const Vector3<Scalar>> as,
-                     Strided<const Vector3<Scalar>> bs, float radius,
-                     Strided<const Vector3<Scalar>> deltas, Strided<Answer<Hit<Scalar>>> hits,
-                     CastOptions options) {
+BatchResult capsules(const Grid& grid, const Strided<const Vector3<Scalar>>& as,
+                     const Strided<const Vector3<Scalar>>& bs, float radius,
+                     const Strided<const Vector3<Scalar>>& deltas,
+                     const Strided<Answer<Hit<Scalar>>>& hits, CastOptions options) {
   if (!is_radius(radius)) {
     return bad_radius;
   }
   if (const std::optional<BatchError> refusal = refusal_of(grid, hits, as, bs, deltas)) {
     return *refusal;
+  }
+  if (hits.size() < least_block) {
+    return answer_singly(hits, [&](std::size_t index) {
+      return capsule<Scalar>(grid, as[index], bs[index], radius, deltas[index], options);
+    });
   }
   CapsuleBatch<Scalar> batch(grid, as, bs, radius, deltas, options);
   return answer_in_blocks(grid, batch, hits);

@@ -43,13 +43,12 @@ std::string_view fault_in(const GroundOptions& options) {
   return detail::is_radius(options.radius) ? std::string_view() : detail::bad_radius.message;
 }
 
+/// For options that make sense.
 template <class Scalar>
-Answer<GroundPoint<Scalar>> ground_one(const Grid& grid, const Position<Scalar>& position,
-                                       const GroundOptions& options) {
+HWY_INLINE Answer<GroundPoint<Scalar>> ground_valid(const Grid& grid,
+                                                    const Position<Scalar>& position,
+                                                    const GroundOptions& options) {
   const bool closest = options.mode == GroundMode::closest;
-  if (!fault_in(options).empty()) {
-    return Status::invalid;
-  }
   constexpr detail::Precision precision = detail::precision_of<Scalar>;
   const Point<double> point = detail::to_z_up(position, grid.layout.up);
   return detail::report<GroundPoint, Scalar>(
@@ -57,6 +56,12 @@ Answer<GroundPoint<Scalar>> ground_one(const Grid& grid, const Position<Scalar>&
                                        precision)
               : snap_vertically(grid, point, options, precision),
       grid.layout.up);
+}
+
+template <class Scalar>
+Answer<GroundPoint<Scalar>> ground_one(const Grid& grid, const Position<Scalar>& position,
+                                       const GroundOptions& options) {
+  return fault_in(options).empty() ? ground_valid(grid, position, options) : Status::invalid;
 }
 
 template <class Scalar, GroundMode mode>
@@ -95,7 +100,7 @@ class GroundBatch {
     detail::GroundUnder<Scalar>{grid_, points_}(index);
   }
   Output single(std::size_t index) const {
-    return ground_one<Scalar>(grid_, points_[index], options_);
+    return ground_valid<Scalar>(grid_, points_[index], options_);
   }
 
  private:
@@ -111,14 +116,19 @@ class GroundBatch {
 };
 
 template <class Scalar>
-BatchResult ground_each(const Grid& grid, Strided<const Vector3<Scalar>> points,
-                        Strided<Answer<GroundPoint<Scalar>>> grounded,
+BatchResult ground_each(const Grid& grid, const Strided<const Vector3<Scalar>>& points,
+                        const Strided<Answer<GroundPoint<Scalar>>>& grounded,
                         const GroundOptions& options) {
   if (const std::string_view fault = fault_in(options); !fault.empty()) {
     return BatchError{fault};
   }
   if (const std::optional<BatchError> refusal = refusal_of(grid, grounded, points)) {
     return *refusal;
+  }
+  if (grounded.size() < detail::least_block) {
+    return detail::answer_singly(grounded, [&](std::size_t index) {
+      return ground_valid<Scalar>(grid, points[index], options);
+    });
   }
   if (options.mode == GroundMode::closest) {
     GroundBatch<Scalar, GroundMode::closest> batch(grid, points, options);

@@ -22,7 +22,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE::shapes {
 
-constexpr bool has_lanes_to_share = lanes >= static_cast<int>(least_block);
+constexpr bool has_lanes_to_share = lanes > 1;
 
 HWY_INLINE Floats lanes_of(const PerQuery<float>& each, int first) {
   return hn::Load(floats, each.data() + first);
@@ -36,14 +36,12 @@ struct Reach {
   Floats greatest_y;
 };
 
-/// Times, in steps of what a vector takes to bound one cell.
-namespace cost {
-constexpr int bounding_a_cell = 1;
-constexpr int searching_a_cell = 8;
-constexpr int any_window = 48;
-constexpr int small_single = 48;  ///< A single query that fits a leaf.
-constexpr int large_single = 200;
-}  // namespace cost
+/// What a kind of query takes, in nanoseconds. Only the ratios matter, and only to speed.
+struct Costs {
+  int cell;          ///< For a whole vector.
+  int small_single;  ///< A single query that fits a leaf.
+  int large_single;
+};
 
 /// One vector of a block's queries. Its steps are separate calls, so that each can be taken for the
 /// whole block while the samples of the next arrive.
@@ -76,7 +74,7 @@ class QueryLanes {
   }
 
   /// Makes each window hold a reach, which is in world units from the centre.
-  HWY_INLINE void open(const Grid& grid, const Reach& reach, int cost_of_cell) {
+  HWY_INLINE void open(const Grid& grid, const Reach& reach, const Costs& costs) {
     // In cells: more than a single query's boxes are rounded outwards. A missing tile that it would
     // wait for is then in the window too.
     constexpr float margin = 1.0F / 4096;
@@ -89,7 +87,7 @@ class QueryLanes {
                 cell(centres.x, reach.greatest_x, shape.per_unit_x, margin),
                 cell(centres.y, reach.least_y, shape.per_unit_y, -margin),
                 cell(centres.y, reach.greatest_y, shape.per_unit_y, margin)},
-               cost_of_cell);
+               costs);
     windows_.prefetch();
   }
 
@@ -102,7 +100,8 @@ class QueryLanes {
   /// Shrinks each window to the cells that `bound.may_touch`.
   /// A query with none is missing, and one that is not above the ground is left unsettled.
   template <class Bound>
-  HWY_NOINLINE HWY_FLATTEN void narrow(const Grid& grid, const Bound& bound, BlockContacts& found) {
+  HWY_NOINLINE HWY_FLATTEN void narrow(const Grid& grid, const Bound& bound, const Costs& costs,
+                                       BlockContacts& found) {
     if (windows_.placed == 0) {
       return;
     }
@@ -124,7 +123,7 @@ class QueryLanes {
     const Flags is_above = centres.z > ground_on(grid, own);
     wanted_ = both(is_above, cells.least_x <= cells.greatest_x);
     found.missing |= QuerySet{bits_of(floats, unless(is_above, wanted_))} << first_;
-    open_cells(grid, cells, cost::searching_a_cell);
+    open_cells(grid, cells, costs);
   }
 
   /// Settles the queries. One whose best value is over `limit` is missing. `side` and
@@ -191,12 +190,12 @@ class QueryLanes {
   };
 
   /// For whole cells, counted from the centre's.
-  HWY_NOINLINE void open_cells(const Grid& grid, const Reach& cells, int cost_of_cell) {
+  HWY_NOINLINE void open_cells(const Grid& grid, const Reach& cells, const Costs& costs) {
     const Floats columns = cells.greatest_x - cells.least_x + all(1.0F);
     const Floats rows = cells.greatest_y - cells.least_y + all(1.0F);
     const Floats widest = all(float{widest_lane_window});
     const Flags taken = worth_a_lane(both(wanted_, both(columns <= widest, rows <= widest)),
-                                     greater(columns, rows), cost_of_cell);
+                                     greater(columns, rows), costs);
     const auto whole = [&](Floats some) HWY_ATTR {
       return hn::ConvertTo(ints, hn::IfThenElseZero(taken, some));
     };
@@ -209,7 +208,8 @@ class QueryLanes {
   }
 
   /// All lanes pay for the widest window, so a few wide ones are quicker to ask singly.
-  static HWY_INLINE Flags worth_a_lane(Flags wanted, Floats sides, int cost_of_cell) {
+  static HWY_INLINE Flags worth_a_lane(Flags wanted, Floats sides, const Costs& costs) {
+    constexpr int cost_of_windows = 150;
     int best_side = 0;
     int best_gain = 0;
     int saved = 0;
@@ -219,8 +219,8 @@ class QueryLanes {
       const std::uint32_t these = rest & bits_of(floats, sides <= all(static_cast<float>(side)));
       rest &= ~these;
       saved +=
-          std::popcount(these) * (side <= leaf_cells ? cost::small_single : cost::large_single);
-      const int gain = saved - cost::any_window - side * side * cost_of_cell;
+          std::popcount(these) * (side <= leaf_cells ? costs.small_single : costs.large_single);
+      const int gain = saved - cost_of_windows - side * side * costs.cell;
       best_side = gain > best_gain ? side : best_side;
       best_gain = std::max(gain, best_gain);
     }

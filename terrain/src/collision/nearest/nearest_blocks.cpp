@@ -16,6 +16,9 @@ namespace terrain::detail::HWY_NAMESPACE {
 namespace shapes {
 namespace {
 
+constexpr Costs closest_costs = {28, 100, 600};
+constexpr Costs rest_costs = {28, 75, 240};
+
 HWY_INLINE Reach all_around(Floats radius) {
   return {hn::Neg(radius), radius, hn::Neg(radius), radius};
 }
@@ -39,7 +42,7 @@ HWY_INLINE void search_closest(const Grid& grid, const PointPerQuery<double>& po
         lesser(all(max_distance), hn::Abs(gap)) * all(1 + 8 * arithmetic_rounding) +
         lanes_of(least_offsets, first);
     const Flags is_plain = hn::Abs(some.centres.z) < all(2 * greatest_length);
-    some.open(grid, all_around(pick(is_plain, reach, all(no_height))), cost::searching_a_cell);
+    some.open(grid, all_around(pick(is_plain, reach, all(no_height))), closest_costs);
   });
   block.for_each([&](QueryLanes& some, int first) HWY_ATTR {
     some.search(grid, ClosestFormula(grid), max_distance, lanes_of(sides, first),
@@ -51,7 +54,7 @@ HWY_INLINE void search_rests(const Grid& grid, const PointPerQuery<double>& cent
                              std::size_t count, double radius, BlockContacts& found) {
   BlockLanes block(grid, centres, count);
   block.for_each([&](QueryLanes& some, int /*first*/) HWY_ATTR {
-    some.open(grid, all_around(all(reach_of(grid, radius))), cost::searching_a_cell);
+    some.open(grid, all_around(all(reach_of(grid, radius))), rest_costs);
   });
   block.for_each([&](QueryLanes& some, int /*first*/) HWY_ATTR {
     some.search(grid, RestFormula(grid, radius), infinity, all(1.0F), zero(), found);

@@ -17,7 +17,7 @@ namespace terrain::detail {
 
 constexpr std::size_t block_size = 64;
 /// Fewer queries than this are quicker to ask singly.
-constexpr std::size_t least_block = 4;
+constexpr std::size_t least_block = 8;
 
 /// A bit for each query of a block.
 using QuerySet = std::uint64_t;
@@ -25,6 +25,8 @@ using QuerySet = std::uint64_t;
 constexpr QuerySet first_queries(std::size_t count) {
   return count == block_size ? ~QuerySet{0} : (QuerySet{1} << count) - 1;
 }
+
+constexpr bool has_query(QuerySet set, std::size_t query) { return ((set >> query) & 1U) != 0; }
 
 template <class Visit>
 void for_each_query(QuerySet set, Visit visit) {

@@ -16,6 +16,10 @@ namespace terrain::detail::HWY_NAMESPACE {
 namespace shapes {
 namespace {
 
+/// Bounding a cell is cheap, but leaves about half of them to be searched.
+constexpr Costs first_costs = {50, 120, 600};
+constexpr Costs narrowed_costs = {80, 120, 600};
+
 /// Takes each contact back to its time of impact. Those that a single cast would look further into
 /// are left unsettled.
 HWY_INLINE void find_impacts(const Grid& grid, SphereBlock& spheres, int end,
@@ -71,13 +75,13 @@ HWY_INLINE void search_sweeps(const Grid& grid, SphereBlock& spheres, std::size_
     some.open(grid,
               {lesser(movement.x, zero()) - around, greater(movement.x, zero()) + around,
                lesser(movement.y, zero()) - around, greater(movement.y, zero()) + around},
-              cost::bounding_a_cell);
+              first_costs);
   });
   block.for_each([&](QueryLanes& some, int first) HWY_ATTR {
     some.narrow(grid,
                 SphereBound(grid.cell_shape, some.centres, movement_from(first), all(radius),
                             lanes_of(skins, first), {zero(), all(1 + arithmetic_rounding)}),
-                found);
+                narrowed_costs, found);
   });
   block.for_each([&](QueryLanes& some, int first) HWY_ATTR {
     some.search(
