@@ -62,9 +62,9 @@ Runner our_viewsheds(const Terrain& terrain, const Observers& observers, bool co
     if (!viewshed(terrain, observer, *mask, {.window = window})) {
       return no_answer;
     }
-    return counts ? static_cast<float>(std::accumulate(mask->begin(), mask->end(), 0) /
-                                       visibility::visible)
-                  : 0;
+    const int seen =
+        counts ? std::accumulate(mask->begin(), mask->end(), 0) / visibility::visible : 0;
+    return static_cast<float>(seen);
   });
 }
 

@@ -18,7 +18,7 @@ std::span<const Scene> every_scene() {
       Scene{"rays", play_rays, 0xdd2485269576f0e8},
       Scene{"sweeps", play_sweeps, 0x30c4c9899893d4a0},
       Scene{"viewsheds", play_viewsheds, 0xf8271afbe68663b3},
-      Scene{"arcs_and_scans", play_arcs_and_scans, 0xbe9a6454976ab2cf},
+      Scene{"arcs_and_scans", play_arcs_and_scans, 0xff08cfb285187499},
       Scene{"edits", play_edits, 0x97d1ab81b5b34597},
       Scene{"prop_casts", play_prop_casts, 0x479cdd8d9eb74fa7},
       Scene{"village_walk", play_village_walk, 0x6d14a93fd8d13876},

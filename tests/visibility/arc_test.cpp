@@ -116,7 +116,7 @@ TEST(Arc, ASphereTouchesTheOraclesGroundAtItsHitAndNotBefore) {
   Random random(3);
   int hits = 0;
   for (const Trial& trial : assorted_trials()) {
-    for (int turn = 0; turn < cases(6); ++turn) {
+    for (int turn = 0; turn < cases(30); ++turn) {
       const Parabola arc = random_throw(trial.map, random, trial.map.has_voids() ? 2 : 0);
       const auto radius = static_cast<float>(trial.map.cell_size() * random_size(random, 0.05, 2));
       const double tolerance = 2 * trial.touching(20 * trial.map.cell_size());
@@ -137,15 +137,27 @@ TEST(Arc, ASphereTouchesTheOraclesGroundAtItsHitAndNotBefore) {
       for (double f = 0; f < end;) {
         const Nearest nearest = trial.oracle.nearest(arc.at(f));
         if (nearest.distance < radius + tolerance &&
-            nearest.on_shape.z() < nearest.on_ground.z() + tolerance) {
+            nearest.on_shape.z() < nearest.on_ground.z() + radius / 64) {
           break;
         }
         ASSERT_GT(nearest.distance, radius - tolerance) << trial.map.name << ", turn " << turn;
-        f += std::max((nearest.distance - radius) / speed, 1e-2);
+        f += std::max(nearest.distance - radius, radius / 4.0) / speed;
       }
     }
   }
-  EXPECT_GT(hits, 40);
+  EXPECT_GT(hits, 250);
+}
+
+TEST(Arc, ASphereThatFallsOverAVoidCatchesOnItsRim) {
+  // The rim is at x = 3, so a sphere of radius 0.5 at x = 2.52 touches it from 0.14 above.
+  for (const Trial& trial : trials_on(trenched_ground)) {
+    for (int step = 0; step < 20; ++step) {
+      const Parabola arc = {{2.52, 0.3, 0.3 + 0.07 * step}, {0, 0, 0.5}, 4};
+      const Answer<Hit<double>> hit = fly(trial, arc, 0.5);
+      ASSERT_TRUE(hit) << step;
+      EXPECT_NEAR(arc.at(hit->fraction).z(), 0.14, 1e-4) << step;
+    }
+  }
 }
 
 TEST(Arc, FallsThroughAVoidAndStopsAtAMissingTile) {

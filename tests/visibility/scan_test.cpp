@@ -18,6 +18,7 @@ TEST(Scan, HeightsTurnWithTheHeadingAloneOrWithTheWholeBody) {
   for (const Trial& trial : trials_on(tilted_ground)) {
     const Vec3d up = trial.map.swap_up(Vec3d(0, 0, 1));
     std::vector<Vec3> pattern;
+    pattern.reserve(187);
     for (int point = 0; point < 187; ++point) {
       const auto [row, column] = std::div(point, 17);
       pattern.emplace_back(trial.map.swap_up(Vec3d(0.1 * column, 0.1 * row, -0.5)).cast<float>());
@@ -25,6 +26,7 @@ TEST(Scan, HeightsTurnWithTheHeadingAloneOrWithTheWholeBody) {
     const Eigen::AngleAxisd roll(0.4, Vec3d::UnitX());
     const Eigen::AngleAxisd pitch(-0.3, trial.map.swap_up(Vec3d(0, 1, 0)));
     std::vector<Pose> poses;
+    poses.reserve(7);
     for (int turn = 0; turn < 7; ++turn) {
       poses.push_back(pose_of(trial.map.swap_up(Vec3d(turn, -turn, 9)),
                               Eigen::AngleAxisd(turn, up) * pitch * roll));

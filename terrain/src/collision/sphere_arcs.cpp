@@ -12,6 +12,7 @@
 
 #include "collision/bent_casts.hpp"
 #include "collision/search/tolerance.hpp"
+#include "collision/sweep/sweep.hpp"
 #include "geometry/stretch.hpp"
 
 namespace terrain::detail {
@@ -34,61 +35,82 @@ Stretch stretch_near_ground(const Grid& grid, const Arc& arc, double radius) {
   return near;
 }
 
+/// How far a sphere is sure to be free, and how long a stretch to try from there.
+struct Advance {
+  double reached;
+  double stretch;
+};
+
+/// Sweeps the larger sphere. Its touches count from either side of the surface, because it may
+/// come at a rim from beneath where the real one comes from above.
+Advance advance_over(const Grid& grid, const Arc& arc, double radius, const Stretch& over) {
+  const double span = over.last - over.first;
+  const double arch = arc.drop * span * span / 4;
+  const Point<double> centre = arc.at(over.first);
+  const Point<double> chord = arc.at(over.last) - centre;
+  const double altitude = std::abs(centre.z) + std::abs(chord.z);
+  // A sweep may sink by a few skins before it hits.
+  double larger = radius + arch + 8 * skin_at(grid, altitude, radius + arch);
+  while (too_thin_for_floats(grid, larger, altitude)) {
+    larger *= 2;
+  }
+  Candidate touch;
+  const Status status =
+      first_touch(grid, {{centre + Point<double>{0, 0, arch}, {}, larger}, chord}, touch);
+  if (status == Status::clear) {
+    return {over.last, 2 * span};
+  }
+  if (status != Status::ok || !(touch.key > 0)) {
+    return {over.first, span / 4};
+  }
+  // The real sphere takes the last stretch itself, even if that touch is at its very end.
+  const double reached = over.at(std::min(touch.measure, 0.999));
+  // Next, a little more than the time to the plane that it touched, if it is heading there.
+  const Point<double> normal = convert<double>(touch.offset) / larger;
+  const double gap = larger - radius;
+  const double closing = -dot(arc.velocity_at(reached), normal);
+  return {reached, closing > 0 ? std::min(span / 4, 1.5 * gap / closing) : span / 4};
+}
+
 }  // namespace
 
 Answer<Contact> cast_sphere_on_arc(const Grid& grid, const Arc& arc, double radius,
                                    Precision precision, CastOptions options) {
+  if (!options.underground) {
+    const Answer<Contact> inside = cast_shape(grid, {arc.from, {}, radius}, {}, precision);
+    if (inside.status() != Status::clear) {
+      return inside;
+    }
+  }
   const auto stretch_with_arch = [&](double arch) { return 2 * std::sqrt(arch / arc.drop); };
   const Stretch near = stretch_near_ground(grid, arc, radius);
-  double reached = near.first;
-  double stretch = 1;
-  for (bool is_over = near.empty(); !is_over;) {
-    const Point<double> centre = arc.at(reached);
-    const double height =
-        centre.z -
-        height_under(grid, centre.x, centre.y, precision).value_or(static_cast<float>(centre.z));
-    const double skin = skin_at(grid, centre.z, radius);
-    // A sphere that is much larger than its height over the ground would only start inside it.
+  for (Advance free = {near.first, 1}; free.reached < near.last;) {
+    const Point<double> centre = arc.at(free.reached);
+    const Answer<float> ground = height_under(grid, centre.x, centre.y, precision);
+    // A sphere that is much larger than its distance from the ground would only start in it.
     const double greatest_arch =
-        height < 0 ? radius / 4 : radius + grid.cell_shape.diagonal + height / 2;
-    const double finest = stretch_with_arch(skin / 2);
-    stretch = std::min(stretch, stretch_with_arch(greatest_arch));
-    const bool is_fine = stretch <= finest;
-    const double end = std::min(reached + std::max(stretch, finest), near.last);
-    const Point<double> chord = arc.at(end) - centre;
-    // What is not inside at the start can get under the surface only through a hole.
-    const bool may_be_underground = options.underground || reached > 0;
-
-    const double arch = is_fine ? 0 : arc.drop * (end - reached) * (end - reached) / 4;
-    // A sweep may sink by a few skins before it hits.
-    const double margin =
-        is_fine ? 0 : 8 * skin_at(grid, std::abs(centre.z) + std::abs(chord.z), radius + arch);
-    const Answer<Contact> hit =
-        cast_shape(grid, {centre + Point<double>{0, 0, arch}, {}, radius + arch + margin}, chord,
-                   reached == 0 ? precision : Precision::full,
-                   {may_be_underground && (is_fine || height < 0)});
-    if (hit.status() == Status::clear) {
-      is_over = end == near.last;
-      reached = end;
-      stretch = 2 * std::max(stretch, finest);
-    } else if (is_fine) {
-      if (!hit) {
-        return hit;
-      }
-      Contact contact = *hit;
-      contact.measure = Stretch{reached, end}.at(contact.measure);
-      return contact;
-    } else {
-      stretch = (end - reached) / 4;
-      if (hit && !hit->started_inside) {
-        reached = Stretch{reached, end}.at(hit->measure);
-        // A little more than the time to the plane that was hit, if it is heading there.
-        const Point<double> normal = convert<double>(hit->normal);
-        const double gap = dot(arc.at(reached) - hit->point, normal) - radius;
-        const double closing = -dot(arc.velocity_at(reached), normal);
-        stretch = closing > 0 ? std::min(stretch, 1.5 * gap / closing) : stretch;
-      }
+        radius + grid.cell_shape.diagonal + (ground ? std::abs(centre.z - *ground) / 2 : 0);
+    const double finest = stretch_with_arch(skin_at(grid, centre.z, radius) / 2);
+    const double stretch = std::min(free.stretch, stretch_with_arch(greatest_arch));
+    const Stretch over = {free.reached,
+                          std::min(free.reached + std::max(stretch, finest), near.last)};
+    if (stretch > finest) {
+      free = advance_over(grid, arc, radius, over);
+      continue;
     }
+    // It did not start inside, so it can be under the surface only by way of a hole.
+    const Answer<Contact> hit =
+        cast_shape(grid, {centre, {}, radius}, arc.at(over.last) - centre,
+                   over.first == 0 ? precision : Precision::full, {.underground = true});
+    if (hit) {
+      Contact contact = *hit;
+      contact.measure = over.at(contact.measure);
+      return contact;
+    }
+    if (hit.status() != Status::clear) {
+      return hit;
+    }
+    free = {over.last, 2 * finest};
   }
   return Status::clear;
 }

@@ -84,7 +84,7 @@ struct Strip {
   }
 
   HWY_INLINE bool is_beneath(int block, float height) const {
-    Flags is_lower = zero() == zero();
+    Flags is_lower = hn::FirstN(floats, lanes);
     for (int first = 0; first < block_cells; first += lanes) {
       const Corners at = corners_from(block * block_cells + first);
       const Floats limit = all(height);
