@@ -43,8 +43,7 @@ struct Costs {
   int large_single;
 };
 
-/// One vector of a block's queries. Its steps are separate calls, so that each can be taken for the
-/// whole block while the samples of the next arrive.
+/// One vector of a block's queries.
 class QueryLanes {
  public:
   /// For the queries from `first` on, whose centres must be padded.
@@ -70,7 +69,7 @@ class QueryLanes {
   /// Makes each window the cell under the centre.
   HWY_NOINLINE void open_own_cells(const Grid& grid) {
     windows_.place(grid, wanted_, own_, own_, 1, 1);
-    windows_.prefetch();
+    windows_.prefetch(grid);
   }
 
   /// Makes each window hold a reach, which is in world units from the centre.
@@ -88,7 +87,7 @@ class QueryLanes {
                 cell(centres.y, reach.least_y, shape.per_unit_y, -margin),
                 cell(centres.y, reach.greatest_y, shape.per_unit_y, margin)},
                costs);
-    windows_.prefetch();
+    windows_.prefetch(grid);
   }
 
   /// After `open_own_cells`: the heights under the centres, or NaN where that takes more care.
@@ -318,15 +317,23 @@ class BlockLanes {
  public:
   HWY_INLINE BlockLanes(const Grid& grid, const PointPerQuery<double>& centres, std::size_t count)
       : end((static_cast<int>(count) + lanes - 1) / lanes * lanes) {
-    for_each([&](QueryLanes& some, int first)
-                 HWY_ATTR { some.locate(grid, centres, first, first_queries(count)); });
+    run([&](QueryLanes& some, int first)
+            HWY_ATTR { some.locate(grid, centres, first, first_queries(count)); });
   }
 
-  /// Calls `step(queries, first)` for each.
-  template <class Step>
-  HWY_INLINE void for_each(Step step) {
-    for (int first = 0; first < end; first += lanes) {
-      step(vectors_[first / lanes], first);
+  /// Calls each `step(queries, first)` for each vector. A step runs one vector ahead of the next,
+  /// so that the samples which it asks for arrive during the work on earlier vectors.
+  template <class... Steps>
+  HWY_INLINE void run(Steps... steps) {
+    for (int leader = 0; leader < end + lanes * int{sizeof...(steps) - 1}; leader += lanes) {
+      int first = leader;
+      const auto take = [&](auto step) HWY_ATTR {
+        if (first >= 0 && first < end) {
+          step(vectors_[first / lanes], first);
+        }
+        first -= lanes;
+      };
+      (take(steps), ...);
     }
   }
 

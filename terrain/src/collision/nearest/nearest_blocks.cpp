@@ -27,14 +27,13 @@ HWY_INLINE void search_closest(const Grid& grid, const PointPerQuery<double>& po
                                std::size_t count, float max_distance, Precision precision,
                                BlockContacts& found) {
   BlockLanes block(grid, points, count);
-  block.for_each([&](QueryLanes& some, int /*first*/) HWY_ATTR { some.open_own_cells(grid); });
   PerQuery<float> least_offsets;
   for (int query = 0; query < block.end; ++query) {
     least_offsets[query] = static_cast<float>(closest_slack(grid, points[query], 0, precision));
   }
 
   PerQuery<float> sides;
-  block.for_each([&](QueryLanes& some, int first) HWY_ATTR {
+  const auto open = [&](QueryLanes& some, int first) HWY_ATTR {
     // The ground straight above or below is there to be had, so the closest is no farther.
     const Floats gap = (some.centres.z - some.read_ground(grid)) + some.centres.z_remainder;
     hn::Store(pick(gap < zero(), all(-1.0F), all(1.0F)), floats, sides.data() + first);
@@ -43,22 +42,25 @@ HWY_INLINE void search_closest(const Grid& grid, const PointPerQuery<double>& po
         lanes_of(least_offsets, first);
     const Flags is_plain = hn::Abs(some.centres.z) < all(2 * greatest_length);
     some.open(grid, all_around(pick(is_plain, reach, all(no_height))), closest_costs);
-  });
-  block.for_each([&](QueryLanes& some, int first) HWY_ATTR {
+  };
+  const auto search = [&](QueryLanes& some, int first) HWY_ATTR {
     some.search(grid, ClosestFormula(grid), max_distance, lanes_of(sides, first),
                 lanes_of(least_offsets, first), found);
-  });
+  };
+  block.run([&](QueryLanes& some, int /*first*/) HWY_ATTR { some.open_own_cells(grid); }, open,
+            search);
 }
 
 HWY_INLINE void search_rests(const Grid& grid, const PointPerQuery<double>& centres,
                              std::size_t count, double radius, BlockContacts& found) {
   BlockLanes block(grid, centres, count);
-  block.for_each([&](QueryLanes& some, int /*first*/) HWY_ATTR {
+  const auto open = [&](QueryLanes& some, int /*first*/) HWY_ATTR {
     some.open(grid, all_around(all(reach_of(grid, radius))), rest_costs);
-  });
-  block.for_each([&](QueryLanes& some, int /*first*/) HWY_ATTR {
+  };
+  const auto search = [&](QueryLanes& some, int /*first*/) HWY_ATTR {
     some.search(grid, RestFormula(grid, radius), infinity, all(1.0F), zero(), found);
-  });
+  };
+  block.run(open, search);
 }
 
 }  // namespace

@@ -17,6 +17,8 @@ namespace terrain::detail::HWY_NAMESPACE::shapes {
 /// The most cells that such a window has a side.
 constexpr int widest_lane_window = 15;
 
+constexpr int bytes_per_load = 16;
+
 /// The sample values along one row of each lane's window.
 using SampleRow = std::array<Floats, widest_lane_window + 1>;
 
@@ -47,11 +49,15 @@ class LaneWindows {
     }
   }
 
-  HWY_INLINE void prefetch() const {
+  HWY_INLINE void prefetch(const Grid& grid) const {
     for (int row = 0; placed != 0 && row <= rows; ++row) {
       HWY_UNROLL(16)
       for (int lane = 0; lane < lanes; ++lane) {
         hwy::Prefetch(next_[lane] + row * row_bytes_[lane]);
+      }
+      // A row's load may run into the next cache line.
+      for (int lane = 0; grid.outgrows_caches() && lane < lanes; ++lane) {
+        hwy::Prefetch(next_[lane] + row * row_bytes_[lane] + (bytes_per_load - 1));
       }
     }
   }
@@ -127,7 +133,7 @@ class LaneWindows {
     const SampleCoding coding = its_coding;
     const int last = columns;
     const int per_load = coding.is_float() ? 4 : 8;
-    for (int column = 0, offset = 0; column <= last; column += per_load, offset += 16) {
+    for (int column = 0, offset = 0; column <= last; column += per_load, offset += bytes_per_load) {
       const std::array<Ints, 4> words = read_words(offset);
       const auto unpack = [&](int word) HWY_ATTR {
         const std::array<Floats, 2> pair = pair_in(coding, words[word]);

@@ -16,9 +16,9 @@ namespace terrain::detail::HWY_NAMESPACE {
 namespace shapes {
 namespace {
 
-/// Bounding a cell is cheap, but leaves about half of them to be searched.
-constexpr Costs first_costs = {50, 120, 600};
-constexpr Costs narrowed_costs = {80, 120, 600};
+/// Bounding a cell is cheap, but for a large window it saves little: half of it is still searched.
+constexpr Costs first_costs = {10, 150, 120};
+constexpr Costs narrowed_costs = {80, 150, 600};
 
 /// Takes each contact back to its time of impact. Those that a single cast would look further into
 /// are left unsettled.
@@ -69,26 +69,27 @@ HWY_INLINE void search_sweeps(const Grid& grid, SphereBlock& spheres, std::size_
                    lanes_of(movements.z, first)};
   };
 
-  block.for_each([&](QueryLanes& some, int first) HWY_ATTR {
+  const auto open = [&](QueryLanes& some, int first) HWY_ATTR {
     const Vectors movement = movement_from(first);
     const Floats around = lanes_of(reaches, first);
     some.open(grid,
               {lesser(movement.x, zero()) - around, greater(movement.x, zero()) + around,
                lesser(movement.y, zero()) - around, greater(movement.y, zero()) + around},
               first_costs);
-  });
-  block.for_each([&](QueryLanes& some, int first) HWY_ATTR {
+  };
+  const auto narrow = [&](QueryLanes& some, int first) HWY_ATTR {
     some.narrow(grid,
                 SphereBound(grid.cell_shape, some.centres, movement_from(first), all(radius),
                             lanes_of(skins, first), {zero(), all(1 + arithmetic_rounding)}),
                 narrowed_costs, found);
-  });
-  block.for_each([&](QueryLanes& some, int first) HWY_ATTR {
+  };
+  const auto search = [&](QueryLanes& some, int first) HWY_ATTR {
     some.search(
         grid,
         SphereFormula<false>{movement_from(first), all(radius), lanes_of(skins, first), zero()}, 1,
         all(1.0F), zero(), found);
-  });
+  };
+  block.run(open, narrow, search);
   find_impacts(grid, spheres, block.end, found);
 }
 
