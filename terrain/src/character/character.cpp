@@ -166,28 +166,31 @@ bool is_still_crushed(const Grid& grid, const Body& body, const CharacterState& 
   return motion.crushed;
 }
 
+/// The water, if there is any. Without it, a swimmer is in the air.
+std::optional<Water> enter_water(const Body& body, const std::optional<double>& level, Stance last,
+                                 Motion& motion) {
+  if (!level) {
+    return std::nullopt;
+  }
+  if (last == Stance::swimming || last == Stance::diving) {
+    motion.stance = Stance::swimming;
+    motion.began_airborne = false;
+  }
+  return Water(body.settings, *level);
+}
+
 CharacterState full_step(const Grid& grid, const Body& body, const CharacterState& state,
                          const Posture& posture, const CharacterInput& input, double dt,
-                         const Environment& environment, Company company,
-                         const std::optional<KnownRest>& known) {
+                         const std::optional<double>& water_level, NearProps* props,
+                         Company company, const std::optional<KnownRest>& known) {
   const UpAxis axis = grid.layout.up;
   Motion motion = motion_of(state, posture, input, axis);
-  std::optional<NearProps> near_props;
-  const PropStore* const store = store_of(environment.props);
-  NearProps* const props = store != nullptr ? &near_props.emplace(*store, dt) : nullptr;
   const bool is_crushed =
       state.crushed && is_still_crushed(grid, body, state, input, props, motion);
   Surroundings world(grid, body, {grid, body, input.planes, props, motion.position, is_crushed},
                      state.underground, known);
   const Vector wish = to_z_up(input.velocity, axis);
-  std::optional<Water> water;
-  if (environment.water_level) {
-    water.emplace(body.settings, *environment.water_level);
-    if (state.stance == Stance::swimming || state.stance == Stance::diving) {
-      motion.stance = Stance::swimming;
-      motion.began_airborne = false;
-    }
-  }
+  const std::optional<Water> water = enter_water(body, water_level, state.stance, motion);
   if (state.crushed) {
     constexpr double escape_time = 0.1;  // Seconds for each radius.
     motion.longest_escape = body.radius * dt / escape_time + body.feel();
@@ -232,6 +235,18 @@ CharacterState full_step(const Grid& grid, const Body& body, const CharacterStat
              ? unmoved(state, Status::invalid)
              : state_of(world, motion,
                         water ? water->stance_of(motion, state.stance) : motion.stance, axis);
+}
+
+/// Apart, so that a step on bare ground need not make room for props on its stack.
+HWY_NOINLINE CharacterState full_step_among_props(const Grid& grid, const Body& body,
+                                                  const CharacterState& state,
+                                                  const Posture& posture,
+                                                  const CharacterInput& input, double dt,
+                                                  const Environment& environment, Company company,
+                                                  const std::optional<KnownRest>& known) {
+  NearProps props(*store_of(environment.props), dt);
+  return full_step(grid, body, state, posture, input, dt, environment.water_level, &props, company,
+                   known);
 }
 
 HWY_INLINE void prefetch_ground_under(const Grid& grid, const CharacterState& state) {
@@ -308,9 +323,16 @@ class Step {
         return;
       }
     }
-    next = is_valid_ ? full_step(setting.grid, setting.body, state, posture_, input, setting.dt,
-                                 setting.environment, company_, known)
-                     : unmoved(state, Status::invalid);
+    const auto& [grid, body, environment, dt] = setting;
+    if (!is_valid_) {
+      next = unmoved(state, Status::invalid);
+    } else if (store_of(environment.props) != nullptr) {
+      next = full_step_among_props(grid, body, state, posture_, input, dt, environment, company_,
+                                   known);
+    } else {
+      next = full_step(grid, body, state, posture_, input, dt, environment.water_level, nullptr,
+                       company_, known);
+    }
   }
 
   /// Ends a step that may be plain, with a query of its own.

@@ -180,16 +180,24 @@ class StrideSearch {
             world_.obstacles.nearest_wall(ground.point, -body_.wedging_depth())) {
       return add_wall(*wall);
     }
+    return finds_footing_on(*crossing) ? std::optional(check_for_rim()) : std::nullopt;
+  }
+
+  /// It goes down an edge only if that is a step, and up or along it if anything holds it.
+  bool finds_footing_on(const Crossing& crossing) {
+    const Barrier& ground = crossing.ground;
     if (body_.can_stand_on(ground.normal)) {
       found_ = {ground};
-    } else if (!crossing->edge) {
-      return std::nullopt;
-    } else if (const std::optional<Footing> footing = footing_on_step(world_, *crossing->edge)) {
-      found_ = *footing;
-    } else if (ground.point.z < from_.point.z - body_.touch || !finds_footing_at(ground.point)) {
-      return std::nullopt;
+      return true;
     }
-    return check_for_rim();
+    if (!crossing.edge) {
+      return false;
+    }
+    if (const std::optional<Footing> footing = footing_on_step(world_, *crossing.edge)) {
+      found_ = *footing;
+      return true;
+    }
+    return ground.point.z >= from_.point.z - body_.touch && finds_footing_at(ground.point);
   }
 
   State judge_steep_ground() {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "character/props/prop_store.hpp"
+#include "grid/sample_coding.hpp"
 
 namespace terrain::detail::navigation {
 
