@@ -228,31 +228,33 @@ void SoakRules::check_energy() {
   }
 }
 
+void SoakRules::start_jump() {
+  const auto& [settings, before, input, dt, after, props, water_level] = step_;
+  const auto height_for = [&](double speed) {
+    return speed * speed / (2 * step_.settings.gravity);
+  };
+  const Vec3d run = map_.swap_up(input.velocity + before.drift);
+  const double speed = std::max<double>(run.norm(), input.velocity.norm());
+  const bool is_level = has_only_a_kerb(from_, run) && !after.blocked;
+  const double steepest = std::tan(std::acos(least_normal_z()));
+  const double climb = 1.01 * settings.jump_climb * speed * steepest;
+  const bool has_room = (is_level || speed == 0) && !is_void_within(from_, 2 * settings.radius);
+  const double usual = height_for(settings.jump_speed);
+  jump_ = {from_.z(), from_.z(), has_room ? 0.75 * usual : 0,
+           is_level && climb > 0 ? 1.25 * usual : 1.1 * height_for(settings.jump_speed + climb)};
+}
+
 void SoakRules::check_jump() {
   const auto& [settings, before, input, dt, after, props, water_level] = step_;
   if (!input.impulse.isZero(0) || !input.planes.empty() || after.underground) {
     jump_ = std::nullopt;
     return;
   }
-  const auto height_for = [&](double speed) {
-    return speed * speed / (2 * step_.settings.gravity);
-  };
   if (input.jump && is_on_its_feet(before) && !jump_) {
-    const Vec3d run = map_.swap_up(input.velocity + before.drift);
-    const double speed = std::max<double>(run.norm(), input.velocity.norm());
-    const bool is_level = has_only_a_kerb(from_, run) && !after.blocked;
-    const double steepest = std::tan(std::acos(least_normal_z()));
-    const double climb = 1.01 * settings.jump_climb * speed * steepest;
-    const bool has_room = (is_level || speed == 0) && !is_void_within(from_, 2 * settings.radius);
-    const double usual = height_for(settings.jump_speed);
-    jump_ = {from_.z(), from_.z(), has_room ? 0.75 * usual : 0,
-             is_level && climb > 0 ? 1.25 * usual : 1.1 * height_for(settings.jump_speed + climb)};
-  }
-  if (!jump_) {
-    return;
+    start_jump();
   }
   // A prop may cut a jump short or be a ramp, and one that moves may throw it.
-  if (gap_to_props_ < 2 * (to_ - from_).norm() + millimetre) {
+  if (!jump_ || gap_to_props_ < 2 * (to_ - from_).norm() + millimetre) {
     jump_ = std::nullopt;
     return;
   }

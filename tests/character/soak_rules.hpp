@@ -58,6 +58,7 @@ class SoakRules {
   void check_progress();
   void check_velocity();
   void check_energy();
+  void start_jump();
   void check_jump();
   void check_water();
   void measure_props();

@@ -13,6 +13,40 @@ TestMap plain(UpAxis up = UpAxis::z) {
                 [](int, int) { return 0; });
 }
 
+struct Cast {
+  Vec3d a, b;
+  float radius = 0;
+  Vec3d delta;
+};
+
+void check_cast(const Terrain& land, const Props& props, const std::vector<Prop>& all,
+                const Cast& cast, int& hits) {
+  const auto& [a, b, radius, delta] = cast;
+  const UpAxis up = props.up();
+  const Answer<WorldHit> hit = radius == 0 ? raycast(land, props, a, delta)
+                               : a == b    ? cast_sphere(land, props, a, radius, delta)
+                                           : cast_capsule(land, props, a, b, radius, delta);
+  if (hit && hit->started_inside) {
+    ASSERT_LT(PropOracle(*props.find(hit->prop), up).distance(a, b), radius);
+    return;
+  }
+  const Vec3d way = delta * (hit ? hit->fraction : 1);
+  for (const Prop& prop : all) {
+    const PropOracle oracle(prop, up);
+    if (oracle.distance(a, a + way) < 3) {
+      ASSERT_GT(oracle.distance(a, b, way), radius - 1e-5);
+    }
+  }
+  if (hit) {
+    ++hits;
+    const PropOracle oracle(*props.find(hit->prop), up);
+    const Vec3d normal = hit->normal.cast<double>();
+    ASSERT_NEAR(oracle.distance(a + way, b + way), radius, 1e-8);
+    ASSERT_NEAR(oracle.distance(hit->point + normal), 1, 1e-6);
+    ASSERT_LT(normal.dot(delta), 0);
+  }
+}
+
 TEST(PropCasts, StopAtTheFirstPropAsTheOracleDoes) {
   Random random(1);
   int hits = 0;
@@ -31,28 +65,8 @@ TEST(PropCasts, StopAtTheFirstPropAsTheOracleDoes) {
       const Vec3d b = a + random_direction(random) * (turn % 9 == 8 ? 1.5 : 0);
       const float radius = turn % 9 < 4 ? 0 : static_cast<float>(random_size(random, 0.01, 1));
       const Vec3d delta = random_direction(random) * random_size(random, 1, 60);
-      const Answer<WorldHit> hit = radius == 0 ? raycast(land, props, a, delta)
-                                   : a == b    ? cast_sphere(land, props, a, radius, delta)
-                                               : cast_capsule(land, props, a, b, radius, delta);
-      if (hit && hit->started_inside) {
-        ASSERT_LT(PropOracle(*props.find(hit->prop), up).distance(a, b), radius) << turn;
-        continue;
-      }
-      const Vec3d way = delta * (hit ? hit->fraction : 1);
-      for (const Prop& prop : all) {
-        const PropOracle oracle(prop, up);
-        if (oracle.distance(a, a + way) < 3) {
-          ASSERT_GT(oracle.distance(a, b, way), radius - 1e-5) << turn;
-        }
-      }
-      if (hit) {
-        ++hits;
-        const PropOracle oracle(*props.find(hit->prop), up);
-        const Vec3d normal = hit->normal.cast<double>();
-        ASSERT_NEAR(oracle.distance(a + way, b + way), radius, 1e-8) << turn;
-        ASSERT_NEAR(oracle.distance(hit->point + normal), 1, 1e-6) << turn;
-        ASSERT_LT(normal.dot(delta), 0);
-      }
+      SCOPED_TRACE(turn);
+      ASSERT_NO_FATAL_FAILURE(check_cast(land, props, all, {a, b, radius, delta}, hits));
     }
   }
   EXPECT_GT(hits, 100);
