@@ -304,7 +304,8 @@ std::uint64_t motion_of(const State& state) {
 TEST_F(CQueries, CharactersAgreeSinglyAndInCrowds) {
   const CharacterSettings settings{0.4F, 1.7F, 38, 0.2F, 0.25F, 12, 3, 6, 15, false, 0.5F};
   const TerrainCharacterSettings c_settings{
-      sizeof c_settings, 0.4F, 1.7F, 38, 0.2F, 0.25F, 12, 3, 6, 15, 0, 0.5F};
+      sizeof c_settings,  0.4F, 1.7F, 38, 0.2F, 0.25F, 12, 3, 6, 15, 0, 0.5F, 0.2F, 0.75F, 0.5F,
+      settings.water_drag};
   std::vector<CharacterState> expected(shot_count);
   std::vector<TerrainCharacterState> crowd(shot_count);
   for (std::size_t index = 0; index < shot_count; ++index) {

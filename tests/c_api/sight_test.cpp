@@ -1,4 +1,5 @@
 // Viewsheds, sight lines, arcs and scans through C, on the plane z = 2x + 3y.
+#include <algorithm>
 #include <array>
 #include <cmath>
 
