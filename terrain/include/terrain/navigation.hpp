@@ -113,8 +113,9 @@ struct Route {
   /// `ok` if it leads to the goal. Otherwise it is `unfinished`, or as for `check_reach`.
   Status status = Status::invalid;
   RouteEnd at_fault = RouteEnd::neither;  ///< The end that the status is about, if any.
-  /// From the start to the goal, both included. They last until the search is used again. There
-  /// are none after a miss, unless `or_nearest` was asked for.
+  /// From the start to the goal, both included, though an end that touches steep ground may be
+  /// moved off it by up to two radii. They last until the search is used again. There are none
+  /// after a miss, unless `or_nearest` was asked for.
   std::span<const Waypoint> waypoints = {};
   double length = no_number;
   double cost = no_number;

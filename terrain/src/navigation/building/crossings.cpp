@@ -2,27 +2,57 @@
 
 namespace terrain::detail::navigation {
 
-void CrossingFinder::fill(Patch& patch) {
-  const auto count = static_cast<std::uint32_t>(patch.gates.size());
-  costs_.assign(count == 0 ? 0 : patch.crossing_index(count - 1, count - 1) + 1, infinity);
-  float greatest = 0;
-  if (!patch.roadmap) {
-    patch.regions = 0;
+void CrossingFinder::find_regions_of_cells(Patch& patch) const {
+  constexpr std::uint16_t unknown = 0xFFFF;
+  for (Gate& gate : patch.gates) {
+    gate.region = unknown;
   }
-  for (std::uint32_t from = 0; from < count; ++from) {
-    const std::uint32_t others = patch.roadmap ? count : from;
-    search_.spread(anchor_of_gate(patch, from), Heading::outwards, others);
-    std::uint32_t region = patch.regions;
-    for (std::uint32_t to = 0; to < others; ++to) {
-      const float cost = costs_[patch.crossing_index(from, to)] = search_.cost_to_gate(to);
-      if (cost < infinity) {
-        greatest = std::max(greatest, cost);
-        region = patch.gates[to].region;
+  patch.regions = patch.main_region = 0;
+  patch.main_cells = {};
+  const Passages passages(map_, patch);
+  std::uint32_t most_gates_found = 0;
+  for (std::uint32_t first = 0; first < patch.gates.size(); ++first) {
+    if (patch.gates[first].region != unknown) {
+      continue;
+    }
+    CellSet cells;
+    cells.add(patch.node_of_gate(first));
+    passages.flood(cells);
+    std::uint32_t count = 0;
+    for (std::uint32_t gate = first; gate < patch.gates.size(); ++gate) {
+      if (cells.has(patch.node_of_gate(gate))) {
+        patch.gates[gate].region = static_cast<std::uint16_t>(patch.regions);
+        ++count;
       }
     }
-    region = patch.roadmap ? patch.roadmap->nodes[from].region : region;
-    patch.gates[from].region = static_cast<std::uint16_t>(region);
-    patch.regions = std::max(patch.regions, region + 1);
+    if (count > most_gates_found) {
+      most_gates_found = count;
+      patch.main_region = patch.regions;
+      for (int row = 0; row < patch_cells; ++row) {
+        patch.main_cells[row] = cells.row(row);
+      }
+    }
+    ++patch.regions;
+  }
+}
+
+void CrossingFinder::fill(Patch& patch) {
+  const auto count = static_cast<std::uint32_t>(patch.gates.size());
+  if (!patch.roadmap) {
+    find_regions_of_cells(patch);
+  }
+  costs_.assign(count == 0 ? 0 : patch.crossing_index(count - 1, count - 1) + 1, infinity);
+  float greatest = 0;
+  for (std::uint32_t from = 0; from < count; ++from) {
+    if (patch.roadmap) {
+      patch.gates[from].region = static_cast<std::uint16_t>(patch.roadmap->nodes[from].region);
+    }
+    const std::uint32_t others = patch.roadmap ? count : from;
+    search_.spread(anchor_of_gate(patch, from), Heading::outwards, others);
+    for (std::uint32_t to = 0; to < others; ++to) {
+      const float cost = costs_[patch.crossing_index(from, to)] = search_.cost_to_gate(to);
+      greatest = cost < infinity ? std::max(greatest, cost) : greatest;
+    }
   }
   patch.crossing_unit = greatest / (Patch::no_crossing - 1);
   const float per_unit = greatest > 0 ? (Patch::no_crossing - 1) / greatest : 0;

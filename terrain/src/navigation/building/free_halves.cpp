@@ -26,6 +26,7 @@ class Judge {
         grid_(map.grid()),
 
         greatest_squared_slope_(static_cast<float>(greatest_squared_slope(map.body))),
+        lowest_height_(static_cast<float>(map.lowest_floor)),
         steepest_lip_((map.settings.step_height + map.body.touch) / least_width(grid_)) {}
 
   /// A bit for each half of one of the terrain's cells that is free.
@@ -38,15 +39,14 @@ class Judge {
     for (int half = 0; half < 2; ++half) {
       const auto [x_start, y_start, x_end, y_end] = leg_corners(half, cell.anti);
       const auto& heights = cell.heights;
-      const float x = (heights[x_end] - heights[x_start]) * grid_.cell_shape.per_unit_x;
-      const float y = (heights[y_end] - heights[y_start]) * grid_.cell_shape.per_unit_y;
       // A void makes both comparisons false.
-      const float squared = x * x + y * y;
+      const float squared =
+          squared_slope(heights[x_end] - heights[x_start], heights[y_end] - heights[y_start]);
       const bool is_walkable = squared <= greatest_squared_slope_ ||
                                (squared <= steepest_lip_ * steepest_lip_ && is_lip(column, row));
       const float lowest = std::min(std::min(heights[x_start], heights[x_end]),
                                     std::min(heights[y_start], heights[y_end]));
-      free |= static_cast<unsigned>(is_walkable && lowest >= map_.lowest_floor) << half;
+      free |= static_cast<unsigned>(is_walkable && lowest >= lowest_height_) << half;
     }
     free &= ~cell.cut;
     const bool is_forbidden =
@@ -54,7 +54,64 @@ class Judge {
     return is_forbidden ? 0 : free;
   }
 
+  /// The same for a whole patch of cells, if that is in one tile and only slopes and water matter.
+  std::optional<std::array<BitRows, 2>> plain_patch(std::int32_t left, std::int32_t bottom) const {
+    const Tile* const tile =
+        grid_.has_cell(left + patch_mask, bottom + patch_mask) && grid_.tile_shift() >= patch_shift
+            ? grid_.tile(grid_.tile_slot(left, bottom))
+            : nullptr;
+    if (tile == nullptr || !tile->holes.unused() || map_.costs_differ ||
+        steepest_lip_ * steepest_lip_ > greatest_squared_slope_) {
+      return std::nullopt;
+    }
+    constexpr int width = patch_cells + 1;
+    std::array<float, std::size_t{width} * width> heights;
+    tile->read_heights({grid_.in_tile(left), grid_.in_tile(bottom), width, width},
+                       {heights.data(), width});
+    // A sample that is too deep blocks its triangles, as a void does.
+    for (float& height : heights) {
+      height = height >= lowest_height_ ? height : no_height;
+    }
+    std::array<BitRows, 2> free;
+    for (int row = 0; row < patch_cells; ++row) {
+      const float* const near = &heights[row * width];
+      const Bits anti = map_.lattice.anti_bits(row);
+      for (int half = 0; half < 2; ++half) {
+        const auto gentle = [&](int kind) {
+          return gentle_halves(near + half * width, near + leg_column(half, kind), width);
+        };
+        free[half][row] =
+            (anti != ~Bits{0} ? gentle(0) & ~anti : 0) | (anti != 0 ? gentle(1) & anti : 0);
+      }
+    }
+    return free;
+  }
+
  private:
+  /// For a row of halves, from the starts of the first one's legs. Compilers vectorise it.
+  Bits gentle_halves(const float* along_x, const float* along_y, int stride) const {
+    static constexpr BitRows single_bits = [] {
+      BitRows bits = {};
+      for (int column = 0; column < patch_cells; ++column) {
+        bits[column] = Bits{1} << column;
+      }
+      return bits;
+    }();
+    Bits gentle = 0;
+    for (int column = 0; column < patch_cells; ++column) {
+      const float squared = squared_slope(along_x[column + 1] - along_x[column],
+                                          along_y[column + stride] - along_y[column]);
+      gentle |= single_bits[column] & (0 - Bits{squared <= greatest_squared_slope_});
+    }
+    return gentle;
+  }
+
+  float squared_slope(float rise_x, float rise_y) const {
+    const float x = rise_x * grid_.cell_shape.per_unit_x;
+    const float y = rise_y * grid_.cell_shape.per_unit_y;
+    return x * x + y * y;
+  }
+
   /// Whether all the ground that a character on this cell can touch is within one step. The
   /// controller judges a lip along the fall line of its contact, which at a corner can lead any
   /// way.
@@ -73,6 +130,7 @@ class Judge {
 
   float greatest_squared_slope_;
 
+  float lowest_height_;
   double steepest_lip_;
 };
 
@@ -153,6 +211,10 @@ std::array<BitRows, 2> find_free_halves(const WalkMap& map, std::int32_t patch_c
   if (map.lattice.halo > 0) {
     const BitRows free = spread_blocked_cells(map, left, bottom);
     return {free, free};
+  }
+  if (const auto free =
+          map.lattice.halvings == 0 ? Judge(map).plain_patch(left, bottom) : std::nullopt) {
+    return *free;
   }
   std::array<BitRows, 2> free = {};
   LatticeJudge judge(map);

@@ -83,6 +83,9 @@ struct Patch {
   }
   static constexpr std::uint16_t no_crossing = 0xFFFF;
 
+  bool is_in_main_region(NodeIndex cell) const {
+    return ((main_cells[cell >> patch_shift] >> (cell & patch_mask)) & 1U) != 0;
+  }
   bool has_one_cost() const { return least_cost == greatest_cost; }
   /// Whether it is bare terrain, all of this cost.
   bool is_plain(float cost) const {
@@ -101,6 +104,10 @@ struct Patch {
   /// A region's nodes can all be walked between, both ways, within the patch. Cells that lead to
   /// no gate belong to none.
   std::uint32_t regions = 0;
+  /// The region with the most gates, and its cells, so that most places need no flood to find
+  /// theirs.
+  std::uint32_t main_region = 0;
+  BitRows main_cells = {};
   float crossing_unit = 0;
   std::vector<std::uint16_t> crossings;
   std::unique_ptr<Roadmap> roadmap;

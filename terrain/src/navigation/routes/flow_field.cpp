@@ -45,7 +45,11 @@ class Flow {
       return place.status;
     }
     if (is_last_leg(place.spot)) {
-      return step_to(from, {goal_.spot}, map_.lattice.distance(place.spot, goal_.spot));
+      const double rest = map_.lattice.distance(place.spot, goal_.spot);
+      const double near = goal_.is_in_margin() ? arrival_at_a_wall_in_radii : arrival_in_radii;
+      FlowStep step = step_to(from, {goal_.spot}, rest);
+      step.direction = rest <= near * map_.body.radius ? Vec3(0, 0, 0) : step.direction;
+      return step;
     }
     const auto [node, cost] = place.is_anchored() && goal_.is_anchored()
                                   ? search_.best_link(place.anchor)
@@ -54,10 +58,13 @@ class Flow {
       const Status reach = check_reach(map_, find_place(map_, from, 1), goal_);
       return reach == Status::ok ? Status::too_far : reach;
     }
-    if (place.is_in_margin() && !is_at(place.spot, place.anchor.spot)) {
-      return step_to(from, {place.anchor.spot}, cost);
-    }
-    return step_to(from, target_from(place.anchor, node), cost);
+    const PathPoint target = target_from(place.anchor, node);
+    // A way among props may lead through spots that are not open ground, so it goes on if it can.
+    const bool must_leave_margin =
+        place.is_in_margin() && !is_at(place.spot, place.anchor.spot) &&
+        !(place.anchor.patch->roadmap && !target.is_drop &&
+          rehearse(map_, place.spot, target.spot, Strictness::undeflected));
+    return step_to(from, must_leave_margin ? PathPoint{place.anchor.spot} : target, cost);
   }
 
   std::size_t memory_bytes() const { return sizeof(*this) + search_.memory_bytes(); }
@@ -98,6 +105,13 @@ class Flow {
     if (search_.trace(node, add)) {
       ahead.add({goal_.anchor.spot});
     }
+    // A way that was rehearsed whole may fail from half-way along, at another pace.
+    if (patch.roadmap && ahead.size() > 1 &&
+        map_.lattice.distance(
+            anchor.spot, map_.lattice.nearest_on_way(ahead[0].spot, ahead[1].spot, anchor.spot)) <=
+            2 * arrival_in_radii * map_.body.radius) {
+      return ahead[1];
+    }
     for (std::size_t index = ahead.size() - 1; index > 0; index /= 2) {
       if (straight_way(map_, anchor.spot, ahead[index].spot)) {
         return ahead[index];
@@ -108,9 +122,7 @@ class Flow {
 
   FlowStep step_to(const Vector& from, const PathPoint& target, double cost) const {
     const Vector sole = sole_at(map_, target.spot);
-    const Vector rest = horizontal(sole - from);
-    const bool has_arrived = length(rest) <= arrival_in_radii * map_.body.radius;
-    return {to_world<float>(has_arrived ? Vector{} : unit(rest), map_.up()),
+    return {to_world<float>(unit(horizontal(sole - from)), map_.up()),
             {to_world<double>(sole, map_.up()), target.is_drop},
             cost};
   }

@@ -4,37 +4,49 @@
 
 namespace terrain::detail::navigation {
 
-void Funnel::reserve(std::size_t rows) {
-  crossings_.reserve(rows);
-  portals_.reserve(3 * rows);
-}
+void Funnel::reserve(std::size_t rows) { crossings_.reserve(rows); }
 
 std::size_t Funnel::pull(std::span<const PathPoint> path, Path& taut) {
   cost_ = map_.patch_at(path.front().spot).least_cost;
   list_crossings(path);
-  list_portals(path.front().spot, path.back().spot);
-  pull_through_portals(path.front().spot, taut);
+  pull_through_portals(path.front().spot, path.back().spot, taut);
   return 1 + crossings_.size() / 2;
 }
 
-/// Of the patch's width of cells that holds a column.
-inline Bits Funnel::open_sides(std::int32_t column, std::int32_t line) const {
-  const auto halves = [&](std::int32_t row, int half) {
-    const Patch& patch = map_.patch_of_cell(column, row);
-    return patch.is_plain(cost_) ? patch.free[half][row & patch_mask] : 0;
+/// For the patch's width of cells that holds a column.
+inline Funnel::Ends Funnel::free_ends(std::int32_t column, std::int32_t line) const {
+  const Patch& before = map_.patch_of_cell(column, line - 1);
+  const Patch& after = map_.patch_of_cell(column, line);
+  if (!before.is_plain(cost_) || !after.is_plain(cost_)) {
+    return {};
+  }
+  const int row_before = (line - 1) & patch_mask;
+  const int row_after = line & patch_mask;
+  const auto ends = [&](Side side) {
+    return before.free[1][row_before] & after.free[0][row_after] &
+           before.side_bits(side, row_before, map_.lattice.anti_bits(line - 1)) &
+           after.side_bits(side, row_after, map_.lattice.anti_bits(line));
   };
-  return halves(line - 1, 1) & halves(line, 0);
+  return {ends(west), ends(east)};
 }
 
-/// A run is followed for a patch's width at least. A taut path seldom moves farther.
+/// A run ends at any vertex that a blocked half touches. It is followed for a patch's width at
+/// least, since a taut path seldom moves farther.
 inline Funnel::Crossing Funnel::crossing_at(std::int32_t column, std::int32_t line, int way) const {
   const int bit = column & patch_mask;
-  const std::uint64_t here = open_sides(column, line);
-  const std::uint64_t to_the_east = here | std::uint64_t{open_sides(column + patch_cells, line)}
-                                               << 32;
-  const std::uint64_t to_the_west = here << 32 | open_sides(column - patch_cells, line);
-  return {line, way, column + 1 - std::countl_one(to_the_west << (patch_mask - bit)),
-          column + std::countr_one(to_the_east >> bit)};
+  const Ends here = free_ends(column, line);
+  const Bits joints = here.east & (here.west >> 1);  // From each cell to the next.
+  int to_the_east = std::countr_one(joints >> bit);
+  int to_the_west = std::countl_one((joints << 1) << (patch_mask - bit));
+  if (bit + to_the_east == patch_mask && (here.east >> patch_mask) != 0) {
+    const Ends next = free_ends(column + patch_cells, line);
+    to_the_east += std::countr_one(next.west & (next.east << 1 | 1U));
+  }
+  if (to_the_west == bit && (here.west & 1U) != 0) {
+    const Ends next = free_ends(column - patch_cells, line);
+    to_the_west += std::countl_one(next.east & (next.west >> 1 | Bits{1} << patch_mask));
+  }
+  return {line, way, column - to_the_west, column + 1 + to_the_east};
 }
 
 inline void Funnel::cross(std::int32_t column, std::int32_t line, int way) {
@@ -58,7 +70,7 @@ inline void Funnel::cross(std::int32_t column, std::int32_t line, int way) {
 bool Funnel::cross_beside(const Spot& end, int direction) {
   const std::int32_t line = cell_of(end.y + 0.5);
   const std::int32_t column = cell_of(end.x);
-  if (std::abs(end.y - line) > map_.lattice.inset + Lattice::inset_slack ||
+  if (std::abs(end.y - line) > map_.lattice.inset + Lattice::inset_slack / 2 ||
       !map_.is_open(column, line, south)) {
     return false;
   }
@@ -102,26 +114,18 @@ inline Funnel::Portal Funnel::portal_in_row(const Crossing& crossing, int side) 
           crossing.end - insets(crossing.end - 1, east) * inset};
 }
 
-void Funnel::list_portals(const Spot& start, const Spot& goal) {
+/// Portals count three to a crossing.
+inline Funnel::Portal Funnel::portal_of(std::size_t index) const {
   const double inset = map_.lattice.inset + Lattice::inset_slack;
-  portals_.clear();
-  for (const Crossing& crossing : crossings_) {
-    const Portal middle = {1.0 * crossing.line, crossing.first + inset, crossing.end - inset};
-    for (const Portal& portal :
-         {portal_in_row(crossing, -crossing.way), middle, portal_in_row(crossing, crossing.way)}) {
-      const bool is_behind =
-          &crossing == &crossings_.front() && (portal.y - start.y) * crossing.way <= 0;
-      const bool is_beyond =
-          &crossing == &crossings_.back() && (goal.y - portal.y) * crossing.way <= 0;
-      if (!is_behind && !is_beyond) {
-        portals_.push_back(crossing.way > 0 ? portal : Portal{portal.y, portal.right, portal.left});
-      }
-    }
-  }
-  portals_.push_back({goal.y, goal.x, goal.x});
+  const Crossing& crossing = crossings_[index / 3];
+  const int side = (static_cast<int>(index % 3) - 1) * crossing.way;
+  const Portal portal =
+      side == 0 ? Portal{1.0 * crossing.line, crossing.first + inset, crossing.end - inset}
+                : portal_in_row(crossing, side);
+  return crossing.way > 0 ? portal : Portal{portal.y, portal.right, portal.left};
 }
 
-void Funnel::pull_through_portals(const Spot& start, Path& taut) const {
+void Funnel::pull_through_portals(const Spot& start, const Spot& goal, Path& taut) const {
   // A side of the funnel, from its apex. One of no length lets anything pass.
   struct Ray {
     double turn_to(const Ray& other) const { return x * other.y - y * other.x; }
@@ -134,8 +138,37 @@ void Funnel::pull_through_portals(const Spot& start, Path& taut) const {
   Spot apex = start;
   Ray left;
   Ray right;
-  for (std::size_t index = 0; index < portals_.size(); ++index) {
-    const Portal& portal = portals_[index];
+  // Most crossings are so wide that none of their portals can narrow the funnel.
+  const auto is_wide = [&](const Crossing& crossing) {
+    const auto margin = [&](const Ray& ray, std::int32_t end, int sign) {
+      return sign * ray.turn_to({end - apex.x, crossing.line - apex.y}) - std::abs(ray.y) -
+             std::abs(ray.x) / 2;
+    };
+    const bool goes_north = crossing.way > 0;
+    return std::min(margin(left, goes_north ? crossing.first : crossing.end, 1),
+                    margin(right, goes_north ? crossing.end : crossing.first, -1)) > 0;
+  };
+  // The ends may lie among the portals of their crossings. One that is level with a portal, to
+  // within rounding, may still have to go through it.
+  const auto is_past = [&](const Spot& end, std::size_t index, int direction) {
+    const Portal portal = portal_of(index);
+    const bool is_beside = (end.x - portal.left) * (end.x - portal.right) > 0;
+    return (end.y - portal.y) * crossings_[index / 3].way * direction >
+           (is_beside ? Lattice::inset_slack : -Lattice::inset_slack) / 2;
+  };
+  std::size_t index = 0;
+  std::size_t last = 3 * crossings_.size();
+  while (index < std::min<std::size_t>(last, 3) && is_past(start, index, 1)) {
+    ++index;
+  }
+  while (last > index && last + 3 > 3 * crossings_.size() && is_past(goal, last - 1, -1)) {
+    --last;
+  }
+  for (; index <= last; ++index) {
+    while (index % 3 == 0 && index + 3 <= last && is_wide(crossings_[index / 3])) {
+      index += 3;
+    }
+    const Portal portal = index == last ? Portal{goal.y, goal.x, goal.x} : portal_of(index);
     const Ray new_left = {portal.left - apex.x, portal.y - apex.y, index};
     const Ray new_right = {portal.right - apex.x, portal.y - apex.y, index};
     const bool narrows_left = left.turn_to(new_left) <= 0;
@@ -143,7 +176,8 @@ void Funnel::pull_through_portals(const Spot& start, Path& taut) const {
     const bool turns_left = narrows_right && left.turn_to(new_right) > 0;
     if (turns_left || (narrows_left && right.turn_to(new_left) < 0)) {
       index = turns_left ? left.portal : right.portal;
-      apex = {turns_left ? portals_[index].left : portals_[index].right, portals_[index].y};
+      const Portal corner = portal_of(index);
+      apex = {turns_left ? corner.left : corner.right, corner.y};
       taut.push_back({apex});
       left = right = {};
       continue;
@@ -151,7 +185,7 @@ void Funnel::pull_through_portals(const Spot& start, Path& taut) const {
     left = narrows_left ? new_left : left;
     right = narrows_right ? new_right : right;
   }
-  taut.push_back({{portals_.back().left, portals_.back().y}});
+  taut.push_back({goal});
 }
 
 }  // namespace terrain::detail::navigation

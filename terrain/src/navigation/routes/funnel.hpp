@@ -40,20 +40,25 @@ class Funnel {
     double right = 0;
   };
 
-  Bits open_sides(std::int32_t column, std::int32_t line) const;
+  /// The cells whose side on a line is open, with nothing blocked at its western or eastern end.
+  struct Ends {
+    Bits west = 0;
+    Bits east = 0;
+  };
+
+  Ends free_ends(std::int32_t column, std::int32_t line) const;
   Crossing crossing_at(std::int32_t column, std::int32_t line, int way) const;
   void cross(std::int32_t column, std::int32_t line, int way);
   bool cross_beside(const Spot& end, int direction);
   void list_crossings(std::span<const PathPoint> path);
   Portal portal_in_row(const Crossing& crossing, int side) const;
-  void list_portals(const Spot& start, const Spot& goal);
-  void pull_through_portals(const Spot& start, Path& taut) const;
+  Portal portal_of(std::size_t index) const;
+  void pull_through_portals(const Spot& start, const Spot& goal, Path& taut) const;
 
   const WalkMap& map_;
   float cost_ = 1;
   bool starts_on_a_line_ = false;
   std::vector<Crossing> crossings_;
-  std::vector<Portal> portals_;
 };
 
 }  // namespace terrain::detail::navigation

@@ -72,7 +72,7 @@ double NearestGround::distance_to_square(double x, double y, double size) const 
 void NearestGround::search_cells(const Patch& patch) {
   CellSet cells;
   if (start_ == nullptr) {
-    cells.rows.fill(~Bits{0});
+    cells.slots.fill(~Bits{0});
   } else {
     for (std::uint32_t gate = 0; gate < patch.gates.size(); ++gate) {
       if (counts(patch, patch.gates[gate].region)) {

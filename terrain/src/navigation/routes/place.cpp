@@ -1,5 +1,6 @@
 #include "navigation/routes/place.hpp"
 
+#include "base/up_axis.hpp"
 #include "navigation/ground/clearance.hpp"
 #include "navigation/search/nearest_few.hpp"
 #include "navigation/search/node_search.hpp"
@@ -7,6 +8,7 @@
 #include "navigation/walking/rehearsal.hpp"
 #include "navigation/walking/standing.hpp"
 #include "navigation/walking/straight_way.hpp"
+#include "terrain/proximity.hpp"
 
 namespace terrain::detail::navigation {
 namespace {
@@ -14,6 +16,8 @@ namespace {
 /// How many of a roadmap's nodes are tried for links at a time, and in all.
 constexpr std::size_t nodes_in_a_batch = 24;
 constexpr int most_batches = 8;
+/// How far from a place its route may end, in radii.
+constexpr double greatest_shortfall = 2;
 /// How many spots of open ground are tried for a place in the margin.
 constexpr std::size_t most_ways_out = 48;
 
@@ -95,14 +99,40 @@ NearestFew<Spot, most_ways_out> ways_out_of_margin(const WalkMap& map, const Spo
   return nearest;
 }
 
+/// How far a walk from open ground into the margin keeps a sure footing, if that is near enough to
+/// its end. Whether the controller holds a character on the corner of a steep face depends on its
+/// pace, so no rehearsal can vouch for that.
+std::optional<Spot> last_sure_footing(const WalkMap& map, const Spot& from, const Spot& to) {
+  const double distance = map.lattice.distance(from, to);
+  const double spacing = map.body.radius * arrival_in_radii;
+  constexpr double most_samples = 256;
+  const int count = static_cast<int>(std::min(distance / spacing, most_samples)) + 1;
+  for (int sample = 1; sample <= count && !from.is_raised() && !to.is_raised(); ++sample) {
+    const Spot spot = between(from, to, 1.0 * sample / count);
+    const Vector place = map.lattice.place_of(spot);
+    const Answer<Surface> rest = rest_at(map.terrain, place.x, place.y, map.settings.radius);
+    if (!rest ||
+        (!map.body.can_stand_on(to_z_up(rest->normal, map.up())) && !is_clear(map, spot))) {
+      // A follower may overshoot by less than one sample.
+      const Spot last = between(from, to, std::max(sample - 2.0, 0.0) / count);
+      return map.lattice.distance(last, to) <= greatest_shortfall * map.body.radius
+                 ? std::optional(last)
+                 : std::nullopt;
+    }
+  }
+  return to;
+}
+
 /// Of the open ground that it can get to, a pocket is the last choice.
 void leave_margin(const WalkMap& map, Place& place, std::size_t most_links, int reach) {
   const NearestFew<Spot, most_ways_out> ways_out = ways_out_of_margin(map, place.spot, reach);
   for (const auto& [distance, spot] : ways_out.entries()) {
     const Anchor anchor = anchor_at(map, spot, most_links);
     const std::optional<Components::Id> component = component_of(map, anchor);
-    if ((component || !place.is_anchored()) &&
-        rehearse(map, place.spot, spot, Strictness::margin)) {
+    const std::optional<Spot> footing =
+        component || !place.is_anchored() ? last_sure_footing(map, spot, place.spot) : std::nullopt;
+    if (footing && rehearse(map, place.spot, spot, Strictness::margin)) {
+      place.footing = *footing;
       place.anchor = anchor;
       place.component = component;
       if (component) {
@@ -151,6 +181,9 @@ std::optional<Components::Id> component_of(const WalkMap& map, const Anchor& anc
   if (patch.roadmap) {
     return of_region(patch.roadmap->nodes[anchor.links[0].node].region);
   }
+  if (patch.is_in_main_region(anchor.links[0].node)) {
+    return of_region(patch.main_region);
+  }
   CellSet cells;
   CellSet gates;
   cells.add(anchor.links[0].node);
@@ -172,7 +205,7 @@ Place find_anchor(const WalkMap& map, const Vector& position, std::size_t most_l
   if (!floor) {
     return {.status = floor.status()};
   }
-  Place place = {Status::ok, *floor, {*floor}};
+  Place place = {Status::ok, *floor, *floor, {*floor}};
   if (is_open(map, place.spot)) {
     const Anchor anchor = anchor_at(map, place.spot, most_links, field);
     if (anchor.link_count > 0) {
@@ -192,6 +225,7 @@ Place find_anchor(const WalkMap& map, const Vector& position, std::size_t most_l
 
 Place find_place(const WalkMap& map, const Vector& position, std::size_t most_links) {
   Place place = find_anchor(map, position, most_links);
+  place.spot = place.footing;
   if (!place.component) {
     place.component = component_of(map, place.anchor);
   }

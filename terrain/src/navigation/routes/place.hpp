@@ -17,6 +17,8 @@ struct Place {
 
   Status status = Status::invalid;  ///< Why the character cannot stand there, or `ok`.
   Spot spot = {};
+  /// The same, or just short of it if that is on the corner of a steep face.
+  Spot footing = {};
   /// At the same spot, or a few paces away if that is in the margin of open ground.
   Anchor anchor = {};
   /// None in a pocket of cells that leads to no gate.
@@ -34,6 +36,7 @@ std::optional<Components::Id> component_of(const WalkMap& map, const Anchor& anc
 /// Leaves out the component, unless it needs one to choose an anchor.
 Place find_anchor(const WalkMap& map, const Vector& position, std::size_t most_links,
                   const NodeSearch* field = nullptr);
+/// Moves the place to its footing, which is where a route starts or ends.
 Place find_place(const WalkMap& map, const Vector& position, std::size_t most_links);
 
 /// `ok`, `unreachable` or `not_loaded`, for two places where the character can stand.

@@ -112,7 +112,7 @@ RoutePlanner::Stage RoutePlanner::look_for_nearest() {
   }
   goal_ = start_;
   if (const std::optional<Spot>& spot = nearest_->nearest()) {
-    Place found = {Status::ok, *spot, anchor_at(map_, *spot, Anchor::most_links), {}};
+    Place found = {Status::ok, *spot, *spot, anchor_at(map_, *spot, Anchor::most_links), {}};
     found.component = component_of(map_, found.anchor);
     const Spot target = map_.lattice.spot_of(goal_position_);
     if (check_reach(map_, start_, found) == Status::ok &&
@@ -205,7 +205,11 @@ RoutePlanner::Stage RoutePlanner::finish() {
   const bool stays = start_.spot == goal_.spot;
   std::span<const Smoother::Corner> corners = smoother_.corners();
   const double last_cost = goal_.is_in_margin() ? cost_of_margin(goal_) : corners.back().way.cost;
-  add(start_.spot, start_position_, false, 0);
+  // An end that is where it was asked for keeps every bit of that.
+  const auto place_of = [&](const Spot& spot, const Vector& asked) {
+    return lattice.distance(spot, lattice.spot_of(asked)) == 0 ? asked : lattice.place_of(spot);
+  };
+  add(start_.spot, place_of(start_.spot, start_position_), false, 0);
   if (!stays) {
     if (start_.is_in_margin()) {
       add(start_.anchor.spot, lattice.place_of(start_.anchor.spot), false, cost_of_margin(start_));
@@ -215,7 +219,7 @@ RoutePlanner::Stage RoutePlanner::finish() {
       add(point.spot, lattice.place_of(point.spot), point.is_drop, way.cost);
     }
   }
-  add(goal_.spot, route_.status == Status::ok ? goal_position_ : lattice.place_of(goal_.spot),
+  add(goal_.spot, place_of(goal_.spot, goal_position_),
       !goal_.is_in_margin() && corners.back().point.is_drop, stays ? 0 : last_cost);
   route_.waypoints = waypoints_;
   return Stage::done;

@@ -25,7 +25,11 @@ std::size_t PatchSearch::spread(const Anchor& source, Heading heading, std::size
   if (uses_wavefront_) {
     CellSet targets;
     for (std::uint32_t gate = 0; gate < gates; ++gate) {
-      targets.add(patch_->node_of_gate(gate));
+      // Waiting for a gate of another region would flood this one to its last cell.
+      const NodeIndex cell = patch_->node_of_gate(gate);
+      if (patch_->is_in_main_region(cell) == patch_->is_in_main_region(source.links[0].node)) {
+        targets.add(cell);
+      }
     }
     if (other != nullptr) {
       targets.add(other->links[0].node);

@@ -13,22 +13,50 @@ constexpr bool is_diagonal(int tick) { return tick % 2 == 0; }
 int column_of(NodeIndex cell) { return static_cast<int>(cell & patch_mask); }
 int row_of(NodeIndex cell) { return static_cast<int>(cell >> patch_shift); }
 
-}  // namespace
+/// Sets each slot to `value(slot, slot_before, slot_after)`, in loops that compilers vectorise. The
+/// first and the last row are given another for the one that they lack, which no side leads to.
+template <class Value>
+inline CellSet set_of(Value value) {
+  constexpr int lanes = CellSet::lanes;
+  constexpr int wrap = patch_cells - lanes - 1;
+  BitRows slots;  // Apart from the result, which might be one of the inputs for all they know.
+  for (int slot = 0; slot < lanes; ++slot) {
+    slots[slot] = value(slot, slot + wrap, slot + lanes);
+  }
+  for (int slot = lanes; slot < patch_cells - lanes; ++slot) {
+    slots[slot] = value(slot, slot - lanes, slot + lanes);
+  }
+  for (int slot = patch_cells - lanes; slot < patch_cells; ++slot) {
+    slots[slot] = value(slot, slot - lanes, slot - wrap);
+  }
+  return {slots};
+}
 
-// The loops over rows have no exits, so that compilers turn them into vector instructions.
+inline Bits along_row(const Passages& passages, Bits cells, int slot) {
+  const Bits open = passages.eastwards.slots[slot];
+  return cells | (cells & open) << 1 | ((cells >> 1) & open);
+}
+
+inline Bits from_other_rows(const Passages& passages, const CellSet& cells, int slot, int before,
+                            int after) {
+  return (cells.slots[before] & passages.southwards.slots[slot]) |
+         (cells.slots[after] & passages.northwards.slots[slot]);
+}
+
+}  // namespace
 
 bool CellSet::meets(const CellSet& other) const {
   Bits shared = 0;
-  for (int index = 1; index <= patch_cells; ++index) {
-    shared |= rows[index] & other.rows[index];
+  for (int slot = 0; slot < patch_cells; ++slot) {
+    shared |= slots[slot] & other.slots[slot];
   }
   return shared != 0;
 }
 
 bool CellSet::holds(const CellSet& other) const {
   Bits lacking = 0;
-  for (int index = 1; index <= patch_cells; ++index) {
-    lacking |= other.rows[index] & ~rows[index];
+  for (int slot = 0; slot < patch_cells; ++slot) {
+    lacking |= other.slots[slot] & ~slots[slot];
   }
   return lacking == 0;
 }
@@ -36,63 +64,56 @@ bool CellSet::holds(const CellSet& other) const {
 Passages::Passages(const WalkMap& map, const Patch& patch) {
   for (int row = 0; row < patch_cells; ++row) {
     const Bits anti = map.lattice.anti_bits(row);
-    eastwards.rows[row + 1] =
-        patch.side_bits(east, row, anti) & (patch.side_bits(west, row, anti) >> 1);
+    eastwards.row(row) = patch.side_bits(east, row, anti) & (patch.side_bits(west, row, anti) >> 1);
   }
   for (int row = 0; row + 1 < patch_cells; ++row) {
-    northwards.rows[row + 1] = patch.free[1][row] & patch.free[0][row + 1];
+    southwards.row(row + 1) = northwards.row(row) = patch.free[1][row] & patch.free[0][row + 1];
   }
 }
 
-void Passages::advance(const CellSet& cells, bool diagonally, CellSet& grown) const {
-  const auto across = [&](Bits bits, int row) {
-    return bits | ((bits & eastwards.rows[row]) << 1) | ((bits >> 1) & eastwards.rows[row]);
-  };
-  const auto from_other_rows = [&](const CellSet& set, int row) {
-    return (set.rows[row - 1] & northwards.rows[row - 1]) |
-           (set.rows[row + 1] & northwards.rows[row]);
-  };
-  CellSet result;
-  if (diagonally) {
-    CellSet widened;
-    for (int row = 1; row <= patch_cells; ++row) {
-      widened.rows[row] = across(cells.rows[row], row);
-    }
-    for (int row = 1; row <= patch_cells; ++row) {
-      result.rows[row] = across(cells.rows[row] | from_other_rows(cells, row), row) |
-                         from_other_rows(widened, row);
-    }
-  } else {
-    for (int row = 1; row <= patch_cells; ++row) {
-      result.rows[row] = across(cells.rows[row], row) | from_other_rows(cells, row);
-    }
-  }
-  std::copy_n(result.rows.begin() + 1, patch_cells, grown.rows.begin() + 1);
+CellSet Passages::step(const CellSet& cells) const {
+  return set_of([&](int slot, int before, int after) {
+    return along_row(*this, cells.slots[slot], slot) |
+           from_other_rows(*this, cells, slot, before, after);
+  });
+}
+
+CellSet Passages::step_diagonally(const CellSet& cells) const {
+  const CellSet widened = set_of([&](int slot, int /*before*/, int /*after*/) {
+    return along_row(*this, cells.slots[slot], slot);
+  });
+  return set_of([&](int slot, int before, int after) {
+    const Bits lengthened = cells.slots[slot] | from_other_rows(*this, cells, slot, before, after);
+    return along_row(*this, lengthened, slot) |
+           from_other_rows(*this, widened, slot, before, after);
+  });
 }
 
 bool Passages::flood(CellSet& cells, const CellSet& targets) const {
-  CellSet half_way;
   while (!cells.meets(targets)) {
-    advance(cells, true, half_way);
+    const CellSet half_way = step_diagonally(cells);
     if (cells.holds(half_way)) {
       return false;
     }
-    advance(half_way, true, cells);
+    cells = step_diagonally(half_way);
   }
   return true;
 }
 
 unsigned Passages::exits(NodeIndex cell) const {
-  const int row = row_of(cell) + 1;
+  const int row = row_of(cell);
   const int column = column_of(cell);
-  return ((eastwards.rows[row] >> column) & 1U) << east |
-         ((northwards.rows[row] >> column) & 1U) << north |
-         (((eastwards.rows[row] << 1) >> column) & 1U) << west |
-         ((northwards.rows[row - 1] >> column) & 1U) << south;
+  return ((eastwards.row(row) >> column) & 1U) << east |
+         ((northwards.row(row) >> column) & 1U) << north |
+         (((eastwards.row(row) << 1) >> column) & 1U) << west |
+         ((southwards.row(row) >> column) & 1U) << south;
 }
 
 // Every tick reaches a new cell, but for the last few.
-Wavefront::Wavefront() { fronts_.reserve(patch_cells * patch_cells + 4); }
+Wavefront::Wavefront() {
+  fronts_.reserve(patch_cells * patch_cells + 4);
+  fronts_.resize(1);
+}
 
 void Wavefront::enter(const WalkMap& map, const Patch& patch) {
   patch_ = &patch;
@@ -102,14 +123,16 @@ void Wavefront::enter(const WalkMap& map, const Patch& patch) {
 void Wavefront::spread(NodeIndex source, const CellSet& targets) {
   source_ = source;
   last_tick_ = 0;
-  fronts_.resize(std::max<std::size_t>(fronts_.size(), 1));
+
   fronts_[0] = {};
   fronts_[0].add(source);
   while (!fronts_[last_tick_].holds(targets) &&
          (last_tick_ == 0 || !fronts_[last_tick_ - 1].holds(fronts_[last_tick_]))) {
-    fronts_.resize(std::max<std::size_t>(fronts_.size(), last_tick_ + 3));
-    passages_.advance(fronts_[last_tick_], false, fronts_[last_tick_ + 1]);
-    passages_.advance(fronts_[last_tick_ + 1], true, fronts_[last_tick_ + 2]);
+    if (fronts_.size() < last_tick_ + std::size_t{3}) [[unlikely]] {
+      fronts_.resize(last_tick_ + std::size_t{3});
+    }
+    fronts_[last_tick_ + 1] = passages_.step(fronts_[last_tick_]);
+    fronts_[last_tick_ + 2] = passages_.step_diagonally(fronts_[last_tick_ + 1]);
     last_tick_ += 2;
   }
 }

@@ -11,17 +11,24 @@
 
 namespace terrain::detail::navigation {
 
-/// Rows of bits with an empty one before and after, so that each has two neighbours.
+/// Its rows are kept in the order 0, 8, 16, 24, 1, 9 and so on. Four in a vector then have their
+/// neighbours in the vectors before and after, with no shuffle.
 struct CellSet {
+  static constexpr int lanes = 4;
+  static constexpr int slot_of(int row) { return (row & 7) * lanes + (row >> 3); }
+
+  Bits row(int index) const { return slots[slot_of(index)]; }
+  Bits& row(int index) { return slots[slot_of(index)]; }
   bool has(NodeIndex cell) const {
-    return ((rows[(cell >> patch_shift) + 1] >> (cell & patch_mask)) & 1U) != 0;
+    return ((row(static_cast<int>(cell >> patch_shift)) >> (cell & patch_mask)) & 1U) != 0;
   }
-  void add(NodeIndex cell) { rows[(cell >> patch_shift) + 1] |= Bits{1} << (cell & patch_mask); }
-  Bits row(int index) const { return rows[index + 1]; }
+  void add(NodeIndex cell) {
+    row(static_cast<int>(cell >> patch_shift)) |= Bits{1} << (cell & patch_mask);
+  }
   bool meets(const CellSet& other) const;
   bool holds(const CellSet& other) const;
 
-  std::array<Bits, patch_cells + 2> rows = {};
+  alignas(16) BitRows slots = {};
 };
 
 /// The sides that are open within a patch.
@@ -31,13 +38,16 @@ struct Passages {
 
   /// Grows a set until it meets the targets, which it tells, or can grow no further.
   bool flood(CellSet& cells, const CellSet& targets = {}) const;
-  void advance(const CellSet& cells, bool diagonally, CellSet& grown) const;
+  /// One step across a side, and one that may be diagonal.
+  CellSet step(const CellSet& cells) const;
+  CellSet step_diagonally(const CellSet& cells) const;
 
   /// A bit for each open side of a cell.
   unsigned exits(NodeIndex cell) const;
 
   CellSet eastwards;
   CellSet northwards;
+  CellSet southwards;
 };
 
 class Wavefront {

@@ -39,8 +39,14 @@ CharacterInput follow_route(const WalkableGround& ground, std::span<const Waypoi
   const navigation::WalkMap* const map = ground.map();
   for (; map != nullptr && speed > 0 && dt > 0 && next < waypoints.size(); ++next) {
     const auto& [position, is_drop] = waypoints[next];
-    if (const std::optional<detail::Vector> velocity = navigation::steer(
-            *map, detail::to_z_up(position, map->up()), is_drop, state, speed, dt)) {
+    const detail::Vector target = detail::to_z_up(position, map->up());
+    if (state.blocked && next + 1 == waypoints.size() && navigation::is_on_foot(state) &&
+        length(target - detail::to_z_up(state.position, map->up())) <=
+            map->body.radius * navigation::arrival_at_a_wall_in_radii) {
+      continue;
+    }
+    if (const std::optional<detail::Vector> velocity =
+            navigation::steer(*map, target, is_drop, state, speed, dt)) {
       return {.velocity = detail::to_world<float>(*velocity, map->up())};
     }
   }

@@ -30,9 +30,12 @@ std::optional<double> walk_once(const WalkMap& map, const Vector& from, const Ve
                                 double pace, Strictness strictness) {
   CharacterState state = stand_at(map, from);
   double cost = 0;
+  int paces_in_vain = 0;
   for (Vector rest = to - to_z_up(state.position, map.up()); is_on_foot(state);) {
     const double distance = length(horizontal(rest));
-    if (distance <= map.body.radius * arrival_in_radii / 2) {
+    // It has to come nearer than a follower does.
+    const double near = state.blocked ? arrival_at_a_wall_in_radii : arrival_in_radii;
+    if (distance <= map.body.radius * near / 2) {
       const bool is_on_that_floor = std::abs(rest.z) <= map.body.radius / 4;
       return is_on_that_floor ? std::optional(cost + distance * map.costs[state.material])
                               : std::nullopt;
@@ -43,7 +46,9 @@ std::optional<double> walk_once(const WalkMap& map, const Vector& from, const Ve
                                                {.velocity = velocity}, instant, map.environment);
     rest = to - to_z_up(next.position, map.up());
     const double progress = distance - length(horizontal(rest));
-    if (progress < least_progress * step || check_footing(map, next) != Status::ok ||
+    // One such pace may be what finds the wall at the goal.
+    paces_in_vain += int{progress < least_progress * step};
+    if (paces_in_vain > 1 || check_footing(map, next) != Status::ok ||
         (strictness != Strictness::margin && next.blocked) ||
         (strictness == Strictness::open_ground && !keeps_to_open_ground(map, state, next))) {
       break;

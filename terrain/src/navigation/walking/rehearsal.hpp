@@ -11,6 +11,9 @@ namespace terrain::detail::navigation {
 /// A follower has come to a waypoint once it is this near, in radii.
 constexpr double arrival_in_radii = 1.0 / 32;
 
+/// Or this near, to the last one, if a wall stops it. The controller does not close the last gap.
+constexpr double arrival_at_a_wall_in_radii = 1.0 / 3;
+
 enum class Strictness : std::uint8_t {
   open_ground,  ///< Nothing may deflect it, and it keeps clear of brinks and of blocked cells.
   undeflected,  ///< Nothing may deflect it.
