@@ -15,6 +15,7 @@
 #include "terrain/c/georeference.h"
 #include "terrain/c/load.h"
 #include "terrain/c/map.h"
+#include "terrain/c/navigation.h"
 #include "terrain/c/props.h"
 #include "terrain/c/surface.h"
 #include "terrain/c/tiles.h"

@@ -11,6 +11,7 @@ add_library(terrain_c SHARED
   load.cpp
   map.cpp
   mesh.cpp
+  navigation.cpp
   posing.cpp
   props.cpp
   proximity.cpp

@@ -1,4 +1,4 @@
-#include "terrain/character.hpp"
+#include "c_api/character.hpp"
 
 #include <bit>
 #include <new>
@@ -18,37 +18,6 @@ static_assert(sizeof(TerrainContactPlane) == sizeof(ContactPlane) &&
               offsetof(TerrainContactPlane, velocity) == offsetof(ContactPlane, velocity) &&
               offsetof(TerrainContactPlane, material) == offsetof(ContactPlane, material));
 
-/// Copies the settings, which have the same names in both languages.
-template <class To, class From>
-constexpr To settings_as(const From& from) {
-  To to = {};
-  to.radius = from.radius;
-  to.height = from.height;
-  to.max_slope = from.max_slope;
-  to.step_height = from.step_height;
-  to.snap_distance = from.snap_distance;
-  to.gravity = from.gravity;
-  to.jump_speed = from.jump_speed;
-  to.air_acceleration = from.air_acceleration;
-  to.skid_deceleration = from.skid_deceleration;
-  to.border_is_wall = from.border_is_wall != 0;
-  to.jump_climb = from.jump_climb;
-  to.wade_immersion = from.wade_immersion;
-  to.swim_immersion = from.swim_immersion;
-  to.swim_speed_share = from.swim_speed_share;
-  to.water_drag = from.water_drag;
-  return to;
-}
-
-constexpr auto default_character_settings =
-    settings_as<TerrainCharacterSettings>(CharacterSettings{});
-
-std::optional<CharacterSettings> read_settings(const TerrainCharacterSettings* given) {
-  TerrainCharacterSettings settings = default_character_settings;
-  return read_sized(given, settings) ? std::optional(settings_as<CharacterSettings>(settings))
-                                     : std::nullopt;
-}
-
 bool lacks_planes(const TerrainCharacterInput& input) {
   return input.plane_count != 0 && input.planes == nullptr;
 }
@@ -60,37 +29,11 @@ CharacterInput input_from_c(const TerrainCharacterInput& input) {
           .planes = {reinterpret_cast<const ContactPlane*>(input.planes), input.plane_count}};
 }
 
-// In C, airborne comes first, so that a state of zeros is a new one.
-constexpr std::array stances_in_c = {Stance::airborne, Stance::grounded, Stance::sliding,
-                                     Stance::wading,   Stance::swimming, Stance::diving};
-
-Stance stance_from_c(std::uint8_t stance) {
-  return stance < stances_in_c.size() ? stances_in_c[stance] : Stance::airborne;
-}
-
 std::uint8_t stance_to_c(Stance stance) {
   constexpr std::array<std::uint8_t, stances_in_c.size()> numbers = {
       TERRAIN_GROUNDED, TERRAIN_SLIDING,  TERRAIN_AIRBORNE,
       TERRAIN_WADING,   TERRAIN_SWIMMING, TERRAIN_DIVING};
   return numbers[static_cast<std::size_t>(stance)];
-}
-
-CharacterState state_from_c(const TerrainCharacterState& state) {
-  return {.position = from_c(state.position),
-          .velocity = from_c(state.velocity),
-          .drift = from_c(state.drift),
-          .ground_normal = from_c(state.ground_normal),
-          .plane = state.on_plane ? static_cast<std::int32_t>(state.plane) : -1,
-          .prop = from_c(state.prop),
-          .triangle = state.triangle,
-          .material = state.material,
-          .stance = stance_from_c(state.stance),
-          .underground = state.underground,
-          .carried = state.carried,
-          .blocked = state.blocked,
-          .crushed = state.crushed,
-          .landed = state.landed,
-          .landing_speed = state.landing_speed};
 }
 
 // Field by field, because GCC builds a whole struct on the stack and then stalls on copying it.
