@@ -4,12 +4,13 @@ add_library(terrain_scenes STATIC
   inlined_scene.cpp
   prop_scenes.cpp
   query_scenes.cpp
+  route_scene.cpp
   scenes.cpp
   sight_scenes.cpp
   walk_scene.cpp
 )
 terrain_test_options(terrain_scenes)
-target_link_libraries(terrain_scenes PUBLIC terrain_test_support terrain::visibility)
+target_link_libraries(terrain_scenes PUBLIC terrain_navigation_trial terrain_test_support terrain::visibility)
 
 add_library(terrain_replay OBJECT replay_scenes.cpp)
 terrain_test_options(terrain_replay)

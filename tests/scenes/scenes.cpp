@@ -24,6 +24,7 @@ std::span<const Scene> every_scene() {
       Scene{"village_walk", play_village_walk, 0x6d14a93fd8d13876},
       Scene{"balls", play_balls, 0x10a4a277b7b31515},
       Scene{"long_walk", play_long_walk, 0xa27c6b89f8ca9d96},
+      Scene{"routes", play_routes, 0xa15e65b9f1d95384},
   };
   return scenes;
 }

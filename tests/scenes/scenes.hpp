@@ -37,5 +37,6 @@ void play_prop_casts(Digest& digest);
 void play_village_walk(Digest& digest);
 void play_balls(Digest& digest);
 void play_edits(Digest& digest);
+void play_routes(Digest& digest);
 
 }  // namespace terrain::test

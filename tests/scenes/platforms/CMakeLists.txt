@@ -21,6 +21,7 @@ file(GLOB scenes CONFIGURE_DEPENDS ../*.cpp)
 list(FILTER scenes EXCLUDE REGEX "/replay_scenes.cpp$")
 add_library(scenes STATIC ${scenes}
   ${root}/heightmap_data/generator/fractal.cpp
+  ${root}/tests/navigation/worlds.cpp
   ${root}/tests/support/probes.cpp
   ${root}/tests/support/prop_oracle.cpp
   ${root}/tests/support/simd_targets.cpp
@@ -30,7 +31,7 @@ terrain_compile_options(scenes)
 terrain_precompile(scenes <Eigen/Core>)
 target_compile_options(scenes PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(scenes PUBLIC ${root}/tests ${root}/heightmap_data)
-target_link_libraries(scenes PUBLIC terrain::core terrain::visibility)
+target_link_libraries(scenes PUBLIC terrain::core terrain::navigation terrain::visibility)
 
 add_library(terrain_replay OBJECT ../replay_scenes.cpp)
 target_link_libraries(terrain_replay PUBLIC scenes)

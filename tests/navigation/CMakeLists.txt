@@ -1,0 +1,14 @@
+# Without Google Test, because the full trial and the scenes use them too.
+add_library(terrain_navigation_trial STATIC plain_dijkstra.cpp trial.cpp worlds.cpp)
+terrain_test_options(terrain_navigation_trial)
+target_link_libraries(terrain_navigation_trial PUBLIC terrain::navigation terrain_test_support)
+
+terrain_add_tests(navigation
+  SOURCES ground_test.cpp promise_test.cpp props_test.cpp routes_test.cpp
+  LIBRARIES terrain_navigation_trial terrain_allocation_counter)
+
+if(TARGET terrain::io)
+  add_executable(walk_routes walk_routes.cpp)
+  terrain_test_options(walk_routes)
+  target_link_libraries(walk_routes PRIVATE terrain_navigation_trial terrain::io)
+endif()

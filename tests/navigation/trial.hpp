@@ -1,0 +1,46 @@
+// Puts the promises of navigation to the controller: routes and flow fields are walked, places that
+// a wanderer gets to must be reachable, and lengths are compared with plain Dijkstra's.
+#pragma once
+
+#include "navigation/worlds.hpp"
+
+namespace terrain::test {
+
+struct Pace {
+  float speed = 4;
+  double dt = 1.0 / 60;
+};
+
+/// From 1 to 8 m/s, at 10 to 144 Hz.
+Pace random_pace(Random& random);
+
+/// Walks a character along waypoints. Returns what went wrong, or nothing: it must arrive in good
+/// time, and keep its feet on the ground but for drops.
+std::string walk(const WalkableGround& ground, std::span<const Waypoint> waypoints, Pace pace = {});
+/// The same by a flow field.
+std::string walk(const WalkableGround& ground, const FlowField& field, const Vec3d& start,
+                 Pace pace = {});
+
+struct Tally {
+  std::size_t tries = 0;
+  std::size_t faults = 0;
+  std::vector<std::string> examples = {};  ///< Of the first few faults.
+
+  void count(const std::string& fault);
+};
+
+/// Walks routes between random places, every other one backwards, and digs a crater after every
+/// few. The repaired ground must then equal a new build.
+Tally walk_routes(World& world, std::size_t routes, Random& random);
+
+/// Walks to a few goals from random places.
+Tally walk_flow_fields(const World& world, std::size_t walks, Random& random);
+
+/// A fault is a place that a wanderer gets to and back from, and that is called unreachable.
+Tally wander(const World& world, std::size_t places, Random& random);
+
+/// The cost of each route over that of plain Dijkstra's, in rising order.
+std::vector<double> compare_lengths(const World& world, std::size_t starts,
+                                    std::size_t routes_from_each, Random& random);
+
+}  // namespace terrain::test
