@@ -38,12 +38,13 @@ if(TERRAIN_PEERS_DIR)
     comparison/arc_rows.cpp
     comparison/prop_rows.cpp
     comparison/build_rows.cpp
+    comparison/navigation_rows.cpp
     comparison/world_rows.cpp
     comparison/scenes.cpp
   )
   terrain_compile_options(terrain_bench)
   target_link_libraries(terrain_bench PRIVATE terrain_bench_harness terrain_bench_peers
-    terrain::io ZLIB::ZLIB)
+    terrain::io terrain::navigation ZLIB::ZLIB)
   if(TERRAIN_HAS_GDAL)
     terrain_find(GDAL::GDAL GDAL CONFIG)
     terrain_find(GDAL::GDAL GDAL 3.2)

@@ -1,5 +1,7 @@
 find_package(Jolt REQUIRED CONFIG HINTS ${TERRAIN_PEERS_DIR})
 find_package(embree 4 REQUIRED CONFIG HINTS ${TERRAIN_PEERS_DIR})
+find_library(RECAST_LIBRARY Recast REQUIRED)
+find_library(DETOUR_LIBRARY Detour REQUIRED)
 
 # The packaged Jolt is built without its renderer, profiler and assertions, whatever its target says.
 get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
@@ -15,9 +17,11 @@ add_library(terrain_bench_peers STATIC
   jolt_characters.cpp
   jolt_ground.cpp
   plain_code.cpp
+  recast_ground.cpp
 )
 terrain_compile_options(terrain_bench_peers)
-target_link_libraries(terrain_bench_peers PUBLIC terrain_bench_work PRIVATE Jolt::Jolt embree)
+target_link_libraries(terrain_bench_peers PUBLIC terrain_bench_work PRIVATE Jolt::Jolt embree
+  ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
 
 # The peers may be built against a newer C++ runtime than the system's, which comes with them.
 if(EXISTS ${TERRAIN_PEERS_DIR}/lib/libstdc++.so)
