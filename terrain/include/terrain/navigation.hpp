@@ -188,12 +188,16 @@ class FlowField {
   /// repaired it is `outdated`: build it again.
   Answer<FlowStep> step_at(AnyPosition position) const noexcept;
 
+  /// As it was given to `build`.
+  const Vec3d& goal() const noexcept { return goal_; }
+
   std::size_t memory_bytes() const noexcept;
 
  private:
   explicit FlowField(std::unique_ptr<detail::navigation::Flow> flow) noexcept;
 
   std::unique_ptr<detail::navigation::Flow> flow_;
+  Vec3d goal_ = Vec3d::Zero();
 };
 
 }  // namespace terrain

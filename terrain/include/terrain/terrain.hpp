@@ -11,6 +11,7 @@
 #include "terrain/changes.hpp"
 #include "terrain/character.hpp"
 #include "terrain/coordinates.hpp"
+#include "terrain/crowd.hpp"
 #include "terrain/edits.hpp"
 #include "terrain/geometry.hpp"
 #include "terrain/georeference.hpp"

@@ -24,6 +24,12 @@ add_library(terrain_navigation STATIC
   search/node_search.cpp
   search/patch_search.cpp
   search/wavefront.cpp
+  steering/avoidance.cpp
+  steering/crowd_steering.cpp
+  steering/foothold.cpp
+  steering/neighbours.cpp
+  steering/turn.cpp
+  steering/wayfinder.cpp
   walking/follower.cpp
   walking/outline.cpp
   walking/rehearsal.cpp

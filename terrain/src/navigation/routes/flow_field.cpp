@@ -154,7 +154,9 @@ Result<FlowField> FlowField::build(const WalkableGround& ground, AnyPosition goa
                                       std::string(name_of(place.status)) +
                                       "); nearest_standing_place finds a goal where it can");
     }
-    return FlowField(std::make_unique<Flow>(map, place, max_cost));
+    FlowField field(std::make_unique<Flow>(map, place, max_cost));
+    field.goal_ = {goal.x, goal.y, goal.z};
+    return field;
   });
 }
 

@@ -1,0 +1,79 @@
+#include "navigation/steering/foothold.hpp"
+
+#include "navigation/walking/rehearsal.hpp"
+#include "navigation/walking/standing.hpp"
+#include "navigation/walking/straight_way.hpp"
+
+namespace terrain::detail::navigation {
+namespace {
+
+/// In radii. A rehearsal lets a much shorter way pass untried, and many of those lead anywhere.
+constexpr double shortest_probe = 1.0 / 8;
+/// In radii: how far away open ground may be for a member in its margin that steps aside.
+constexpr std::array<double, 2> ways_out_of_margin = {0.5, 2};
+
+/// The cosines and sines of 0°, and of 20° to 100° to each side.
+constexpr std::array<Flat, 11> fan = {{{1, 0},
+                                       {0.9396, -0.3420},
+                                       {0.9396, 0.3420},
+                                       {0.7660, -0.6427},
+                                       {0.7660, 0.6427},
+                                       {0.5, -0.8660},
+                                       {0.5, 0.8660},
+                                       {0.1736, -0.9848},
+                                       {0.1736, 0.9848},
+                                       {-0.1736, -0.9848},
+                                       {-0.1736, 0.9848}}};
+/// The share of its speed at which it still edges along a wall that it is pressed straight into.
+constexpr double least_pace = 0.3;
+
+Answer<Spot> floor_beside(const WalkMap& map, const Vector& place, const Flat& offset) {
+  return floor_at(map, place + Vector{offset.x, offset.y, 0});
+}
+
+}  // namespace
+
+Foothold::Foothold(const WalkMap& map, const Vector& place, double dt)
+    : map_(map), place_(place), dt_(dt), spot_(floor_at(map, place)) {}
+
+bool Foothold::allows(const Flat& velocity) const {
+  const double speed = length(velocity);
+  if (speed == 0 || !spot_) {
+    return speed == 0;
+  }
+  const double time = std::max(dt_, shortest_probe * map_.body.radius / speed);
+  const Answer<Spot> end = floor_beside(map_, place_, velocity * time);
+  return end && straight_way(map_, *spot_, *end);
+}
+
+bool Foothold::leads_out_of_margin(const Flat& direction) const {
+  return std::ranges::any_of(ways_out_of_margin, [&](double radii) {
+    const Answer<Spot> end = floor_beside(map_, place_, direction * (radii * map_.body.radius));
+    return end && is_open(map_, *end) && rehearse(map_, *spot_, *end, Strictness::margin);
+  });
+}
+
+Move Foothold::feel_around(const Flat& wish, const Limits& limits) const {
+  Move best;
+  if (!spot_) {
+    return best;
+  }
+  const bool is_in_margin = !is_open(map_, *spot_);
+  double best_progress = 0;
+  for (const Flat& turn : fan) {
+    const double pace = std::max(turn.x, least_pace);
+    const Flat velocity = (wish * turn.x + wish.left() * turn.y) * pace;
+    const double share = limits.share_of(velocity);
+    const double progress = share * pace * (1 + turn.x);
+    const bool has_heading = best.heading != Flat{};
+    if ((has_heading && progress <= best_progress) ||
+        !(is_in_margin ? leads_out_of_margin(velocity.direction()) : allows(velocity))) {
+      continue;
+    }
+    best = {velocity * share, has_heading ? best.heading : velocity.direction()};
+    best_progress = progress;
+  }
+  return best;
+}
+
+}  // namespace terrain::detail::navigation

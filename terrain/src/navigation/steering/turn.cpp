@@ -1,0 +1,258 @@
+#include "navigation/steering/turn.hpp"
+
+#include "base/up_axis.hpp"
+#include "navigation/steering/foothold.hpp"
+#include "navigation/walking/follower.hpp"
+#include "navigation/walking/rehearsal.hpp"
+#include "navigation/walking/standing.hpp"
+
+namespace terrain::detail::navigation {
+namespace {
+
+/// In seconds: how long a swerve takes to set in and to fade. A smaller one than this is none.
+constexpr double swerve_time = 0.1;
+constexpr double least_swerve = 0.02;
+/// In seconds: how long one presses on into a gathering that does not give, before it joins it.
+constexpr float settling_time = 1.5F;
+/// The radius of a gathering of n, in √n distances between neighbours. The closest packing has
+/// 0.525, and this leaves room to walk in.
+constexpr double gathering_spread = 0.65;
+/// In radii: how far passers-by may move one that has arrived before it walks back.
+constexpr double farthest_displacement = 2;
+/// Of a cost or a heading, which are kept as floats.
+constexpr double float_rounding = 1e-6;
+
+class Turn {
+ public:
+  Turn(CrowdContext& context, CrowdMember& member, const CharacterState& state,
+       const Walker& walker)
+      : context_(context),
+        map_(context.map),
+        member_(member),
+        memory_(member.memory),
+        state_(state),
+        up_(map_.up()),
+        radius_(walker.radius),
+        place_(to_z_up(state.position, up_)),
+        walker_(walker) {}
+
+  Flat take(std::uint32_t noted) {
+    if (memory_.goal_key != 0) {
+      find_course();
+      member_.activity = memory_.has_arrived            ? Activity::arrived
+                         : member_.status == Status::ok ? Activity::walking
+                                                        : Activity::lost;
+    }
+    memory_.signal = {.own_rank = memory_.cost, .rank = memory_.cost, .cause = memory_.goal_key};
+
+    Neighbours neighbours;
+    context_.grid.find(noted, neighbours);
+    Move move = {wish_, walker_.course};
+    if (!neighbours.empty() || memory_.swerve != 0 ||
+        (memory_.has_target && !memory_.is_on_course)) {
+      move = move_among(Encounter(walker_, neighbours));
+    }
+    memory_.signal.heading = to_floats(move.heading);
+    return move.velocity;
+  }
+
+ private:
+  double distance_to_goal() const { return length(flat(to_z_up(*goal_of(member_), up_) - place_)); }
+
+  void settle() {
+    memory_ = {.goal_key = memory_.goal_key,
+               .revision = map_.revision,
+               .cost = no_errand,
+               .signal = no_signal,
+               .rest_distance = static_cast<float>(distance_to_goal()),
+               .has_arrived = true};
+    member_.activity = Activity::arrived;
+    member_.status = Status::ok;
+  }
+
+  /// Sets the wish and the course of one that has a goal.
+  void find_course() {
+    if (memory_.has_arrived) {
+      if (distance_to_goal() <= memory_.rest_distance + farthest_displacement * radius_) {
+        return;
+      }
+      memory_.has_arrived = false;
+    }
+    const bool is_falling = memory_.is_dropping && !is_on_foot(state_);
+    if (!is_falling) {
+      if (!memory_.is_dropping && !is_undisturbed()) {
+        memory_.is_on_course = memory_.is_on_course && member_.status != Status::ok;
+      }
+      if (!memory_.has_target || !memory_.is_on_course || state_.blocked ||
+          member_.status != Status::ok) {
+        memory_.review_in -= static_cast<float>(walker_.dt);
+      }
+      if (memory_.review_in < 0 || memory_.revision != map_.revision) {
+        context_.wayfinder.review(member_, state_);
+      }
+    }
+    memory_.cost = no_errand;
+    // A second try heads for the next target, without a pause at this one.
+    for (int tries = 0; tries < 2 && memory_.has_target && !memory_.has_arrived; ++tries) {
+      if (head_for_target()) {
+        break;
+      }
+      context_.wayfinder.pass_target(member_, state_);
+    }
+    if (memory_.has_arrived) {
+      settle();
+    }
+  }
+
+  /// Whether it is still on the line to its target, which knockback or a teleport would end.
+  bool is_undisturbed() const {
+    const Flat heading = flat(memory_.signal.heading);
+    const Flat rest = flat(vector_of(memory_.target) - place_);
+    const double aside = std::abs(dot(rest, heading.left()));
+    const double ahead = dot(rest, heading);
+    const double advance = memory_.cost - memory_.cost_beyond - ahead;
+    const double slack = radius_ * arrival_in_radii + float_rounding * std::abs(memory_.cost);
+    return is_on_foot(state_) && (state_.blocked || aside <= slack) && advance >= -slack;
+  }
+
+  /// False if it is there.
+  bool head_for_target() {
+    const Vector target = vector_of(memory_.target);
+    const Flat rest = flat(target - place_);
+    const double distance = length(rest);
+    if (distance > 2 * longest_step * radius_ && !memory_.is_dropping) {
+      walker_.course = rest * (1 / distance);
+      wish_ = walker_.course * walker_.speed;
+    } else if (const std::optional<Vector> velocity = navigation::steer(
+                   map_, target, memory_.is_dropping, state_, walker_.speed, walker_.dt)) {
+      wish_ = flat(*velocity);
+      walker_.course = wish_.direction();
+    } else {
+      return false;
+    }
+    walker_.distance_to_target = distance;
+    memory_.cost = memory_.cost_beyond + static_cast<float>(distance);
+    return true;
+  }
+
+  Move move_among(const Encounter& encounter) {
+    if (memory_.is_dropping || !is_on_foot(state_)) {
+      return {wish_ * encounter.limits.share_of(wish_), walker_.course};
+    }
+    if (joins_gathering(encounter)) {
+      settle();
+      return {};
+    }
+    const float own_rank = std::min(memory_.cost, encounter.convoy_rank);
+    memory_.signal.own_rank = memory_.signal.rank = own_rank;
+    if (encounter.push) {
+      memory_.signal = *encounter.push;
+      memory_.signal.own_rank = own_rank;
+      if (memory_.has_arrived && memory_.signal.cause == memory_.goal_key) {
+        memory_.rest_distance = static_cast<float>(distance_to_goal());
+      }
+      if (member_.activity == Activity::walking) {
+        member_.activity = Activity::yielding;
+      }
+    }
+    const Flat wish = encounter.giving_way(swerved(encounter), walker_.speed);
+    const Move move = keep_to_ground(encounter, wish);
+    if (memory_.has_target) {
+      mind_progress(encounter, move.velocity != wish_);
+    }
+    return move;
+  }
+
+  Flat swerved(const Encounter& encounter) {
+    float& swerve = memory_.swerve;
+    const double wanted = walker_.is_squeezing ? 0 : encounter.swerve;
+    const double next = swerve + (wanted - swerve) * std::min(walker_.dt / swerve_time, 1.0);
+    swerve =
+        std::max(std::abs(next), std::abs(wanted)) < least_swerve ? 0 : static_cast<float>(next);
+    if (swerve == 0) {
+      return wish_;
+    }
+    return (wish_ + wish_.left() * next) * (1 / std::sqrt(1 + next * next));
+  }
+
+  Move keep_to_ground(const Encounter& encounter, const Flat& wish) {
+    const bool is_pushed = encounter.push.has_value();
+    if (wish == Flat{}) {
+      return {};
+    }
+    Move move = {encounter.limits.nearest_to(wish), is_pushed ? encounter.way_out : walker_.course};
+    if (memory_.is_on_course && move.velocity == wish_) {
+      return move;
+    }
+    // One that cannot make way has to find out whom to ask for room, which depends on the ground.
+    constexpr double least_headway = 0.25;
+    const bool is_pinned = is_pushed && dot(move.velocity, wish) < least_headway * dot(wish, wish);
+    const Foothold foothold(map_, place_, walker_.dt);
+    if (is_pinned || !foothold.allows(move.velocity)) {
+      const Flat straight_on = wish_ * encounter.limits.share_of(wish_);
+      if (memory_.is_on_course && !is_pushed &&
+          (wish == wish_ || dot(straight_on, wish) > least_headway * dot(wish, wish))) {
+        return {straight_on, walker_.course};
+      }
+      move = foothold.feel_around(wish, encounter.limits);
+      if (!is_pushed) {
+        move.heading = walker_.course;
+      }
+    }
+    memory_.is_on_course = memory_.is_on_course && move.velocity == Flat{};
+    return move;
+  }
+
+  /// A gathering grows as a disc where there is room, and otherwise as the ground lets it.
+  bool joins_gathering(const Encounter& encounter) const {
+    if (encounter.companion == nullptr || !memory_.has_target) {
+      return false;
+    }
+    const double reach = gathering_spread * (2 * radius_ + walker_.spacing) *
+                         std::sqrt(context_.gatherings.size_at(memory_.goal_key) + 2.0);
+    return (memory_.stalled_for > settling_time || distance_to_goal() <= reach) &&
+           check_straight_way(context_.ground, state_.position,
+                              to_world<double>(encounter.companion->place, up_)) == Status::ok;
+  }
+
+  /// Only the first in a queue runs out of patience: the others wait for it.
+  void mind_progress(const Encounter& encounter, bool is_held_up) {
+    const bool waits_its_turn = encounter.is_queueing || encounter.push;
+    const bool is_at_gathering = encounter.companion != nullptr;
+    if (std::abs(memory_.cost - memory_.stalled_at) > radius_ ||
+        (waits_its_turn && !is_at_gathering)) {
+      memory_.stalled_at = memory_.cost;
+      memory_.stalled_for = 0;
+    } else if (is_held_up) {
+      // The one ahead may yet clear a way in.
+      constexpr double waiting_share = 0.25;
+      memory_.stalled_for += static_cast<float>(walker_.dt * (waits_its_turn ? waiting_share : 1));
+    }
+    const bool is_out_of_patience =
+        memory_.stalled_for > context_.settings.patience + (is_at_gathering ? settling_time : 0);
+    if (member_.status == Status::ok &&
+        (is_out_of_patience || (walker_.is_squeezing && encounter.overlaps))) {
+      member_.activity = Activity::squeezing;
+    }
+  }
+
+  CrowdContext& context_;
+  const WalkMap& map_;
+  CrowdMember& member_;
+  CrowdMemory& memory_;
+  const CharacterState& state_;
+  UpAxis up_;
+  double radius_;
+  Vector place_;
+  Walker walker_;
+  Flat wish_;  ///< The velocity that takes it to its target.
+};
+
+}  // namespace
+
+Flat take_turn(CrowdContext& context, CrowdMember& member, const CharacterState& state,
+               std::uint32_t noted, const Walker& walker) {
+  return Turn(context, member, state, walker).take(noted);
+}
+
+}  // namespace terrain::detail::navigation
