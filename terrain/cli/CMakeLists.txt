@@ -32,6 +32,7 @@ add_executable(terrain_tool
   commands/mesh.cpp
   commands/profile.cpp
   commands/render.cpp
+  commands/route.cpp
   commands/sample.cpp
   commands/sight.cpp
   commands/viewshed.cpp
@@ -46,6 +47,7 @@ add_executable(terrain_tool
   picture/lighting.cpp
   picture/overlay.cpp
   picture/png_writer.cpp
+  picture/reach_layer.cpp
   picture/shading.cpp
   picture/viewshed_layer.cpp
   points/feature_table.cpp
@@ -65,6 +67,8 @@ add_executable(terrain_tool
   system/progress_bar.cpp
   table_command.cpp
   waiting_blocks.cpp
+  walking/character_options.cpp
+  walking/ground_on_map.cpp
 )
 terrain_compile_options(terrain_tool)
 set_target_properties(terrain_tool PROPERTIES OUTPUT_NAME terrain)

@@ -42,6 +42,7 @@ Command cast_command();
 Command sight_command();
 Command viewshed_command();
 Command walk_command();
+Command route_command();
 Command profile_command();
 Command mesh_command();
 Command render_command();

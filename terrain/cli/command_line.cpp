@@ -58,10 +58,10 @@ void run_parsed(const CLI::App& parser, const Command& command) {
 }  // namespace
 
 void run_command_line(int argument_count, const char* const* arguments) {
-  const std::vector<Command> commands = {info_command(),   sample_command(),  ground_command(),
-                                         cast_command(),   sight_command(),   viewshed_command(),
-                                         walk_command(),   profile_command(), mesh_command(),
-                                         render_command(), bake_command()};
+  const std::vector<Command> commands = {info_command(), sample_command(), ground_command(),
+                                         cast_command(), sight_command(),  viewshed_command(),
+                                         walk_command(), route_command(),  profile_command(),
+                                         mesh_command(), render_command(), bake_command()};
 
   CLI::App app("Exact, fast answers about the ground in a heightmap.", "terrain");
   app.set_version_flag("--version", "terrain " TERRAIN_VERSION);

@@ -115,6 +115,13 @@ class WithoutGdal(ToolTest):
         output = self.output_of("walk", *self.spaced, "--start", "7.5,46.25", "--start-crs", "map", table="0,0,0\n")
         self.assertAlmostEqual(float(output.split(",")[3]), 7.5, delta=0.01)
 
+    def test_a_route_comes_back_in_the_system_of_its_ends(self):
+        route = ["route", *self.spaced, "--from", "7.5,46.25", "--to", "7.501,46.251"]
+        self.assert_refused(1, "--points-crs", *route)
+        for up, columns in ("z", slice(0, 2)), ("y", slice(0, 3, 2)):
+            rows = self.output_of(*route, "--points-crs", "EPSG:4326", "--up", up).splitlines()[1:]
+            self.assertEqual([row.split(",")[columns] for row in rows], [["7.5", "46.25"], ["7.501", "46.251"]])
+
     def test_a_table_is_not_written_under_the_name_of_another_format(self):
         for command, name in ("sample", "out.geojson"), ("profile", "out.GPX"), ("ground", "out.xlsx"):
             self.assert_refused(2, "name the output .csv", command, *self.ramp, "-o", name, table="1,1,1\n")

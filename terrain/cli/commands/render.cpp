@@ -9,6 +9,7 @@
 #include "miss_report.hpp"
 #include "picture/overlay.hpp"
 #include "picture/png_writer.hpp"
+#include "picture/reach_layer.hpp"
 #include "picture/shading.hpp"
 #include "picture/viewshed_layer.hpp"
 #include "sight/mask_file.hpp"
@@ -35,6 +36,9 @@ struct RenderArguments {
   std::optional<Viewpoint> viewpoint;
   std::optional<std::string> viewshed_file;
   SightOptions sight;
+  std::optional<std::string> route;
+  std::optional<OptionValue> reachable_from;
+  std::optional<float> step_height;
 };
 
 void height_and_slope(const Terrain& terrain, const Columns& points, Answers& answers) {
@@ -91,11 +95,14 @@ bool is_output_of_walk(const Heading& heading) {
   return has("jump") && has("state");
 }
 
+enum class Drawn : std::uint8_t { points, path, route };
+
 /// Draws rows as they come. A gap in a path's rows is a gap in its line.
 class TableDrawing {
  public:
-  TableDrawing(const Map& map, const Frame& frame, const PointTable& table, bool is_path)
-      : frame_(frame), table_(table), edge_(map, false), overlay_(frame), is_path_(is_path) {}
+  TableDrawing(const Map& map, const Frame& frame, const PointTable& table, Drawn drawn,
+               Overlay& overlay)
+      : frame_(frame), table_(table), edge_(map, false), overlay_(overlay), drawn_(drawn) {}
 
   void add(const Columns& rows) {
     for (std::size_t row = 0; row < rows.rows(); ++row) {
@@ -107,7 +114,9 @@ class TableDrawing {
         end_path();
         line_ = line;
       }
-      if ((is_path_ || line_) && last_) {
+      if (drawn_ == Drawn::route) {
+        last_ ? overlay_.add_route_step(*last_, spot) : overlay_.add_start(spot);
+      } else if (is_in_a_line()) {
         overlay_.add_path_step(*last_, spot);
       } else {
         overlay_.add_point(spot);
@@ -118,24 +127,21 @@ class TableDrawing {
     }
   }
 
-  Overlay finish() && {
-    end_path();
-    return std::move(overlay_);
-  }
-
- private:
   void end_path() {
-    if ((is_path_ || line_) && last_) {
+    if (is_in_a_line()) {
       overlay_.add_path_end(*last_);
     }
     last_.reset();
   }
 
+ private:
+  bool is_in_a_line() const { return (drawn_ != Drawn::points || line_) && last_; }
+
   const Frame& frame_;
   const PointTable& table_;
   MapEdge edge_;
-  Overlay overlay_;
-  bool is_path_;
+  Overlay& overlay_;
+  Drawn drawn_;
   std::size_t rows_ = 0;
   std::optional<std::size_t> line_;  ///< Of the last row, in a file that has lines.
   std::optional<Spot> last_;
@@ -155,13 +161,16 @@ void mark_outside(const Map& map, const Columns& rows, std::vector<Status>& stat
   }
 }
 
-Overlay overlay_of_table(const Map& map, const Frame& frame, const std::string& name,
-                         const RenderArguments& arguments, const Output& output) {
+void draw_table(const Map& map, const Frame& frame, const std::string& name,
+                const ReadOptions& read, Drawn drawn, const Output& output, Overlay& overlay) {
   File input = File::for_reading(name);
   output.require_apart_from(input);
-  PointTable points(map, input, drawn_columns(map), arguments.read, PointUse::each, output);
+  PointTable points(map, input, drawn_columns(map), read,
+                    drawn == Drawn::route ? PointUse::route : PointUse::each, output);
   TableReader& table = points.reader();
-  TableDrawing drawing(map, frame, points, arguments.path || is_output_of_walk(table.heading()));
+  TableDrawing drawing(
+      map, frame, points,
+      drawn == Drawn::points && is_output_of_walk(table.heading()) ? Drawn::path : drawn, overlay);
   MissReport misses(map, table.schema(), points.mapping());
   {
     ProgressBar progress("terrain", !input.is_terminal());
@@ -180,7 +189,43 @@ Overlay overlay_of_table(const Map& map, const Frame& frame, const std::string& 
     for_each_block(table, 1, work, deliver);
   }
   misses.print(table.name());
-  return std::move(drawing).finish();
+  drawing.end_path();
+}
+
+/// It takes all of the map's tiles at once.
+Raster<std::uint8_t> reach_of(const Map& map, const Frame& frame, const RenderArguments& arguments,
+                              Overlay& overlay) {
+  map.require_one_unit("--reachable");
+  const GivenPlace from(map, *arguments.reachable_from, arguments.read.system);
+  map.load_area(map.terrain().extent(), "--reachable");
+  const WalkableGround ground = ground_on(map,
+                                          {.radius = std::optional<float>(arguments.sight.radius),
+                                           .max_slope = arguments.shading.max_slope,
+                                           .step_height = arguments.step_height,
+                                           .jump_speed = std::nullopt},
+                                          arguments.shading.sea_level);
+  require_standing(map, ground, from);
+  overlay.add_start(frame.spot_of(from.x, from.y));
+  return survey_reach(map, ground, from, frame);
+}
+
+void check_combination(const RenderArguments& arguments) {
+  const auto refuse_if = [](bool is_wrong, const char* message) {
+    if (is_wrong) {
+      throw Failure(message, ExitStatus::bad_usage);
+    }
+  };
+  const SightOptions& sight = arguments.sight;
+  const bool walks = arguments.reachable_from.has_value();
+  refuse_if(!arguments.viewpoint &&
+                (sight.eye || sight.target != 0 || (sight.radius && !walks) || sight.flat),
+            "--eye, --target, --radius and --flat go with --viewshed X,Y");
+  refuse_if(sight.radius && walks && arguments.viewpoint,
+            "--radius could be the viewshed's or the character's; give --viewshed a file from "
+            "terrain viewshed");
+  refuse_if(arguments.step_height && !walks, "--step-height goes with --reachable X,Y");
+  refuse_if(arguments.route == "-" && arguments.table == "-",
+            "the table and --route cannot both be standard input");
 }
 
 void run_render(const RenderArguments& arguments) {
@@ -189,11 +234,7 @@ void run_render(const RenderArguments& arguments) {
     throw Failure(arguments.output + ": render writes PNG; name the output .png",
                   ExitStatus::bad_usage);
   }
-  const SightOptions& sight = arguments.sight;
-  if (!arguments.viewpoint && (sight.eye || sight.target != 0 || sight.radius || sight.flat)) {
-    throw Failure("--eye, --target, --radius and --flat go with --viewshed X,Y",
-                  ExitStatus::bad_usage);
-  }
+  check_combination(arguments);
   const Map map(arguments.map);
   map.require_true_slopes("render");
   const int cells = std::max(map.layout().columns, map.layout().rows) - 1;
@@ -212,9 +253,16 @@ void run_render(const RenderArguments& arguments) {
   }
 
   Output output(arguments.output, inputs);
-  Overlay overlay = arguments.table
-                        ? overlay_of_table(map, frame, *arguments.table, arguments, output)
-                        : Overlay(frame);
+  Overlay overlay(frame);
+  if (arguments.table) {
+    draw_table(map, frame, *arguments.table, arguments.read,
+               arguments.path ? Drawn::path : Drawn::points, output, overlay);
+  }
+  if (arguments.route) {
+    ReadOptions read;
+    read.system = arguments.read.system;
+    draw_table(map, frame, *arguments.route, read, Drawn::route, output, overlay);
+  }
   const Relief relief = survey_relief(map, frame);
   const LengthUnit unit(map.layout());
   Picture picture = shade(relief, frame, arguments.shading);
@@ -229,6 +277,9 @@ void run_render(const RenderArguments& arguments) {
     list(draw_viewshed(
         map.layout(), [&] { return view->next(); }, picture));
     overlay.add_observer(frame.spot_of(view->observer().x, view->observer().y));
+  }
+  if (arguments.reachable_from) {
+    list(draw_reach(reach_of(map, frame, arguments, overlay), picture));
   }
   list(overlay.legend());
   // Under the marks, so that it hides none of them.
@@ -265,6 +316,17 @@ Command render_command() {
        }},
       {"--path", "", "Join the table's points in order, as for the output of walk",
        [=](const OptionValue&) { arguments->path = true; }},
+      {"--route", "FILE", "Draw the waypoints from terrain route (- is standard input)",
+       [=](const OptionValue& value) { arguments->route = value.text; }},
+      {"--reachable", "X,Y", "Show where a character of --radius R can walk to from a point",
+       [=](const OptionValue& value) {
+         value.finite_numbers(2, 2);
+         arguments->reachable_from = value;
+       }},
+      {"--step-height", "H", "The highest lip that it walks over (default: 0.3 m)",
+       [=](const OptionValue& value) {
+         arguments->step_height = static_cast<float>(value.number(0, 1e6));
+       }},
       {"--no-legend", "", "Leave out the legend and the scale bar",
        [=](const OptionValue&) { arguments->legend = false; }},
       {"--viewshed", "X,Y|FILE", "Show what is seen from a point, or a file from terrain viewshed",

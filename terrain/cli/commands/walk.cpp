@@ -8,8 +8,8 @@
 #include "command.hpp"
 #include "failure.hpp"
 #include "points/given_point.hpp"
-#include "terrain/character.hpp"
 #include "vector_columns.hpp"
+#include "walking/character_options.hpp"
 
 namespace terrain::cli {
 namespace {
@@ -17,33 +17,11 @@ namespace {
 struct WalkArguments {
   MapArguments map;
   TableArguments table;
-  std::optional<float> radius;
-  std::optional<float> max_slope;
-  std::optional<float> step_height;
-  std::optional<float> jump_speed;
+  CharacterOptions character;
   std::vector<double> start;  ///< The two horizontal coordinates, all three, or none.
   std::optional<std::string> start_system;
   double rate = 60;
 };
-
-/// The defaults are in metres, and the options in the map's unit.
-CharacterSettings settings_on(const Layout& map, const WalkArguments& arguments) {
-  CharacterSettings settings;
-  const auto metres =
-      static_cast<float>(map.georeference ? map.georeference->height_unit.metres : 1);
-  for (float* const length : {&settings.radius, &settings.height, &settings.step_height,
-                              &settings.snap_distance, &settings.gravity, &settings.jump_speed,
-                              &settings.air_acceleration, &settings.skid_deceleration}) {
-    *length /= metres;
-  }
-  constexpr float least_radius = 0.001F;  // The controller's, which a map in kilometres is under.
-  settings.radius = std::max(arguments.radius.value_or(settings.radius), least_radius);
-  settings.height = std::max(settings.height, 2 * settings.radius);
-  settings.max_slope = arguments.max_slope.value_or(settings.max_slope);
-  settings.step_height = arguments.step_height.value_or(settings.step_height);
-  settings.jump_speed = arguments.jump_speed.value_or(settings.jump_speed);
-  return settings;
-}
 
 /// `--start`, in the map's coordinates.
 std::vector<double> start_on(const Map& map, const WalkArguments& arguments) {
@@ -59,7 +37,7 @@ class Walker {
  public:
   Walker(const Map& map, const WalkArguments& arguments)
       : map_(map),
-        settings_(settings_on(map.layout(), arguments)),
+        settings_(settings_on(map.layout(), arguments.character)),
         dt_(1 / arguments.rate),
         is_z_up_(map.layout().up == UpAxis::z) {
     start_at(start_on(map, arguments));
@@ -145,11 +123,6 @@ void run_walk(const WalkArguments& arguments) {
 Command walk_command() {
   using Value = const OptionValue&;
   const auto arguments = std::make_shared<WalkArguments>();
-  const auto setting = [](std::optional<float>& field, double lowest, double highest) {
-    return [&field, lowest, highest](Value value) {
-      field = static_cast<float>(value.number(lowest, highest));
-    };
-  };
   Options options = {
       {"--start", "X,Y[,Z]", "Where it starts; on the ground without Z (default: the map's middle)",
        [=](Value value) {
@@ -160,13 +133,8 @@ Command walk_command() {
        [=](Value value) { arguments->start_system = system_in(value); }},
       {"--rate", "HZ", "Rows a second (default: 60)",
        [=](Value value) { arguments->rate = value.number(0.1, 1e6); }},
-      {"--radius", "R", "Of the capsule (default: 0.3 m)", setting(arguments->radius, 0.001, 1e5)},
-      {"--max-slope", "DEGREES", "The steepest ground that it walks on (default: 45)",
-       setting(arguments->max_slope, 0, 90)},
-      {"--step-height", "H", "The highest lip that it walks over (default: 0.3 m)",
-       setting(arguments->step_height, 0, 1e6)},
-      {"--jump-speed", "V", "Upwards (default: 4 m/s)", setting(arguments->jump_speed, 0, 1e6)},
   };
+  add_character_options(options, arguments->character);
   add_table_options(options, arguments->table);
   remove_option(options, "--points-crs");
   add_map_options(options, arguments->map);

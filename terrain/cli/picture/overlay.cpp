@@ -8,8 +8,13 @@ namespace terrain::cli {
 namespace {
 
 /// For each layer.
-constexpr std::array<Colour, 5> inks = {
-    {{255, 255, 255}, {28, 36, 64}, {226, 44, 62}, {28, 36, 64}, {20, 110, 240}}};
+constexpr std::array<Colour, 7> inks = {{{255, 255, 255},
+                                         {28, 36, 64},
+                                         {150, 40, 200},
+                                         {226, 44, 62},
+                                         {28, 36, 64},
+                                         {250, 140, 20},
+                                         {20, 110, 240}}};
 
 double distance_to_segment(Spot spot, Spot from, Spot to) {
   const Spot along{to.x - from.x, to.y - from.y};
@@ -60,6 +65,16 @@ void Overlay::add_path_end(Spot spot) { stroke(contact, spot, spot, 4 * pen_); }
 void Overlay::add_observer(Spot spot) {
   stroke(observer, spot, spot, 5 * pen_);
   list("Observer", observer, LegendEntry::Mark::dot);
+}
+
+void Overlay::add_route_step(Spot from, Spot to) {
+  stroke(route, from, to, 2 * pen_);
+  list("Route", route, LegendEntry::Mark::line);
+}
+
+void Overlay::add_start(Spot spot) {
+  stroke(start, spot, spot, 5 * pen_);
+  list("Start", start, LegendEntry::Mark::dot);
 }
 
 void Overlay::list(std::string_view label, Layer layer, LegendEntry::Mark mark) {

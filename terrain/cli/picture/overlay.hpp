@@ -22,6 +22,9 @@ class Overlay {
   void add_path_step(Spot from, Spot to);
   void add_path_end(Spot spot);
   void add_observer(Spot spot);
+  void add_route_step(Spot from, Spot to);
+  /// Of a route, or of the ground that can be reached.
+  void add_start(Spot spot);
 
   void draw_on(Picture& picture) const;
   /// An entry for each kind of mark that has been added.
@@ -29,7 +32,7 @@ class Overlay {
 
  private:
   /// From the bottom up.
-  enum Layer : std::uint8_t { halo, line, point, contact, observer, layer_count };
+  enum Layer : std::uint8_t { halo, line, route, point, contact, start, observer, layer_count };
 
   void list(std::string_view label, Layer layer, LegendEntry::Mark mark);
 

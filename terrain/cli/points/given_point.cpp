@@ -3,9 +3,16 @@
 #include <fmt/format.h>
 
 #include "failure.hpp"
-#include "points/point_system.hpp"
 
 namespace terrain::cli {
+
+PointSystem system_on(const Map& map, const std::optional<std::string>& system) {
+  if (!system || system == maps_own_system) {
+    return PointSystem(map.terrain());
+  }
+  return value_of(system == wgs84 ? PointSystem::of_degrees(map.terrain())
+                                  : PointSystem::named(map.terrain(), *system));
+}
 
 void place_on_map(const Map& map, const std::optional<std::string>& system, PointOptionNames names,
                   double& x, double& y) {
@@ -13,9 +20,7 @@ void place_on_map(const Map& map, const std::optional<std::string>& system, Poin
     return;
   }
   if (system) {
-    value_of(system == wgs84 ? PointSystem::of_degrees(map.terrain())
-                             : PointSystem::named(map.terrain(), *system))
-        .to_map({&x, 1}, {&y, 1});
+    system_on(map, system).to_map({&x, 1}, {&y, 1});
   } else if (map.layout().units != Units::degrees && (x != 0 || y != 0) &&
              (lands_as_gps(map.terrain(), x, y) || lands_as_gps(map.terrain(), y, x))) {
     throw Failure(

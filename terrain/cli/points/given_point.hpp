@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "map.hpp"
+#include "points/point_system.hpp"
 
 namespace terrain::cli {
 
@@ -14,6 +15,9 @@ struct PointOptionNames {
   std::string_view point;
   std::string_view system;
 };
+
+/// The system that an option names, or else the map's own.
+PointSystem system_on(const Map& map, const std::optional<std::string>& system);
 
 /// Brings the point into the map's coordinates. Without a system it is in them already, and is
 /// refused if it would also be on the map as a longitude and a latitude.

@@ -173,11 +173,9 @@ void RowWriter::print(const OutputColumn& column, std::span<const double> values
   } else if (column.kind == ValueKind::whole) {
     write_fixed(values, 0, mark, texts);
   } else if (precision_) {
-    constexpr int decimals_to_a_metre = 5;  // Of a degree.
     const bool is_angle =
         in_degrees_ && (column.measure == Measure::east || column.measure == Measure::north);
-    write_fixed(values, std::min(*precision_ + (is_angle ? decimals_to_a_metre : 0), max_precision),
-                mark, texts);
+    write_fixed(values, decimals_for(*precision_, is_angle), mark, texts);
   } else if (column.kind == ValueKind::float32) {
     write_floats(values, mark, texts);
   } else {

@@ -1,6 +1,7 @@
 // Writes each row again, with a command's answers after it.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,12 @@
 #include "table/table_reader.hpp"
 
 namespace terrain::cli {
+
+/// The decimals for a `--precision`, which are more for an angle.
+inline int decimals_for(int precision, bool is_angle) {
+  constexpr int decimals_to_a_metre = 5;  // Of a degree.
+  return std::min(precision + (is_angle ? decimals_to_a_metre : 0), max_precision);
+}
 
 /// Any number of threads may share one.
 class RowWriter {
