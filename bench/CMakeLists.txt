@@ -35,6 +35,7 @@ if(TERRAIN_PEERS_DIR)
     comparison/height_rows.cpp
     comparison/collision_rows.cpp
     comparison/character_rows.cpp
+    comparison/crowd_rows.cpp
     comparison/arc_rows.cpp
     comparison/prop_rows.cpp
     comparison/build_rows.cpp

@@ -2,6 +2,7 @@ find_package(Jolt REQUIRED CONFIG HINTS ${TERRAIN_PEERS_DIR})
 find_package(embree 4 REQUIRED CONFIG HINTS ${TERRAIN_PEERS_DIR})
 find_library(RECAST_LIBRARY Recast REQUIRED)
 find_library(DETOUR_LIBRARY Detour REQUIRED)
+find_library(DETOUR_CROWD_LIBRARY DetourCrowd REQUIRED)
 
 # The packaged Jolt is built without its renderer, profiler and assertions, whatever its target says.
 get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
@@ -13,6 +14,7 @@ set_property(TARGET Jolt::Jolt PROPERTY IMPORTED_GLOBAL TRUE)
 
 # Jolt is private, so that its -mavx2 reaches the peers' code and not ours.
 add_library(terrain_bench_peers STATIC
+  detour_crowd.cpp
   embree_ground.cpp
   jolt_characters.cpp
   jolt_ground.cpp
@@ -21,7 +23,7 @@ add_library(terrain_bench_peers STATIC
 )
 terrain_compile_options(terrain_bench_peers)
 target_link_libraries(terrain_bench_peers PUBLIC terrain_bench_work PRIVATE Jolt::Jolt embree
-  ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
+  ${RECAST_LIBRARY} ${DETOUR_LIBRARY} ${DETOUR_CROWD_LIBRARY})
 
 # The peers may be built against a newer C++ runtime than the system's, which comes with them.
 if(EXISTS ${TERRAIN_PEERS_DIR}/lib/libstdc++.so)

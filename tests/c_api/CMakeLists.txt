@@ -4,7 +4,7 @@ endif()
 
 terrain_add_tests(c_api
   SOURCES arguments_test.cpp casts_test.cpp georeference_test.cpp navigation_test.cpp queries_test.cpp worlds_test.cpp
-    props_test.cpp sight_test.cpp
+    crowd_test.cpp props_test.cpp sight_test.cpp
   LIBRARIES terrain::c terrain::terrain terrain_test_support)
 
 set(island ${PROJECT_SOURCE_DIR}/heightmap_data/island.png)

@@ -1,5 +1,6 @@
 # No Google Test here, so that the scenes can be replayed wherever the library builds.
 add_library(terrain_scenes STATIC
+  crowd_scene.cpp
   edit_scene.cpp
   inlined_scene.cpp
   prop_scenes.cpp

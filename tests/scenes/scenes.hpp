@@ -38,5 +38,6 @@ void play_village_walk(Digest& digest);
 void play_balls(Digest& digest);
 void play_edits(Digest& digest);
 void play_routes(Digest& digest);
+void play_crowds(Digest& digest);
 
 }  // namespace terrain::test

@@ -10,6 +10,7 @@
 #include "terrain/c/changes.h"
 #include "terrain/c/character.h"
 #include "terrain/c/collision.h"
+#include "terrain/c/crowd.h"
 #include "terrain/c/edits.h"
 #include "terrain/c/geometry.h"
 #include "terrain/c/georeference.h"

@@ -4,6 +4,7 @@ add_library(terrain_c SHARED
   casts.cpp
   changes.cpp
   character.cpp
+  crowd.cpp
   edits.cpp
   errors.cpp
   geometry.cpp

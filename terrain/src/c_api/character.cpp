@@ -29,34 +29,6 @@ CharacterInput input_from_c(const TerrainCharacterInput& input) {
           .planes = {reinterpret_cast<const ContactPlane*>(input.planes), input.plane_count}};
 }
 
-std::uint8_t stance_to_c(Stance stance) {
-  constexpr std::array<std::uint8_t, stances_in_c.size()> numbers = {
-      TERRAIN_GROUNDED, TERRAIN_SLIDING,  TERRAIN_AIRBORNE,
-      TERRAIN_WADING,   TERRAIN_SWIMMING, TERRAIN_DIVING};
-  return numbers[static_cast<std::size_t>(stance)];
-}
-
-// Field by field, because GCC builds a whole struct on the stack and then stalls on copying it.
-TerrainStatus write_state(const CharacterState& state, TerrainCharacterState& out) {
-  out.position = to_c(state.position);
-  out.velocity = to_c(state.velocity);
-  out.drift = to_c(state.drift);
-  out.triangle = state.triangle;
-  out.ground_normal = to_c(state.ground_normal);
-  out.on_plane = state.plane >= 0;
-  out.plane = static_cast<std::uint32_t>(std::max(state.plane, 0));
-  out.prop = to_c(state.prop);
-  out.material = state.material;
-  out.stance = stance_to_c(state.stance);
-  out.underground = state.underground;
-  out.carried = state.carried;
-  out.blocked = state.blocked;
-  out.crushed = state.crushed;
-  out.landed = state.landed;
-  out.landing_speed = state.landing_speed;
-  return out.status = to_c(state.status);
-}
-
 }  // namespace
 
 TerrainStatus terrain_init_character_settings(TerrainCharacterSettings* settings, size_t size) {

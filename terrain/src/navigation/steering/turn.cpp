@@ -120,6 +120,10 @@ class Turn {
     const Vector target = vector_of(memory_.target);
     const Flat rest = flat(target - place_);
     const double distance = length(rest);
+    if (state_.blocked && memory_.ends_at_goal && memory_.corner_count == 0 &&
+        distance <= arrival_at_a_wall_in_radii * radius_) {
+      return false;
+    }
     if (distance > 2 * longest_step * radius_ && !memory_.is_dropping) {
       walker_.course = rest * (1 / distance);
       wish_ = walker_.course * walker_.speed;

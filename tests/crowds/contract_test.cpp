@@ -1,0 +1,142 @@
+// What a crowd promises besides getting there: its bits, its memory and its refusals.
+#include <gtest/gtest.h>
+
+#include "crowds/throng.hpp"
+#include "support/allocation_counter.hpp"
+
+namespace terrain::test {
+namespace {
+
+constexpr double tick = 1.0 / 30;
+
+/// Two groups meet in a doorway, one by a field and one by routes.
+struct Meeting : Throng {
+  explicit Meeting(const Layout& layout = {}) : Throng(wall_with_opening(1.2, 0.3, layout)) {
+    const double x = layout.origin_x + 32;
+    const double y = layout.origin_y + 32;
+    add_block(x - 3, y, 15, 5, -1, bound_for(x + 12, y, Guide::field));
+    add_block(x + 3, y, 15, 5, 1, bound_for(x - 12, y, Guide::route));
+  }
+
+  CrowdSteering steering = or_throw(CrowdSteering::make(ground, 1000));
+};
+
+TEST(CrowdContract, BothUpAxesGiveTheSameBits) {
+  Meeting z_up;
+  Meeting y_up({.up = UpAxis::y});
+  z_up.run(10);
+  y_up.run(10);
+  for (std::size_t member = 0; member < z_up.states.size(); ++member) {
+    EXPECT_EQ(z_up.place_of(member), y_up.place_of(member));
+  }
+}
+
+TEST(CrowdContract, ItKeepsApartFarFromTheOrigin) {
+  Meeting meeting({.origin_x = -7e6, .origin_y = 5e8});
+  const Journey journey = meeting.run(90);
+  EXPECT_EQ(journey.arrived, 30U);
+  EXPECT_LT(journey.deepest_overlap, 1e-5);
+}
+
+TEST(CrowdContract, CopiesOfStatesAndMembersReplayInOtherSteering) {
+  Meeting meeting;
+  meeting.run(3);
+  std::vector<CharacterState> states = meeting.states;
+  std::vector<CrowdMember> members = meeting.members;
+  std::vector<CharacterInput> inputs(states.size());
+  const Journey journey = meeting.run(5);
+  for (int step = 0; step < std::lround(journey.seconds / tick); ++step) {
+    ASSERT_TRUE(meeting.steering.steer(states, members, inputs, tick));
+    ASSERT_TRUE(move_characters(meeting.world.terrain, meeting.world.settings, states, inputs, tick,
+                                meeting.ground.environment()));
+  }
+  EXPECT_EQ(states, meeting.states);
+}
+
+TEST(CrowdContract, SteppingDoesNotAllocate) {
+  Meeting meeting;
+  const std::size_t before = allocation_count();
+  for (int step = 0; step < 600; ++step) {
+    ASSERT_TRUE(meeting.steering.step(meeting.states, meeting.members, tick));
+  }
+  EXPECT_EQ(allocation_count(), before);
+}
+
+TEST(CrowdContract, BadSettingsAreRefusedByName) {
+  const Meeting meeting;
+  for (const auto& [settings, name] : {std::pair(CrowdSettings{.spacing = 0}, "spacing"),
+                                       {{.spacing = no_number}, "spacing"},
+                                       {{.patience = 0}, "patience"},
+                                       {{.patience = no_number}, "patience"},
+                                       {{.routes_per_step = 0}, "routes_per_step"}}) {
+    const Result<CrowdSteering> made = CrowdSteering::make(meeting.ground, 1, settings);
+    ASSERT_FALSE(made);
+    EXPECT_NE(made.error().message.find(name), std::string::npos);
+  }
+  EXPECT_FALSE(CrowdSteering::make(meeting.ground, std::numeric_limits<std::size_t>::max()));
+}
+
+TEST(CrowdContract, ARefusedStepChangesNothing) {
+  Meeting meeting;
+  const std::vector<CharacterState> before = meeting.states;
+  for (const double dt : {-1.0, 1.5, double{no_number}}) {
+    EXPECT_FALSE(meeting.steering.step(meeting.states, meeting.members, dt));
+  }
+  EXPECT_FALSE(meeting.steering.step(meeting.states, std::span(meeting.members).first(3), tick));
+  EXPECT_FALSE(meeting.steering.steer(meeting.states, meeting.members, {}, tick));
+  CrowdSteering small = or_throw(CrowdSteering::make(meeting.ground, 0));
+  EXPECT_FALSE(small.step(meeting.states, meeting.members, tick));
+  EXPECT_TRUE(small.step({}, {}, tick));
+  EXPECT_EQ(meeting.states, before);
+}
+
+TEST(CrowdContract, AMemberWithBadOrdersFailsAloneAndRecovers) {
+  Meeting meeting;
+  meeting.members[0].speed = no_number;
+  meeting.members[1].speed = -1;
+  meeting.members[2].speed = 1e9;
+  meeting.states[3].position.x() = no_number;
+  meeting.members[15].goal = Vec3d(no_number, 0, 0);
+  meeting.members[16].goal = Vec3d(-5, 0, 0);
+  meeting.members[17].goal = Vec3d(32, 10, 0);
+  const BatchResult lost = meeting.steering.step(meeting.states, meeting.members, tick);
+  ASSERT_TRUE(lost);
+  EXPECT_EQ(*lost, 7U);
+  for (const int member : {0, 1, 2, 3, 15}) {
+    EXPECT_EQ(meeting.members[member].status, Status::invalid);
+    EXPECT_EQ(meeting.members[member].activity, Activity::lost);
+  }
+  EXPECT_EQ(meeting.members[16].status, Status::outside);
+  EXPECT_EQ(meeting.members[17].status, Status::in_prop);
+
+  meeting.states[3] = {.position = {10, 10, 0}};
+  for (CrowdMember& member : meeting.members) {
+    member.speed = 3;
+    member.goal = Vec3d(20, 32, 0);
+  }
+  EXPECT_EQ(meeting.run(90).arrived, 30U);
+}
+
+TEST(CrowdContract, AMemberWaitsUntilAShutDoorOpens) {
+  World world = wall_with_opening(1.2, 0.3);
+  const PropChange door = world.add_box({32, 32, 1}, {0.3, 2, 4});
+  Throng throng(std::move(world));
+  throng.add(20, 32, throng.bound_for(44, 32, Guide::field));
+  throng.run(1);
+  EXPECT_EQ(throng.members[0].status, Status::unreachable);
+  or_throw(throng.ground.repair(or_throw(throng.world.props.remove(door.id))));
+  EXPECT_EQ(throng.run(15).arrived, 1U);
+}
+
+TEST(CrowdContract, SearchesAreSpreadOverSteps) {
+  Throng throng(level_world(64), {.routes_per_step = 4});
+  throng.add_block(20, 32, 10, 10, 2, throng.bound_for(50, 32, Guide::route));
+  for (const int waiting : {6, 2, 0}) {
+    throng.run(tick);
+    EXPECT_EQ(std::ranges::count(throng.members, Status::unfinished, &CrowdMember::status),
+              waiting);
+  }
+}
+
+}  // namespace
+}  // namespace terrain::test

@@ -1,0 +1,206 @@
+// Crowds in the places where they jam. Each runs by flow field and by route.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "crowds/throng.hpp"
+
+namespace terrain::test {
+namespace {
+
+/// What rounding a velocity to floats may bring two closer by.
+constexpr double rounding = 1e-5;
+
+void expect_all_arrive(Throng& throng, double most_seconds, double dt = 1.0 / 30) {
+  const Journey journey = throng.run(most_seconds, dt);
+  EXPECT_EQ(journey.arrived, throng.members.size());
+  EXPECT_LE(journey.deepest_overlap, rounding);
+  EXPECT_EQ(journey.off_their_feet, 0U);
+  EXPECT_EQ(journey.lost, 0U);
+}
+
+/// With no squeezing, so that right of way alone has to clear each jam.
+constexpr CrowdSettings strict = {.patience = std::numeric_limits<float>::infinity()};
+
+class Crowds : public testing::TestWithParam<Guide> {
+ protected:
+  /// Two blocks that face each other across x = 32, and want to change sides.
+  static void expect_sides_change(World world, int each, double distance, double most_seconds,
+                                  double dt = 1.0 / 30) {
+    Throng throng(std::move(world), strict);
+    const int across = each < 100 ? 5 : 20;
+    throng.add_block(32 - distance, 32, each, across, -1, throng.bound_for(54, 32, GetParam()));
+    throng.add_block(32 + distance, 32, each, across, 1, throng.bound_for(10, 32, GetParam()));
+    expect_all_arrive(throng, most_seconds, dt);
+    for (int member = 0; member < 2 * each; ++member) {
+      EXPECT_LT(throng.distance(member, member < each ? 54 : 10, 32), 10) << member;
+    }
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(By, Crowds, testing::Values(Guide::field, Guide::route),
+                         [](const auto& guide) { return guide.index == 0 ? "Field" : "Route"; });
+
+TEST_P(Crowds, ALoneMemberWalksToItsGoalAtItsSpeed) {
+  Throng throng(level_world(64));
+  throng.add(10, 32.5, throng.bound_for(40, 32.5, GetParam()));
+  EXPECT_NEAR(throng.run(60).seconds, 30 / 3.0, 0.5);
+  EXPECT_LT(throng.distance(0, 40, 32.5), 0.02);
+}
+
+TEST_P(Crowds, HundredsPassADoorwayFromOneSide) {
+  Throng throng(wall_with_opening(1.2, 0.3), strict);
+  throng.add_block(28, 32, 200, 20, -1, throng.bound_for(48, 32, GetParam()));
+  expect_all_arrive(throng, 200);
+  for (std::size_t member = 0; member < 200; ++member) {
+    EXPECT_GT(throng.place_of(member).x(), 36) << member;
+  }
+}
+
+TEST_P(Crowds, HundredsPassADoorwayFromBothSides) {
+  expect_sides_change(wall_with_opening(1.2, 0.3), 100, 4, 300);
+}
+
+TEST_P(Crowds, TwoFilesTakeTurnsInACorridorThatHoldsOne) {
+  expect_sides_change(wall_with_opening(0.9, 12), 20, 8, 200);
+}
+
+TEST_P(Crowds, TwoStreamsPassInACorridorAtAnyRate) {
+  for (const double dt : {1.0 / 144, 0.25}) {
+    expect_sides_change(wall_with_opening(2, 12), 15, 8, 100, dt);
+  }
+}
+
+TEST_P(Crowds, NobodyIsPushedOffABridge) {
+  for (const int width : {1, 2}) {
+    expect_sides_change(chasm_with_bridge(width, {.up = UpAxis::y}), 25, 8, 200);
+  }
+}
+
+TEST_P(Crowds, ManyGatherInADiscAroundOneGoalAndStandStill) {
+  Throng throng(level_world(64));
+  throng.add_block(20, 32, 200, 20, -1, throng.bound_for(45, 32, GetParam()));
+  expect_all_arrive(throng, 60);
+  // Packed at their spacing, they would fill a radius of 5.6.
+  for (std::size_t member = 0; member < 200; ++member) {
+    EXPECT_LT(throng.distance(member, 45, 32), 9) << member;
+  }
+  for (int step = 0; step < 90; ++step) {
+    throng.run(1.0 / 30);
+  }
+  const std::vector<CharacterState> before = throng.states;
+  throng.run(1.0 / 30);
+  EXPECT_EQ(throng.states, before);
+}
+
+TEST_P(Crowds, MoreThanFitAtAGoalInACorridorStillArrive) {
+  Throng throng(wall_with_opening(1.5, 12));
+  throng.add_block(22, 32, 60, 10, -1, throng.bound_for(32, 32, GetParam()));
+  expect_all_arrive(throng, 120);
+}
+
+TEST_P(Crowds, MembersGoAroundACraterThatIsDugOnTheirWay) {
+  Throng throng(level_world(64));
+  throng.add_block(10, 32, 20, 5, -1, throng.bound_for(54, 32, GetParam()));
+  throng.run(2);
+  const DirtyRegion pit =
+      or_throw(set_heights(throng.world.terrain, {28, 26, 8, 12}, std::vector<float>(96, -10)));
+  or_throw(throng.ground.repair(pit));
+  expect_all_arrive(throng, 60);
+}
+
+TEST_P(Crowds, AMemberThatIsThrownBehindAWallFindsItsWayAgain) {
+  Throng throng(wall_with_opening(1.2, 0.3));
+  throng.add(36, 20, throng.bound_for(50, 20, GetParam()));
+  throng.run(1);
+  throng.states[0] = {.position = {31.54, 20, 1}};
+  EXPECT_EQ(throng.run(30).arrived, 1U);
+  EXPECT_LT(throng.distance(0, 50, 20), 0.02);
+}
+
+TEST_P(Crowds, MembersCrossAVillageOverItsKerbsAndStairs) {
+  Random random(3);
+  World world = level_world(64);
+  build_village(world, {16, 8, 48, 56}, random);
+  Throng throng(std::move(world));
+  throng.scatter(40, {2, 16, 10, 48}, throng.bound_for(59, 32, GetParam()), random);
+  throng.scatter(40, {54, 16, 62, 48}, throng.bound_for(5, 32, GetParam()), random);
+  expect_all_arrive(throng, 120);
+}
+
+TEST_P(Crowds, MembersTakeTurnsToDropOffALedge) {
+  World world = world_of("ledge", 64, 1, [](double x, double) { return x < 32 ? 2 : 0; });
+  world.max_drop = 3;
+  Throng throng(std::move(world));
+  throng.add_block(26, 32, 20, 5, -1, throng.bound_for(50, 32, GetParam()));
+  EXPECT_EQ(throng.run(90).arrived, 20U);
+}
+
+TEST(Crowd, ARingChangesPlacesThroughItsMiddle) {
+  Throng throng(level_world(64), strict);
+  for (int member = 0; member < 100; ++member) {
+    const double x = 20 * std::cos(member * std::numbers::pi / 50);
+    const double y = 20 * std::sin(member * std::numbers::pi / 50);
+    throng.add(32 + x, 32 + y, throng.bound_for(32 - x, 32 - y, Guide::route));
+  }
+  expect_all_arrive(throng, 45);
+  for (std::size_t member = 0; member < 100; ++member) {
+    const Vec3d goal = throng.members[member].goal.value_or(Vec3d::Zero());
+    EXPECT_LT(throng.distance(member, goal.x(), goal.y()), 0.65);
+  }
+}
+
+TEST(Crowd, IdlersMakeWayAndOneWithoutSpeedDoesNot) {
+  Throng throng(wall_with_opening(1.2, 0.3), strict);
+  throng.add(20, 32, throng.bound_for(44, 32, Guide::route));
+  throng.add(26, 32, {.speed = 0});
+  throng.add(32, 32, {});
+  const Journey journey = throng.run(15);
+  EXPECT_EQ(journey.arrived, 1U);
+  EXPECT_LE(journey.deepest_overlap, rounding);
+  EXPECT_EQ(throng.distance(1, 26, 32), 0);
+}
+
+TEST(Crowd, OnlyPatienceGetsAMemberPastOneThatCannotMakeWay) {
+  for (const bool may_squeeze : {false, true}) {
+    Throng throng(wall_with_opening(0.9, 12), may_squeeze ? CrowdSettings{} : strict);
+    throng.add(20, 32, throng.bound_for(44, 32, Guide::route));
+    throng.add(32, 32, {.speed = 0});
+    const Journey journey = throng.run(20);
+    EXPECT_EQ(journey.arrived, may_squeeze ? 1U : 0U);
+    EXPECT_EQ(journey.deepest_overlap > rounding, may_squeeze);
+    EXPECT_EQ(journey.squeezing > 0, may_squeeze);
+  }
+}
+
+TEST(Crowd, MembersThatAreAllPutInOnePlaceComeApart) {
+  Throng throng(level_world(64));
+  throng.add_block(20, 32, 100, 10, 0, throng.bound_for(50, 32, Guide::field));
+  EXPECT_EQ(throng.run(60).arrived, 100U);
+  EXPECT_LT(throng.deepest_overlap(), 0.3 / 16);
+}
+
+TEST(Crowd, MembersOnDifferentFloorsDoNotMeet) {
+  World world = level_world(64);
+  world.add_box({32, 32, 2.5}, {20, 20, 0.2});
+  Throng throng(std::move(world));
+  throng.add(26, 32, {.goal = Vec3d(38, 32, 0)});
+  throng.add(38, 32, {.goal = Vec3d(26, 32, 2.6)});
+  throng.states[1] = {.position = {38, 32, 2.6}};
+  throng.run(2.1);
+  EXPECT_EQ(throng.place_of(0).y(), 32);
+  EXPECT_EQ(throng.place_of(1).y(), 32);
+  EXPECT_GT(throng.place_of(0).x(), throng.place_of(1).x());
+}
+
+#ifdef TERRAIN_CAN_LOAD
+TEST(Crowd, CrossesTheIslandFromFourSides) {
+  Throng throng(island());
+  cross_island(throng, 80, 1);
+  expect_all_arrive(throng, 400, 0.075);
+}
+#endif
+
+}  // namespace
+}  // namespace terrain::test
