@@ -75,6 +75,22 @@ TEST(Ball, RestsToTheBitOnAGentleSlopeAndWakesWhenTheGroundGoes) {
   }
 }
 
+TEST(Ball, OneThatIsThinnerThanTheSkinStaysOnTheGround) {
+  // Floats are 0.24 mm apart at this height, and the skin is 1 mm.
+  Random random(3);
+  const Terrain land = map_of({.columns = 65, .rows = 65}, [&](int column, int row) {
+                         return 4000 + 0.01 * (std::pow(column - 32, 2) + std::pow(row - 32, 2)) +
+                                random.uniform(0, 1);
+                       }).build();
+  for (int turn = 0; turn < 30; ++turn) {
+    const BallSettings pellet = {.radius = static_cast<float>(random.uniform(0.001, 0.003))};
+    const BallState ball = played(
+        land, pellet, {.position = {random.uniform(28, 36), random.uniform(28, 36), 4005}}, 6, 60);
+    ASSERT_FALSE(ball.underground) << turn;
+    ASSERT_NEAR(ball.position.z(), *height_at(land, ball.position.x(), ball.position.y()), 0.01);
+  }
+}
+
 TEST(Ball, RidesAMovingPropAndIsStruckByOne) {
   const Terrain land = slope(0).build();
   for (const int rate : rates) {

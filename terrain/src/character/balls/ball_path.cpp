@@ -89,12 +89,12 @@ void BallPath::move_by(const Vector& delta) {
   }
   position_ = position_ + delta;
   // Its centre gets below the surface only by way of a hole or a border. Beside a rim, and on the
-  // way back up, it counts as beneath for as long as it overlaps the ground.
+  // way back up, it counts as beneath for as long as it overlaps the ground. The cast has the last
+  // word, because the centre of a ball that is thinner than the skin sinks in wherever it lies.
   const Answer<float> height = height_at(terrain_, position_.x, position_.y);
   underground_ =
-      (height && *height > position_.z) ||
-      ((underground_ || !height) &&
-       cast_sphere(terrain_, to_world<double>(position_, up_), radius_, {0, 0, 0}).has_value());
+      (underground_ || !height || *height > position_.z) &&
+      cast_sphere(terrain_, to_world<double>(position_, up_), radius_, {0, 0, 0}).has_value();
 }
 
 void BallPath::get_out_of_prop(const Obstacle& prop, bool goes_on_top) {
