@@ -288,6 +288,24 @@ TEST(LeastVisibleHeight, IsWhereTheOraclesLineGrazesTheGround) {
   }
 }
 
+TEST(LeastVisibleHeight, IsZeroInABowlForAnEyeThatLiesOnAnEdge) {
+  // Positions and heights in tenths round, to either side of an edge and of the ground.
+  const TestMap bowl = map_of({.columns = 17, .rows = 17, .spacing_x = 0.1, .spacing_y = 0.1},
+                              [](int c, int r) { return 100 + 0.002 * (c * c + r * r); });
+  for (const TestMap& map : relatives_of(bowl)) {
+    const Terrain terrain = map.build();
+    std::vector<float> least(map.samples.size());
+    for (int step = 11; step < 100; step += 2) {
+      const double along = step / 100.0;
+      for (const Observer& observer :
+           {Observer{along, along + 0.5, 0}, Observer{0.3, along, 0}, Observer{along, 0.7, 0}}) {
+        ASSERT_TRUE(least_visible_heights(terrain, observer, least));
+        ASSERT_LT(std::ranges::max(least), 0.01) << map.name << ", " << along;
+      }
+    }
+  }
+}
+
 TEST(LeastVisibleHeight, TellsWhichTargetsAreVisible) {
   const TestMap map = wide_map(Relief::smooth, Diagonal::checker);
   const Terrain terrain = map.build();

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "collision/arc/track.hpp"
+#include "collision/search/tolerance.hpp"
 #include "terrain/surface.hpp"
 #include "visibility/sweep.hpp"
 
@@ -74,6 +76,16 @@ std::size_t look(const Terrain& terrain, Observer observer, float ground,
   return findings.finish();
 }
 
+/// `ground` is rounded to a float, which can leave an eye with no height just under the surface. An
+/// edge at its foot would then hide targets of any height.
+Observer raised_out_of_ground(const detail::Grid& grid, Observer observer, float ground) {
+  const detail::Point<double> eye = {wrap_longitude(grid.layout, observer.x), observer.y,
+                                     ground + observer.eye_height};
+  const double clearance = least_clearance(grid, eye, eye, 0).value_or(observer.eye_height);
+  observer.eye_height += std::max(detail::arithmetic_skin(grid, 0) - clearance, 0.0);
+  return observer;
+}
+
 void prepare(std::span<std::uint8_t> mask, const ViewOptions& options) {
   if (!options.merge) {
     std::ranges::fill(mask, visibility::hidden);
@@ -128,7 +140,8 @@ ViewResult least_visible_heights(const Terrain& terrain, const Observer& observe
     return asked ? ground.error() : asked.error();
   }
   std::ranges::fill(heights, no_number);
-  return look(terrain, observer, *ground, *asked, nullptr, heights.data());
+  return look(terrain, raised_out_of_ground(terrain.grid(), observer, *ground), *ground, *asked,
+              nullptr, heights.data());
 }
 
 GridRect samples_in_view(const Terrain& terrain, const Observer& observer) noexcept {
