@@ -66,6 +66,8 @@ TEST(CVisibility, ACurvedLineSagsByItsCurvature) {
   EXPECT_DOUBLE_EQ(number, 0.75 / 6378137);
   EXPECT_EQ(terrain_ground_along(map.get(), from, to), TERRAIN_OK);
   EXPECT_EQ(terrain_passes_over_map(map.get(), {-1, 0, 0}, {-1, 9, 0}), TERRAIN_OUTSIDE);
+  EXPECT_EQ(terrain_passes_over_map(map.get(), from, {NAN, 9, 0}), TERRAIN_ERROR_INVALID);
+  EXPECT_EQ(terrain_planet_curvature_with(map.get(), NAN, &number), TERRAIN_ERROR_INVALID);
 }
 
 TEST(CArcs, ADropLandsAndALaunchReachesItsTarget) {

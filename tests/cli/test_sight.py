@@ -155,3 +155,7 @@ class Cast(SightTest):
                          ["hit", "clear", "hole", "hole", "outside"])
         self.assertIn("1 outside the map, 2 over a hole or void, 1 hit nothing", errors)
         self.assertEqual(self.run_tool("cast", *self.void, table=table)[1], errors)
+
+    def test_a_ray_of_any_length_that_starts_over_the_map_is_not_outside(self):
+        output = self.output_of("cast", *self.wall, "--status", table="1,1,5,0,0,1e30\n1,1,5,1e17,0,0\n")
+        self.assertEqual([line.split(",")[-1] for line in output.split()], ["clear", "clear"])

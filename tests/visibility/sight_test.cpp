@@ -109,6 +109,13 @@ TEST(SightClearance, TellsVoidsAndBordersFromRims) {
     EXPECT_EQ(ground({0, 0, 2}, {0, 0, -2}), Status::hole);
     EXPECT_EQ(ground({-50, 0, 2}, {50, 0, 2}), Status::hole);
     EXPECT_EQ(ground({0, 22, 2}, {22, 0, 2}), Status::outside);
+    for (const double far : {1e17, 1e30, 1e308}) {
+      EXPECT_EQ(ground({5, 0, 2}, {5, 0, far}), Status::ok) << far;
+      EXPECT_EQ(ground({5, 0, 2}, {far, 0, 2}), Status::ok) << far;
+      EXPECT_EQ(ground({5, 0, 2}, {-far, far / 4, 2}), Status::hole) << far;
+      EXPECT_EQ(ground({5, 0, 2}, {-5, 0, far}), Status::hole) << far;
+      EXPECT_EQ(ground({11, 0, 2}, {far, 0, 2}), Status::outside) << far;
+    }
     EXPECT_EQ(ground({0, not_a_number, 2}, {22, 0, 2}), Status::invalid);
   }
 }

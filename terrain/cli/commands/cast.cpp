@@ -27,9 +27,9 @@ void explain_misses(const Terrain& terrain, const Columns& rows, bool may_have_g
     if (status == Status::clear) {
       const Vec3d from(rows[0][row], rows[1][row], rows[2][row]);
       const Vec3d to = from + Vec3d(rows[3][row], rows[4][row], rows[5][row]);
-      const Status ground = may_have_gaps                        ? ground_along(terrain, from, to)
-                            : passes_over_map(terrain, from, to) ? Status::ok
-                                                                 : Status::outside;
+      const Status ground = !may_have_gaps && passes_over_map(terrain, from, to)
+                                ? Status::ok
+                                : ground_along(terrain, from, to);
       const bool is_news = ground == Status::outside || ground == Status::hole ||
                            (ground == Status::not_loaded && writes_status);
       status = is_news ? ground : status;

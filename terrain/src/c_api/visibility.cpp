@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstddef>
 
 #include "c_api/arrays.hpp"
@@ -70,7 +71,7 @@ TerrainStatus terrain_planet_curvature_with(const TerrainMap* map, double refrac
     return TERRAIN_ERROR_NULL;
   }
   *curvature = planet_curvature(map->terrain.layout(), refraction);
-  return TERRAIN_OK;
+  return std::isfinite(refraction) ? TERRAIN_OK : TERRAIN_ERROR_INVALID;
 }
 
 TerrainStatus terrain_curved_line_of_sight(const TerrainMap* map, TerrainVec3d from,
@@ -109,8 +110,10 @@ TerrainStatus terrain_passes_over_map(const TerrainMap* map, TerrainVec3d from, 
   if (any_null(map)) {
     return TERRAIN_ERROR_NULL;
   }
-  return passes_over_map(map->terrain, position_of(from), position_of(to)) ? TERRAIN_OK
-                                                                           : TERRAIN_OUTSIDE;
+  // `terrain_ground_along` tells a segment beside the map from an invalid one.
+  return passes_over_map(map->terrain, position_of(from), position_of(to))
+             ? TERRAIN_OK
+             : terrain_ground_along(map, from, to);
 }
 
 TerrainStatus terrain_ground_along(const TerrainMap* map, TerrainVec3d from, TerrainVec3d to) {

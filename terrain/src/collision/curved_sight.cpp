@@ -28,6 +28,18 @@ struct Segment {
   bool is_valid;
 };
 
+/// A segment as seen from above. Like a cast's path it may have any finite length, and is cut short
+/// far beyond the map.
+Segment footprint_of(const Layout& layout, const AnyPosition& start, const AnyPosition& end) {
+  Segment line(layout, start, end);
+  line.is_valid = is_finite(line.from) && is_finite(line.to) && !starts_too_far(line.from);
+  if (line.is_valid) {
+    line.to.z = line.from.z;
+    line.to = line.from + (line.to - line.from) * shortening_for(line.to - line.from);
+  }
+  return line;
+}
+
 bool is_plain_sight(const Layout& layout, double curvature) {
   return curvature == 0 && layout.units == Units::uniform;
 }
@@ -111,12 +123,12 @@ Answer<double> sight_clearance(const Terrain& terrain, AnyPosition from, AnyPosi
 }
 
 bool passes_over_map(const Terrain& terrain, AnyPosition from, AnyPosition to) noexcept {
-  const Segment line(terrain.layout(), from, to);
+  const Segment line = footprint_of(terrain.layout(), from, to);
   return line.is_valid && passes_over_map(terrain.grid(), line.from, line.to);
 }
 
 Status ground_along(const Terrain& terrain, AnyPosition from, AnyPosition to) noexcept {
-  const Segment line(terrain.layout(), from, to);
+  const Segment line = footprint_of(terrain.layout(), from, to);
   return line.is_valid ? ground_along(terrain.grid(), line.from, line.to) : Status::invalid;
 }
 
