@@ -1,13 +1,15 @@
 // A sphere on a parabola, by conservative advancement over straight sweeps.
 //
-//         .-~~~-.          Over a stretch of the flight, the arc is from 0 to `arch` above its
-//         chord.
-//       .'   |arch         A sphere that is larger by `arch`, on a chord raised by as much, holds
-//       the
-//      +-----+-----+       real one throughout and has no lower centre. So the real one is free
-//      until
-//                          that one hits. The arch shrinks with the square of the stretch, and once
-// it is within the ground's skin the real sphere is swept along the chord itself.
+//         .-~~~-.
+//       .'   |   '.
+//      / arch|     \ arc
+//     +------+------+
+//          chord
+//
+// Over a stretch of the flight, the arc is from 0 to `arch` above its chord. A sphere that is
+// larger by `arch`, on a chord raised by as much, holds the real one throughout and has no lower
+// centre. So the real one is free until the larger one hits. The arch shrinks with the square of
+// the stretch, and once it is within the ground's skin the real sphere is swept along the chord.
 #include <algorithm>
 
 #include "collision/bent_casts.hpp"

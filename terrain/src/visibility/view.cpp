@@ -92,7 +92,7 @@ View::View(const Grid& map, const Observer& observer, float ground, const ViewOp
                      metric.height_unit;
 }
 
-// `trace_sight` lifts a line by twice the tolerance of an end that is on the ground. That is four
+// `ray_between` lifts a line by twice the tolerance of an end that is on the ground. That is four
 // skins, and the rounding of its position, which `height_error` has.
 Lift View::lift_for(double height, double rise) const {
   if (eye_is_on_ground) {
