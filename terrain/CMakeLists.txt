@@ -14,6 +14,7 @@ add_library(terrain_core STATIC
   src/character/drift.cpp
   src/character/flight.cpp
   src/character/footing.cpp
+  src/character/full_step.cpp
   src/character/jumping.cpp
   src/character/landing.cpp
   src/character/lip.cpp

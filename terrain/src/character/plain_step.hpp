@@ -2,6 +2,10 @@
 // They take a short path, which keeps the rules of `walk` without its bookkeeping.
 #pragma once
 
+#include <hwy/base.h>
+
+#include "character/arguments.hpp"
+#include "character/full_step.hpp"
 #include "character/stride.hpp"
 #include "collision/nearest/rest_height.hpp"
 
@@ -25,5 +29,125 @@ inline bool ends_plain_step(const Body& body, const Vector& from, const Barrier&
   return body.can_stand_on(to.normal) && !is_too_long(body, chord, distance) &&
          distance - chord <= stride_tolerance * distance;
 }
+
+/// One character's step, in two parts around the rest height that a plain step asks for. A crowd
+/// finds many of those at once.
+class Step {
+ public:
+  /// What is the same for a whole crowd.
+  struct Setting {
+    const Grid& grid;
+    const Body& body;
+    const Environment& environment;
+    double dt;
+  };
+
+  /// Whether the step may be plain, and so wants the rest of a sphere at `centre`.
+  HWY_INLINE bool begin(const Setting& setting, const CharacterState& state,
+                        const CharacterInput& input) {
+    const auto& [grid, body, environment, dt] = setting;
+    is_valid_ = fault_in(body, state, input, dt).empty();
+    if (!is_valid_) {
+      return false;
+    }
+    const UpAxis axis = grid.layout.up;
+    const Vector position = to_z_up(state.position, axis);
+    const Vector wanted = horizontal(to_z_up(input.velocity, axis));
+    posture_ = posture_of(body, state, axis);
+    company_ = company_of(body, environment, position, wanted, dt);
+    distance_ = length(wanted) * dt;
+    if (company_ != Company::none || !only_walks_on(state, posture_, input, axis, dt) ||
+        to_z_up(state.drift, axis) != Vector{} || !is_one_stride(grid, body, position, distance_)) {
+      return false;
+    }
+    target_ = first_target({position, posture_.normal}, wanted, distance_);
+    return true;
+  }
+
+  Point<double> centre(const Body& body) const { return target_ + upwards * body.radius; }
+
+  // In these, `next` may be `state`. It is written in place, because copying a fresh one would
+  // stall.
+
+  /// Ends the step with that rest, if it is plain after all.
+  HWY_INLINE bool end_plainly(const Setting& setting, const CharacterState& state,
+                              const CharacterInput& input, const Rest& rest,
+                              CharacterState& next) const {
+    const UpAxis axis = setting.grid.layout.up;
+    const Barrier ground = KnownRest(target_, rest).rest;
+    if (!ends_plain_step(setting.body, to_z_up(state.position, axis), ground, distance_)) {
+      return false;
+    }
+    const Vector wanted = horizontal(to_z_up(input.velocity, axis));
+    next = {.position = to_state<double>(ground.point, axis),
+            .velocity = to_state<float>(on_floor(ground, wanted), axis),
+            .ground_normal = to_state<float>(ground.normal, axis),
+            .triangle = ground.triangle,
+            .material = ground.material,
+            .stance = Stance::grounded};
+    return true;
+  }
+
+  /// Ends any other step. A rest that is known spares it a query.
+  void end_in_full(const Setting& setting, const CharacterState& state, const CharacterInput& input,
+                   const Rest* rest, CharacterState& next) const {
+    std::optional<KnownRest> known;
+    if (rest != nullptr) {
+      known.emplace(target_, *rest);
+      if (setting.body.can_stand_on(known->rest.normal) &&
+          end_refitted(setting, state, input, known->rest, next)) {
+        return;
+      }
+    }
+    const auto& [grid, body, environment, dt] = setting;
+    if (!is_valid_) {
+      next = unmoved(state, Status::invalid);
+    } else if (store_of(environment.props) != nullptr) {
+      next = full_step_among_props(grid, body, state, posture_, input, dt, environment, company_,
+                                   known);
+    } else {
+      next = full_step(grid, body, state, posture_, input, dt, environment.water_level, nullptr,
+                       company_, known);
+    }
+  }
+
+  /// Ends a step that may be plain, with a query of its own.
+  HWY_INLINE void end_alone(const Setting& setting, const CharacterState& state,
+                            const CharacterInput& input, CharacterState& next) const {
+    const Answer<Rest> rest = find_rest(setting);
+    if (!rest || !end_plainly(setting, state, input, *rest, next)) {
+      end_in_full(setting, state, input, rest ? &*rest : nullptr, next);
+    }
+  }
+
+ private:
+  /// Where the slope changes, the first try is too long or too short. Scaled to fit, most are
+  /// plain.
+  bool end_refitted(const Setting& setting, const CharacterState& state,
+                    const CharacterInput& input, const Barrier& first_try,
+                    CharacterState& next) const {
+    const Vector from = to_z_up(state.position, setting.grid.layout.up);
+    const double scale = distance_ / length(first_try.point - from);
+    constexpr double least_scale = 0.5;  // Below it there is a ledge, and no mere change of slope.
+    if (!(scale >= least_scale && scale <= 1 / least_scale)) {
+      return false;
+    }
+    Step again = *this;
+    again.target_ = from + (first_try.point - from) * scale;
+    const Answer<Rest> rest = again.find_rest(setting);
+    return rest && again.end_plainly(setting, state, input, *rest, next);
+  }
+
+  Answer<Rest> find_rest(const Setting& setting) const {
+    return rest_on_ground(setting.grid, {centre(setting.body), {}, setting.body.radius},
+                          Precision::full);
+  }
+
+  Posture posture_;
+  Vector target_;
+  double distance_ = 0;
+  Company company_ = Company::none;
+  bool is_valid_ = false;
+};
 
 }  // namespace terrain::detail

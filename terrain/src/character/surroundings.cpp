@@ -12,7 +12,7 @@ std::optional<Barrier> Surroundings::terrain_at(const Vector& position) {
     return std::nullopt;
   }
   if (!known_ || known_->asked != position) {
-    const Answer<Contact> contact =
+    const Answer<Rest> contact =
         rest_on_ground(grid_, {centre_at(position), {}, body_.radius}, Precision::full);
     if (!is_there(contact)) {
       return std::nullopt;
@@ -61,7 +61,7 @@ std::optional<Barrier> Surroundings::nearest_terrain(const Vector& position, dou
     return std::nullopt;
   }
   const Vector centre = centre_at(position);
-  const Answer<Contact> contact =
+  const Answer<Closest> contact =
       closest_ground(grid_, centre, body_.radius + reach, std::numeric_limits<double>::infinity(),
                      Precision::full);
   if (!is_there(contact)) {
@@ -69,10 +69,10 @@ std::optional<Barrier> Surroundings::nearest_terrain(const Vector& position, dou
   }
   Barrier barrier = terrain_barrier(position, *contact);
   barrier.normal = refined(barrier.normal);
-  if (contact->measure > body_.touch && contact->point.z >= centre.z) {
+  if (contact->distance > body_.touch && contact->point.z >= centre.z) {
     barrier.normal = unit(centre - contact->point);  // The underside of a rim.
   }
-  barrier.point = position + barrier.normal * (body_.radius - contact->measure);
+  barrier.point = position + barrier.normal * (body_.radius - contact->distance);
   return barrier;
 }
 

@@ -15,9 +15,8 @@ inline Barrier terrain_barrier(const Vector& point, const Contact& contact) {
 
 /// Where a character would rest on the terrain, and the position from which that was asked.
 struct KnownRest {
-  KnownRest(const Vector& position, const Contact& contact)
-      : asked(position),
-        rest(terrain_barrier({position.x, position.y, contact.measure}, contact)) {}
+  KnownRest(const Vector& position, const Rest& contact)
+      : asked(position), rest(terrain_barrier({position.x, position.y, contact.height}, contact)) {}
 
   Vector asked;
   Barrier rest;

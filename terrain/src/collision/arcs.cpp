@@ -9,9 +9,9 @@ namespace terrain {
 namespace {
 
 using detail::Arc;
-using detail::Contact;
 using detail::greatest_length;
 using detail::Grid;
+using detail::Impact;
 using detail::Point;
 using detail::Precision;
 using detail::to_z_up;
@@ -28,8 +28,8 @@ Arc arc_of(const Point<double>& from, const Point<double>& velocity, double dura
 }
 
 /// For a flight.
-Answer<Contact> first_contact(const Grid& grid, const Arc& arc, Precision precision,
-                              const ArcOptions& options) {
+Answer<Impact> first_contact(const Grid& grid, const Arc& arc, Precision precision,
+                             const ArcOptions& options) {
   if (grid.layout.units != Units::uniform || !is_finite(arc.from) ||
       !(length(arc.travel) <= greatest_length)) {
     return Status::invalid;
@@ -85,7 +85,7 @@ Status obstruction_of(const Grid& grid, const Arc& arc, const Point<double>& to,
   if (options.radius == 0) {
     return bent_obstruction(grid, arc.from, to, arc.drop, precision, {options.underground});
   }
-  const Answer<Contact> hit = first_contact(grid, arc, precision, options);
+  const Answer<Impact> hit = first_contact(grid, arc, precision, options);
   if (!hit || hit->started_inside) {
     return hit.status();
   }
@@ -93,8 +93,8 @@ Status obstruction_of(const Grid& grid, const Arc& arc, const Point<double>& to,
   const Point<double> normal = convert<double>(hit->normal);
   const double rounding =
       4 * (skin_at(grid, to.z, options.radius) + position_rounding(to, normal, precision));
-  const double rest = 1 - hit->measure;
-  const double depth = rest * std::max(std::abs(dot(arc.velocity_at(hit->measure), normal)),
+  const double rest = 1 - hit->fraction;
+  const double depth = rest * std::max(std::abs(dot(arc.velocity_at(hit->fraction), normal)),
                                        std::abs(dot(arc.velocity_at(1), normal)));
   return depth <= rounding ? Status::clear : Status::ok;
 }

@@ -11,8 +11,8 @@ namespace terrain::detail {
 Status bent_obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
                         double drop, Precision precision, CastOptions options);
 
-/// The arc's drop is positive. The measure is the fraction.
-Answer<Contact> cast_sphere_on_arc(const Grid& grid, const Arc& arc, double radius,
-                                   Precision precision, CastOptions options);
+/// The arc's drop is positive.
+Answer<Impact> cast_sphere_on_arc(const Grid& grid, const Arc& arc, double radius,
+                                  Precision precision, CastOptions options);
 
 }  // namespace terrain::detail

@@ -8,34 +8,37 @@ namespace {
 
 using Vector = Point<double>;
 
-Vector push_of(const Contact& contact) { return convert<double>(contact.normal) * contact.measure; }
+Vector push_of(const Penetration& contact) {
+  return convert<double>(contact.normal) * contact.depth;
+}
 
 Shape moved_by(const Shape& shape, const Vector& push) {
   return {shape.centre + push, shape.axis, shape.radius};
 }
 
 /// The deepest contact that a push leaves, or `clear` if rounding explains it.
-Answer<Contact> overlap_after(const Grid& grid, const Shape& shape, const Vector& push,
-                              Precision precision) {
+Answer<Penetration> overlap_after(const Grid& grid, const Shape& shape, const Vector& push,
+                                  Precision precision) {
   const Shape moved = moved_by(shape, push);
-  const Answer<Contact> contact = overlap(grid, moved, precision);
+  const Answer<Penetration> contact = overlap(grid, moved, precision);
   const double size = shape.radius + magnitude(shape.axis) + magnitude(push);
-  return contact && contact->measure <= 4 * skin_at(grid, moved.centre.z, size) ? Status::clear
-                                                                                : contact;
+  return contact && contact->depth <= skins_of_error * skin_at(grid, moved.centre.z, size)
+             ? Status::clear
+             : contact;
 }
 
 /// Adds the least to a push that also leaves the next contact, and takes none of the push back.
-Vector extended(const Vector& push, const Contact& next) {
+Vector extended(const Vector& push, const Penetration& next) {
   const Vector normal = convert<double>(next.normal);
   const Vector aside = normal - push * (std::min(dot(normal, push), 0.0) / dot(push, push));
   // Both point up, so only rounding can make them opposite.
   const double gain = std::max(dot(aside, normal), float_rounding);
-  return push + aside * (next.measure / gain);
+  return push + aside * (next.depth / gain);
 }
 
 /// A push with as much lift added as frees the shape.
 Answer<Vector> with_lift(const Grid& grid, const Shape& shape, const Vector& push) {
-  const Answer<Contact> lift = lift_out(grid, moved_by(shape, push));
+  const Answer<Penetration> lift = lift_out(grid, moved_by(shape, push));
   if (lift.status() == Status::not_loaded) {
     return Status::not_loaded;
   }
@@ -44,7 +47,7 @@ Answer<Vector> with_lift(const Grid& grid, const Shape& shape, const Vector& pus
 
 /// Follows a crease from the contact that the first push runs into.
 Answer<Vector> out_along_crease(const Grid& grid, const Shape& shape, Vector push,
-                                Answer<Contact> next, Precision precision) {
+                                Answer<Penetration> next, Precision precision) {
   // One is enough for two planes. What more leave of a pit is small, and is lifted.
   constexpr int most_extensions = 4;
   for (int count = 0; next && count < most_extensions; ++count) {
@@ -59,12 +62,12 @@ Answer<Vector> out_along_crease(const Grid& grid, const Shape& shape, Vector pus
 
 }  // namespace
 
-Answer<Contact> depenetration(const Grid& grid, const Shape& shape, Precision precision) {
-  const Answer<Contact> deepest = overlap(grid, shape, precision);
-  if (!deepest || deepest->measure == 0) {
+Answer<Penetration> depenetration(const Grid& grid, const Shape& shape, Precision precision) {
+  const Answer<Penetration> deepest = overlap(grid, shape, precision);
+  if (!deepest || deepest->depth == 0) {
     return deepest;
   }
-  const Answer<Contact> next = overlap_after(grid, shape, push_of(*deepest), precision);
+  const Answer<Penetration> next = overlap_after(grid, shape, push_of(*deepest), precision);
   if (next.status() == Status::not_loaded) {
     return next;
   }
@@ -77,10 +80,10 @@ Answer<Contact> depenetration(const Grid& grid, const Shape& shape, Precision pr
     return Status::not_loaded;
   }
   // The planes of a narrow slot run on far above its rim.
-  const Vector push = up->z >= deepest->measure && up->z < length(*along) ? *up : *along;
-  Contact contact = *deepest;
-  contact.measure = length(push);
-  contact.normal = convert<float>(push / contact.measure);
+  const Vector push = up->z >= deepest->depth && up->z < length(*along) ? *up : *along;
+  Penetration contact = *deepest;
+  contact.depth = length(push);
+  contact.normal = convert<float>(push / contact.depth);
   return contact;
 }
 

@@ -60,19 +60,14 @@ struct Rounding {
   Point<double> position;
 };
 
-Answer<Contact> hit_from_inside(const Grid& grid, const Shape& shape,
-                                const Answer<ExactTouch>& start, Precision precision) {
-  Answer<Contact> way_out = overlap(grid, shape, precision);
+Answer<Impact> hit_from_inside(const Grid& grid, const Shape& shape,
+                               const Answer<ExactTouch>& start, Precision precision) {
+  const Answer<Penetration> way_out = overlap(grid, shape, precision);
   if (way_out.status() == Status::clear && start) {
-    way_out = contact_of(grid, start->candidate);
+    const Contact contact = *contact_of<Impact>(grid, start->candidate);
+    return Impact{contact, 0, true};
   }
-  if (!way_out) {
-    return way_out;
-  }
-  Contact inside = *way_out;
-  inside.measure = 0;
-  inside.started_inside = true;
-  return inside;
+  return way_out ? Answer<Impact>({*way_out, 0, true}) : way_out.status();
 }
 
 /// The first contact that holds the shape up. Ground that it meets from beneath lets it through.
@@ -105,8 +100,8 @@ Answer<ExactTouch> unless_rounded_inside(const Grid& grid, const Sweep& sweep,
 
 }  // namespace
 
-Answer<Contact> cast_exactly(const Grid& grid, const Sweep& asked, Status buried,
-                             Precision precision, CastOptions options) {
+Answer<Impact> cast_exactly(const Grid& grid, const Sweep& asked, Status buried,
+                            Precision precision, CastOptions options) {
   Sweep sweep = asked;
   Shape& shape = sweep.shape;
   const double lowest = least_height(sweep);
@@ -141,7 +136,7 @@ Answer<Contact> cast_exactly(const Grid& grid, const Sweep& asked, Status buried
   if (!touch) {
     return touch.status();
   }
-  Contact contact = *contact_of(grid, touch->candidate);
+  Impact contact = *contact_of<Impact>(grid, touch->candidate);
   lean_to_climb_out(touch->normal, sweep.travel, touch->depth, rounding.leeway(touch->normal),
                     contact);
   return contact;

@@ -7,7 +7,7 @@
 namespace terrain::detail {
 
 /// `buried` is the shape's `burial`.
-Answer<Contact> cast_exactly(const Grid& grid, const Sweep& asked, Status buried,
-                             Precision precision, CastOptions options);
+Answer<Impact> cast_exactly(const Grid& grid, const Sweep& asked, Status buried,
+                            Precision precision, CastOptions options);
 
 }  // namespace terrain::detail

@@ -12,14 +12,14 @@ constexpr double any_depth = std::numeric_limits<double>::infinity();
 
 /// Whether a contact's normal leads straight away from it. From beneath a border or a rim that way
 /// is down, which no normal is.
-bool leads_away(const Grid& grid, const Shape& sphere, const Contact& contact) {
+bool leads_away(const Grid& grid, const Shape& sphere, const Closest& contact) {
   const double along = dot(sphere.centre - contact.point, convert<double>(contact.normal));
-  return std::abs(along - contact.measure) <=
-         8 * skin_at(grid, contact.point.z, std::abs(contact.measure));
+  return std::abs(along - contact.distance) <=
+         8 * skin_at(grid, contact.point.z, std::abs(contact.distance));
 }
 
 /// For a shape whose ends are not under the ground.
-Answer<Contact> overlap_exactly(const Grid& grid, const Shape& shape) {
+Answer<Penetration> overlap_exactly(const Grid& grid, const Shape& shape) {
   // A segment has no depth, but may cross the surface.
   const double radius = std::max(shape.radius, shape.is_sphere() ? 0 : thinnest_radius(grid, 0));
   const Answer<ExactTouch> touch = deepest_touch(grid, {shape.centre, shape.axis, radius});
@@ -34,25 +34,23 @@ Answer<Contact> overlap_exactly(const Grid& grid, const Shape& shape) {
   if (crosses || !(touch->normal.z > 0)) {
     return lift_out(grid, shape);
   }
-  Contact contact = *contact_of(grid, touch->candidate);
-  contact.measure = depth;
-  return contact;
+  return Penetration{*contact_of<Closest>(grid, touch->candidate), depth};
 }
 
 }  // namespace
 
 // The shape is lifted over all the ground near it, and let down again.
-Answer<Contact> lift_out(const Grid& grid, const Shape& capsule) {
+Answer<Penetration> lift_out(const Grid& grid, const Shape& capsule) {
   const double radius = std::max(capsule.radius, thinnest_radius(grid, 0));
   const Point<double> middle = capsule.centre + capsule.axis * 0.5;
   // A sphere that holds the capsule rests no lower than the capsule does.
   const double holder = radius + length(capsule.axis) / 2 + grid.x.spacing;
-  const Answer<Contact> rest =
+  const Answer<Rest> rest =
       rest_on_ground(grid, {{middle.x, middle.y, 0}, {}, holder}, Precision::full);
   if (!rest) {
     return rest.status() == Status::not_loaded ? Status::not_loaded : Status::clear;
   }
-  const double lift = std::max(rest->measure + holder - middle.z, 0.0);
+  const double lift = std::max(rest->height + holder - middle.z, 0.0);
   const Sweep fall = {{capsule.centre + Point<double>{0, 0, lift}, capsule.axis, radius},
                       {0, 0, -lift - radius}};
   Candidate landing;
@@ -65,13 +63,12 @@ Answer<Contact> lift_out(const Grid& grid, const Shape& capsule) {
   } else if (const Status status = first_touch(grid, fall, landing); status != Status::ok) {
     return status;
   }
-  Contact contact = *contact_of(grid, landing);
-  contact.normal = {0, 0, 1};
-  contact.measure = std::max(lift + fall.travel.z * contact.measure, 0.0);
-  return contact;
+  Impact landed = *contact_of<Impact>(grid, landing);
+  landed.normal = {0, 0, 1};
+  return Penetration{landed, std::max(lift + fall.travel.z * landed.fraction, 0.0)};
 }
 
-Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precision) {
+Answer<Penetration> overlap(const Grid& grid, const Shape& shape, Precision precision) {
   if (!is_valid(grid, shape)) {
     return Status::invalid;
   }
@@ -82,15 +79,15 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
       burial(grid, shape, precision) == Status::clear) {
     return overlap_exactly(grid, shape);
   }
-  Contact contact;
+  Closest contact;
   if (shape.is_sphere()) {
-    const Answer<Contact> closest =
+    const Answer<Closest> closest =
         closest_ground(grid, shape.centre, shape.radius, any_depth, precision);
     if (!closest) {
       return closest.status() == Status::not_loaded ? Status::not_loaded : Status::clear;
     }
     contact = *closest;
-    if (contact.measure < shape.radius && !leads_away(grid, shape, contact)) {
+    if (contact.distance < shape.radius && !leads_away(grid, shape, contact)) {
       return lift_out(grid, shape);
     }
   } else {
@@ -105,10 +102,10 @@ Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precisio
     if (!nearest) {
       return Status::clear;
     }
-    contact = *contact_of(grid, *nearest, 1, static_cast<float>(arithmetic_skin(grid, 0)));
+    contact = *contact_of<Closest>(grid, *nearest, 1, static_cast<float>(arithmetic_skin(grid, 0)));
   }
-  contact.measure = shape.radius - contact.measure;
-  return contact.measure > 0 ? Answer<Contact>(contact) : Status::clear;
+  const double depth = shape.radius - contact.distance;
+  return depth > 0 ? Answer<Penetration>({contact, depth}) : Status::clear;
 }
 
 }  // namespace terrain::detail

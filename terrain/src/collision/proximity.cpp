@@ -19,7 +19,7 @@ Answer<GroundPoint<Scalar>> closest(const detail::Grid& grid, const Position<Sca
   const UpAxis up = grid.layout.up;
   return detail::report<GroundPoint, Scalar>(
       detail::closest_ground(grid, to_z_up(point, up), anywhere, anywhere, precision_of<Scalar>),
-      up);
+      &detail::Closest::distance, up);
 }
 
 template <class Scalar>
@@ -28,7 +28,7 @@ Answer<Overlap<Scalar>> overlap(const detail::Grid& grid, const Position<Scalar>
   const UpAxis up = grid.layout.up;
   const detail::Shape shape = detail::capsule_between(to_z_up(a, up), to_z_up(b, up), radius);
   return detail::report<Overlap, Scalar>(detail::depenetration(grid, shape, precision_of<Scalar>),
-                                         up);
+                                         &detail::Penetration::depth, up);
 }
 
 }  // namespace
@@ -42,12 +42,12 @@ Answer<GroundPoint<double>> closest_point(const Terrain& terrain, Position<doubl
 }
 
 Answer<Surface> rest_at(const Terrain& terrain, double x, double y, float radius) noexcept {
-  const Answer<detail::Contact> rest =
+  const Answer<detail::Rest> rest =
       detail::rest_on_ground(terrain.grid(), {{x, y, 0}, {}, radius}, detail::Precision::full);
   if (!rest) {
     return rest.status();
   }
-  return Surface{static_cast<float>(rest->measure),
+  return Surface{static_cast<float>(rest->height),
                  detail::to_world<float>(rest->normal, terrain.grid().layout.up), rest->triangle,
                  rest->material};
 }

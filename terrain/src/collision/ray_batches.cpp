@@ -116,11 +116,11 @@ class Contacts {
       const Point<double> reached = from + travel * fraction;
       const Contact contact = {
           .point = {reached.x, reached.y, height_on(grid.coding, facet, bundle.location(slot))},
-          .normal = normal_on(scale, facet),
-          .measure = fraction};
+          .normal = normal_on(scale, facet)};
       points_.set(slot, convert<Scalar>(contact.point));
       normals_.set(slot, contact.normal);
-      at_once_[slot] = static_cast<int>(may_be_stopped_at_once(grid, from, travel, contact));
+      at_once_[slot] =
+          static_cast<int>(may_be_stopped_at_once(grid, from, travel, contact.normal, fraction));
     }
   }
 
@@ -166,7 +166,7 @@ std::size_t cast_bundle(const Grid& grid, const RayBatch<Scalar>& batch, std::si
   using Output = Answer<Hit<Scalar>>;
   std::size_t hits = 0;
   const auto answer_alone = [&](std::size_t slot) HWY_ATTR {
-    const Answer<Contact> contact =
+    const Answer<Impact> contact =
         cast_ray(grid, froms[slot], travels[slot], precision, batch.options);
     new (&batch.hits[first + slot]) Output(report_hit<Scalar>(contact, up));
     hits += contact ? 1 : 0;
@@ -290,11 +290,12 @@ TERRAIN_KERNELS(double_sights, look_doubles);
 template <class Batch, class Kernel>
 std::size_t in_bundles(const Grid& grid, const Batch& batch, Kernel kernel) {
   const std::size_t total = batch.froms.size();
-  const std::size_t bundles = (total + RayBundle::capacity - 1) / RayBundle::capacity;
-  const std::size_t size = RayBundle::padded((total + bundles - 1) / bundles);
   std::size_t misses = 0;
-  for (std::size_t first = 0; first < total; first += size) {
-    misses += kernel(grid, batch, first, std::min(size, total - first));
+  for (std::size_t first = 0, size = 0; first < total; first += size) {
+    const std::size_t left = total - first;
+    const std::size_t bundles = (left + RayBundle::capacity - 1) / RayBundle::capacity;
+    size = std::min(left, RayBundle::padded((left + bundles - 1) / bundles));
+    misses += kernel(grid, batch, first, size);
   }
   return misses;
 }

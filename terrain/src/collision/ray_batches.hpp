@@ -41,8 +41,8 @@ inline bool gains_from_bundles(const Grid& grid, std::size_t count) {
   return count >= RayBundle::fewest_together && grid.has_cell(0, 0);
 }
 
-// These return the number of misses. The views are of one length, which `gains_from_bundles`, and
-// the map has one unit on every axis.
+// These return the number of misses. The batch must not be refused, and `gains_from_bundles` must
+// hold for it.
 
 std::size_t answer_together(const Grid& grid, const RayBatch<float>& batch);
 std::size_t answer_together(const Grid& grid, const RayBatch<double>& batch);

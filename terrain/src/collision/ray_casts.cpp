@@ -19,16 +19,16 @@ namespace terrain::detail {
 namespace {
 
 /// The hit of a ray that is at `end` at this fraction of its travel.
-Contact hit_at(const RayEnd& end, const Point<double>& travel, double fraction) {
-  Contact contact = end.ground;
-  contact.measure = fraction;
+Impact hit_at(const RayEnd& end, const Point<double>& travel, double fraction) {
+  Impact contact = end.ground;
+  contact.fraction = fraction;
   lean_to_climb_out(end.normal, travel * (1 / end.normal.z), end.depth, end.leeway, contact);
   return contact;
 }
 
 /// A vertical ray sees exactly what the height query does.
-Answer<Contact> cast_vertically(const Grid& grid, const Point<double>& from, double climb,
-                                const RayEnd& start) {
+Answer<Impact> cast_vertically(const Grid& grid, const Point<double>& from, double climb,
+                               const RayEnd& start) {
   if (!start.has_ground || start.clearance == Clearance::inside || climb >= 0) {
     return Status::clear;
   }
@@ -77,9 +77,9 @@ Stop back_to_surface(const Grid& grid, const Point<double>& from, const Point<do
 }
 
 /// For a ray that starts on the ground, and so may run a little beneath it.
-Answer<Contact> cast_along_ground(const Grid& grid, const Point<double>& from,
-                                  const Point<double>& travel, const RayEnd& start,
-                                  Precision precision) {
+Answer<Impact> cast_along_ground(const Grid& grid, const Point<double>& from,
+                                 const Point<double>& travel, const RayEnd& start,
+                                 Precision precision) {
   Ray ray = ray_from(grid, from, travel, precision);
   lift_off(start, start.leeway.sinking, travel, ray);
   RayHit hit;
@@ -114,8 +114,8 @@ Answer<Contact> cast_along_ground(const Grid& grid, const Point<double>& from,
 }
 
 /// For a ray that starts above the ground or beside it, or that may start beneath it.
-HWY_INLINE Answer<Contact> cast_freely(const Grid& grid, const Point<double>& from,
-                                       const Point<double>& travel, Precision precision) {
+HWY_INLINE Answer<Impact> cast_freely(const Grid& grid, const Point<double>& from,
+                                      const Point<double>& travel, Precision precision) {
   const Ray ray = including_its_end(grid, ray_from(grid, from, travel, precision));
   RayHit hit;
   if (const Status status = trace(grid, ray, hit); status != Status::ok) {
@@ -125,9 +125,9 @@ HWY_INLINE Answer<Contact> cast_freely(const Grid& grid, const Point<double>& fr
                     from.y + travel.y * hit.fraction, hit.fraction);
 }
 
-HWY_INLINE Answer<Contact> first_contact(const Grid& grid, const Point<double>& from,
-                                         const Point<double>& travel, Precision precision,
-                                         CastOptions options) {
+HWY_INLINE Answer<Impact> first_contact(const Grid& grid, const Point<double>& from,
+                                        const Point<double>& travel, Precision precision,
+                                        CastOptions options) {
   const bool vertical = is_vertical(travel);
   if (vertical || !is_free(grid, from, precision)) {
     RayEnd start = examine(grid, from, precision);
@@ -153,8 +153,8 @@ HWY_INLINE Answer<Contact> first_contact(const Grid& grid, const Point<double>& 
 
 }  // namespace
 
-Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Point<double>& travel,
-                         Precision precision, CastOptions options) {
+Answer<Impact> cast_ray(const Grid& grid, const Point<double>& from, const Point<double>& travel,
+                        Precision precision, CastOptions options) {
   if (!(magnitude(travel) <= longest_travel)) [[unlikely]] {
     return cast_shortened(travel, [&](const Point<double>& path) {
       return cast_ray(grid, from, path, precision, options);

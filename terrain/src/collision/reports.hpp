@@ -13,23 +13,23 @@
 
 namespace terrain::detail {
 
-/// A `GroundPoint` or an `Overlap`, which differ only in what they call the measure.
-template <template <class> class Report, class Scalar>
-Answer<Report<Scalar>> report(const Answer<Contact>& contact, UpAxis up) {
+/// A `GroundPoint` from a `Closest`, or an `Overlap` from a `Penetration`.
+template <template <class> class Report, class Scalar, class Kind>
+Answer<Report<Scalar>> report(const Answer<Kind>& contact, double Kind::*length, UpAxis up) {
   if (!contact) {
     return contact.status();
   }
   return Report<Scalar>{to_world<Scalar>(contact->point, up), to_world<float>(contact->normal, up),
-                        static_cast<Scalar>(contact->measure), contact->triangle,
+                        static_cast<Scalar>((*contact).*length), contact->triangle,
                         contact->material};
 }
 
 template <class Scalar>
-HWY_INLINE Answer<Hit<Scalar>> report_hit(const Answer<Contact>& contact, UpAxis up) {
+HWY_INLINE Answer<Hit<Scalar>> report_hit(const Answer<Impact>& contact, UpAxis up) {
   if (!contact) {
     return contact.status();
   }
-  return Hit<Scalar>{static_cast<Scalar>(contact->measure),
+  return Hit<Scalar>{static_cast<Scalar>(contact->fraction),
                      to_world<Scalar>(contact->point, up),
                      to_world<float>(contact->normal, up),
                      contact->triangle,

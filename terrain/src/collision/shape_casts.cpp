@@ -16,8 +16,8 @@ bool is_as_good_as_a_point(const Grid& grid, const Shape& sphere, Precision prec
              thinnest_radius(grid, height_under(grid, centre.x, centre.y, precision).value_or(0));
 }
 
-HWY_INLINE Answer<Contact> cast_in_floats(const Grid& grid, const Sweep& sweep, Precision precision,
-                                          CastOptions options) {
+HWY_INLINE Answer<Impact> cast_in_floats(const Grid& grid, const Sweep& sweep, Precision precision,
+                                         CastOptions options) {
   // Asked first, since whatever follows the sweep waits for a branch that cannot be predicted.
   const Status buried = burial(grid, sweep.shape, precision);
   Candidate touch;
@@ -27,12 +27,12 @@ HWY_INLINE Answer<Contact> cast_in_floats(const Grid& grid, const Sweep& sweep, 
        (is_unsettled(touch) || !is_from_open_air(grid, sweep, touch.offset, touch.measure)))) {
     return cast_exactly(grid, sweep, buried, precision, options);
   }
-  return status == Status::ok ? contact_of(grid, touch) : status;
+  return status == Status::ok ? contact_of<Impact>(grid, touch) : status;
 }
 
-HWY_NOINLINE Answer<Contact> cast_thin_shape(const Grid& grid, const Shape& shape,
-                                             const Point<double>& travel, Precision precision,
-                                             CastOptions options) {
+HWY_NOINLINE Answer<Impact> cast_thin_shape(const Grid& grid, const Shape& shape,
+                                            const Point<double>& travel, Precision precision,
+                                            CastOptions options) {
   if (shape.is_sphere() && is_as_good_as_a_point(grid, shape, precision)) {
     return cast_ray(grid, shape.centre, travel, precision, options);
   }
@@ -46,8 +46,8 @@ HWY_NOINLINE Answer<Contact> cast_thin_shape(const Grid& grid, const Shape& shap
 
 }  // namespace
 
-Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<double>& travel,
-                           Precision precision, CastOptions options) {
+Answer<Impact> cast_shape(const Grid& grid, const Shape& shape, const Point<double>& travel,
+                          Precision precision, CastOptions options) {
   if (!(magnitude(travel) <= longest_travel)) [[unlikely]] {
     return cast_shortened(travel, [&](const Point<double>& path) {
       return cast_shape(grid, shape, path, precision, options);

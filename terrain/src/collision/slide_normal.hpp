@@ -27,7 +27,7 @@ inline Point<double> slid(const Point<double>& travel, const Point<double>& norm
 /// If a shape is `depth` into the ground and that is deeper than it rests, leans the contact's
 /// normal back against the slide, by just enough for the slide to climb out.
 inline void lean_to_climb_out(Point<double> normal, const Point<double>& travel, double depth,
-                              const Leeway& leeway, Contact& contact) {
+                              const Leeway& leeway, Impact& contact) {
   const double excess = depth - leeway.resting;
   if (!(excess > 0)) {
     return;
@@ -82,12 +82,12 @@ inline Point<double> slide_among(const Point<double>& travel,
 /// If a cast is stopped at once, and so is its slide by the other side of a sharp crease, gives the
 /// hit the normal whose slide leads along the crease, past all the ground that the shape touches.
 template <class Cast>
-HWY_NOINLINE Answer<Contact> along_crease(const Grid& grid, const Point<double>& from,
-                                          const Point<double>& travel, Precision precision,
-                                          Contact hit, Cast cast) {
-  const auto is_at_once = [&](const Contact& contact, const Point<double>& path) {
+HWY_NOINLINE Answer<Impact> along_crease(const Grid& grid, const Point<double>& from,
+                                         const Point<double>& travel, Precision precision,
+                                         Impact hit, Cast cast) {
+  const auto is_at_once = [&](const Impact& contact, const Point<double>& path) {
     const Point<double> normal = convert<double>(contact.normal);
-    return -contact.measure * dot(path, normal) <=
+    return -contact.fraction * dot(path, normal) <=
            4 * (skin_at(grid, from.z, 0) + position_rounding(from, normal, precision));
   };
   // One side of a sharp crease is steeper than 45°.
@@ -97,10 +97,10 @@ HWY_NOINLINE Answer<Contact> along_crease(const Grid& grid, const Point<double>&
   }
   // Should there be more, the slide meets the next of them in the caller's next cast.
   std::array<Point<double>, 6> normals = {convert<double>(hit.normal)};
-  const Point<double> rest = travel * (1 - hit.measure);
+  const Point<double> rest = travel * (1 - hit.fraction);
   Point<double> slide = slid(rest, normals[0]);
   for (std::size_t count = 1; count < normals.size(); ++count) {
-    const Answer<Contact> other = cast(from + travel * hit.measure, slide);
+    const Answer<Impact> other = cast(from + travel * hit.fraction, slide);
     if (other.status() == Status::not_loaded) {
       return other;
     }
@@ -119,11 +119,11 @@ HWY_NOINLINE Answer<Contact> along_crease(const Grid& grid, const Point<double>&
 
 /// The hit of `cast(from, travel)`, with the normal of a crease if it is in one.
 template <class Cast>
-HWY_INLINE Answer<Contact> cast_for_sliding(const Grid& grid, const Point<double>& from,
-                                            const Point<double>& travel, Precision precision,
-                                            Cast cast) {
-  Answer<Contact> hit = cast(from, travel);
-  if (hit && may_be_stopped_at_once(grid, from, travel, *hit)) [[unlikely]] {
+HWY_INLINE Answer<Impact> cast_for_sliding(const Grid& grid, const Point<double>& from,
+                                           const Point<double>& travel, Precision precision,
+                                           Cast cast) {
+  Answer<Impact> hit = cast(from, travel);
+  if (hit && may_be_stopped_at_once(grid, from, travel, hit->normal, hit->fraction)) [[unlikely]] {
     hit = along_crease(grid, from, travel, precision, *hit, cast);
   }
   return hit;

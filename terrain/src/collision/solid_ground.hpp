@@ -9,24 +9,23 @@
 
 namespace terrain::detail {
 
-/// The measure is the fraction of `travel`.
-Answer<Contact> cast_ray(const Grid& grid, const Point<double>& from, const Point<double>& travel,
-                         Precision precision, CastOptions options = {});
-Answer<Contact> cast_shape(const Grid& grid, const Shape& shape, const Point<double>& travel,
-                           Precision precision, CastOptions options = {});
+Answer<Impact> cast_ray(const Grid& grid, const Point<double>& from, const Point<double>& travel,
+                        Precision precision, CastOptions options = {});
+Answer<Impact> cast_shape(const Grid& grid, const Shape& shape, const Point<double>& travel,
+                          Precision precision, CastOptions options = {});
 
 /// `ok` if the ground is in the way.
 Status obstruction(const Grid& grid, const Point<double>& from, const Point<double>& to,
                    Precision precision, CastOptions options = {});
 
-/// The deepest contact. The measure is its depth.
-Answer<Contact> overlap(const Grid& grid, const Shape& shape, Precision precision);
+/// The deepest contact.
+Answer<Penetration> overlap(const Grid& grid, const Shape& shape, Precision precision);
 
-/// Likewise, but for a wedged shape the normal and the measure lead out of all its contacts.
-Answer<Contact> depenetration(const Grid& grid, const Shape& shape, Precision precision);
+/// Likewise, but for a wedged shape the normal and the depth lead out of all its contacts.
+Answer<Penetration> depenetration(const Grid& grid, const Shape& shape, Precision precision);
 
-/// The measure is how far a shape must rise to be free.
-Answer<Contact> lift_out(const Grid& grid, const Shape& capsule);
+/// The depth is how far a shape must rise to be free.
+Answer<Penetration> lift_out(const Grid& grid, const Shape& capsule);
 
 /// A longer movement is shortened before it is cast.
 constexpr double longest_travel = 0x1p70;
@@ -42,17 +41,17 @@ inline double shortening_for(const Point<double>& travel) {
 
 /// The hit of `cast(path)`, for a path that is as much of `travel` as can be cast.
 template <class Cast>
-HWY_NOINLINE Answer<Contact> cast_shortened(const Point<double>& travel, Cast cast) {
+HWY_NOINLINE Answer<Impact> cast_shortened(const Point<double>& travel, Cast cast) {
   if (!is_finite(travel)) {
     return Status::invalid;
   }
   const double scale = shortening_for(travel);
-  const Answer<Contact> hit = cast(travel * scale);
+  const Answer<Impact> hit = cast(travel * scale);
   if (!hit) {
     return hit;
   }
-  Contact of_whole = *hit;
-  of_whole.measure *= scale;
+  Impact of_whole = *hit;
+  of_whole.fraction *= scale;
   return of_whole;
 }
 

@@ -76,10 +76,10 @@ Advance advance_over(const Grid& grid, const Arc& arc, double radius, const Stre
 
 }  // namespace
 
-Answer<Contact> cast_sphere_on_arc(const Grid& grid, const Arc& arc, double radius,
-                                   Precision precision, CastOptions options) {
+Answer<Impact> cast_sphere_on_arc(const Grid& grid, const Arc& arc, double radius,
+                                  Precision precision, CastOptions options) {
   if (!options.underground) {
-    const Answer<Contact> inside = cast_shape(grid, {arc.from, {}, radius}, {}, precision);
+    const Answer<Impact> inside = cast_shape(grid, {arc.from, {}, radius}, {}, precision);
     if (inside.status() != Status::clear) {
       return inside;
     }
@@ -101,12 +101,12 @@ Answer<Contact> cast_sphere_on_arc(const Grid& grid, const Arc& arc, double radi
       continue;
     }
     // It did not start inside, so it can be under the surface only by way of a hole.
-    const Answer<Contact> hit =
+    const Answer<Impact> hit =
         cast_shape(grid, {centre, {}, radius}, arc.at(over.last) - centre,
                    over.first == 0 ? precision : Precision::full, {.underground = true});
     if (hit) {
-      Contact contact = *hit;
-      contact.measure = over.at(contact.measure);
+      Impact contact = *hit;
+      contact.fraction = over.at(contact.fraction);
       return contact;
     }
     if (hit.status() != Status::clear) {

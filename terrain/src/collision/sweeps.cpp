@@ -29,19 +29,24 @@ class CapsuleBatch {
 
   void search(std::size_t first, std::size_t count, BlockContacts& found) {
     const UpAxis up = grid_.layout.up;
+    std::size_t spheres = 0;
     for (std::size_t query = 0; query < count; ++query) {
       const std::size_t index = first + query;
       const Shape shape = capsule_between(to_z_up(read_ahead(as_, index), up),
                                           to_z_up(read_ahead(bs_, index), up), radius_);
       block_.centres.set(query, shape.is_sphere() ? shape.centre : Point<double>{no_number});
+      spheres += shape.is_sphere() ? 1 : 0;
       block_.travels.set(query, to_z_up(read_ahead(deltas_, index), up));
     }
     block_.radius = radius_;
-    sweep_spheres(grid_, block_, count, found);
+    if (spheres >= least_block) {
+      sweep_spheres(grid_, block_, count, found);
+    }
   }
 
   Answer<Hit<Scalar>> touching(std::size_t query, const BlockContacts& found) const {
-    return report_hit<Scalar>(found.contact(grid_, query, block_.times[query]), grid_.layout.up);
+    return report_hit<Scalar>(Impact{found.contact(grid_, query), block_.times[query]},
+                              grid_.layout.up);
   }
 
   HWY_INLINE void prefetch(std::size_t index) const { GroundUnder<Scalar>{grid_, as_}(index); }

@@ -12,7 +12,7 @@ namespace terrain::detail {
 /// Ground steeper than 50° holds nothing: it is the face of a cliff.
 constexpr double cliff_gradient = 1.2;
 
-inline bool is_cliff(const Contact& ground) {
+inline bool is_cliff(const Rest& ground) {
   const double z = ground.normal.z;
   return z * z * (1 + cliff_gradient * cliff_gradient) < 1;
 }
@@ -26,19 +26,19 @@ template <class GroundUnder>
 std::optional<double> share_past_foot(const Vector& offset, const Vector& spoke, double far,
                                       GroundUnder ground_under) {
   const auto rest_at = [&](double share) { return ground_under(offset - spoke * share); };
-  const auto climbs = [&](const Answer<Contact>& from, const Answer<Contact>& to, double share) {
+  const auto climbs = [&](const Answer<Rest>& from, const Answer<Rest>& to, double share) {
     return from && to &&
            (is_cliff(*to) ? dot(convert<double>(to->normal), horizontal(spoke)) < 0
-                          : to->measure - from->measure > cliff_gradient * length(spoke) * share);
+                          : to->height - from->height > cliff_gradient * length(spoke) * share);
   };
   // Outwards from the middle, to where the last steep climb begins.
   constexpr double stride = 1.0 / spoke_steps;
   double share = 1;
-  Answer<Contact> foot = rest_at(share);
-  Answer<Contact> top = foot;
-  const auto is_high = [&] { return foot && top && top->measure - foot->measure > far; };
+  Answer<Rest> foot = rest_at(share);
+  Answer<Rest> top = foot;
+  const auto is_high = [&] { return foot && top && top->height - foot->height > far; };
   for (int step = spoke_steps - 1; step >= 0 && !is_high(); --step) {
-    const Answer<Contact> before = std::exchange(top, rest_at(step * stride));
+    const Answer<Rest> before = std::exchange(top, rest_at(step * stride));
     if (!climbs(before, top, stride)) {
       share = step * stride;
       foot = top;
@@ -56,7 +56,7 @@ std::optional<double> share_past_foot(const Vector& offset, const Vector& spoke,
   constexpr int halvings = 10;
   for (int halving = 1; halving <= halvings; ++halving) {
     const double part = stride / (1 << halving);
-    const Answer<Contact> ground = rest_at(share - part);
+    const Answer<Rest> ground = rest_at(share - part);
     if (ground && !is_cliff(*ground) && !climbs(foot, ground, part)) {
       share -= part;
       foot = ground;

@@ -8,25 +8,27 @@
 namespace terrain {
 namespace {
 
-using detail::Contact;
+using detail::Closest;
 using detail::Grid;
 using detail::Point;
+using detail::Rest;
 
 /// The grounded position of a point, from the rest under or over it.
-Answer<Contact> snapped_to(Contact rest, const Point<double>& point, float max_distance) {
-  if (!(std::abs(point.z) <= 2 * detail::greatest_length)) {
+Answer<Closest> snapped_to(const Rest& rest, const Point<double>& point, float max_distance) {
+  if (!(std::abs(point.z) <= detail::greatest_height)) {
     return Status::outside;
   }
-  rest.point = {point.x, point.y, rest.measure};
-  rest.measure = point.z - rest.point.z;
-  return std::abs(rest.measure) <= max_distance ? Answer<Contact>(rest) : Status::too_far;
+  const Closest snapped = {
+      {{point.x, point.y, rest.height}, rest.normal, rest.material, rest.triangle},
+      point.z - rest.height};
+  return std::abs(snapped.distance) <= max_distance ? Answer<Closest>(snapped) : Status::too_far;
 }
 
-Answer<Contact> snap_vertically(const Grid& grid, const Point<double>& point,
+Answer<Closest> snap_vertically(const Grid& grid, const Point<double>& point,
                                 const GroundOptions& options, detail::Precision precision) {
-  const Answer<Contact> rest =
+  const Answer<Rest> rest =
       detail::rest_on_ground(grid, {{point.x, point.y, 0}, {}, options.radius}, precision);
-  return rest ? snapped_to(*rest, point, options.max_distance) : rest;
+  return rest ? snapped_to(*rest, point, options.max_distance) : rest.status();
 }
 
 /// Why these options make no sense, or nothing.
@@ -55,7 +57,7 @@ HWY_INLINE Answer<GroundPoint<Scalar>> ground_valid(const Grid& grid,
       closest ? detail::closest_ground(grid, point, options.max_distance, options.max_distance,
                                        precision)
               : snap_vertically(grid, point, options, precision),
-      grid.layout.up);
+      &Closest::distance, grid.layout.up);
 }
 
 template <class Scalar>
@@ -89,11 +91,11 @@ class GroundBatch {
   }
 
   Output touching(std::size_t query, const detail::BlockContacts& found) const {
-    const Answer<Contact> contact = mode == GroundMode::closest
-                                        ? found.contact(grid_, query, found.measure[query])
+    const Answer<Closest> contact = mode == GroundMode::closest
+                                        ? Closest{found.contact(grid_, query), found.measure[query]}
                                         : snapped_to(rest_in_block(grid_, block_, found, query),
                                                      point_at(query), options_.max_distance);
-    return detail::report<GroundPoint, Scalar>(contact, grid_.layout.up);
+    return detail::report<GroundPoint, Scalar>(contact, &Closest::distance, grid_.layout.up);
   }
 
   HWY_INLINE void prefetch(std::size_t index) const {

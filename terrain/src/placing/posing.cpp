@@ -175,8 +175,8 @@ class RestingBody {
     return !is_buried_ && !(ledge_ && normal.z < fallen_normal_z);
   }
 
-  Answer<Contact> ground_under(const Vector& offset, double radius = 0) {
-    const Answer<Contact> rest =
+  Answer<Rest> ground_under(const Vector& offset, double radius = 0) {
+    const Answer<Rest> rest =
         rest_on_ground(grid_, {horizontal(origin_ + offset), {}, radius}, Precision::full);
     lacks_tile_ = lacks_tile_ || rest.status() == Status::not_loaded;
     return rest;
@@ -187,8 +187,8 @@ class RestingBody {
     return origin_height_for(offset, ground_under(offset, options_.wheel_radius));
   }
 
-  Answer<double> origin_height_for(const Vector& offset, const Answer<Contact>& rest) const {
-    return rest ? Answer<double>(rest->measure + options_.wheel_radius - offset.z) : rest.status();
+  Answer<double> origin_height_for(const Vector& offset, const Answer<Rest>& rest) const {
+    return rest ? Answer<double>(rest->height + options_.wheel_radius - offset.z) : rest.status();
   }
 
   /// Each support that has ground, with that height as its z.
@@ -198,7 +198,7 @@ class RestingBody {
     Status miss = Status::outside;
     for (std::size_t index = 0; index < count_; ++index) {
       Vector offset = frame.tilt(supports_[index]);
-      Answer<Contact> rest = ground_under(offset, options_.wheel_radius);
+      Answer<Rest> rest = ground_under(offset, options_.wheel_radius);
       const Vector spoke = frame.tilt(horizontal(supports_[index] - middle_));
       const std::optional<double> share = share_in_cliff(offset, spoke, rest);
       in_cliff_[index] = share.has_value();
@@ -247,13 +247,13 @@ class RestingBody {
 
   /// Whether the ground under a contact is far below the ledge, or is a cliff that goes on down to
   /// there. A kerb or a rut is not, and the contact goes down into it.
-  bool hangs(const Contact& ledge, const Frame& frame, const Vector& contact, const Vector& spoke) {
+  bool hangs(const Rest& ledge, const Frame& frame, const Vector& contact, const Vector& spoke) {
     const double far = least_cliff_height(spoke);
-    const auto drop_to = [&](const Answer<Contact>& ground) {
+    const auto drop_to = [&](const Answer<Rest>& ground) {
       return ground ? dot(ledge.point - ground->point, frame.tilted_up) / frame.tilted_up.z
                     : std::numeric_limits<double>::infinity();
     };
-    const Answer<Contact> ground = ground_under(frame.tilt(contact));
+    const Answer<Rest> ground = ground_under(frame.tilt(contact));
     return drop_to(ground) > far || (drop_to(ground) > 0 && is_cliff(*ground) &&
                                      drop_to(ground_under(frame.tilt(contact + spoke / 2))) > far);
   }
@@ -263,11 +263,11 @@ class RestingBody {
     const auto place = [&](int step) {
       return contact - spoke * (static_cast<double>(spoke_steps - step) / spoke_steps);
     };
-    Answer<Contact> before = ground_under(frame.tilt(place(0)));
+    Answer<Rest> before = ground_under(frame.tilt(place(0)));
     for (int step = 1; step <= spoke_steps && before && !is_cliff(*before); ++step) {
-      const Answer<Contact> ground = ground_under(frame.tilt(place(step)));
+      const Answer<Rest> ground = ground_under(frame.tilt(place(step)));
       if (!ground || is_cliff(*ground) ||
-          before->measure - ground->measure > cliff_gradient * length(spoke) / spoke_steps) {
+          before->height - ground->height > cliff_gradient * length(spoke) / spoke_steps) {
         return place(step - 1);
       }
       before = ground;
@@ -278,7 +278,7 @@ class RestingBody {
   /// The share of a tilted spoke that is past the foot of a cliff, if its end at `offset` is. The
   /// face holds nothing, so a support at the foot stands in for that end.
   std::optional<double> share_in_cliff(const Vector& offset, const Vector& spoke,
-                                       const Answer<Contact>& rest) {
+                                       const Answer<Rest>& rest) {
     const double far = least_cliff_height(spoke);
     if (!ledge_ || !rest ||
         !(is_cliff(*rest) ||
@@ -299,7 +299,7 @@ class RestingBody {
   std::array<Vector, max_pose_contacts> supports_;  ///< Each contact, or what stands in for it.
   bool lacks_tile_ = false;
   Vector middle_;
-  Answer<Contact> ledge_ = Status::outside;  ///< The ground under the middle, unless it is a cliff.
+  Answer<Rest> ledge_ = Status::outside;  ///< The ground under the middle, unless it is a cliff.
 
   // From the last round.
   std::array<double, max_pose_contacts> supported_at_{};  ///< NaN for a support with no ground.
@@ -335,9 +335,9 @@ Answer<float> place_feet(const Terrain& terrain, const Vec3d& position, Strided<
   double drop = 0;
   for (std::size_t index = 0; index < soles.size(); ++index) {
     const detail::Vector sole = detail::to_z_up(soles[index], axis);
-    const Answer<detail::Contact> ground =
+    const Answer<detail::Rest> ground =
         detail::rest_on_ground(grid, {horizontal(sole), {}, 0}, detail::Precision::full);
-    const double rise = ground ? ground->measure - root.z : 0;
+    const double rise = ground ? ground->height - root.z : 0;
     if (!ground || rise > options.max_rise || -rise > options.max_drop) {
       footholds[index] = {soles[index], detail::to_world<float>(detail::upwards, axis), 0, 0,
                           ground ? Status::too_far : ground.status()};

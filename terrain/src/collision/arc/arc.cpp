@@ -6,8 +6,8 @@
 
 namespace terrain::detail {
 
-Answer<Contact> cast_point_on_arc(const Grid& grid, const Arc& arc, Precision precision,
-                                  bool underground) {
+Answer<Impact> cast_point_on_arc(const Grid& grid, const Arc& arc, Precision precision,
+                                 bool underground) {
   prefetch_bounds_along(grid, arc.from, arc.travel);
   BentRay ray = {ray_from(grid, arc.from, arc.travel, precision), arc.drop};
   ray.end_reach = skin_at(grid, std::min(std::abs(arc.at(1).z), double{greatest_length}), 0);

@@ -20,8 +20,8 @@ struct Arc {
   double drop = 0;
 };
 
-/// The arc's drop is positive. The measure is the fraction.
-Answer<Contact> cast_point_on_arc(const Grid& grid, const Arc& arc, Precision precision,
-                                  bool underground);
+/// The arc's drop is positive.
+Answer<Impact> cast_point_on_arc(const Grid& grid, const Arc& arc, Precision precision,
+                                 bool underground);
 
 }  // namespace terrain::detail

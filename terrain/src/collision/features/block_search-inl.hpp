@@ -213,7 +213,7 @@ class QueryLanes {
     int best_gain = 0;
     int saved = 0;
     std::uint32_t rest = bits_of(floats, wanted);
-    // Going on to 3 whatever is left spares a mispredicted exit.
+    // The loop always tries 3, since whether a lane needs that cannot be predicted.
     for (int side = 2; side <= 3 || rest != 0; ++side) {
       const std::uint32_t these = rest & bits_of(floats, sides <= all(static_cast<float>(side)));
       rest &= ~these;
@@ -230,7 +230,7 @@ class QueryLanes {
   /// and in a lane with no window.
   HWY_INLINE Floats ground_on(const Grid& grid, const Corners& values) const {
     const Flags anti = anti_of(grid.diagonals, own_);
-    const LaneTriangles under = {own_, anti, centres.y > hn::Abs(centres.x - one_if(anti))};
+    const LaneTriangles under = {own_, anti, centres.y > diagonals_at(centres.x, one_if(anti))};
     return pick(among(under.without_holes(grid, windows_.placed), 0),
                 under.height(grid.coding, values, centres.x, centres.y), all(no_height));
   }

@@ -180,7 +180,7 @@ Answer<Candidate> nearest_within(const Grid& grid, const Shape& shape) {
   return best.found() && best.measure <= shape.radius ? Answer<Candidate>(best) : Status::too_far;
 }
 
-Answer<Contact> closest_ground(const Grid& grid, const Point<double>& point, double reach,
+Answer<Closest> closest_ground(const Grid& grid, const Point<double>& point, double reach,
                                double depth, Precision precision) {
   if (grid.layout.units != Units::uniform) {
     return Status::invalid;
@@ -189,11 +189,11 @@ Answer<Contact> closest_ground(const Grid& grid, const Point<double>& point, dou
   if (height.status() == Status::not_loaded) {
     const bool is_out_of_reach =
         reach < unlimited_reach && is_above_bounds(grid, point, precision) &&
-        nearest_within(grid, {point, {}, reach + 4 * skin_at(grid, point.z, reach)}).status() ==
-            Status::too_far;
-    return is_out_of_reach && point.z <= 2 * greatest_length ? Status::too_far : Status::not_loaded;
+        nearest_within(grid, {point, {}, reach + skins_of_error * skin_at(grid, point.z, reach)})
+                .status() == Status::too_far;
+    return is_out_of_reach && point.z <= greatest_height ? Status::too_far : Status::not_loaded;
   }
-  if (!(std::abs(point.z) <= 2 * greatest_length) || (!height && !is_near_map(grid, point))) {
+  if (!(std::abs(point.z) <= greatest_height) || (!height && !is_near_map(grid, point))) {
     return Status::outside;
   }
 
@@ -211,7 +211,7 @@ Answer<Contact> closest_ground(const Grid& grid, const Point<double>& point, dou
   if (!best.found() || best.measure > wanted) {
     return wanted < unlimited_reach ? Status::too_far : Status::hole;
   }
-  return contact_of(grid, best, gap < 0 ? -1.0F : 1.0F, static_cast<float>(slack_at(0)));
+  return contact_of<Closest>(grid, best, gap < 0 ? -1.0F : 1.0F, static_cast<float>(slack_at(0)));
 }
 
 }  // namespace terrain::detail

@@ -11,13 +11,13 @@ constexpr double unlimited_reach = 8 * greatest_length;
 /// By how much rounding may misjudge a distance from a point to the ground.
 inline double closest_slack(const Grid& grid, const Point<double>& point, double distance,
                             Precision precision) {
-  return 4 * skin_at(grid, point.z, distance) +
+  return skins_of_error * skin_at(grid, point.z, distance) +
          (precision == Precision::single ? position_rounding(point, {1, 1, 0}, precision) : 0);
 }
 
-/// The closest point of the surface, whose measure is the distance: negative below the ground.
-/// `too_far` if that is more than `reach` above the ground, or `depth` below it.
-Answer<Contact> closest_ground(const Grid& grid, const Point<double>& point, double reach,
+/// The closest point of the surface. `too_far` if it is more than `reach` above the ground, or
+/// `depth` below it.
+Answer<Closest> closest_ground(const Grid& grid, const Point<double>& point, double reach,
                                double depth, Precision precision);
 
 /// The point of the surface that is nearest to a shape's centre or axis, whichever side that is

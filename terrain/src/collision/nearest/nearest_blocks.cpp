@@ -19,6 +19,9 @@ namespace {
 constexpr Costs closest_costs = {28, 100, 600};
 constexpr Costs rest_costs = {28, 75, 240};
 
+/// How `closest_slack` grows with the distance.
+constexpr double slack_per_unit = skins_of_error * arithmetic_rounding;
+
 HWY_INLINE Reach all_around(Floats radius) {
   return {hn::Neg(radius), radius, hn::Neg(radius), radius};
 }
@@ -37,11 +40,10 @@ HWY_INLINE void search_closest(const Grid& grid, const PointPerQuery<double>& po
     // The ground straight above or below is there to be had, so the closest is no farther.
     const Floats gap = (some.centres.z - some.read_ground(grid)) + some.centres.z_remainder;
     hn::Store(pick(gap < zero(), all(-1.0F), all(1.0F)), floats, sides.data() + first);
-    const Floats reach =
-        lesser(all(max_distance), hn::Abs(gap)) * all(1 + 8 * arithmetic_rounding) +
-        lanes_of(least_offsets, first);
-    const Flags is_plain = hn::Abs(some.centres.z) < all(2 * greatest_length);
-    some.open(grid, all_around(pick(is_plain, reach, all(no_height))), closest_costs);
+    const Floats reach = lesser(all(max_distance), hn::Abs(gap)) * all(1 + 2 * slack_per_unit) +
+                         lanes_of(least_offsets, first);
+    const Flags is_in_range = hn::Abs(some.centres.z) < all(greatest_height);
+    some.open(grid, all_around(pick(is_in_range, reach, all(no_height))), closest_costs);
   };
   const auto search = [&](QueryLanes& some, int first) HWY_ATTR {
     some.search(grid, ClosestFormula(grid), max_distance, lanes_of(sides, first),

@@ -13,9 +13,9 @@ void find_closest_grounds(const Grid& grid, PointPerQuery<double>& points, std::
 void find_rests(const Grid& grid, PointPerQuery<double>& centres, std::size_t count, double radius,
                 BlockContacts& found);
 
-inline Contact rest_in_block(const Grid& grid, const PointPerQuery<double>& centres,
-                             const BlockContacts& found, std::size_t query) {
-  return found.contact(grid, query, (0 - found.measure[query]) + centres.z[query] + 0.0);
+inline Rest rest_in_block(const Grid& grid, const PointPerQuery<double>& centres,
+                          const BlockContacts& found, std::size_t query) {
+  return {found.contact(grid, query), (0 - found.measure[query]) + centres.z[query] + 0.0};
 }
 
 }  // namespace terrain::detail

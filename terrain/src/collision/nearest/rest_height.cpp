@@ -71,7 +71,7 @@ namespace terrain::detail {
 
 TERRAIN_KERNELS(rest_searches, find_rest);
 
-Answer<Contact> rest_on_ground(const Grid& grid, const Shape& sphere, Precision precision) {
+Answer<Rest> rest_on_ground(const Grid& grid, const Shape& sphere, Precision precision) {
   const Point<double>& centre = sphere.centre;
   if (!is_valid(grid, {{}, {}, sphere.radius})) {
     return Status::invalid;
@@ -86,16 +86,15 @@ Answer<Contact> rest_on_ground(const Grid& grid, const Shape& sphere, Precision 
   }
   if (best.found()) {
     best.measure += centre.z;
-    return contact_of(grid, best);
+    return contact_of<Rest>(grid, best);
   }
   // A point rests on what is under it, and where nothing is, that tells why.
   const Answer<Location> at = locate(grid, centre.x, centre.y, precision);
   if (!at) {
     return at.status();
   }
-  Contact contact = *contact_at(grid, *at, centre.x, centre.y, 0);
-  contact.measure = contact.point.z;
-  return contact;
+  const Contact under = *contact_at(grid, *at, centre.x, centre.y, 0);
+  return Rest{under, under.point.z};
 }
 
 }  // namespace terrain::detail

@@ -10,9 +10,9 @@ inline bool rests_as_a_point(const Grid& grid, double radius) {
   return radius < arithmetic_skin(grid, 0) / 4;
 }
 
-/// The sphere's contact, whose measure is the height of the sphere's lowest point. The z of its
+/// The sphere's contact. The z of its
 /// centre only sets the level that float arithmetic works from: one near the ground gives finer
 /// results on high terrain, and 0 gives the bits of `rest_at`.
-Answer<Contact> rest_on_ground(const Grid& grid, const Shape& sphere, Precision precision);
+Answer<Rest> rest_on_ground(const Grid& grid, const Shape& sphere, Precision precision);
 
 }  // namespace terrain::detail

@@ -261,8 +261,8 @@ class Cursors {
   Columns<PathLine, float, capacity> lines_;
   CrossingColumns along_x_;
   CrossingColumns along_y_;
-  alignas(
-      64) std::int32_t taken_[capacity];  ///< 16 times a rank plus a square in ray order, or −1.
+  /// 16 times a rank plus a square in ray order, or −1.
+  alignas(64) std::int32_t taken_[capacity];
   alignas(64) std::int32_t offsets_x_[capacity];  ///< Of the current square, from the root.
   alignas(64) std::int32_t offsets_y_[capacity];
   alignas(64) std::int32_t ranks_[capacity];  ///< `no_rank` for a ray with nothing to look into.

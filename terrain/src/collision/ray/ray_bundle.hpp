@@ -12,7 +12,7 @@ namespace terrain::detail {
 /// A ray's place in its bundle.
 using Slot = std::int32_t;
 
-/// A cell that a ray has come to, with the last two as in `Cell`.
+/// A cell that a ray has come to. `anti` and `cut` mean what they do in `Cell`.
 struct CellMet {
   std::int32_t column = 0;
   std::int32_t row = 0;

@@ -90,6 +90,7 @@ class RayCellTest {
     const Real on_diagonal = ((cell.anti + slant * x) - y) / side_rate;
     const Real deep_in_half_1 = L::copysign(never(), side_rate);
 
+    static_assert(leg_column(0, 1) == 0 && leg_column(1, 0) == 0, "those halves rise on the left");
     const Flag is_anti = cell.anti > zero();
     const Real left_rise = cell.far_left - cell.near_left;
     const Real right_rise = cell.far_right - cell.near_right;

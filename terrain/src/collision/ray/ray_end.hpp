@@ -14,7 +14,7 @@ enum class Clearance : std::uint8_t { free, touching, inside, not_loaded };
 struct RayEnd {
   Clearance clearance = Clearance::free;
   bool has_ground = false;  ///< The rest holds only if so. Its lengths are vertical.
-  Contact ground;
+  Impact ground;
   Point<double> normal;  ///< The ground's, in full precision.
   double depth = 0;      ///< Negative above the ground.
   double tolerance = 0;  ///< The gap or the depth that rounding explains.

@@ -32,7 +32,7 @@ inline Stretch stretch_near_map(const Grid& grid, const Ray& ray) {
   return near;
 }
 
-/// 1 if that is surely the whole ray, and otherwise 0. It has no branches.
+/// 1 if the whole ray is surely over the map, and otherwise 0. It has no branches.
 HWY_INLINE int needs_no_clipping(const Grid& grid, const Ray& ray) {
   const Point<double> end = ray.start + ray.travel;
   return static_cast<int>(std::min(std::min(ray.start.x, end.x), std::min(ray.start.y, end.y)) >=

@@ -75,12 +75,10 @@ struct PointPerQuery {
 /// What a kernel found. A query that is in neither set has to be asked singly.
 struct BlockContacts {
   /// For a query that is `touching`.
-  Contact contact(const Grid& grid, std::size_t query, double its_measure) const {
+  Contact contact(const Grid& grid, std::size_t query) const {
     return {{x[query], y[query], height[query]},
             normal[query],
             grid.material(column[query], row[query]),
-            false,
-            its_measure,
             triangle[query]};
   }
 

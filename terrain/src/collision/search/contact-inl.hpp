@@ -13,12 +13,18 @@
 HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
 
+/// `diagonal_at`, in lanes.
+template <class V>
+HWY_INLINE V diagonals_at(V x, V anti) {
+  return hn::Abs(x - anti);
+}
+
 /// Moves an offset into a cell, which rounding may have left just outside its triangle, onto that.
 /// `half` and `anti` are 0 or 1.
 template <class D, class V>
 HWY_INLINE void keep_in_triangle(D d, V half, V anti, V& x, V& y) {
   x = lesser(greater(x, hn::Zero(d)), hn::Set(d, 1.0F));
-  const V diagonal = hn::Abs(x - anti);
+  const V diagonal = diagonals_at(x, anti);
   y = lesser(greater(y, half * diagonal), greater(half, diagonal));
 }
 

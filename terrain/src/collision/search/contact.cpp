@@ -37,30 +37,32 @@ HWY_INLINE Point<float> normal_of(const Candidate& candidate, float side, float 
   return {hn::GetLane(normal.x), hn::GetLane(normal.y), hn::GetLane(normal.z)};
 }
 
-HWY_INLINE Answer<Contact> assemble(const Grid& grid, const Location& at,
-                                    const Point<double>& point, const Point<float>& normal,
-                                    double measure) {
-  return Contact{point, normal,  grid.material(at.column, at.row),
-                 false, measure, grid.triangle_id(at.column, at.row, at.half)};
+template <class Kind>
+HWY_INLINE Answer<Kind> assemble(const Grid& grid, const Location& at, const Point<double>& point,
+                                 const Point<float>& normal, double number) {
+  return Kind{{point, normal, grid.material(at.column, at.row),
+               grid.triangle_id(at.column, at.row, at.half)},
+              number};
 }
 
 }  // namespace
 
-Answer<Contact> at_location(const Grid& grid, const Location& at, double x, double y,
-                            double measure) {
+Answer<Impact> at_location(const Grid& grid, const Location& at, double x, double y,
+                           double fraction) {
   const SurfacePoint surface = located_surface(grid, at);
-  return assemble(grid, at, {x, y, surface.height}, surface.normal, measure);
+  return assemble<Impact>(grid, at, {x, y, surface.height}, surface.normal, fraction);
 }
 
-Answer<Contact> of_candidate(const Grid& grid, const Candidate& candidate, float side,
-                             float least_offset) {
+template <class Kind>
+Answer<Kind> of_candidate(const Grid& grid, const Candidate& candidate, float side,
+                          float least_offset) {
   const Location at = within_its_triangle(grid, candidate.at);
   const SurfacePoint surface = located_surface(grid, at);
-  return assemble(grid, at,
-                  {grid.x.to_world(at.column + double{at.x}),
-                   grid.y.to_world(at.row + double{at.y}), surface.height},
-                  normal_of(candidate, side, least_offset, surface.normal),
-                  side * candidate.measure + 0.0);
+  return assemble<Kind>(grid, at,
+                        {grid.x.to_world(at.column + double{at.x}),
+                         grid.y.to_world(at.row + double{at.y}), surface.height},
+                        normal_of(candidate, side, least_offset, surface.normal),
+                        side * candidate.measure + 0.0);
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE
@@ -70,7 +72,6 @@ HWY_AFTER_NAMESPACE();
 namespace terrain::detail {
 
 TERRAIN_KERNELS(location_contacts, at_location);
-TERRAIN_KERNELS(candidate_contacts, of_candidate);
 
 bool is_above_bounds(const Grid& grid, const Point<double>& point, Precision precision) {
   const Answer<Location> at = locate_cell(grid, point.x, point.y, precision);
@@ -84,15 +85,21 @@ bool is_above_bounds(const Grid& grid, const Point<double>& point, Precision pre
   return point.z - highest > 2 * skin_at(grid, point.z, 0);
 }
 
-Answer<Contact> contact_at(const Grid& grid, const Location& at, double x, double y,
-                           double measure) {
-  return TERRAIN_DISPATCH(location_contacts)(grid, at, x, y, measure);
+Answer<Impact> contact_at(const Grid& grid, const Location& at, double x, double y,
+                          double fraction) {
+  return TERRAIN_DISPATCH(location_contacts)(grid, at, x, y, fraction);
 }
 
-Answer<Contact> contact_of(const Grid& grid, const Candidate& candidate, float side,
-                           float least_offset) {
-  return TERRAIN_DISPATCH(candidate_contacts)(grid, candidate, side, least_offset);
+template <class Kind>
+Answer<Kind> contact_of(const Grid& grid, const Candidate& candidate, float side,
+                        float least_offset) {
+  static TERRAIN_KERNELS(kernels, of_candidate<Kind>);
+  return TERRAIN_DISPATCH(kernels)(grid, candidate, side, least_offset);
 }
+
+template Answer<Closest> contact_of(const Grid&, const Candidate&, float, float);
+template Answer<Rest> contact_of(const Grid&, const Candidate&, float, float);
+template Answer<Impact> contact_of(const Grid&, const Candidate&, float, float);
 
 }  // namespace terrain::detail
 #endif

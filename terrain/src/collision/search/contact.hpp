@@ -26,7 +26,7 @@ struct Candidate {
   Location at;  ///< Rounding may have left it just outside its triangle.
   bool on_face = false;
   Point<float> offset;  ///< From the point to the shape's centre or axis.
-  double measure = 0;   ///< The distance, height or time, without the key's preference for faces.
+  double measure = 0;   ///< The query's own number, which the key is made from.
 };
 
 /// A point on the ground, with z up.
@@ -34,22 +34,39 @@ struct Contact {
   Point<double> point;
   Point<float> normal;
   MaterialId material = 0;
-  bool started_inside = false;
-  double measure = 0;  ///< A distance, a height or a fraction, as the query says.
   TriangleId triangle = 0;
+};
+
+struct Closest : Contact {
+  double distance = 0;  ///< Negative below the ground.
+};
+
+struct Rest : Contact {
+  double height = 0;  ///< Of the sphere's lowest point.
+};
+
+struct Impact : Contact {
+  double fraction = 0;  ///< The time of impact, as a share of the path.
+  bool started_inside = false;
+};
+
+struct Penetration : Contact {
+  double depth = 0;  ///< Along the normal.
 };
 
 // These two never miss. They return an `Answer` so that a query can pass it on without a copy,
 // which would stall on the fresh stores.
 
-/// The contact at a location, with its triangle's normal and the height that `height_at` gives.
-Answer<Contact> contact_at(const Grid& grid, const Location& at, double x, double y,
-                           double measure);
+/// The impact at a location, with its triangle's normal and the height that `height_at` gives.
+Answer<Impact> contact_at(const Grid& grid, const Location& at, double x, double y,
+                          double fraction);
 
-/// The measure is the candidate's times `side`. Off the face, the normal is the direction of the
-/// offset times `side`, provided that the offset is long enough to have one and that it points up.
-Answer<Contact> contact_of(const Grid& grid, const Candidate& candidate, float side = 1,
-                           float least_offset = 0);
+/// A `Closest`, a `Rest` or an `Impact`, whose number is the candidate's measure times `side`. Off
+/// the face, the normal is the direction of the offset times `side`, provided that the offset is
+/// long enough to have one and that it points up.
+template <class Kind>
+Answer<Kind> contact_of(const Grid& grid, const Candidate& candidate, float side = 1,
+                        float least_offset = 0);
 
 /// A sphere around `centre`, drawn out along `axis` into a capsule. With z up.
 struct Shape {
@@ -83,9 +100,9 @@ inline bool starts_too_far(const Point<double>& from) { return magnitude(from) >
 /// Whether a hit may be within rounding of the start, which few are. A test of the slope would be
 /// mispredicted.
 inline bool may_be_stopped_at_once(const Grid& grid, const Point<double>& from,
-                                   const Point<double>& travel, const Contact& hit) {
-  return -hit.measure * dot(travel, convert<double>(hit.normal)) <=
-         4 * skin_at(grid, magnitude(from), 0);
+                                   const Point<double>& travel, const Point<float>& normal,
+                                   double fraction) {
+  return -fraction * dot(travel, convert<double>(normal)) <= 4 * skin_at(grid, magnitude(from), 0);
 }
 
 /// Whether a point is known, by the bounds alone, to be above any ground that is under it. That

@@ -28,6 +28,12 @@ inline double skin_at(const Grid& grid, double z, double size) {
          arithmetic_skin(grid, size);
 }
 
+/// What rounding may add to a distance from the ground, over a whole query. In skins.
+constexpr double skins_of_error = 4;
+
+/// A point that is higher or lower than this is `outside`.
+constexpr double greatest_height = 2 * greatest_length;
+
 /// How far a caller's point may be from where it was meant to be, along a direction.
 inline double position_rounding(const Point<double>& point, const Point<double>& direction,
                                 Precision precision) {

@@ -20,6 +20,9 @@ namespace {
 /// contact that is still open then is offered with its gap, by which `first_touch` knows it.
 constexpr int most_steps = 40;
 
+/// A few units in the last place of a double, relative to its value.
+constexpr double double_rounding = 0x1p-50;
+
 class CapsuleSweep : public SweepQuery {
  public:
   HWY_INLINE CapsuleSweep(const Grid& grid, const Sweep& sweep, Candidate& best)
@@ -63,8 +66,8 @@ class CapsuleSweep : public SweepQuery {
     const Floats per_sinking = all(1.0F) / sinking;
     Floats time = pick(already_in, times.first, to_sink * per_sinking);
     const double to_best = best_.key - base;
-    const Floats last =
-        lesser(all(to_best + std::abs(to_best) * float_rounding + base * 0x1p-50), times.last);
+    const Floats last = lesser(
+        all(to_best + std::abs(to_best) * float_rounding + base * double_rounding), times.last);
     Flags moving =
         both(both(triangles.present, either(already_in, sinking > zero())), time <= last);
     if (none(moving)) {
@@ -80,7 +83,7 @@ class CapsuleSweep : public SweepQuery {
       const Flags approaches = closing > zero();
       const Floats time_per_gap = hn::IfThenElseZero(approaches, distance / closing);
       const Floats gap = distance - inner_radius;
-      arrived = either(arrived, both(moving, gap <= all(step < most_steps ? 0.5F : never) * skin));
+      arrived = either(arrived, both(moving, gap <= all(step < most_steps ? 0.5F : ages) * skin));
       const Floats next = time + gap * time_per_gap;
       moving = unless(both(both(moving, approaches), next <= last), arrived);
       // A step too small for a float to take has arrived as well.
@@ -94,7 +97,7 @@ class CapsuleSweep : public SweepQuery {
       keys = pick(from_start, all(unsettled) - all(base), keys);
       // Keys that differ as floats may tie once the base is added.
       const Floats least =
-          hn::MinOfLanes(floats, pick(arrived, keys, all(infinity))) + all(base * 0x1p-50);
+          hn::MinOfLanes(floats, pick(arrived, keys, all(infinity))) + all(base * double_rounding);
       moving = both(moving, next <= least);
       if (none(moving)) {
         offer(grid_, window, halves, both(arrived, keys <= least), keys, time, base, touches,

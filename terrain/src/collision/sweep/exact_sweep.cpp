@@ -149,7 +149,7 @@ bool is_from_above(const Grid& grid, const Candidate& candidate) {
     return offset.z > 0;
   }
   // Look at the ground just beside the contact, on the shape's side. There is none at a rim.
-  const Point<double> contact = contact_of(grid, candidate)->point;
+  const Point<double> contact = contact_of<Impact>(grid, candidate)->point;
   const Point<double> across = {offset.x / lean, offset.y / lean, 0};
   const double step = std::min(grid.x.spacing, grid.y.spacing) / 1024;
   const Answer<Location> beside =

@@ -20,11 +20,11 @@ namespace {
 constexpr Costs first_costs = {10, 150, 120};
 constexpr Costs narrowed_costs = {80, 150, 600};
 
-/// Takes each contact back to its time of impact. Those that a single cast would look further into
-/// are left unsettled.
+/// Takes each contact back to its time of impact. Those that `first_touch` or `cast_shape` would
+/// look further into are left unsettled.
 HWY_INLINE void find_impacts(const Grid& grid, SphereBlock& spheres, int end,
                              BlockContacts& found) {
-  PerQuery<float> is_plain;
+  PerQuery<float> is_settled;
   const double radius = spheres.radius;
   for (int query = 0; query < end; ++query) {
     const Sweep sweep = {{spheres.centres[query], {}, radius}, spheres.travels[query]};
@@ -32,17 +32,16 @@ HWY_INLINE void find_impacts(const Grid& grid, SphereBlock& spheres, int end,
     const Sunk sunk(sweep, offset, found.measure[query]);
     const double time = sunk.first_touch();
     spheres.times[query] = time;
-    is_plain[query] =
-        all_of(
-            sunk.time >= 0, !all_of(grazes(grid, sweep, offset), found.on_face[query] == 0),
-            sunk.is_near_first_touch(), is_from_open_air(grid, sweep, offset, time),
-            !may_be_stopped_at_once(grid, sweep.shape.centre, sweep.travel,
-                                    {.point = {}, .normal = found.normal[query], .measure = time}))
+    is_settled[query] =
+        all_of(sunk.time >= 0, !all_of(grazes(grid, sweep, offset), found.on_face[query] == 0),
+               sunk.is_near_first_touch(), is_from_open_air(grid, sweep, offset, time),
+               !may_be_stopped_at_once(grid, sweep.shape.centre, sweep.travel, found.normal[query],
+                                       time))
             ? 1.0F
             : 0.0F;
   }
   for (int first = 0; first < end; first += lanes) {
-    found.touching &= ~(QuerySet{bits_of(floats, lanes_of(is_plain, first) == zero())} << first);
+    found.touching &= ~(QuerySet{bits_of(floats, lanes_of(is_settled, first) == zero())} << first);
   }
 }
 

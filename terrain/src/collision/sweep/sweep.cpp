@@ -75,7 +75,7 @@ Status search(const Grid& grid, const Sweep& sweep, Candidate& best) {
     }
     // Newton's method has run out of steps or of digits if it stops with a gap.
     const double radius = sweep.shape.radius;
-    const double farthest = radius + 4 * skin_at(grid, sweep.shape.centre.z, radius);
+    const double farthest = radius + skins_of_error * skin_at(grid, sweep.shape.centre.z, radius);
     if (best.found() && dot(best.offset, best.offset) > farthest * farthest) {
       best.key = unsettled;
     }

@@ -82,7 +82,7 @@ inline bool is_from_open_air(const Grid& grid, const Sweep& sweep, const Point<f
                              double time) {
   const double radius = sweep.shape.radius;
   const bool has_come_far = -time * dot(convert<double>(offset), sweep.travel) >
-                            4 * skin_at(grid, sweep.shape.centre.z, radius) * radius;
+                            skins_of_error * skin_at(grid, sweep.shape.centre.z, radius) * radius;
   return all_of(offset.z > 0, has_come_far);
 }
 

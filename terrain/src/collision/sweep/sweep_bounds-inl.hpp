@@ -12,11 +12,11 @@ HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE::shapes {
 
 /// Stands in for dividing by a speed of 0, and keeps 0 times it finite.
-constexpr float never = 1e25F;
+constexpr float ages = 1e25F;
 
 HWY_INLINE Vectors reciprocals_of(const Vectors& travel) {
   const auto reciprocal = [](Floats speed) HWY_ATTR {
-    return pick(hn::Abs(speed) > all(1 / never), all(1.0F) / speed, all(never));
+    return pick(hn::Abs(speed) > all(1 / ages), all(1.0F) / speed, all(ages));
   };
   return {reciprocal(travel.x), reciprocal(travel.y), reciprocal(travel.z)};
 }
