@@ -112,13 +112,17 @@ class BundleWalk {
     return !near.empty();
   }
 
+  HWY_INLINE const BoundsNode& node_at(const Grid& grid, Slot slot, int level) {
+    return grid.node(level, cursors_.column(slot) >> node_shift(level),
+                     cursors_.row(slot) >> node_shift(level), spare_);
+  }
+
   template <bool is_level_0>
   HWY_INLINE void look_into_nodes(const RayBundle::List& slots) {
     const Grid& grid = grid_;
     for (const Slot slot : slots) {
       const int level = is_level_0 ? 0 : cursors_.level(slot);
-      const BoundsNode& node = grid.node(level, cursors_.column(slot) >> node_shift(level),
-                                         cursors_.row(slot) >> node_shift(level), spare_);
+      const BoundsNode& node = node_at(grid, slot, level);
       cursors_.note(slot, rank_of_level(level) - 1,
                     children_met<is_level_0>(cursors_.line(slot), cursors_.crossings(slot), node));
     }
@@ -137,7 +141,8 @@ class BundleWalk {
   template <class Stored, bool may_have_voids>
   HWY_INLINE void look_around() {
     const Grid& grid = grid_;
-    if (grid.outgrows_caches()) {
+    const bool is_large = grid.outgrows_caches();
+    if (is_large) {
       for (const Slot slot : arrivals_.low_nodes) {
         prefetch_child(grid, 1, cursors_.column(slot), cursors_.row(slot));
       }
@@ -157,9 +162,21 @@ class BundleWalk {
       for (std::ptrdiff_t down = 0; down <= leaf_cells; ++down) {
         hwy::Prefetch(samples + down * view.columns);
       }
+      // A row's load may run into the next cache line.
+      constexpr std::ptrdiff_t last_loaded = std::is_same_v<Stored, float> ? leaf_cells : 7;
+      for (std::ptrdiff_t down = 0; is_large && down <= leaf_cells; ++down) {
+        hwy::Prefetch(samples + down * view.columns + last_loaded);
+      }
       leaves[count++] = {samples, view.columns, slot};
     }
 
+    if (is_large) {
+      for (const Slot slot : arrivals_.high_nodes) {
+        const BoundsNode& node = node_at(grid, slot, cursors_.level(slot));
+        hwy::Prefetch(&node.highest);
+        hwy::Prefetch(&node.lowest);
+      }
+    }
     look_into_nodes<false>(arrivals_.high_nodes);
     look_into_nodes<true>(arrivals_.low_nodes);
 
