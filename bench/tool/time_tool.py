@@ -156,17 +156,25 @@ def scaling(bench):
 
 
 def tables(bench):
-    for command, rows, options in (("sample", ROWS, "--precision 3"),
-                                   ("sample", ROWS, "--threads 1"),
-                                   ("sample", ROWS, "--threads 1 --fields height,normal,slope"),
-                                   ("ground", ROWS // 5, "--threads 1 --precision 3"),
-                                   ("ground", ROWS // 5, "--threads 1"),
-                                   ("cast", ROWS // 5, "--threads 1 --precision 3"),
-                                   ("cast", ROWS // 5, "--threads 1")):
-        run = bench.tool(command, bench.table(command, rows), *options.split())
-        report(f"{command} {options}", rows, bench.measure(run, 2))
+    for options in ("--precision 3", "--threads 1", "--threads 1 --fields height,normal,slope"):
+        run = bench.tool("sample", bench.table("sample"), *options.split())
+        report(f"sample {options}", ROWS, bench.measure(run, 2))
     run = bench.tool("sample", bench.binary_table(), "--threads", "1", "--input-format", "f64")
     report("sample --threads 1 --input-format f64", ROWS, bench.measure(run, 2))
+    shapes_beside_sample(bench, ROWS // 5)
+
+
+def shapes_beside_sample(bench, rows):
+    """In turns and on equally many rows, so that loading the map weighs the same in each."""
+    for options in ("--threads 1 --precision 3", "--threads 1"):
+        runs = {"sample": [], "ground": [], "cast": []}
+        for _, command in itertools.product(range(5), runs):
+            run = bench.tool(command, bench.table(command, rows), *options.split())
+            runs[command].append(bench.measure(run, 1))
+        for command, measured in runs.items():
+            ratio = min(measured)[0] / min(runs["sample"])[0]
+            report(f"{command} {options}, {rows:,} rows", rows, min(measured),
+                   "" if command == "sample" else f"{ratio:.1f}x sample's time, target 4x")
 
 
 def spellings(bench):

@@ -2,6 +2,7 @@ terrain_require(fast_float fmt highway cli11 json stb zlib)
 find_package(Threads REQUIRED)
 
 # Tables know nothing of the terrain, so that tests and the fuzzer can link them alone.
+# They ask the core only which SIMD target to use.
 add_library(terrain_tables STATIC
   table/column_label.cpp
   table/column_names.cpp
@@ -21,7 +22,11 @@ terrain_compile_options(terrain_tables)
 target_include_directories(terrain_tables PUBLIC . ../include)
 target_link_libraries(terrain_tables
   PUBLIC Threads::Threads
-  PRIVATE FastFloat::fast_float fmt::fmt-header-only hwy::hwy)
+  PRIVATE terrain::core FastFloat::fast_float fmt::fmt-header-only hwy::hwy)
+
+# GCC vectorises a choice between two values only if it may compute both, which changes no result.
+set_source_files_properties(table/number_writing.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>)
 
 add_executable(terrain_tool
   command_line.cpp

@@ -4,7 +4,7 @@ endif()
 
 terrain_add_tests(cli
   SOURCES atomic_file_test.cpp mesh_writer_test.cpp table_test.cpp
-  LIBRARIES terrain::core terrain::io terrain_tables)
+  LIBRARIES terrain::core terrain::io terrain_tables terrain_test_support)
 
 # The tool as a user meets it: through arguments, pipes, terminals and files.
 find_package(Python3 3.9 COMPONENTS Interpreter)

@@ -1,13 +1,16 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <initializer_list>
 
 #include "cli/table_run.hpp"
 #include "generator/random.hpp"
+#include "support/simd_targets.hpp"
 #include "table/number_reading.hpp"
 #include "table/number_writing.hpp"
 #include "table/record.hpp"
@@ -372,6 +375,34 @@ TEST(NumberWriting, FixedDigitsAreThoseOfPrintf) {
     const bool negative_zero = expected[0] == '-' && std::strtod(expected.data(), nullptr) == 0;
     ASSERT_EQ(written(write_fixed, value, decimals, '.'),
               expected.data() + (negative_zero ? 1 : 0));
+  }
+}
+
+TEST(NumberWriting, AColumnHasTheTextsOfItsNumbersAloneOnEverySimdTarget) {
+  generator::Random random(1);
+  std::vector<double> values = {0, -0.0, NAN, INFINITY, -1e300, 1e-320, 1e-4, 0x1p-8, 1e7, 1e8};
+  while (values.size() < 5001) {
+    const double any = std::ldexp(random.uniform(-1, 1), random.below(46) - 15);
+    const std::array<double, 3> kinds = {any, std::round(any * 64) / 64,
+                                         std::floor(any * 1e4) / 1e4};
+    values.push_back(kinds[values.size() % 3]);
+  }
+  const auto expect_same = [&](auto write, auto... options) {
+    std::vector<std::string> alone(values.size());
+    std::ranges::transform(values, alone.begin(),
+                           [&](double value) { return written(write, value, options...); });
+    terrain::test::on_every_simd_target([&](std::string_view target) {
+      std::vector<FieldText> texts(values.size());
+      write(values, options..., texts.data());
+      for (std::size_t index = 0; index < values.size(); ++index) {
+        ASSERT_EQ(texts[index].view(), alone[index]) << target;
+      }
+    });
+  };
+  expect_same(write_floats, ',');
+  expect_same(write_doubles, '.');
+  for (const int decimals : {0, 3, 8, 9}) {
+    expect_same(write_fixed, decimals, '.');
   }
 }
 
