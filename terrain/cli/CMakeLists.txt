@@ -81,8 +81,8 @@ target_compile_definitions(terrain_tool PRIVATE TERRAIN_VERSION="${PROJECT_VERSI
 target_link_libraries(terrain_tool PRIVATE terrain::terrain terrain_tables
   CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json stb::headers ZLIB::ZLIB)
 
-# CLI11 runs once, and optimising it would take much of the build. No file that uses fmt may join
-# it, or the linker would pick that file's slow copies of fmt's functions for everyone.
+# CLI11 runs once, and optimising it in full would take much of the build. Less will not do: the
+# linker gives this file's copies of std::string's functions to everyone, GDAL and PROJ included.
 if(NOT MSVC)
-  set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()

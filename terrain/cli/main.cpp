@@ -12,6 +12,12 @@
 #include <malloc.h>
 #endif
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define TERRAIN_CHECKS_LEAKS
+#endif
+#endif
+
 namespace terrain::cli {
 namespace {
 
@@ -57,7 +63,18 @@ ExitStatus run(int argument_count, char** arguments) {
   }
 }
 
+/// Every file is closed by now. What is left is for GDAL's hundred libraries to free their memory,
+/// which takes milliseconds. A build with a leak check ends the slow way, so that the check runs.
+[[noreturn]] void leave(ExitStatus status) {
+#if defined(__SANITIZE_ADDRESS__) || defined(TERRAIN_CHECKS_LEAKS)
+  std::exit(static_cast<int>(status));
+#else
+  std::fflush(nullptr);
+  std::_Exit(static_cast<int>(status));
+#endif
+}
+
 }  // namespace
 }  // namespace terrain::cli
 
-int main(int argc, char** argv) { return static_cast<int>(terrain::cli::run(argc, argv)); }
+int main(int argc, char** argv) { terrain::cli::leave(terrain::cli::run(argc, argv)); }

@@ -16,10 +16,12 @@
 #include <cerrno>
 #include <condition_variable>
 #include <exception>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <utility>
 
+#include "gis/proj.hpp"
 #include "io/refusal.hpp"
 
 namespace terrain::detail {
@@ -166,10 +168,25 @@ GdalThread& gdal_thread() {
   return *thread;
 }
 
+/// Opens PROJ's database, which all its contexts share, on another thread. The result waits for
+/// that thread as it is destroyed. A failure is reported by whatever needs PROJ later, if anything.
+std::future<void> start_opening_database() noexcept {
+  try {
+    // The first context asks the loader where PROJ lies, so it would wait while GDAL is loaded.
+    static_cast<void>(ProjContext());
+    return std::async(std::launch::async, [] { ProjContext().system("EPSG:4326"); });
+  } catch (...) {
+    return {};
+  }
+}
+
 }  // namespace
 
 const Gdal& gdal() {
-  static const Gdal* const functions = new Gdal{SharedLibrary(TERRAIN_GDAL_LIBRARY)};
+  static const Gdal* const functions = [] {
+    const std::future<void> meanwhile = start_opening_database();
+    return new Gdal{SharedLibrary(TERRAIN_GDAL_LIBRARY)};
+  }();
   return *functions;
 }
 

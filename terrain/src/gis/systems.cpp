@@ -23,7 +23,10 @@ ProjObject unbound(const ProjContext& context, ProjObject system) {
 /// A system's horizontal part, and its vertical part if it has one.
 struct Parts {
   Parts(const ProjContext& context, const std::string& system)
-      : horizontal(unbound(context, context.system(system))) {
+      : Parts(context, context.system(system)) {}
+
+  Parts(const ProjContext& context, ProjObject system)
+      : horizontal(unbound(context, std::move(system))) {
     if (proj().proj_get_type(horizontal.get()) == PJ_TYPE_COMPOUND_CRS) {
       const ProjObject whole = std::move(horizontal);
       const auto part = [&](int index) {
@@ -80,10 +83,11 @@ std::string wkt_of(const ProjContext& context, const PJ* system) {
 
 Georeference describe_system(const std::string& system) {
   const ProjContext context;
-  const Parts parts(context, system);
-  const PJ* const horizontal = parts.horizontal.get();
+  ProjObject whole = context.system(system);
   Georeference place;
-  place.system = wkt_of(context, context.system(system).get());
+  place.system = wkt_of(context, whole.get());
+  const Parts parts(context, std::move(whole));
+  const PJ* const horizontal = parts.horizontal.get();
   place.system_name = name_of(horizontal);
   if (const PJ_TYPE type = proj().proj_get_type(horizontal);
       type == PJ_TYPE_VERTICAL_CRS || type == PJ_TYPE_GEOCENTRIC_CRS) {
