@@ -42,6 +42,19 @@ TEST_F(CGeoreference, SaysWhyAQueryIsRefusedAndWhichOptionHelps) {
   EXPECT_NE(std::strstr(error.message, "TerrainLoadOptions.metric"), nullptr) << error.message;
 }
 
+TEST_F(CGeoreference, WrapsLongitudesOnlyOnAMapInDegrees) {
+  options.crs = "EPSG:4326";
+  const CMap degrees = load_grid();
+  double wrapped = 0;
+  EXPECT_EQ(terrain_wrap_longitude(degrees.get(), 367.5, &wrapped), TERRAIN_OK);
+  EXPECT_EQ(wrapped, 7.5);
+  EXPECT_EQ(terrain_wrap_longitude(degrees.get(), -175, &wrapped), TERRAIN_OK);
+  EXPECT_EQ(wrapped, 185);
+  EXPECT_EQ(terrain_wrap_longitude(c_plane().get(), 367.5, &wrapped), TERRAIN_OK);
+  EXPECT_EQ(wrapped, 367.5);
+  EXPECT_EQ(terrain_wrap_longitude(degrees.get(), 0, nullptr), TERRAIN_ERROR_NULL);
+}
+
 TEST_F(CGeoreference, TakesGpsPointsOntoAMetricMapAndBack) {
   options.crs = "EPSG:4326";
   options.metric = 1;

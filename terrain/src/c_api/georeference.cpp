@@ -43,6 +43,14 @@ TerrainStatus terrain_georeference(const TerrainMap* map, TerrainGeoreference* g
   return TERRAIN_OK;
 }
 
+TerrainStatus terrain_wrap_longitude(const TerrainMap* map, double x, double* wrapped) {
+  if (any_null(map, wrapped)) {
+    return TERRAIN_ERROR_NULL;
+  }
+  *wrapped = wrap_longitude(map->terrain.layout(), x);
+  return TERRAIN_OK;
+}
+
 TerrainStatus terrain_check_slopes(const TerrainMap* map, TerrainError* error) {
   return report(error, [&] { value_of(check_slopes(terrain_of(map).layout())); });
 }

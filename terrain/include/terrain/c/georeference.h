@@ -18,6 +18,10 @@ typedef struct TerrainGeoreference {
 TERRAIN_API TerrainStatus terrain_georeference(const TerrainMap* map,
                                                TerrainGeoreference* georeference);
 
+/// On a map in degrees, the same meridian within half a turn of the map's middle, as queries read
+/// it. On any other map, and beyond a million degrees, it is `x`.
+TERRAIN_API TerrainStatus terrain_wrap_longitude(const TerrainMap* map, double x, double* wrapped);
+
 /// Where a query gives TERRAIN_ERROR_INVALID because of the map's units, these fail with the cause
 /// and the way out. The first is for normals and slopes, the second for shapes, walking and meshes.
 TERRAIN_API TerrainStatus terrain_check_slopes(const TerrainMap* map, TerrainError* error);
