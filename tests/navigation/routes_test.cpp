@@ -159,6 +159,25 @@ TEST(Follower, ItKeepsItsSpeedAndStopsAtTheGoal) {
   EXPECT_LT((state.position - waypoints.back().position).norm(), 0.01);
 }
 
+TEST(Follower, ItArrivesThoughAGentleEditHasMovedTheGroundUnderItsRoute) {
+  for (const float rise : {-3.0F, 3.0F}) {
+    World world = level_world(64);
+    Navigator navigator(world);
+    const std::vector<Waypoint> waypoints = waypoints_of(navigator.find({10, 32, 0}, {40, 32, 0}));
+    const std::uint64_t revision = navigator.ground.revision();
+    or_throw(navigator.ground.repair(or_throw(raise_ground(world.terrain, {40, 32, 15}, rise))));
+    ASSERT_EQ(navigator.ground.revision(), revision);
+    CharacterState state = *place_character(world.terrain, {}, 10, 32);
+    std::size_t next = 0;
+    for (int steps = 0; steps < 200; ++steps) {
+      state = move_character(world.terrain, {}, state,
+                             follow_route(navigator.ground, waypoints, next, state, 3, 0.1), 0.1);
+    }
+    EXPECT_EQ(next, waypoints.size());
+    EXPECT_LT((state.position - Vec3d(40, 32, rise)).norm(), 0.05);
+  }
+}
+
 TEST(FlowFields, TheyPointRoundARidgeAndTellWhyTheyCannot) {
   World world = world_with_a_ridge(70, {.up = UpAxis::y});
   or_throw(set_holes(world.terrain, {0, 90, 100, 2}, Hole::both));

@@ -9,19 +9,42 @@ namespace terrain {
 namespace navigation = detail::navigation;
 
 namespace detail::navigation {
+namespace {
+
+/// How far a place is above or below a waypoint. A gentle edit leaves the walkable ground and its
+/// routes as they are, so the height that the waypoint's floor has now counts too.
+double height_between(const WalkMap& map, const Vector& waypoint, const Vector& place) {
+  const double as_given = std::abs(waypoint.z - place.z);
+  const Answer<Spot> floor = floor_at(map, waypoint);
+  return floor ? std::min(as_given, std::abs(sole_at(map, *floor, waypoint).z - place.z))
+               : as_given;
+}
+
+/// Whether a wall has stopped a character that is as good as at its goal.
+bool is_stopped_at(const WalkMap& map, const Vector& goal, const CharacterState& state) {
+  const Vector place = to_z_up(state.position, map.up());
+  const Vector rest = horizontal(goal - place);
+  const double near = map.body.radius * arrival_at_a_wall_in_radii;
+  return state.blocked && is_on_foot(state) && length(rest) <= near &&
+         length(rest + upwards * height_between(map, goal, place)) <= near;
+}
+
+}  // namespace
 
 // 1.7 m/s for a person.
 double drop_speed(const WalkMap& map) { return std::sqrt(map.settings.gravity * map.body.radius); }
 
 std::optional<Vector> steer(const WalkMap& map, const Vector& target, bool is_drop,
                             const CharacterState& state, double speed, double dt) {
-  const Vector rest = target - to_z_up(state.position, map.up());
+  const Vector place = to_z_up(state.position, map.up());
+  const Vector rest = target - place;
   const double distance = length(horizontal(rest));
   const double near = map.body.radius * arrival_in_radii;
   if (distance <= near) {
     // Over a waypoint, it still has to come down.
-    return is_on_foot(state) && std::abs(rest.z) < map.settings.height ? std::nullopt
-                                                                       : std::optional(Vector{});
+    return is_on_foot(state) && height_between(map, target, place) < map.settings.height
+               ? std::nullopt
+               : std::optional(Vector{});
   }
   // A speed counts along the ground. Should that level out, the step overshoots, but only so far.
   const Vector heading = horizontal(rest) / distance;
@@ -40,9 +63,7 @@ CharacterInput follow_route(const WalkableGround& ground, std::span<const Waypoi
   for (; map != nullptr && speed > 0 && dt > 0 && next < waypoints.size(); ++next) {
     const auto& [position, is_drop] = waypoints[next];
     const detail::Vector target = detail::to_z_up(position, map->up());
-    if (state.blocked && next + 1 == waypoints.size() && navigation::is_on_foot(state) &&
-        length(target - detail::to_z_up(state.position, map->up())) <=
-            map->body.radius * navigation::arrival_at_a_wall_in_radii) {
+    if (next + 1 == waypoints.size() && navigation::is_stopped_at(*map, target, state)) {
       continue;
     }
     if (const std::optional<detail::Vector> velocity =
