@@ -3,6 +3,7 @@
 
 #include "crowds/throng.hpp"
 #include "support/allocation_counter.hpp"
+#include "terrain/brushes.hpp"
 
 namespace terrain::test {
 namespace {
@@ -135,6 +136,36 @@ TEST(CrowdContract, SearchesAreSpreadOverSteps) {
     throng.run(tick);
     EXPECT_EQ(std::ranges::count(throng.members, Status::unfinished, &CrowdMember::status),
               waiting);
+  }
+}
+
+TEST(CrowdContract, MembersThatChaseAMovingGoalTakeTurnsToSearch) {
+  Throng throng(level_world(64), {.routes_per_step = 4});
+  throng.add_block(20, 32, 10, 10, 2, throng.bound_for(50, 32, Guide::route));
+  std::vector<int> last_served(throng.members.size(), -1);
+  for (int step = 0; step < 30; ++step) {
+    for (CrowdMember& member : throng.members) {
+      member.goal = Vec3d(50, 32 + 0.1 * step, 0);
+    }
+    throng.run(tick);
+    EXPECT_EQ(std::ranges::count(throng.members, Status::ok, &CrowdMember::status), 4);
+    for (std::size_t member = 0; member < last_served.size(); ++member) {
+      if (throng.members[member].status == Status::ok) {
+        last_served[member] = step;
+      }
+      // Ten members at four a step take three steps.
+      ASSERT_LT(step - last_served[member], 3) << "member " << member;
+    }
+  }
+}
+
+TEST(CrowdContract, AMemberArrivesThoughTheGroundSinksGentlyUnderItsGoal) {
+  for (const Guide guide : {Guide::route, Guide::field}) {
+    Throng throng(level_world(64));
+    throng.add(10, 32, throng.bound_for(40, 32, guide));
+    throng.run(1);
+    or_throw(throng.ground.repair(or_throw(raise_ground(throng.world.terrain, {40, 32, 15}, -3))));
+    EXPECT_EQ(throng.run(20).arrived, 1U);
   }
 }
 

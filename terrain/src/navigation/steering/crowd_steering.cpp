@@ -1,5 +1,6 @@
 // A step has two passes. The first notes what each member shows to the others. In the second each
 // takes its turn, and sees only those notes.
+#include <algorithm>
 #include <bit>
 
 #include "base/guarded.hpp"
@@ -40,7 +41,9 @@ class Steering {
                 {capacity, neighbour_range * radius_, map_.settings.height},
                 Gatherings(capacity)},
         everyone_(capacity),
-        inputs_(capacity) {}
+        inputs_(capacity) {
+    queue_.reserve(capacity);
+  }
 
   std::string_view fault_in(std::size_t states, std::size_t members, double dt) const {
     if (states != members) {
@@ -57,8 +60,8 @@ class Steering {
 
   BatchResult step(Strided<CharacterState> states, Strided<CrowdMember> members, double dt) {
     const std::span<CharacterInput> inputs = std::span(inputs_).first(states.size());
-    shared_.wayfinder.allow_searches(shared_.settings.routes_per_step);
     const double fastest = take_notes(states, members);
+    share_out_searches(members);
     const int parts = std::max(static_cast<int>(std::ceil(fastest * dt / stride())), 1);
     std::size_t lost = 0;
     for (int part = 0; part < parts; ++part) {
@@ -77,15 +80,16 @@ class Steering {
 
   std::size_t steer(Strided<const CharacterState> states, Strided<CrowdMember> members,
                     Strided<CharacterInput> inputs, double dt) {
-    shared_.wayfinder.allow_searches(shared_.settings.routes_per_step);
     take_notes(states, members);
+    share_out_searches(members);
     return take_turns(states, members, inputs, dt);
   }
 
  private:
   double stride() const { return longest_step * radius_; }
 
-  /// Starts afresh for new orders. One with bad orders stands, as `invalid`.
+  /// Starts afresh for new orders, but keeps its place in the queue for a search. One with bad
+  /// orders stands, as `invalid`.
   void take_orders(CrowdMember& member, bool is_placed) const {
     const Vec3d* const goal = goal_of(member);
     const Vector place = goal == nullptr ? Vector{} : to_z_up(*goal, up_);
@@ -93,7 +97,9 @@ class Steering {
                           member.speed <= greatest_speed_in_radii * radius_;
     const std::uint64_t key = goal != nullptr && is_valid && member.speed > 0 ? key_of(place) : 0;
     if (key != member.memory.goal_key) {
+      const float waited = key == 0 ? 0 : time_waited(member.memory);
       member.memory = {.goal_key = key, .cost = no_errand, .signal = no_signal};
+      member.memory.review_in = -waited;
       member.status = Status::ok;
     }
     if (key == 0) {
@@ -124,6 +130,26 @@ class Steering {
     return fastest;
   }
 
+  /// Keeps a search for each of those that have waited longest. Otherwise the first members would
+  /// take them all, for as long as their goals keep moving.
+  void share_out_searches(Strided<CrowdMember> members) {
+    queue_.clear();
+    for (std::uint32_t index = 0; index < members.size(); ++index) {
+      if (time_waited(members[index].memory) > 0) {
+        queue_.push_back(index);
+      }
+    }
+    const std::uint32_t searches = shared_.settings.routes_per_step;
+    if (queue_.size() > searches) {
+      std::ranges::nth_element(queue_, queue_.begin() + searches, {}, [&](std::uint32_t index) {
+        return std::pair(-time_waited(members[index].memory), index);
+      });
+      queue_.resize(searches);
+    }
+    std::ranges::sort(queue_, std::greater{});
+    shared_.wayfinder.allow_searches(searches - static_cast<std::uint32_t>(queue_.size()));
+  }
+
   /// Returns how many are lost.
   std::size_t take_turns(Strided<const CharacterState> states, Strided<CrowdMember> members,
                          Strided<CharacterInput> inputs, double dt) {
@@ -133,6 +159,10 @@ class Steering {
     for (std::uint32_t index = 0; index < states.size(); ++index) {
       CrowdMember& member = members[index];
       const bool is_present = noted < present_ && everyone_[noted].index == index;
+      if (!queue_.empty() && queue_.back() == index) {
+        queue_.pop_back();
+        shared_.wayfinder.allow_one_more_search();
+      }
       Flat velocity;
       if (member.speed == 0 || (member.status == Status::invalid && member.memory.goal_key == 0)) {
         member.memory.signal = no_signal;
@@ -162,6 +192,7 @@ class Steering {
   std::vector<Presence> everyone_;
   std::uint32_t present_ = 0;  ///< Those whose positions are valid.
   std::vector<CharacterInput> inputs_;
+  std::vector<std::uint32_t> queue_;  ///< The members for whom a search is kept, the first last.
 };
 
 }  // namespace detail::navigation

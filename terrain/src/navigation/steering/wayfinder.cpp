@@ -31,10 +31,11 @@ void Wayfinder::review(CrowdMember& member, const CharacterState& state) {
     memory.corner_count = 0;
     memory.ends_at_goal = false;
   }
+  const float waited = time_waited(memory);
   memory.review_in = review_interval;
   memory.is_on_course = false;
   if (!ask_field(member, state) && !(member.status == Status::ok && rejoin_route(memory, state))) {
-    find_route(member, state);
+    find_route(member, state, waited);
   }
 }
 
@@ -88,7 +89,6 @@ bool Wayfinder::rejoin_route(CrowdMemory& memory, const CharacterState& state) c
   }
   // The last corner that it knows cannot be cut without a search for the next.
   constexpr double near_in_radii = 8;
-
   if (memory.corner_count == 0 && !memory.ends_at_goal &&
       distance_to_target(memory, state) < near_in_radii * map_.body.radius) {
     return false;
@@ -97,10 +97,10 @@ bool Wayfinder::rejoin_route(CrowdMemory& memory, const CharacterState& state) c
   return memory.is_on_course;
 }
 
-void Wayfinder::find_route(CrowdMember& member, const CharacterState& state) {
+void Wayfinder::find_route(CrowdMember& member, const CharacterState& state, float waited) {
   CrowdMemory& memory = member.memory;
   if (searches_left_ == 0) {
-    memory.review_in = 0;
+    memory.review_in = -waited;
     member.status = memory.has_target ? member.status : Status::unfinished;
     return;
   }

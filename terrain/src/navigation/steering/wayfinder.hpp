@@ -17,12 +17,16 @@ inline const Vec3d* goal_of(const CrowdMember& member) {
   return member.goal ? &*member.goal : nullptr;
 }
 
+/// In seconds. A review that has to wait for a search falls ever more overdue.
+inline float time_waited(const CrowdMemory& memory) { return std::max(0.0F, -memory.review_in); }
+
 class Wayfinder {
  public:
   Wayfinder(const WalkableGround& ground, RouteSearch search)
       : ground_(ground), map_(*ground.map()), search_(std::move(search)) {}
 
   void allow_searches(std::uint32_t count) { searches_left_ = count; }
+  void allow_one_more_search() { ++searches_left_; }
 
   // Each leaves a member with a goal either a target, or arrived, or a status that tells why not.
 
@@ -34,7 +38,7 @@ class Wayfinder {
  private:
   bool ask_field(CrowdMember& member, const CharacterState& state) const;
   bool rejoin_route(CrowdMemory& memory, const CharacterState& state) const;
-  void find_route(CrowdMember& member, const CharacterState& state);
+  void find_route(CrowdMember& member, const CharacterState& state, float waited);
   void give_up(CrowdMember& member, const CharacterState& state, Status status,
                bool is_stranded) const;
   bool is_in_sight(const CrowdMemory::Place& place, const CharacterState& state) const;
