@@ -159,6 +159,21 @@ TEST(CrowdContract, MembersThatChaseAMovingGoalTakeTurnsToSearch) {
   }
 }
 
+TEST(CrowdContract, AMemberThatHasArrivedIsLostOnceAHoleOpensUnderIt) {
+  for (const Guide guide : {Guide::route, Guide::field}) {
+    Throng throng(level_world(64));
+    throng.add(38, 32, throng.bound_for(40, 32, guide));
+    ASSERT_EQ(throng.run(5).arrived, 1U);
+    or_throw(throng.ground.repair(
+        or_throw(set_holes(throng.world.terrain, {36, 28, 8, 8}, Hole::both))));
+    for (int step = 0; step < 3; ++step) {
+      throng.run(tick);
+    }
+    EXPECT_EQ(throng.members[0].activity, Activity::lost);
+    EXPECT_EQ(throng.members[0].status, Status::hole);
+  }
+}
+
 TEST(CrowdContract, AMemberArrivesThoughTheGroundSinksGentlyUnderItsGoal) {
   for (const Guide guide : {Guide::route, Guide::field}) {
     Throng throng(level_world(64));

@@ -73,7 +73,8 @@ class Turn {
   /// Sets the wish and the course of one that has a goal.
   void find_course() {
     if (memory_.has_arrived) {
-      if (distance_to_goal() <= memory_.rest_distance + farthest_displacement * radius_) {
+      if (is_on_foot(state_) &&
+          distance_to_goal() <= memory_.rest_distance + farthest_displacement * radius_) {
         return;
       }
       memory_.has_arrived = false;
