@@ -71,7 +71,7 @@ Entrant repairer(const char* name, const Lazy<generator::Heightmap>& map, float 
               const GridRect& cells = dirty->cells;
               for (std::int32_t row = cells.row; row <= cells.row + cells.rows; ++row) {
                 for (std::int32_t x = cells.column; x <= cells.column + cells.columns; ++x) {
-                  land->square.heights[static_cast<std::size_t>(row * map_size + x)] =
+                  land->square.heights[static_cast<std::size_t>(row) * map_size + x] =
                       *land->terrain.sample_height(x, row);
                 }
               }

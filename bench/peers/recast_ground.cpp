@@ -51,7 +51,7 @@ struct Soup {
     const int width = sample(high[0], 0.99F) - left + 1;
     for (int row = bottom; row <= sample(high[2], 0.99F); ++row) {
       for (int column = left; column < left + width; ++column) {
-        const float height = map.heights[static_cast<std::size_t>(row * map.size + column)];
+        const float height = map.heights[static_cast<std::size_t>(row) * map.size + column];
         const int last = static_cast<int>(vertices.size() / 3);
         vertices.insert(vertices.end(), {static_cast<float>(column) * map.cell, height,
                                          static_cast<float>(row) * map.cell});

@@ -1,6 +1,6 @@
 // Where a character can walk, and how it gets there. In terrain::navigation.
 //
-// Every route can be walked by `move_character`. A position is a character's lowest point, and its
+// Routes are made for `move_character` to walk. A position is a character's lowest point, and its
 // height only chooses among the floors that props make: the highest that is at most a step above.
 // Lengths are seen from above, and a cost is a length times the cost of the materials on the way.
 #pragma once

@@ -84,8 +84,10 @@ class Repair {
       has_changed_ |= linker_.link(patch, has_changed[index]);
     });
     // The list grows if a neighbour turns out to be behind, after an edit that is yet to be told.
-    for (std::size_t index = 0; index < places_.size(); ++index) {
-      relink_neighbours(places_[index]);
+    while (!places_.empty()) {
+      const TileIndex place = places_.back();
+      places_.pop_back();
+      relink_neighbours(place);
     }
     if (has_changed_ || !is_empty(lost_work)) {
       ++map_.revision;

@@ -125,6 +125,27 @@ inline Funnel::Portal Funnel::portal_of(std::size_t index) const {
   return crossing.way > 0 ? portal : Portal{portal.y, portal.right, portal.left};
 }
 
+std::array<std::size_t, 2> Funnel::portals_between(const Spot& start, const Spot& goal) const {
+  // The ends may lie among the portals of their crossings. One that is level with a portal, to
+  // within rounding, may still have to go through it.
+  const auto is_past = [&](const Spot& end, std::size_t index, int direction) {
+    const Portal portal = portal_of(index);
+    const int way = crossings_[index / 3].way * direction;
+    const bool is_beside = (end.x - portal.left) * (end.x - portal.right) > 0;
+    return (end.y - portal.y) * way >
+           (is_beside ? Lattice::inset_slack : -Lattice::inset_slack) / 2;
+  };
+  std::size_t index = 0;
+  std::size_t last = 3 * crossings_.size();
+  while (index < std::min<std::size_t>(last, 3) && is_past(start, index, 1)) {
+    ++index;
+  }
+  while (last > index && last + 3 > 3 * crossings_.size() && is_past(goal, last - 1, -1)) {
+    --last;
+  }
+  return {index, last};
+}
+
 void Funnel::pull_through_portals(const Spot& start, const Spot& goal, Path& taut) const {
   // A side of the funnel, from its apex. One of no length lets anything pass.
   struct Ray {
@@ -148,22 +169,7 @@ void Funnel::pull_through_portals(const Spot& start, const Spot& goal, Path& tau
     return std::min(margin(left, goes_north ? crossing.first : crossing.end, 1),
                     margin(right, goes_north ? crossing.end : crossing.first, -1)) > 0;
   };
-  // The ends may lie among the portals of their crossings. One that is level with a portal, to
-  // within rounding, may still have to go through it.
-  const auto is_past = [&](const Spot& end, std::size_t index, int direction) {
-    const Portal portal = portal_of(index);
-    const bool is_beside = (end.x - portal.left) * (end.x - portal.right) > 0;
-    return (end.y - portal.y) * crossings_[index / 3].way * direction >
-           (is_beside ? Lattice::inset_slack : -Lattice::inset_slack) / 2;
-  };
-  std::size_t index = 0;
-  std::size_t last = 3 * crossings_.size();
-  while (index < std::min<std::size_t>(last, 3) && is_past(start, index, 1)) {
-    ++index;
-  }
-  while (last > index && last + 3 > 3 * crossings_.size() && is_past(goal, last - 1, -1)) {
-    --last;
-  }
+  auto [index, last] = portals_between(start, goal);
   for (; index <= last; ++index) {
     while (index % 3 == 0 && index + 3 <= last && is_wide(crossings_[index / 3])) {
       index += 3;

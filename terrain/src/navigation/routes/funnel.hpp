@@ -53,6 +53,8 @@ class Funnel {
   void list_crossings(std::span<const PathPoint> path);
   Portal portal_in_row(const Crossing& crossing, int side) const;
   Portal portal_of(std::size_t index) const;
+  /// The first, and the one after the last.
+  std::array<std::size_t, 2> portals_between(const Spot& start, const Spot& goal) const;
   void pull_through_portals(const Spot& start, const Spot& goal, Path& taut) const;
 
   const WalkMap& map_;

@@ -22,32 +22,42 @@ constexpr double greatest_shortfall = 2;
 constexpr std::size_t most_ways_out = 48;
 
 /// With a field, it takes the node within this many radii by which the goal is cheapest. A
-/// character that heads there only ever finds cheaper ones, so it cannot go in circles.
+/// character that heads there finds ever cheaper ones, where the nearest node could lead it in
+/// circles.
 constexpr double guided_reach = 20;
+
+/// The best nodes of those that are worse than `tried_up_to`.
+NearestFew<NodeIndex, nodes_in_a_batch> next_nodes(const WalkMap& map, const Anchor& anchor,
+                                                   const NodeSearch* field, double tried_up_to) {
+  const std::vector<Roadmap::Node>& nodes = anchor.patch->roadmap->nodes;
+  const double height = sole_at(map, anchor.spot).z;
+  NearestFew<NodeIndex, nodes_in_a_batch> nearest;
+  for (NodeIndex node = 0; node < nodes.size(); ++node) {
+    const Spot& spot = nodes[node].spot;
+    const double run = map.lattice.distance(anchor.spot, spot);
+    const double rise = spot.is_raised() ? std::abs(spot.z - height) : 0;
+    double distance = run + 2 * rise;  // Other floors come late.
+    if (field != nullptr) {
+      const bool is_in_reach =
+          run <= guided_reach * map.body.radius && rise <= run + highest_step(map);
+      distance = is_in_reach ? run * anchor.patch->least_cost +
+                                   field->cost_of(field->find(*anchor.patch, node))
+                             : infinity;
+    }
+    if (distance > tried_up_to && distance < infinity) {
+      nearest.offer(distance, node);
+    }
+  }
+  return nearest;
+}
 
 void link_to_roadmap(const WalkMap& map, Anchor& anchor, std::size_t most_links,
                      const NodeSearch* field) {
   const std::vector<Roadmap::Node>& nodes = anchor.patch->roadmap->nodes;
-  const double height = sole_at(map, anchor.spot).z;
+
   double tried_up_to = -1;
   for (int batch = 0; batch < most_batches && anchor.link_count == 0; ++batch) {
-    NearestFew<NodeIndex, nodes_in_a_batch> nearest;
-    for (NodeIndex node = 0; node < nodes.size(); ++node) {
-      const Spot& spot = nodes[node].spot;
-      const double run = map.lattice.distance(anchor.spot, spot);
-      const double rise = spot.is_raised() ? std::abs(spot.z - height) : 0;
-      double distance = run + 2 * rise;  // Other floors come late.
-      if (field != nullptr) {
-        const bool is_in_reach =
-            run <= guided_reach * map.body.radius && rise <= run + highest_step(map);
-        distance = is_in_reach ? run * anchor.patch->least_cost +
-                                     field->cost_of(field->find(*anchor.patch, node))
-                               : infinity;
-      }
-      if (distance > tried_up_to && distance < infinity) {
-        nearest.offer(distance, node);
-      }
-    }
+    const auto nearest = next_nodes(map, anchor, field, tried_up_to);
     if (nearest.entries().empty()) {
       return;
     }
