@@ -113,9 +113,10 @@ target_link_libraries(terrain_core PUBLIC Eigen3::Eigen PRIVATE hwy::hwy)
 target_compile_options(terrain_core PRIVATE
   $<$<CXX_COMPILER_ID:GNU>:-fschedule-insns -fsched-pressure -fno-tree-slp-vectorize>)
 
-# These have plain loops with a ray in each lane. GCC vectorises a choice between two values only
+# These have plain loops with a cast in each lane. GCC vectorises a choice between two values only
 # if it may compute both, which changes no result.
 set_source_files_properties(src/collision/ray/ray_bundle.cpp src/collision/ray_batches.cpp
+  src/collision/sweep/sphere_blocks.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>)
 
 add_subdirectory(src/navigation)

@@ -32,8 +32,10 @@ class CapsuleBatch {
     std::size_t spheres = 0;
     for (std::size_t query = 0; query < count; ++query) {
       const std::size_t index = first + query;
-      const Shape shape = capsule_between(to_z_up(read_ahead(as_, index), up),
-                                          to_z_up(read_ahead(bs_, index), up), radius_);
+      const Point<double> a = to_z_up(read_ahead(as_, index), up);
+      const Shape shape = &as_[index] == &bs_[index]
+                              ? Shape{a}
+                              : capsule_between(a, to_z_up(read_ahead(bs_, index), up), radius_);
       block_.centres.set(query, shape.is_sphere() ? shape.centre : Point<double>{no_number});
       spheres += shape.is_sphere() ? 1 : 0;
       block_.travels.set(query, to_z_up(read_ahead(deltas_, index), up));

@@ -136,15 +136,14 @@ class QueryLanes {
       found.clear_lanes(first_, lanes);
       return;
     }
-    // Carrying whole contacts through every cell would cost more than meeting the best one again.
-    const Winners winners = find_winners(grid, formula);
+    Contacts best = Contacts::none();
+    const Winners winners = find_winners(grid, formula, best);
     const CellLanes cells = {own_.column + hn::ConvertTo(ints, winners.column),
                              own_.row + hn::ConvertTo(ints, winners.row)};
     const Flags anti = anti_of(grid.diagonals, cells);
-    Contacts best = Contacts::none();
-    features_of(grid, formula, winners, bits_of(floats, anti))
-        .template meet<Part::far_right, Part::face_0, Part::face_1, Part::diagonal, Part::far_edge,
-                       Part::right_edge>(best);
+    if constexpr (!Formula::has_few_cells) {
+      features_of(grid, formula, winners, bits_of(floats, anti)).meet_own(true, true, best);
+    }
 
     const Vectors beyond = formula.travel() * best.key - best.offset;
     const LaneTriangles triangles = {cells, anti, is_held_by_half_1(best, anti)};
@@ -244,8 +243,10 @@ class QueryLanes {
             {corner_heights(grid.coding, cell.values), cell.column, cell.row, antis, {~0U, ~0U}}};
   }
 
+  /// Over a few cells it finds the `contacts` too. Over more, carrying those along would cost more
+  /// than meeting the best cell again.
   template <class Formula>
-  HWY_INLINE Winners find_winners(const Grid& grid, const Formula& formula) {
+  HWY_INLINE Winners find_winners(const Grid& grid, const Formula& formula, Contacts& contacts) {
     const DiagonalPattern pattern = grid.diagonals;
     const Floats first_column = hn::ConvertTo(floats, windows_.corner.column - own_.column);
     const Floats first_row = hn::ConvertTo(floats, windows_.corner.row - own_.row);
@@ -255,8 +256,15 @@ class QueryLanes {
       const Winners cell = {zero(), first_column + all(static_cast<float>(across)),
                             first_row + all(static_cast<float>(down)), values};
       const auto flips = static_cast<std::uint32_t>(pattern.anti_bit(across, down) ^ pattern.all);
-      const Floats key = features_of(grid, formula, cell, first_anti ^ (0 - flips))
-                             .least_key(across + 1 < windows_.columns, down + 1 < windows_.rows);
+      const CellFeatures<Formula> features =
+          features_of(grid, formula, cell, first_anti ^ (0 - flips));
+      const bool has_right = across + 1 < windows_.columns;
+      const bool has_far = down + 1 < windows_.rows;
+      if constexpr (Formula::has_few_cells) {
+        features.meet_own(has_right, has_far, contacts);
+      }
+      const Floats key =
+          Formula::has_few_cells ? contacts.key : features.least_key(has_right, has_far);
       const Flags better = key < best.key;
       best = {lesser(key, best.key), pick(better, cell.column, best.column),
               pick(better, cell.row, best.row), pick(better, values, best.values)};

@@ -43,20 +43,41 @@ class CellFeatures {
     (offer(parts, touch<parts>()), ...);
   }
 
-  /// The key that `meet` would find among the cell's own parts if every triangle were present, at
-  /// less cost. Those on the right and far sides count only if there is a neighbour there.
+  /// `meet` for the cell's own parts. Those on the right and far sides count only if there is a
+  /// neighbour there.
+  HWY_INLINE void meet_own(bool has_right, bool has_far, Contacts& best) const {
+    with_own_parts(
+        has_right, has_far, [&]<Part... parts>(Parts<parts...>) HWY_ATTR { meet<parts...>(best); });
+  }
+
+  /// The key that `meet_own` would find if every triangle were present, at less cost.
   HWY_INLINE Floats least_key(bool has_right, bool has_far) const {
-    using enum Part;
-    // Each case is straight-line code, which lets the parts' chains of latency overlap.
-    if (has_far) {
-      return has_right ? least_key_of<face_0, face_1, diagonal, far_edge, right_edge, far_right>()
-                       : least_key_of<face_0, face_1, diagonal, far_edge>();
-    }
-    return has_right ? least_key_of<face_0, face_1, diagonal, right_edge>()
-                     : least_key_of<face_0, face_1, diagonal>();
+    Floats key = zero();
+    with_own_parts(
+        has_right,
+        has_far, [&]<Part... parts>(Parts<parts...>) HWY_ATTR { key = least_key_of<parts...>(); });
+    return key;
   }
 
  private:
+  template <Part...>
+  struct Parts {};
+
+  /// Each case is straight-line code, which lets the parts' chains of latency overlap.
+  template <class Use>
+  static HWY_INLINE void with_own_parts(bool has_right, bool has_far, Use use) {
+    using enum Part;
+    if (has_far && has_right) {
+      use(Parts<far_right, face_0, face_1, diagonal, far_edge, right_edge>());
+    } else if (has_far) {
+      use(Parts<face_0, face_1, diagonal, far_edge>());
+    } else if (has_right) {
+      use(Parts<face_0, face_1, diagonal, right_edge>());
+    } else {
+      use(Parts<face_0, face_1, diagonal>());
+    }
+  }
+
   /// With a part taken as unbounded.
   struct Touch {
     Flags is_within;

@@ -8,6 +8,8 @@
 // feature is measured from its own start, by the same steps, and so gets the same bits.
 //
 // A query's formula has:
+//   has_few_cells                  whether its windows are usually 2×2;
+//   value_of(measure)              the distance, depth or time that is reported;
 //   travel()                       how far its centre moves in a unit of its measure;
 //   meet(feature, centre, travel)  a `Meeting`, for vectors from the feature's start;
 //   key(measure, rank)             what it minimises, which never falls as the measure grows, and

@@ -20,6 +20,8 @@ inline float rank_handicap(const Grid& grid, double size) {
 /// The measure is the square of the distance.
 class ClosestFormula {
  public:
+  static constexpr bool has_few_cells = false;
+
   HWY_INLINE explicit ClosestFormula(const Grid& grid) : handicap_(rank_handicap(grid, 0)) {}
 
   static HWY_INLINE Vectors travel() { return {zero(), zero(), zero()}; }
@@ -49,6 +51,8 @@ class ClosestFormula {
 /// The measure is how far the sphere's lowest point lies under the query's own height.
 class RestFormula {
  public:
+  static constexpr bool has_few_cells = true;
+
   HWY_INLINE RestFormula(const Grid& grid, double radius)
       : radius_(static_cast<float>(radius)), handicap_(rank_handicap(grid, radius)) {}
 

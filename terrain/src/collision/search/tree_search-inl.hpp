@@ -221,6 +221,9 @@ class TreeSearch {
   HWY_NOINLINE void search_nearby(const GridRect& cells) {
     Leaves leaves;
     list_leaves(cells, leaves);
+    for (int leaf = 0; grid_.outgrows_caches() && leaf < leaves.count; ++leaf) {
+      prefetch_child(grid_, 0, leaves.cells[leaf][0], leaves.cells[leaf][1]);
+    }
     Window window;
     bool has_every_triangle = true;
     int count = 0;

@@ -20,6 +20,7 @@ namespace terrain::detail::HWY_NAMESPACE::shapes {
 /// The measure is the time, as a share of the travel.
 template <bool is_part_of_long_path>
 struct SphereFormula {
+  static constexpr bool has_few_cells = true;
   /// The time given to a feature that the sphere starts in: before any other.
   static constexpr float sunk = -2;
 
