@@ -55,8 +55,10 @@ class LaneWindows {
       for (int lane = 0; lane < lanes; ++lane) {
         hwy::Prefetch(next_[lane] + row * row_bytes_[lane]);
       }
-      // A row's load may run into the next cache line.
-      for (int lane = 0; grid.outgrows_caches() && lane < lanes; ++lane) {
+    }
+    // A row's load may run into the next cache line.
+    for (int row = 0; placed != 0 && grid.outgrows_caches() && row <= rows; ++row) {
+      for (int lane = 0; lane < lanes; ++lane) {
         hwy::Prefetch(next_[lane] + row * row_bytes_[lane] + (bytes_per_load - 1));
       }
     }
