@@ -34,7 +34,7 @@ class CapsuleBatch {
       const std::size_t index = first + query;
       const Point<double> a = to_z_up(read_ahead(as_, index), up);
       const Shape shape = &as_[index] == &bs_[index]
-                              ? Shape{a}
+                              ? Shape{a, {}}
                               : capsule_between(a, to_z_up(read_ahead(bs_, index), up), radius_);
       block_.centres.set(query, shape.is_sphere() ? shape.centre : Point<double>{no_number});
       spheres += shape.is_sphere() ? 1 : 0;
