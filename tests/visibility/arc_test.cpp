@@ -225,6 +225,18 @@ TEST(Arc, BatchesGiveTheBitsOfSingleCallsWithoutAllocating) {
             Status::invalid);
 }
 
+TEST(Launch, ToTheStartItselfTakeNoTimeAtAnySpeed) {
+  for (const Trial& trial : trials_on([](double, double) { return 0; })) {
+    const Vec3d place = trial.map.swap_up(Vec3d(1, 1, 3));
+    for (const double speed : {1e-200, 1e-160, 1.0}) {
+      const Answer<Launches> launches = launches_to(trial.terrain, place, place, speed);
+      ASSERT_TRUE(launches);
+      EXPECT_EQ(launches->low.duration, 0);
+      EXPECT_TRUE(launches->high.velocity.allFinite());
+    }
+  }
+}
+
 TEST(Launch, TheTwoAnglesAreThoseOfTheRangeFormula) {
   // The range is speed²·sin(2θ)/g: 10 m from 20 m²/s² and g = 1 takes 15° or 75°.
   const double speed = std::sqrt(20.0);

@@ -255,6 +255,9 @@ TEST(Viewshed, TheRadiusIncludesItsRim) {
   EXPECT_EQ(std::ranges::count(view_of(flat, {15, 15, 2, 5}), visibility::visible), 81);
   EXPECT_EQ(std::ranges::count(view_of(flat, {15, 15, 2, 0}), visibility::visible), 1);
   EXPECT_EQ(samples_in_view(flat, {15, 2, 2, 5}), (GridRect{9, 0, 13, 9}));
+  for (const double eye : {-1.0, 1e10, double{not_a_number}}) {
+    EXPECT_EQ(samples_in_view(flat, {15, 2, eye, 5}), GridRect());
+  }
 }
 
 TEST(LeastVisibleHeight, IsWhereTheOraclesLineGrazesTheGround) {
@@ -351,6 +354,10 @@ TEST(Viewshed, CountsTheSamplesThatDependOnAMissingTileOnceEach) {
   const ViewResult unknown = viewshed(terrain, {8, 8}, mask);
   EXPECT_GT(*unknown, 15U * 15U);
   EXPECT_EQ(*unknown, static_cast<std::size_t>(std::ranges::count(mask, visibility::unknown)));
+  const Mask first = mask;
+  EXPECT_EQ(*viewshed(terrain, {8, 8}, mask, {.merge = true}), *unknown);
+  EXPECT_EQ(mask, first);
+  EXPECT_EQ(*viewshed(map.build_tiled(16), {8, 8}, mask, {.merge = true}), 0U);
   EXPECT_EQ(viewshed(terrain, {40, 40}, mask).error().status, Status::not_loaded);
 }
 

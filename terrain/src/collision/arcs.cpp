@@ -137,8 +137,9 @@ Answer<Launches> launches_to(const Terrain& terrain, AnyPosition from, AnyPositi
       !detail::is_finite(speed + gravity) || !detail::is_radius(options.radius)) {
     return Status::invalid;
   }
+  const double distance = length(offset);
   const double energy = speed * speed - gravity * offset.z;
-  const double least_energy = gravity * length(offset);
+  const double least_energy = gravity * distance;
   // A target at the very limit of the range is not lost to rounding.
   constexpr double range_rounding = 1 + 0x1p-48;
   if (energy * range_rounding < least_energy) {
@@ -147,7 +148,10 @@ Answer<Launches> launches_to(const Terrain& terrain, AnyPosition from, AnyPositi
   const double sum =
       energy + std::sqrt(std::max(0.0, (energy - least_energy) * (energy + least_energy)));
   const double longer = std::sqrt(2 * sum) / gravity;
-  if (!is_flight(longer, options) || !(speed * longer <= greatest_length)) {
+  // At a speed whose square underflows, the sum is 0.
+  const double shorter = distance > 0 ? distance * std::sqrt(2 / sum) : 0;
+  if (!detail::is_finite(shorter) || !is_flight(longer, options) ||
+      !(speed * longer <= greatest_length)) {
     return Status::invalid;
   }
   const Precision precision = from.is_float || to.is_float ? Precision::single : Precision::full;
@@ -160,7 +164,7 @@ Answer<Launches> launches_to(const Terrain& terrain, AnyPosition from, AnyPositi
                   {obstruction_of(grid, arc_of(start, velocity, duration, options), target,
                                   precision, options)}};
   };
-  return Launches{launch(length(offset) * std::sqrt(2 / sum)), launch(longer)};
+  return Launches{launch(shorter), launch(longer)};
 }
 
 }  // namespace terrain

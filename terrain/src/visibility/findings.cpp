@@ -13,6 +13,9 @@
 namespace terrain::detail {
 namespace {
 
+/// Until a call ends, this tells its own unknown samples from those that a merged mask came with.
+constexpr std::uint8_t newly_unknown = 2;
+
 /// Each step swaps the two squares beside the diagonal, in every square of twice their size.
 BlockBits transposed(const BlockBits& rows) {
   auto words = std::bit_cast<std::array<std::uint64_t, 4>>(rows);
@@ -117,12 +120,19 @@ std::size_t Findings::finish() {
   if (heights_ != nullptr && unknown_ > 0) {
     std::replace(heights_, heights_ + area_of(options_.window), infinity, no_number);
   }
+  if (first_mark_ <= last_mark_) {
+    std::replace(mask_ + first_mark_, mask_ + last_mark_ + 1, newly_unknown, visibility::unknown);
+  }
   return unknown_;
 }
 
 void Findings::note_unknown(std::ptrdiff_t index) {
-  // A sample on the border of two sectors comes twice, so a height is marked until the end.
-  if (mask_ != nullptr) {
+  // A sample on the border of two sectors comes twice, so it is marked until the end.
+  if (mask_ != nullptr && options_.merge) {
+    unknown_ += std::exchange(mask_[index], newly_unknown) == newly_unknown ? 0 : 1;
+    first_mark_ = std::min(first_mark_, index);
+    last_mark_ = std::max(last_mark_, index);
+  } else if (mask_ != nullptr) {
     unknown_ += std::exchange(mask_[index], visibility::unknown) == visibility::unknown ? 0 : 1;
   } else {
     unknown_ += std::exchange(heights_[index], infinity) == infinity ? 0 : 1;

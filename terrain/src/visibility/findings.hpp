@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include "base/point.hpp"
 #include "terrain/vector.hpp"
@@ -58,6 +59,10 @@ class Findings {
   std::size_t waiting_ = 0;
   std::array<Vec3d, batch_size> targets_;
   std::array<std::ptrdiff_t, batch_size> indices_;
+
+  /// The part of a merged mask that holds this call's marks.
+  std::ptrdiff_t first_mark_ = std::numeric_limits<std::ptrdiff_t>::max();
+  std::ptrdiff_t last_mark_ = -1;
 };
 
 }  // namespace terrain::detail

@@ -75,7 +75,11 @@ class Horizon {
   /// How far a bearing in floats may be from the truth, for a point at the distance 1 / `per_u`.
   /// Such bearings count from the sector, and reach a few cells beyond it.
   HWY_INLINE float bearing_rounding(float per_u) const {
-    return 0x1p-13F + 0x1p-18F * bins_per_direction_ * std::min(per_u, 1.0F);
+    // In bins: a few roundings of a bearing within the sector.
+    constexpr float within_sector = 0x1p-13F;
+    // In cells: a few roundings of a point's offset from the sector's side.
+    constexpr float offset_rounding = 0x1p-18F;
+    return within_sector + offset_rounding * bins_per_direction_ * std::min(per_u, 1.0F);
   }
 
   /// NaN becomes bin 0.

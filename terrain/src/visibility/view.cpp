@@ -11,6 +11,10 @@ namespace {
 /// A sample that is at the radius but for rounding is within it.
 constexpr double radius_allowance = 1 + 0x1p-40;
 
+/// The sweep's least visible heights may be off by this share of a cell's diagonal. A smaller one
+/// sends more samples to lines of their own.
+constexpr double height_tolerance_per_cell = 0x1p-10;
+
 /// How far, in cells, a sample's position may be from its place on the grid once it is a double.
 double position_error(const Axis& axis) {
   return 0x1p-50 * (std::abs(axis.origin) * axis.per_unit + axis.length);
@@ -88,7 +92,8 @@ View::View(const Grid& map, const Observer& observer, float ground, const ViewOp
   eye_is_on_ground =
       observer.eye_height <= 4 * skin_at(grid, altitude, 2 * relief) + height_error + 32 * bulge;
   greatest_lift = lift_for(altitude, relief);
-  height_tolerance = 0x1p-10 * std::sqrt(metric.squared_length(grid.x.spacing, grid.y.spacing)) /
+  height_tolerance = height_tolerance_per_cell *
+                     std::sqrt(metric.squared_length(grid.x.spacing, grid.y.spacing)) /
                      metric.height_unit;
 }
 

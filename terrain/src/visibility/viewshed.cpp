@@ -15,13 +15,15 @@ using detail::greatest_length;
 
 ViewError invalid(std::string_view message) { return {Status::invalid, message}; }
 
+bool is_height_over_ground(double height) { return height >= 0 && height <= greatest_length; }
+
 /// The options with their window, for an output of this size.
 Result<ViewOptions, ViewError> checked(const Layout& layout, ViewOptions options,
                                        std::size_t size) {
   if (!detail::has_true_slopes(layout)) {
     return invalid("the map's units are not known; check_slopes tells why");
   }
-  if (!(options.target_height >= 0 && options.target_height <= greatest_length)) {
+  if (!is_height_over_ground(options.target_height)) {
     return invalid(options.target_height < 0
                        ? "the target is under the ground: its height is negative"
                        : "the target's height must be a number up to 1e9");
@@ -46,7 +48,7 @@ Result<float, ViewError> ground_at(const Terrain& terrain, const Observer& obser
   if (!detail::is_finite(observer.x) || !detail::is_finite(observer.y)) {
     return invalid("the observer's position is not finite");
   }
-  if (!(observer.eye_height >= 0 && observer.eye_height <= greatest_length)) {
+  if (!is_height_over_ground(observer.eye_height)) {
     return invalid(observer.eye_height < 0
                        ? "the observer is under the ground: its eye height is negative"
                        : "the eye height must be a number up to 1e9");
@@ -147,7 +149,8 @@ ViewResult least_visible_heights(const Terrain& terrain, const Observer& observe
 GridRect samples_in_view(const Terrain& terrain, const Observer& observer) noexcept {
   const detail::Grid& grid = terrain.grid();
   if (!detail::has_true_slopes(grid.layout) || !detail::is_finite(observer.x + observer.y) ||
-      !(observer.radius >= 0) || !grid.has_cell(0, 0)) {
+      !is_height_over_ground(observer.eye_height) || !(observer.radius >= 0) ||
+      !grid.has_cell(0, 0)) {
     return {};
   }
   Observer turned = observer;
