@@ -84,7 +84,8 @@ Command cast_command() {
       {"--underground", "", "Casts may start beneath the surface, as in a cave",
        [=](const OptionValue& /*none*/) { arguments->cast.underground = true; }},
       {"--status", "",
-       "Append hit, clear, hole (it crossed a void) or outside (it never met the map)",
+       "Append hit, clear (it met no surface), hole (it crossed a void), outside (it never met the "
+       "map) or invalid (a number is missing or out of range)",
        [=](const OptionValue& /*none*/) { arguments->status = true; }},
   };
   add_table_options(options, arguments->table);

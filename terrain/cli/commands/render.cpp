@@ -54,6 +54,10 @@ void height_and_slope(const Terrain& terrain, const Columns& points, Answers& an
 
 Relief survey_relief(const Map& map, const Frame& frame) {
   Relief relief{{frame.width(), frame.height()}, {frame.width(), frame.height()}};
+  if (const auto heights = map.statistics().value_or(MapStatistics()).heights) {
+    relief.lowest = heights->lowest;
+    relief.highest = heights->highest;
+  }
   ProgressBar progress("terrain");
   Columns points;
   Answers answers;
@@ -217,9 +221,9 @@ void check_combination(const RenderArguments& arguments) {
   };
   const SightOptions& sight = arguments.sight;
   const bool walks = arguments.reachable_from.has_value();
-  refuse_if(!arguments.viewpoint &&
-                (sight.eye || sight.target != 0 || (sight.radius && !walks) || sight.flat),
-            "--eye, --target, --radius and --flat go with --viewshed X,Y");
+  refuse_if(!arguments.viewpoint && (sight.eye || sight.target || sight.refraction ||
+                                     (sight.radius && !walks) || sight.flat),
+            "--eye, --target, --radius, --refraction and --flat go with --viewshed X,Y");
   refuse_if(sight.radius && walks && arguments.viewpoint,
             "--radius could be the viewshed's or the character's; give --viewshed a file from "
             "terrain viewshed");
@@ -275,7 +279,10 @@ void run_render(const RenderArguments& arguments) {
         map.layout(), [&] { return mask->next(); }, picture));
   } else if (view) {
     list(draw_viewshed(
-        map.layout(), [&] { return view->next(); }, picture));
+        map.layout(), [&] { return view->next(); }, picture,
+        [&](std::int32_t column, std::int32_t row) {
+          return view->is_beyond_radius(column, row);
+        }));
     overlay.add_observer(frame.spot_of(view->observer().x, view->observer().y));
   }
   if (arguments.reachable_from) {

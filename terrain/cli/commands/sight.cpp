@@ -1,12 +1,15 @@
 // `terrain sight`: whether each observer sees its target, and by how much.
 #include "terrain/sight.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <memory>
 
 #include "command.hpp"
+#include "failure.hpp"
 #include "map_edge.hpp"
 #include "sight/sight_options.hpp"
 #include "terrain/surface.hpp"
@@ -21,19 +24,32 @@ struct SightArguments {
   SightOptions sight;
 };
 
+/// The ground's heights are floats, and a clearance is a few roundings of them: this share.
+constexpr double height_rounding = 0x1p-21;
+
+/// The two ends' places, and then what a table may add: their own heights, and their masts.
+InputSchema sight_columns(const Map& map) {
+  const std::string north = map.horizontal_axes()[1];
+  const std::string up = north == "y" ? "z" : "y";
+  InputSchema schema = map.inputs({"x", north, "tx", "t" + north, up, "t" + up, "eye", "target"});
+  schema.optional = 4;
+  return schema;
+}
+
 class Surveyor {
  public:
   Surveyor(const Map& map, const SightOptions& options)
       : edge_(map, false),
-        eye_(options.eye_on(map.layout())),
-        target_(options.target),
+        names_(sight_columns(map).names),
+        masts_{options.eye_on(map.layout()), options.target.value_or(0)},
+        has_option_{options.eye.has_value(), options.target.has_value()},
         curvature_(options.curvature_on(map)) {}
 
   void operator()(const Terrain& terrain, const Columns& rows, Answers& answers) const {
     std::vector<Answer<Line>> lines(rows.rows());
     for (std::size_t row = 0; row < lines.size(); ++row) {
-      lines[row] = survey(terrain, {edge_.onto_x(rows[0][row]), edge_.onto_y(rows[1][row])},
-                          {edge_.onto_x(rows[2][row]), edge_.onto_y(rows[3][row])});
+      const End from = end_in(rows, row, 0);
+      lines[row] = survey(terrain, from, end_in(rows, row, 1));
     }
     store_answers(lines, answers, [](const Line& line) {
       return std::array{line.is_clear ? 1.0 : 0.0, line.clearance};
@@ -41,9 +57,14 @@ class Surveyor {
   }
 
  private:
-  struct Place {
+  struct End {
     double x;
     double y;
+    double height;
+    bool is_on_mast;  ///< The height counts from the ground.
+
+    double altitude(float ground) const { return is_on_mast ? ground + height : height; }
+    double over(float ground) const { return is_on_mast ? height : height - ground; }
   };
 
   struct Line {
@@ -51,7 +72,26 @@ class Surveyor {
     double clearance = 0;
   };
 
-  Answer<Line> survey(const Terrain& terrain, Place from, Place to) const {
+  /// End 0 is the eye, and 1 the target.
+  End end_in(const Columns& rows, std::size_t row, std::size_t end) const {
+    const std::size_t own = 4 + end;
+    const std::size_t mast = 6 + end;
+    const double x = edge_.onto_x(rows[2 * end][row]);
+    const double y = edge_.onto_y(rows[2 * end + 1][row]);
+    const bool has_mast = !std::isnan(rows[mast][row]);
+    if (std::isnan(rows[own][row])) {
+      return {x, y, has_mast ? rows[mast][row] : masts_[end], true};
+    }
+    if (has_mast || has_option_[end]) {
+      throw Failure(fmt::format(
+          "the table gives the {0}'s own height ({1}), and {2}{0} gives one over the ground; leave "
+          "out one of them, or pick the columns to read with --columns",
+          names_[mast], names_[own], has_mast ? "the column " : "--"));
+    }
+    return {x, y, rows[own][row], false};
+  }
+
+  Answer<Line> survey(const Terrain& terrain, const End& from, const End& to) const {
     const Answer<float> under_eye = height_at(terrain, from.x, from.y);
     const Answer<float> under_target = height_at(terrain, to.x, to.y);
     if (!under_eye || !under_target) {
@@ -61,12 +101,12 @@ class Surveyor {
     if (terrain.layout().units == Units::degrees && std::abs(to.x - from.x) > 180) {
       return Status::outside;
     }
-    const auto over = [&](Place place, double height) {
+    const auto over = [&](const End& place, double height) {
       return terrain.layout().up == UpAxis::z ? Vec3d(place.x, place.y, height)
                                               : Vec3d(place.x, height, place.y);
     };
-    const Vec3d eye = over(from, *under_eye + eye_);
-    const Vec3d target = over(to, *under_target + target_);
+    const Vec3d eye = over(from, from.altitude(*under_eye));
+    const Vec3d target = over(to, to.altitude(*under_target));
     const Answer<double> least = sight_clearance(terrain, eye, target, curvature_);
     const Sight sight = curved_line_of_sight(terrain, eye, target, curvature_);
     if (!least || sight.is_unknown()) {
@@ -74,28 +114,29 @@ class Surveyor {
     }
     // Where an end is the lowest, its height comes back as it was given, without the ground's
     // rounding.
-    const double lower_end = std::min(eye_, target_);
-    const double rounding = 0x1p-21 * (std::abs(*under_eye) + std::abs(*under_target) +
-                                       std::abs(terrain.layout().height_offset) + 1);
+    const double lower_end = std::min(from.over(*under_eye), to.over(*under_target));
+    const double rounding = height_rounding * (std::abs(*under_eye) + std::abs(*under_target) +
+                                               std::abs(terrain.layout().height_offset) + 1);
     if (!sight.is_clear()) {
       return Line{false, *least};
     }
-    return Line{true, *least > lower_end - rounding ? lower_end : std::max(*least, 0.0)};
+    return Line{true, std::max(*least > lower_end - rounding ? lower_end : *least, 0.0)};
   }
 
   MapEdge edge_;
-  double eye_;
-  double target_;
+  std::vector<std::string> names_;
+  std::array<double, 2> masts_;  ///< For rows that give no height.
+  std::array<bool, 2> has_option_;
   double curvature_;
 };
 
 void run_sight(const SightArguments& arguments) {
   const Map map(arguments.map);
   map.require_true_slopes("sight");
-  const std::vector<std::string> axes = map.horizontal_axes();
   run_table_command(map, arguments.table,
-                    {.inputs = map.inputs({axes[0], axes[1], "t" + axes[0], "t" + axes[1]}),
-                     .outputs = {{"visible", ValueKind::whole}, {"clearance", ValueKind::float32}},
+                    {.inputs = sight_columns(map),
+                     .outputs = {{"visible", ValueKind::whole},
+                                 {"clearance", ValueKind::float32, {}, Measure::height}},
                      .query = Surveyor(map, arguments.sight)});
 }
 
@@ -108,7 +149,7 @@ Command sight_command() {
   remove_option(options, "--radius");
   add_table_options(options, arguments->table);
   add_map_options(options, arguments->map);
-  return {"sight", "Look along rows of x,y,tx,ty: visible,clearance",
+  return {"sight", "Look along rows of x,y,tx,ty, and perhaps z,tz: visible,clearance",
           "  echo 215,310,400,250 | terrain sight island.png --height-range 0,120 --target 2\n"
           "  terrain sight dem.tif links.csv --eye 30 --target 30 -o seen.csv",
           options, [=] { run_sight(*arguments); }};

@@ -87,6 +87,8 @@ class Painter {
       lowest_ = std::min(lowest_, height);  // Both skip NaN.
       highest_ = std::max(highest_, height);
     }
+    lowest_ = relief.lowest.value_or(lowest_);
+    highest_ = relief.highest.value_or(highest_);
     shore_ = shading.sea_level.value_or(lowest_);
   }
 

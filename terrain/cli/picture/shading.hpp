@@ -20,6 +20,9 @@ struct Shading {
 struct Relief {
   Raster<float> heights;
   Raster<float> slopes;  ///< In degrees.
+  /// The map's own, if they are known: the pixels' centres miss the summits.
+  std::optional<float> lowest = std::nullopt;
+  std::optional<float> highest = std::nullopt;
 };
 
 Picture shade(const Relief& relief, const Frame& frame, const Shading& shading);

@@ -17,6 +17,11 @@ Colour out_of_view(const Colour& ground) {
   return {0.50F * ground.red, 0.53F * ground.green, 0.58F * ground.blue + 30, ground.alpha};
 }
 
+Colour beyond_radius(const Colour& ground) {
+  const float grey = 90 + (ground.red + ground.green + ground.blue) / 5;
+  return {grey, grey, grey, ground.alpha};
+}
+
 /// The samples along one axis that a pixel shows: from `first` up to `end`.
 struct Run {
   Run(int pixel, int pixels, std::int32_t samples) {
@@ -26,6 +31,8 @@ struct Run {
     end = static_cast<std::int32_t>(std::lround((pixel + 0.5) * cells + reach)) + 1;
   }
 
+  std::int32_t middle() const { return first + (end - first) / 2; }
+
   std::int32_t first;
   std::int32_t end;
 };
@@ -33,7 +40,7 @@ struct Run {
 }  // namespace
 
 std::vector<LegendEntry> draw_viewshed(const Layout& layout, const MaskRows& next_rows,
-                                       Picture& picture) {
+                                       Picture& picture, const IsBeyondRadius& is_beyond) {
   std::vector<Run> columns;
   columns.reserve(picture.width());
   for (int x = 0; x < picture.width(); ++x) {
@@ -41,6 +48,7 @@ std::vector<LegendEntry> draw_viewshed(const Layout& layout, const MaskRows& nex
   }
   std::span<const std::uint8_t> band = next_rows();
   std::int32_t top = 0;  // Of what is left of the band.
+  bool shows_beyond = false;
   for (int y = 0; y < picture.height(); ++y) {
     const Run rows(y, picture.height(), layout.rows);
     std::vector<float> seen(columns.size());
@@ -55,12 +63,22 @@ std::vector<LegendEntry> draw_viewshed(const Layout& layout, const MaskRows& nex
       }
     }
     for (int x = 0; x < picture.width(); ++x) {
+      if (seen[x] == 0 && is_beyond && is_beyond(columns[x].middle(), rows.middle())) {
+        picture(x, y) = beyond_radius(picture(x, y));
+        shows_beyond = true;
+        continue;
+      }
       picture(x, y) = mix(out_of_view(picture(x, y)), in_view(picture(x, y)),
                           seen[x] / static_cast<float>(rows.end - rows.first));
     }
   }
   constexpr Colour plain_ground = {190, 186, 150};
-  return {{"Visible", {in_view(plain_ground)}}, {"Hidden", {out_of_view(plain_ground)}}};
+  std::vector<LegendEntry> entries = {{"Visible", {in_view(plain_ground)}},
+                                      {"Hidden", {out_of_view(plain_ground)}}};
+  if (shows_beyond) {
+    entries.push_back({"Out of range", {beyond_radius(plain_ground)}});
+  }
+  return entries;
 }
 
 }  // namespace terrain::cli

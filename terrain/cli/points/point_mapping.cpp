@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "failure.hpp"
@@ -81,16 +82,18 @@ bool PointMapping::has_foreign_heights() const {
 
 void PointMapping::require_clear_height_unit() const {
   const std::string up(table_.schema().up());
-  const std::optional<std::size_t> input = table_.schema().find(up);
+  const auto lacks_unit = [&](const std::string& name) {
+    const std::optional<std::size_t> input = table_.schema().find(name);
+    return input && table_.has_input(*input) && !unit_of(name) && !unit_of(up);
+  };
   const Unit& ground = system_.ground_unit();
-  if (input && table_.has_input(*input) && !unit_of(up) && !ground.is_angle &&
-      !ground.name.empty() &&
+  if ((lacks_unit(up) || lacks_unit("t" + up)) && !ground.is_angle && !ground.name.empty() &&
       !is_same_unit(ground.metres, height_unit_of(map_.layout()).value_or(ground.metres))) {
     throw Failure(fmt::format(
         "{0}: {1} may be in the unit of the points' system, the {2}, or in that of the map's "
         "heights; name the column {1}_m or {1}_ft, or give --points-crs a vertical system, such as "
         "+5703 for metres or +6360 for US survey feet",
-        table_.name(), up, ground.name));
+        table_.name(), lacks_unit(up) ? up : "t" + up, ground.name));
   }
 }
 
@@ -144,16 +147,25 @@ double PointMapping::scale_of(const std::string& input) const {
 
 void PointMapping::to_map(Block& block) const {
   Columns& rows = block.rows;
-  if (!point_ ||
-      (system_.is_maps_own() && !drops_strays_ && height_scale_ == 1 && rise_scale_ == 1)) {
+  if (!point_) {
+    return;
+  }
+  const std::string up(table_.schema().up());
+  const std::array<std::pair<std::string, double>, 5> heights = {
+      {{up, height_scale_},
+       {"d" + up, rise_scale_},
+       {"t" + up, unit_of("t" + up) ? scale_of("t" + up) : height_scale_},
+       {"eye", scale_of("eye")},
+       {"target", scale_of("target")}}};
+  if (system_.is_maps_own() && !drops_strays_ &&
+      std::ranges::all_of(heights, [](const auto& height) { return height.second == 1; })) {
     return;
   }
   block.given = rows.trimmed();
   if (!system_.is_maps_own()) {
     move_pairs(rows);
   }
-  const std::string up(table_.schema().up());
-  for (const auto& [input, factor] : {std::pair(up, height_scale_), {"d" + up, rise_scale_}}) {
+  for (const auto& [input, factor] : heights) {
     if (const auto index = table_.schema().find(input)) {
       scale(rows[*index], factor);
     }

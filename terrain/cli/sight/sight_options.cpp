@@ -1,5 +1,6 @@
 #include "sight/sight_options.hpp"
 
+#include "failure.hpp"
 #include "terrain/sight.hpp"
 #include "terrain/viewshed.hpp"
 
@@ -24,7 +25,16 @@ double SightOptions::curvature_on(const Map& map) const {
   const Layout& layout = map.layout();
   const bool is_on_planet =
       map.info().georeferenced || layout.georeference || layout.units == Units::degrees;
-  return is_on_planet && !flat ? planet_curvature(layout) : 0;
+  if (!refraction) {
+    return is_on_planet && !flat ? planet_curvature(layout) : 0;
+  }
+  if (flat || !is_on_planet) {
+    throw Failure(
+        flat ? "--flat leaves out refraction, so it does not go with --refraction"
+             : map.path() + ": --refraction needs a georeferenced map, and this one is flat",
+        ExitStatus::bad_usage);
+  }
+  return planet_curvature(layout, *refraction);
 }
 
 void add_sight_options(Options& options, SightOptions& sight) {
@@ -35,8 +45,14 @@ void add_sight_options(Options& options, SightOptions& sight) {
         [&](Value value) { sight.eye = height_in(value); }},
        {"--target", "H", "The target's height over the ground (default: 0)",
         [&](Value value) { sight.target = height_in(value); }},
-       {"--radius", "R", "How far the observer sees (default: the whole map)",
+       {"--radius", "R",
+        "How far the observer sees: in the map's unit, or in metres on a map in degrees or a "
+        "stretched one (default: the whole map)",
         [&](Value value) { sight.radius = value.number(0, 1e15); }},
+       {"--refraction", "K",
+        "The share of the planet's curve that a line follows, such as 0.25 for radio (default: 1/7 "
+        "on the Earth)",
+        [&](Value value) { sight.refraction = value.number(-10, 1); }},
        {"--flat", "", "Leave out the planet's curve and refraction on a georeferenced map",
         [&](Value /*none*/) { sight.flat = true; }}});
 }

@@ -13,7 +13,8 @@ struct SightOptions {
   double curvature_on(const Map& map) const;
 
   std::optional<double> eye;
-  double target = 0;
+  std::optional<double> target;
+  std::optional<double> refraction;
   bool flat = false;
   std::optional<double> radius;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "failure.hpp"
@@ -18,6 +19,62 @@ constexpr std::int32_t band_bytes = 1 << 26;
 /// In cells. The sweep leaves what is this near to a missing tile to lines of sight, which are
 /// slow.
 constexpr double beside_missing_tile = 33;
+
+/// The box around the map, in the system that the observer was given in.
+std::string span_in(const Map& map, const PointSystem& system) {
+  const Extent extent = map.terrain().extent();
+  if (system.is_maps_own()) {
+    return map.describe(extent);
+  }
+  std::array xs = {extent.min_x, extent.max_x, extent.min_x, extent.max_x};
+  std::array ys = {extent.min_y, extent.min_y, extent.max_y, extent.max_y};
+  system.from_map(xs, ys);
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (!std::ranges::all_of(xs, is_finite) || !std::ranges::all_of(ys, is_finite)) {
+    return map.describe(extent) + " in its own system";
+  }
+  const auto range = [&](const char* name, const std::array<double, 4>& values) {
+    return fmt::format("{0} {1:.{3}f} to {2:.{3}f}", name, std::ranges::min(values),
+                       std::ranges::max(values), system.is_angular() ? 4 : 0);
+  };
+  return "about " + range(system.is_angular() ? "longitude" : "x", xs) + ", " +
+         range(system.is_angular() ? "latitude" : "y", ys);
+}
+
+/// What to add to the refusal of an observer that is off the map, if anything.
+std::string likely_mistake(const Map& map, const PointSystem& system, const Viewpoint& from) {
+  const double swapped_x = from.y;
+  const double swapped_y = from.x;
+  if (system.lands_on_map(swapped_x, swapped_y)) {
+    return system.is_angular() || (system.is_maps_own() && map.layout().units == Units::degrees)
+               ? "; latitude and longitude seem to be swapped: the longitude comes first"
+               : "; the two coordinates seem to be swapped";
+  }
+  if (!from.system && (lands_as_gps(map.terrain(), from.x, from.y) ||
+                       lands_as_gps(map.terrain(), swapped_x, swapped_y))) {
+    return fmt::format(
+        "; it seems to be a GPS point: give --points-crs {}, with the longitude first", wgs84);
+  }
+  return "";
+}
+
+/// A radius that reaches no neighbouring sample was meant in another unit, such as degrees.
+void require_useful_radius(const Map& map, const Observer& observer) {
+  const Layout& layout = map.layout();
+  const double cell = std::min(step_length(layout, observer.x, observer.y, layout.spacing_x, 0),
+                               step_length(layout, observer.x, observer.y, 0, layout.spacing_y));
+  if (observer.radius >= cell) {
+    return;
+  }
+  std::string unit = "metres on the ground";
+  if (layout.units == Units::uniform) {
+    const std::string name = layout.georeference ? layout.georeference->height_unit.name : "";
+    unit = name.empty() ? "the map's unit" : "the map's unit, the " + name;
+  }
+  throw Failure(fmt::format("{}: --radius {} is less than one cell, which is {:.6g}; it is in {}",
+                            map.path(), observer.radius, cell, unit),
+                ExitStatus::bad_usage);
+}
 
 Observer observer_on(const Map& map, const Viewpoint& from, const SightOptions& sight) {
   map.require_true_slopes("a viewshed");
@@ -37,10 +94,12 @@ Observer observer_on(const Map& map, const Viewpoint& from, const SightOptions& 
                               from.x, from.y));
   }
   if (ground != Status::ok) {
-    throw Failure(
-        fmt::format("{}: the observer at {},{} is outside the map; give {} a point within {}",
-                    map.path(), from.x, from.y, from.option, map.describe(map.terrain().extent())));
+    const PointSystem system = system_on(map, from.system);
+    throw Failure(fmt::format("{}: the observer at {},{} is outside the map, which spans {}{}",
+                              map.path(), from.x, from.y, span_in(map, system),
+                              likely_mistake(map, system, from)));
   }
+  require_useful_radius(map, observer);
   return observer;
 }
 
@@ -49,7 +108,7 @@ Observer observer_on(const Map& map, const Viewpoint& from, const SightOptions& 
 ViewshedRows::ViewshedRows(const Map& map, const Viewpoint& from, const SightOptions& sight)
     : map_(map),
       observer_(observer_on(map, from, sight)),
-      options_{.target_height = sight.target, .curvature = sight.curvature_on(map)},
+      options_{.target_height = sight.target.value_or(0), .curvature = sight.curvature_on(map)},
       in_view_(samples_in_view(map.terrain(), observer_)),
       widest_(std::max(in_view_.columns, in_view_.rows)),
       progress_("terrain") {}
@@ -67,6 +126,15 @@ std::span<const std::uint8_t> ViewshedRows::next() {
   top_ += rows;
   progress_.show_fraction(static_cast<double>(top_) / layout.rows);
   return band_;
+}
+
+bool ViewshedRows::is_beyond_radius(std::int32_t column, std::int32_t row) const {
+  const Layout& layout = map_.layout();
+  const std::int32_t on_map = layout.row_zero_on_top ? row : layout.rows - 1 - row;
+  return std::isfinite(observer_.radius) &&
+         step_length(layout, observer_.x, observer_.y,
+                     layout.origin_x + column * layout.spacing_x - observer_.x,
+                     layout.origin_y + on_map * layout.spacing_y - observer_.y) > observer_.radius;
 }
 
 bool ViewshedRows::load_wedge(const GridRect& samples) const {

@@ -30,6 +30,8 @@ class ViewshedRows {
 
   /// The picture's next rows, from its top.
   std::span<const std::uint8_t> next();
+  /// For a pixel of the picture.
+  bool is_beyond_radius(std::int32_t column, std::int32_t row) const;
 
  private:
   /// Loads the tiles between the observer and these samples. False if they do not fit.

@@ -63,10 +63,15 @@ std::vector<Names> names_for(const InputSchema& schema, std::string_view input, 
   if (input == "x" || input == schema.north()) {
     return {input == "x" ? pair.east : pair.north};
   }
-  if (input.starts_with('t')) {
+  if (input == "tx" || (input.starts_with('t') && input.substr(1) == schema.north())) {
     Names names = {input == "tx" ? pair.target_east : pair.target_north};
     names.plain.push_back(input);
     return {names};
+  }
+  if (input == "tz" && !schema.y_up) {
+    return {{{"tz", "targetz"}},
+            {{"televation", "telev", "taltitude", "talt", "targetelevation", "targetelev",
+              "targetaltitude", "targetalt"}}};
   }
   const bool is_own = pair.east.plain.front() == "x";
   if (input != schema.up() || !schema.geographic || (schema.y_up && is_own)) {

@@ -195,6 +195,11 @@ class HeadingSearch {
       std::swap(heading.positions[0], heading.positions[schema.find(schema.north()).value_or(0)]);
     }
     if (number_in(field_at(first, schema.required()))) {
+      if (schema.find("tx")) {
+        refuse(row, "a row of over four numbers may be two points with their heights (--columns " +
+                        std::string(schema.y_up ? "1,3,4,6,2,5" : "1,2,4,5,3,6") +
+                        "), or two without and more (--columns 1,2,3,4)");
+      }
       if (schema.y_up && schema.find("z") == 1 && !heading.in_degrees) {
         refuse(row,
                "with y up, a row of three numbers may be x,y,z (--columns 1,3), or x,z and another "
