@@ -3,7 +3,8 @@ add_subdirectory(game_loop)
 terrain_compile_options(game_loop)
 add_test(NAME game_loop COMMAND game_loop ${PROJECT_SOURCE_DIR}/heightmap_data/island.png)
 set_tests_properties(game_loop PROPERTIES
-  PASS_REGULAR_EXPRESSION "10 s: .* moves at" FAIL_REGULAR_EXPRESSION "moves at 0\\.0")
+  PASS_REGULAR_EXPRESSION "10 s: .* bounced [1-9].* moves at 0\\.0"
+  FAIL_REGULAR_EXPRESSION " [1-4] s: [^\n]* moves at 0\\.0")
 
 if(TARGET terrain_c)
   add_subdirectory(c)
