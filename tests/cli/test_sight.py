@@ -219,7 +219,7 @@ class Cast(SightTest):
         self.assertEqual([line.split(",")[-1] for line in output.split()],
                          ["hit", "clear", "hole", "hole", "outside"])
         self.assertIn("1 outside the map, 2 over a hole or void, 1 hit nothing", errors)
-        self.assertEqual(self.run_tool("cast", *self.void, table=table)[1], errors)
+        self.assertIn("1 outside the map, 3 hit nothing", self.run_tool("cast", *self.void, table=table)[1])
 
     def test_a_ray_that_enters_beneath_the_border_is_clear_and_one_that_lacks_a_number_is_invalid(self):
         output = self.output_of("cast", *self.wall, "--status", table="-9,2,-5,20,0,0\n1,1,,0,0,-9\n")

@@ -18,21 +18,21 @@ struct CastArguments {
   bool status = false;
 };
 
-/// Tells the casts that were clear over known ground from those that crossed a void or never met
-/// the map. Only `--status` is worth loading tiles for.
-void explain_misses(const Terrain& terrain, const Columns& rows, bool may_have_gaps,
-                    bool writes_status, Answers& answers) {
+/// Tells the casts that were clear over known ground from those that never met the map. Finding the
+/// voids that they crossed may take loading tiles, so only `--status` does that.
+void explain_misses(const Terrain& terrain, const Columns& rows, bool writes_status,
+                    Answers& answers) {
   for (std::size_t row = 0; row < rows.rows(); ++row) {
     Status& status = answers.statuses[row];
     if (status == Status::clear) {
       const Vec3d from(rows[0][row], rows[1][row], rows[2][row]);
       const Vec3d to = from + Vec3d(rows[3][row], rows[4][row], rows[5][row]);
-      const Status ground = !may_have_gaps && passes_over_map(terrain, from, to)
-                                ? Status::ok
-                                : ground_along(terrain, from, to);
-      const bool is_news = ground == Status::outside || ground == Status::hole ||
-                           (ground == Status::not_loaded && writes_status);
-      status = is_news ? ground : status;
+      if (!passes_over_map(terrain, from, to)) {
+        status = Status::outside;
+      } else if (writes_status) {
+        const Status ground = ground_along(terrain, from, to);
+        status = ground == Status::hole || ground == Status::not_loaded ? ground : status;
+      }
     }
     if (writes_status) {
       answers.values[7][row] = static_cast<double>(status);
@@ -55,9 +55,6 @@ void run_cast(const CastArguments& arguments) {
          ValueKind::word,
          {"hit", "outside", "hole", "not_loaded", "clear", "too_far", "invalid"}});
   }
-  const bool may_have_gaps = map.tile_cells() ||
-                             map.statistics().value_or(MapStatistics()).voids > 0 ||
-                             !arguments.map.options.holes.empty();
   command.query = [&](const Terrain& terrain, const Columns& rows, Answers& answers) {
     const std::vector<Vec3d> starts = vectors_in(rows, 0);
     const std::vector<Vec3d> deltas = vectors_in(rows, 3);
@@ -69,7 +66,7 @@ void run_cast(const CastArguments& arguments) {
       return std::array<double, 7>{hit.fraction,   hit.point.x(),  hit.point.y(), hit.point.z(),
                                    hit.normal.x(), hit.normal.y(), hit.normal.z()};
     });
-    explain_misses(terrain, rows, may_have_gaps, arguments.status, answers);
+    explain_misses(terrain, rows, arguments.status, answers);
   };
   run_table_command(map, arguments.table, command);
 }
