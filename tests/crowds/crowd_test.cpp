@@ -174,6 +174,14 @@ TEST(Crowd, OnlyPatienceGetsAMemberPastOneThatCannotMakeWay) {
   }
 }
 
+TEST(Crowd, AConvoySqueezesThroughInTheWakeOfItsFirst) {
+  Throng throng(wall_with_opening(0.9, 12));
+  throng.add_block(24, 32, 30, 3, -1, throng.bound_for(54, 32, Guide::field));
+  throng.add(32, 32, {.speed = 0});
+  // One after the other, their patience alone would take 90 s.
+  EXPECT_EQ(throng.run(50).arrived, 30U);
+}
+
 TEST(Crowd, MembersThatAreAllPutInOnePlaceComeApart) {
   Throng throng(level_world(64));
   throng.add_block(20, 32, 100, 10, 0, throng.bound_for(50, 32, Guide::field));

@@ -15,6 +15,7 @@ struct CrowdSignal {
   float rank = 0;                     ///< The same, or that of the one whom it makes way for.
   std::array<float, 2> source = {};   ///< From it to that one.
   std::uint64_t cause = 0;            ///< The key of that one's goal.
+  bool is_squeezing = false;
 };
 
 struct CrowdMemory {

@@ -120,18 +120,22 @@ Encounter::Encounter(const Walker& walker, const Neighbours& neighbours) {
   for (const auto& [other, towards, gap] : near) {
     const bool is_first = other->signal.rank < no_errand &&
                           goes_before(other->signal.rank, other->index, rank, walker.index);
+    const bool goes_along = other->signal.rank == other->signal.own_rank &&
+                            dot(flat(other->signal.heading), walker.course) > 0;
     if (gap < touching_gap * walker.spacing) {
+      is_hemmed_in |=
+          !goes_along && other->arrived_at != walker.goal_key && dot(towards, walker.course) > 0;
       is_queueing |= is_first && dot(towards, walker.course) > 0;
       if (other->arrived_at != 0 && other->arrived_at == walker.goal_key) {
         companion = other;
       }
     }
     const bool is_deep = gap < -deep_overlap * walker.radius;
-    overlaps |= is_deep;
-    if (walker.is_squeezing && (is_deep || !is_first)) {
+    is_hemmed_in |= is_deep;
+    if (walker.is_squeezing && !(is_first && goes_along)) {
       continue;
     }
-    if (is_deep) {
+    if (is_deep && !walker.is_squeezing) {
       separation = separation + towards * (gap / walker.radius - 0.25);
     } else {
       limits.add(towards, std::max(0.0, is_first ? (gap - walker.spacing) * following_rate
@@ -176,6 +180,7 @@ void Encounter::look_ahead(const Walker& walker, const Neighbour& neighbour, dou
   if (agreement >= same_way_cosine) {
     // It is ahead by both their headings, so no two follow each other.
     if (other.rank == other.own_rank && dot(flat(other.heading), neighbour.offset) > 0) {
+      follows_a_squeezer |= other.is_squeezing;
       convoy_rank =
           std::min(convoy_rank, other.own_rank + static_cast<float>(convoy_discount * distance));
     }

@@ -74,12 +74,13 @@ struct Encounter {
   float convoy_rank = no_errand;  ///< The best that those whom it follows offer.
   /// The best of those that it must make way for, as it would pass that on.
   std::optional<CrowdSignal> push;
-  Flat way_out;              ///< Of the pusher's path. Of unit length.
-  double urgency = 0;        ///< The share of its speed to make way at.
-  Flat separation;           ///< Out of overlaps, as a share of its speed.
-  double swerve = 0;         ///< The tangent of the angle to veer left by.
-  bool is_queueing = false;  ///< One that goes first is right ahead.
-  bool overlaps = false;
+  Flat way_out;               ///< Of the pusher's path. Of unit length.
+  double urgency = 0;         ///< The share of its speed to make way at.
+  Flat separation;            ///< Out of overlaps, as a share of its speed.
+  double swerve = 0;          ///< The tangent of the angle to veer left by.
+  bool is_queueing = false;   ///< One that goes first is right ahead.
+  bool is_hemmed_in = false;  ///< It overlaps another, or one that goes another way is right ahead.
+  bool follows_a_squeezer = false;
   const Presence* companion = nullptr;  ///< One right beside it that has arrived at its goal.
 
  private:

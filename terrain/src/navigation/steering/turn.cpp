@@ -14,6 +14,8 @@ constexpr double swerve_time = 0.1;
 constexpr double least_swerve = 0.02;
 /// In seconds: how long one presses on into a gathering that does not give, before it joins it.
 constexpr float settling_time = 1.5F;
+/// In radii: one that gains less than this within its patience is held up.
+constexpr double least_headway_in_radii = 4;
 /// The radius of a gathering of n, in √n distances between neighbours. The closest packing has
 /// 0.525, and this leaves room to walk in.
 constexpr double gathering_spread = 0.65;
@@ -224,7 +226,8 @@ class Turn {
   void mind_progress(const Encounter& encounter, bool is_held_up) {
     const bool waits_its_turn = encounter.is_queueing || encounter.push;
     const bool is_at_gathering = encounter.companion != nullptr;
-    if (std::abs(memory_.cost - memory_.stalled_at) > radius_ ||
+    const double headway = (is_at_gathering ? 1 : least_headway_in_radii) * radius_;
+    if (std::abs(memory_.cost - memory_.stalled_at) > headway ||
         (waits_its_turn && !is_at_gathering)) {
       memory_.stalled_at = memory_.cost;
       memory_.stalled_for = 0;
@@ -235,9 +238,13 @@ class Turn {
     }
     const bool is_out_of_patience =
         memory_.stalled_for > context_.settings.patience + (is_at_gathering ? settling_time : 0);
-    if (member_.status == Status::ok &&
-        (is_out_of_patience || (walker_.is_squeezing && encounter.overlaps))) {
+    // Its convoy comes through in its wake, or each of hundreds would have to lose patience in
+    // turn.
+    const bool presses_on =
+        (walker_.is_squeezing || encounter.follows_a_squeezer) && encounter.is_hemmed_in;
+    if (member_.status == Status::ok && (is_out_of_patience || presses_on)) {
       member_.activity = Activity::squeezing;
+      memory_.signal.is_squeezing = true;
     }
   }
 
