@@ -70,14 +70,14 @@ HWY_INLINE void search_rests(const Grid& grid, const PointPerQuery<double>& cent
 
 void closest_in_lanes(const Grid& grid, const PointPerQuery<double>& points, std::size_t count,
                       float max_distance, Precision precision, BlockContacts& found) {
-  if constexpr (shapes::has_lanes_to_share) {
+  if (shapes::has_lanes_to_share) {
     shapes::search_closest(grid, points, count, max_distance, precision, found);
   }
 }
 
 void rests_in_lanes(const Grid& grid, const PointPerQuery<double>& centres, std::size_t count,
                     double radius, BlockContacts& found) {
-  if constexpr (shapes::has_lanes_to_share) {
+  if (shapes::has_lanes_to_share) {
     shapes::search_rests(grid, centres, count, radius, found);
   }
 }

@@ -97,7 +97,7 @@ HWY_INLINE void search_sweeps(const Grid& grid, SphereBlock& spheres, std::size_
 
 void sweeps_in_lanes(const Grid& grid, SphereBlock& spheres, std::size_t count,
                      BlockContacts& found) {
-  if constexpr (shapes::has_lanes_to_share) {
+  if (shapes::has_lanes_to_share) {
     shapes::search_sweeps(grid, spheres, count, found);
   }
 }
