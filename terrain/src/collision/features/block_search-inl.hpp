@@ -207,7 +207,7 @@ class QueryLanes {
 
   /// All lanes pay for the widest window, so a few wide ones are quicker to ask singly.
   static HWY_INLINE Flags worth_a_lane(Flags wanted, Floats sides, const Costs& costs) {
-    constexpr int cost_of_windows = 150;
+    constexpr int cost_of_windows = 40 + 7 * lanes;
     int best_side = 0;
     int best_gain = 0;
     int saved = 0;

@@ -9,6 +9,8 @@
 
 #include <hwy/cache_control.h>
 
+#include <cstring>
+
 #include "collision/search/window-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

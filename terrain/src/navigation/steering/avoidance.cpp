@@ -123,12 +123,7 @@ Encounter::Encounter(const Walker& walker, const Neighbours& neighbours) {
     const bool goes_along = other->signal.rank == other->signal.own_rank &&
                             dot(flat(other->signal.heading), walker.course) > 0;
     if (gap < touching_gap * walker.spacing) {
-      is_hemmed_in |=
-          !goes_along && other->arrived_at != walker.goal_key && dot(towards, walker.course) > 0;
-      is_queueing |= is_first && dot(towards, walker.course) > 0;
-      if (other->arrived_at != 0 && other->arrived_at == walker.goal_key) {
-        companion = other;
-      }
+      heed_touch(walker, *other, dot(towards, walker.course) > 0, is_first, goes_along);
     }
     const bool is_deep = gap < -deep_overlap * walker.radius;
     is_hemmed_in |= is_deep;
@@ -141,6 +136,15 @@ Encounter::Encounter(const Walker& walker, const Neighbours& neighbours) {
       limits.add(towards, std::max(0.0, is_first ? (gap - walker.spacing) * following_rate
                                                  : gap * closing_rate));
     }
+  }
+}
+
+void Encounter::heed_touch(const Walker& walker, const Presence& other, bool is_ahead,
+                           bool is_first, bool goes_along) {
+  is_hemmed_in |= !goes_along && other.arrived_at != walker.goal_key && is_ahead;
+  is_queueing |= is_first && is_ahead;
+  if (other.arrived_at != 0 && other.arrived_at == walker.goal_key) {
+    companion = &other;
   }
 }
 

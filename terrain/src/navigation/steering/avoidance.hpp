@@ -85,6 +85,8 @@ struct Encounter {
 
  private:
   void heed_push(const Walker& walker, const Neighbour& neighbour, const Flat& towards, double gap);
+  void heed_touch(const Walker& walker, const Presence& other, bool is_ahead, bool is_first,
+                  bool goes_along);
   void look_ahead(const Walker& walker, const Neighbour& neighbour, double width);
 };
 
