@@ -38,5 +38,7 @@ add_library(terrain_navigation STATIC
 )
 add_library(terrain::navigation ALIAS terrain_navigation)
 terrain_compile_options(terrain_navigation)
+# When GCC 12 packs scalars into vectors, it fuses products although contraction is off.
+target_compile_options(terrain_navigation PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 target_include_directories(terrain_navigation PRIVATE ..)
 target_link_libraries(terrain_navigation PUBLIC terrain::core)
