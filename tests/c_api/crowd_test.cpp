@@ -57,6 +57,14 @@ TEST(CCrowd, HasTheBitsOfCppAndRefusesWhatItDoes) {
     EXPECT_EQ(c_states[index].position.x, states[index].position.x());
     EXPECT_EQ(c_states[index].position.y, states[index].position.y());
   }
+  c_members[6].goal = c_members[7].goal = {-5, 16, 0};
+  c_members[7].or_nearest = true;
+  EXPECT_EQ(terrain_step_crowd(c_steering, 8, c_states.data(), c_members.data(), 0.05), 1);
+  EXPECT_EQ(c_members[6].activity, TERRAIN_MEMBER_LOST);
+  EXPECT_NE(c_members[7].activity, TERRAIN_MEMBER_LOST);
+  EXPECT_EQ(c_members[7].status, TERRAIN_OUTSIDE);
+  EXPECT_EQ(c_members[7].at_fault, TERRAIN_GOAL);
+
   EXPECT_EQ(terrain_step_crowd(c_steering, 9, c_states.data(), c_members.data(), 0.05),
             TERRAIN_ERROR_INVALID);
   EXPECT_EQ(terrain_step_crowd(c_steering, 8, c_states.data(), nullptr, 0.05), TERRAIN_ERROR_NULL);

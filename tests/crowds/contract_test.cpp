@@ -109,6 +109,11 @@ TEST(CrowdContract, AMemberWithBadOrdersFailsAloneAndRecovers) {
   }
   EXPECT_EQ(meeting.members[16].status, Status::outside);
   EXPECT_EQ(meeting.members[17].status, Status::in_prop);
+  for (const int member : {15, 16, 17}) {
+    EXPECT_EQ(meeting.members[member].at_fault, RouteEnd::goal);
+  }
+  EXPECT_EQ(meeting.members[0].at_fault, RouteEnd::neither);
+  EXPECT_EQ(meeting.members[3].at_fault, RouteEnd::start);
 
   meeting.states[3] = {.position = {10, 10, 0}};
   for (CrowdMember& member : meeting.members) {
@@ -127,6 +132,56 @@ TEST(CrowdContract, AMemberWaitsUntilAShutDoorOpens) {
   EXPECT_EQ(throng.members[0].status, Status::unreachable);
   or_throw(throng.ground.repair(or_throw(throng.world.props.remove(door.id))));
   EXPECT_EQ(throng.run(15).arrived, 1U);
+}
+
+TEST(CrowdContract, MembersThatAskForTheNearestPointGatherAtAShutDoorUntilItOpens) {
+  for (const Guide guide : {Guide::route, Guide::field}) {
+    World world = wall_with_opening(1.2, 0.3);
+    const PropChange door = world.add_box({32, 32, 1}, {0.3, 2, 4});
+    Throng throng(std::move(world));
+    CrowdMember orders = throng.bound_for(44, 32, guide);
+    orders.or_nearest = true;
+    throng.add_block(20, 32, 12, 4, -1, orders);
+    const Journey journey = throng.run(20);
+    EXPECT_EQ(journey.arrived, 12U);
+    EXPECT_EQ(journey.lost, 0U);
+    for (std::size_t member = 0; member < 12; ++member) {
+      EXPECT_EQ(throng.members[member].status, Status::unreachable);
+      EXPECT_LT(throng.distance(member, 32, 32), 4);
+    }
+
+    or_throw(throng.ground.repair(throng.world.add_box({5, 5, 1}, {1, 1, 4})));
+    EXPECT_EQ(throng.run(tick).arrived, 12U);
+
+    or_throw(throng.ground.repair(or_throw(throng.world.props.remove(door.id))));
+    EXPECT_EQ(throng.run(30).arrived, 12U);
+    for (std::size_t member = 0; member < 12; ++member) {
+      EXPECT_EQ(throng.members[member].status, Status::ok);
+      EXPECT_LT(throng.distance(member, 44, 32), 3);
+    }
+  }
+}
+
+TEST(CrowdContract, AMemberThatNoLongerAsksForTheNearestPointIsLost) {
+  Throng throng(wall_with_opening(1.2, 0.3));
+  throng.add(20, 10, {.goal = Vec3d(32, 10, 0), .or_nearest = true});
+  throng.run(1);
+  EXPECT_EQ(throng.members[0].activity, Activity::walking);
+  EXPECT_EQ(throng.members[0].status, Status::in_prop);
+  EXPECT_EQ(throng.members[0].at_fault, RouteEnd::goal);
+  throng.members[0].or_nearest = false;
+  EXPECT_EQ(throng.run(tick).lost, 1U);
+}
+
+TEST(CrowdContract, SearchesThatFailCountTooAndKeepNobodyWaitingForEver) {
+  Throng throng(level_world(64), {.routes_per_step = 1});
+  throng.add_block(20, 32, 30, 10, 2, {.goal = Vec3d(-5, 0, 0)});
+  throng.add(40, 32, throng.bound_for(50, 32, Guide::route));
+  for (int served = 1; served <= 30; ++served) {
+    throng.run(tick);
+    EXPECT_EQ(std::ranges::count(throng.members, Status::outside, &CrowdMember::status), served);
+  }
+  EXPECT_EQ(throng.run(5).arrived, 1U);
 }
 
 TEST(CrowdContract, SearchesAreSpreadOverSteps) {
@@ -171,6 +226,7 @@ TEST(CrowdContract, AMemberThatHasArrivedIsLostOnceAHoleOpensUnderIt) {
     }
     EXPECT_EQ(throng.members[0].activity, Activity::lost);
     EXPECT_EQ(throng.members[0].status, Status::hole);
+    EXPECT_EQ(throng.members[0].at_fault, RouteEnd::start);
   }
 }
 

@@ -66,7 +66,8 @@ Journey Throng::run(double most_seconds, double dt) {
       const CrowdMember& member = members[index];
       const Stance stance = states[index].stance;
       journey.off_their_feet += stance == Stance::grounded || stance == Stance::wading ? 0 : 1;
-      journey.lost += member.status == Status::ok || member.status == Status::unfinished ? 0 : 1;
+      journey.lost +=
+          member.activity == Activity::lost && member.status != Status::unfinished ? 1 : 0;
       journey.squeezing += member.activity == Activity::squeezing ? 1 : 0;
       journey.arrived += member.activity == Activity::arrived ? 1 : 0;
       is_over &= member.activity == Activity::arrived || member.activity == Activity::idle;

@@ -24,7 +24,7 @@ struct CrowdSettings {
   /// After how many seconds a member squeezes through others that are unable to make way, as in a
   /// dead end. Above 0. With infinity nobody ever overlaps, and such a member waits.
   float patience = 3;
-  /// The most routes that are searched for in a step, from 1. Members past that wait their turn.
+  /// The most searches in a step, failed ones included, from 1. Other members wait their turn.
   std::uint32_t routes_per_step = 32;
 };
 
@@ -46,11 +46,15 @@ struct CrowdMember {
   const FlowField* field = nullptr;
   /// Up to 1,000 radii a second. With 0 it is never steered, and others go around it.
   float speed = 3;
+  /// If the goal cannot be reached, it walks to the nearest point that can, and arrives there.
+  bool or_nearest = false;
 
   Activity activity = Activity::idle;
-  /// `ok` unless it is lost: then as for `Route::status`, with `unfinished` while it waits for a
-  /// search. `invalid` for a bad speed, goal or position.
+  /// Why it is lost, or makes do with the nearest point: as for `Route::status`, with `unfinished`
+  /// while it waits for a search. `invalid` for a bad speed, goal or position.
   Status status = Status::ok;
+  /// Whether the status is about where it stands, or about its goal.
+  RouteEnd at_fault = RouteEnd::neither;
 
   detail::CrowdMemory memory = {};  ///< The library's own.
 };

@@ -46,8 +46,10 @@ CrowdMember member_from_c(const TerrainCrowdMember& member) {
   return {.goal = member.has_goal ? std::optional<Vec3d>(from_c(member.goal)) : std::nullopt,
           .field = member.field != nullptr ? &member.field->field : nullptr,
           .speed = member.speed,
+          .or_nearest = member.or_nearest,
           .activity = static_cast<Activity>(member.activity),
           .status = kept.status,
+          .at_fault = static_cast<RouteEnd>(member.at_fault),
           .memory = kept.memory};
 }
 
@@ -56,6 +58,7 @@ void write_member(const CrowdMember& member, TerrainCrowdMember& out) {
   std::memcpy(out.memory, &kept, sizeof kept);
   out.activity = static_cast<std::uint8_t>(member.activity);
   out.status = to_c(member.status);
+  out.at_fault = static_cast<std::uint8_t>(member.at_fault);
 }
 
 /// `run` steers the converted crowd, and `finish` writes what else it gives for one member.

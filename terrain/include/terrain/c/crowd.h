@@ -29,10 +29,12 @@ typedef struct TerrainCrowdMember {
   const TerrainFlowField* field;  ///< If not null, it takes the place of the goal.
   float speed;                    ///< With 0 it is never steered.
   bool has_goal;
+  bool or_nearest;  ///< If the goal cannot be reached, it walks to the nearest point that can.
 
   uint8_t activity;  ///< One of the TERRAIN_MEMBER_ constants.
-  int8_t status;     ///< Why it is lost, or TERRAIN_OK.
-  uint8_t reserved;
+  int8_t status;     ///< Why it is lost or makes do with the nearest point, or TERRAIN_OK.
+  uint8_t at_fault;  ///< The end that the status is about: TERRAIN_NEITHER_END, _START or _GOAL.
+  uint8_t reserved[7];
   uint64_t memory[32];  ///< The library's own. Copy it with the rest, and do not change it.
 } TerrainCrowdMember;
 

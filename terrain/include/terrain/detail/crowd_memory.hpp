@@ -35,11 +35,14 @@ struct CrowdMemory {
   float stalled_for = 0;    ///< The seconds for which it has been held up near `stalled_at`.
   float stalled_at = 0;     ///< A cost.
   float rest_distance = 0;  ///< From the goal, once it has arrived.
+  /// From the goal to the end of a route that `stops_short`.
+  std::array<float, 2> shortfall = {};
 
   bool has_target = false;
   bool is_on_course = false;  ///< The straight way to the target is known to be free.
   bool is_dropping = false;   ///< That way leads off a ledge.
   bool has_arrived = false;
+  bool stops_short = false;  ///< Its way ends at the nearest point to a goal that is out of reach.
 
   // The next corners of its own route, after the target. It searches again when they run out.
   std::uint8_t corner_count = 0;

@@ -96,14 +96,17 @@ class Steering {
     const bool is_valid = is_placed && is_finite(place) && member.speed >= 0 &&
                           member.speed <= greatest_speed_in_radii * radius_;
     const std::uint64_t key = goal != nullptr && is_valid && member.speed > 0 ? key_of(place) : 0;
-    if (key != member.memory.goal_key) {
+    if (key != member.memory.goal_key || (member.memory.stops_short && !member.or_nearest)) {
       const float waited = key == 0 ? 0 : time_waited(member.memory);
       member.memory = {.goal_key = key, .cost = no_errand, .signal = no_signal};
       member.memory.review_in = -waited;
-      member.status = Status::ok;
+      set_status(member, Status::ok);
     }
     if (key == 0) {
-      member.status = is_valid ? Status::ok : Status::invalid;
+      set_status(member, is_valid ? Status::ok : Status::invalid,
+                 !is_placed         ? RouteEnd::start
+                 : is_finite(place) ? RouteEnd::neither
+                                    : RouteEnd::goal);
       member.activity = is_valid ? Activity::idle : Activity::lost;
       member.memory.cost = no_errand;
     }
@@ -179,7 +182,7 @@ class Steering {
              .is_squeezing = member.activity == Activity::squeezing});
       }
       noted += is_present ? 1 : 0;
-      lost += member.status == Status::ok ? 0 : 1;
+      lost += is_lost(member) ? 1 : 0;
       inputs[index].velocity = to_world<float>(Vector{velocity.x, velocity.y, 0}, up_);
     }
     return lost;

@@ -41,9 +41,9 @@ class Turn {
   Flat take(std::uint32_t noted) {
     if (memory_.goal_key != 0) {
       find_course();
-      member_.activity = memory_.has_arrived            ? Activity::arrived
-                         : member_.status == Status::ok ? Activity::walking
-                                                        : Activity::lost;
+      member_.activity = memory_.has_arrived ? Activity::arrived
+                         : is_lost(member_)  ? Activity::lost
+                                             : Activity::walking;
     }
     memory_.signal = {.own_rank = memory_.cost, .rank = memory_.cost, .cause = memory_.goal_key};
 
@@ -59,7 +59,10 @@ class Turn {
   }
 
  private:
-  double distance_to_goal() const { return length(flat(to_z_up(*goal_of(member_), up_) - place_)); }
+  /// Or to the nearest point, for one that stops short.
+  double distance_to_goal() const {
+    return length(flat(to_z_up(*goal_of(member_), up_) - place_) + flat(memory_.shortfall));
+  }
 
   void settle() {
     memory_ = {.goal_key = memory_.goal_key,
@@ -67,13 +70,20 @@ class Turn {
                .cost = no_errand,
                .signal = no_signal,
                .rest_distance = static_cast<float>(distance_to_goal()),
-               .has_arrived = true};
+               .shortfall = memory_.shortfall,
+               .has_arrived = true,
+               .stops_short = memory_.stops_short};
     member_.activity = Activity::arrived;
-    member_.status = Status::ok;
   }
 
   /// Sets the wish and the course of one that has a goal.
   void find_course() {
+    // A repair may have opened the rest of its way.
+    if (memory_.has_arrived && memory_.stops_short &&
+        (memory_.revision != map_.revision || memory_.review_in < 0)) {
+      memory_.review_in = std::min(memory_.review_in, 0.0F) - static_cast<float>(walker_.dt);
+      context_.wayfinder.review(member_, state_);
+    }
     if (memory_.has_arrived) {
       if (is_on_foot(state_) &&
           distance_to_goal() <= memory_.rest_distance + farthest_displacement * radius_) {
@@ -84,10 +94,9 @@ class Turn {
     const bool is_falling = memory_.is_dropping && !is_on_foot(state_);
     if (!is_falling) {
       if (!memory_.is_dropping && !is_undisturbed()) {
-        memory_.is_on_course = memory_.is_on_course && member_.status != Status::ok;
+        memory_.is_on_course = memory_.is_on_course && is_lost(member_);
       }
-      if (!memory_.has_target || !memory_.is_on_course || state_.blocked ||
-          member_.status != Status::ok) {
+      if (!memory_.has_target || !memory_.is_on_course || state_.blocked || is_lost(member_)) {
         memory_.review_in -= static_cast<float>(walker_.dt);
       }
       if (memory_.review_in < 0 || memory_.revision != map_.revision) {
@@ -212,7 +221,7 @@ class Turn {
 
   /// A gathering grows as a disc where there is room, and otherwise as the ground lets it.
   bool joins_gathering(const Encounter& encounter) const {
-    if (encounter.companion == nullptr || !memory_.has_target) {
+    if (encounter.companion == nullptr || !memory_.has_target || is_lost(member_)) {
       return false;
     }
     const double reach = gathering_spread * (2 * radius_ + walker_.spacing) *
@@ -242,7 +251,7 @@ class Turn {
     // turn.
     const bool presses_on =
         (walker_.is_squeezing || encounter.follows_a_squeezer) && encounter.is_hemmed_in;
-    if (member_.status == Status::ok && (is_out_of_patience || presses_on)) {
+    if (!is_lost(member_) && (is_out_of_patience || presses_on)) {
       member_.activity = Activity::squeezing;
       memory_.signal.is_squeezing = true;
     }

@@ -34,7 +34,7 @@ void Wayfinder::review(CrowdMember& member, const CharacterState& state) {
   const float waited = time_waited(memory);
   memory.review_in = review_interval;
   memory.is_on_course = false;
-  if (!ask_field(member, state) && !(member.status == Status::ok && rejoin_route(memory, state))) {
+  if (!ask_field(member, state) && !(!is_lost(member) && rejoin_route(memory, state))) {
     find_route(member, state, waited);
   }
 }
@@ -74,7 +74,7 @@ bool Wayfinder::ask_field(CrowdMember& member, const CharacterState& state) cons
   }
   aim(memory, state, step->target, step->cost);
   memory.has_arrived = to_z_up(step->direction, map_.up()) == Vector{};
-  member.status = Status::ok;
+  set_status(member, Status::ok);
   return true;
 }
 
@@ -101,15 +101,35 @@ void Wayfinder::find_route(CrowdMember& member, const CharacterState& state, flo
   CrowdMemory& memory = member.memory;
   if (searches_left_ == 0) {
     memory.review_in = -waited;
-    member.status = memory.has_target ? member.status : Status::unfinished;
-    return;
-  }
-  const Route route = search_.find(state.position, *goal_of(member));
-  if (!route) {
-    give_up(member, state, route.status, route.at_fault == RouteEnd::start);
+    if (!memory.has_target && !memory.has_arrived && !is_lost(member)) {
+      set_status(member, Status::unfinished);
+    }
     return;
   }
   --searches_left_;
+  const Vec3d& goal = *goal_of(member);
+  const Route route = search_.find(state.position, goal, {.or_nearest = member.or_nearest});
+  const Flat last_shortfall = flat(memory.shortfall);
+  set_status(member, route.status, route.at_fault);
+  if (route.waypoints.empty()) {
+    memory.has_target = memory.has_arrived = false;
+    if (route.at_fault == RouteEnd::start) {
+      head_for_open_ground(memory, state);
+    }
+    return;
+  }
+  if (!route) {
+    memory.stops_short = true;
+    memory.shortfall = to_floats(
+        flat(to_z_up(route.waypoints.back().position, map_.up()) - to_z_up(goal, map_.up())));
+    if (memory.has_arrived && length(flat(memory.shortfall) - last_shortfall) <= map_.body.radius) {
+      return;
+    }
+  }
+  follow(memory, state, route);
+}
+
+void Wayfinder::follow(CrowdMemory& memory, const CharacterState& state, const Route& route) const {
   // A start that touches steep ground may have been moved off it.
   const Vector shift =
       to_z_up(route.waypoints[0].position, map_.up()) - to_z_up(state.position, map_.up());
@@ -125,19 +145,12 @@ void Wayfinder::find_route(CrowdMember& member, const CharacterState& state, flo
     memory.corners[memory.corner_count++] = place_of(corner.position);
   }
   memory.ends_at_goal = memory.corner_count + 1U == ahead.size();
-  member.status = Status::ok;
 }
 
-/// One that is stranded makes for the nearest open ground.
-void Wayfinder::give_up(CrowdMember& member, const CharacterState& state, Status status,
-                        bool is_stranded) const {
-  member.status = status;
-  member.memory.has_target = false;
-  if (is_stranded) {
-    if (const Answer<Vec3d> open =
-            nearest_standing_place(ground_, state.position, farthest_rescue * map_.body.radius)) {
-      aim(member.memory, state, {*open}, 0);
-    }
+void Wayfinder::head_for_open_ground(CrowdMemory& memory, const CharacterState& state) const {
+  if (const Answer<Vec3d> open =
+          nearest_standing_place(ground_, state.position, farthest_rescue * map_.body.radius)) {
+    aim(memory, state, {*open}, 0);
   }
 }
 
@@ -162,7 +175,7 @@ void Wayfinder::aim(CrowdMemory& memory, const CharacterState& state, const Wayp
   memory.has_target = memory.is_on_course = true;
   memory.is_dropping = target.is_drop;
   memory.corner_count = memory.corner_drops = 0;
-  memory.ends_at_goal = false;
+  memory.ends_at_goal = memory.has_arrived = false;
 }
 
 }  // namespace terrain::detail::navigation

@@ -17,6 +17,18 @@ inline const Vec3d* goal_of(const CrowdMember& member) {
   return member.goal ? &*member.goal : nullptr;
 }
 
+inline bool is_lost(const CrowdMember& member) {
+  return member.status != Status::ok && !member.memory.stops_short;
+}
+
+/// For one whose way leads to its goal, or that has none.
+inline void set_status(CrowdMember& member, Status status, RouteEnd at_fault = RouteEnd::neither) {
+  member.status = status;
+  member.at_fault = at_fault;
+  member.memory.stops_short = false;
+  member.memory.shortfall = {};
+}
+
 /// In seconds. A review that has to wait for a search falls ever more overdue.
 inline float time_waited(const CrowdMemory& memory) { return std::max(0.0F, -memory.review_in); }
 
@@ -39,8 +51,8 @@ class Wayfinder {
   bool ask_field(CrowdMember& member, const CharacterState& state) const;
   bool rejoin_route(CrowdMemory& memory, const CharacterState& state) const;
   void find_route(CrowdMember& member, const CharacterState& state, float waited);
-  void give_up(CrowdMember& member, const CharacterState& state, Status status,
-               bool is_stranded) const;
+  void follow(CrowdMemory& memory, const CharacterState& state, const Route& route) const;
+  void head_for_open_ground(CrowdMemory& memory, const CharacterState& state) const;
   bool is_in_sight(const CrowdMemory::Place& place, const CharacterState& state) const;
   double distance_to_target(const CrowdMemory& memory, const CharacterState& state) const;
   CrowdMemory::Place place_of(const Vec3d& position) const;
