@@ -38,25 +38,25 @@ add_library(terrain_core STATIC
   src/collision/arcs.cpp
   src/collision/casts.cpp
   src/collision/curved_sight.cpp
-  src/collision/depenetration.cpp
-  src/collision/exact_cast.cpp
   src/collision/features/exact_triangle.cpp
   src/collision/nearest/closest_point.cpp
   src/collision/nearest/nearest_blocks.cpp
   src/collision/nearest/rest_height.cpp
-  src/collision/overlap.cpp
   src/collision/proximity.cpp
   src/collision/ray/ray.cpp
   src/collision/ray/ray_bundle.cpp
   src/collision/ray/ray_end.cpp
-  src/collision/ray_batches.cpp
-  src/collision/ray_casts.cpp
   src/collision/regions.cpp
   src/collision/search/contact.cpp
   src/collision/search/window.cpp
-  src/collision/shape_casts.cpp
-  src/collision/sight_lines.cpp
-  src/collision/sphere_arcs.cpp
+  src/collision/solid/depenetration.cpp
+  src/collision/solid/exact_cast.cpp
+  src/collision/solid/overlap.cpp
+  src/collision/solid/ray_batches.cpp
+  src/collision/solid/ray_casts.cpp
+  src/collision/solid/shape_casts.cpp
+  src/collision/solid/sight_lines.cpp
+  src/collision/solid/sphere_arcs.cpp
   src/collision/sweep/capsule_sweep.cpp
   src/collision/sweep/exact_sweep.cpp
   src/collision/sweep/sphere_blocks.cpp
@@ -115,7 +115,7 @@ target_compile_options(terrain_core PRIVATE
 
 # These have plain loops with a cast in each lane. GCC vectorises a choice between two values only
 # if it may compute both, which changes no result.
-set_source_files_properties(src/collision/ray/ray_bundle.cpp src/collision/ray_batches.cpp
+set_source_files_properties(src/collision/ray/ray_bundle.cpp src/collision/solid/ray_batches.cpp
   src/collision/sweep/sphere_blocks.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>)
 

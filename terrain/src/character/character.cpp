@@ -1,6 +1,7 @@
 // The interface of the controller, for one character and for a crowd.
 #include "terrain/character.hpp"
 
+#include "base/batch_errors.hpp"
 #include "character/plain_step.hpp"
 #include "collision/nearest/nearest_blocks.hpp"
 #include "collision/search/prefetch.hpp"
@@ -125,7 +126,7 @@ BatchResult move_characters(const Terrain& terrain, const CharacterSettings& set
                             double dt, const Environment& environment) noexcept {
   const detail::Grid& grid = terrain.grid();
   if (states.size() != inputs.size()) {
-    return BatchError{"the views of a batch have unequal lengths"};
+    return detail::unequal_lengths;
   }
   if (const std::string_view fault = detail::fault_in(grid, settings, dt, environment);
       !fault.empty()) {

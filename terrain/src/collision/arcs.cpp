@@ -1,9 +1,9 @@
 // The interface of arcs and launches: into the library's frame, and out again.
 #include "terrain/arcs.hpp"
 
-#include "collision/bent_casts.hpp"
-#include "collision/reports.hpp"
+#include "collision/answers/reports.hpp"
 #include "collision/search/tolerance.hpp"
+#include "collision/solid/bent_casts.hpp"
 
 namespace terrain {
 namespace {

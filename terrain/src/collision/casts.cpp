@@ -1,9 +1,9 @@
 // The interface of casts: into the library's frame, and out again.
 #include "terrain/casts.hpp"
 
-#include "collision/ray_batches.hpp"
-#include "collision/reports.hpp"
-#include "collision/solid_ground.hpp"
+#include "collision/answers/reports.hpp"
+#include "collision/solid/ray_batches.hpp"
+#include "collision/solid/solid_ground.hpp"
 
 namespace terrain {
 namespace {

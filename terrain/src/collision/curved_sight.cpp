@@ -1,7 +1,8 @@
 // The interface of long sight lines.
+#include "base/batch_errors.hpp"
+#include "collision/answers/reports.hpp"
 #include "collision/arc/track.hpp"
-#include "collision/bent_casts.hpp"
-#include "collision/reports.hpp"
+#include "collision/solid/bent_casts.hpp"
 #include "terrain/sight.hpp"
 
 namespace terrain {
@@ -85,7 +86,7 @@ BatchResult curved_lines_of_sight(const Terrain& terrain, Strided<const Vec3d> f
     return lines_of_sight(terrain, froms, tos, sights);
   }
   if (froms.size() != sights.size() || tos.size() != sights.size()) {
-    return BatchError{"the views of a batch have unequal lengths"};
+    return detail::unequal_lengths;
   }
   if (!detail::is_curvature(curvature)) {
     return BatchError{"the curvature must be from 0 to 1"};

@@ -2,10 +2,10 @@
 // again.
 #include "terrain/proximity.hpp"
 
+#include "collision/answers/reports.hpp"
 #include "collision/nearest/closest_point.hpp"
 #include "collision/nearest/rest_height.hpp"
-#include "collision/reports.hpp"
-#include "collision/solid_ground.hpp"
+#include "collision/solid/solid_ground.hpp"
 
 namespace terrain {
 namespace {

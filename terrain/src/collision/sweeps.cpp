@@ -1,6 +1,6 @@
 // The interface of sphere and capsule casts: into the library's frame, and out again.
-#include "collision/block_batches.hpp"
-#include "collision/solid_ground.hpp"
+#include "collision/answers/block_batches.hpp"
+#include "collision/solid/solid_ground.hpp"
 #include "collision/sweep/sphere_blocks.hpp"
 #include "terrain/casts.hpp"
 
@@ -79,7 +79,7 @@ BatchResult capsules(const Grid& grid, const Strided<const Vector3<Scalar>>& as,
     return *refusal;
   }
   if (hits.size() < least_block) {
-    return answer_singly(hits, [&](std::size_t index) {
+    return answer_singly(grid, hits, GroundUnder<Scalar>{grid, as}, [&](std::size_t index) {
       return capsule<Scalar>(grid, as[index], bs[index], radius, deltas[index], options);
     });
   }

@@ -9,10 +9,10 @@
 namespace terrain::detail {
 
 void Grid::code_as(SampleType type) {
-  coding = SampleCoding(layout, type);
+  coding_ = SampleCoding(layout, type);
   constexpr double cached_bytes = 8 << 20;
   outgrows_caches_ =
-      x.length * y.length * static_cast<double>(coding.sample_bytes()) > cached_bytes;
+      x.length * y.length * static_cast<double>(coding_.sample_bytes()) > cached_bytes;
 }
 
 void Grid::place(const Layout& placed, SampleType type, int shift) {
@@ -20,7 +20,7 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   layout = placed;
   x = Axis(layout.origin_x, layout.spacing_x, layout.columns);
   y = Axis(layout.origin_y, layout.spacing_y, layout.rows);
-  cell_shape = CellShape(x, y);
+  cell_shape_ = CellShape(x, y);
   code_as(type);
   uniform_scale_ = uniform_slope_scale(layout);
   stretch_varies_ = has_varying_stretch(layout);
@@ -29,7 +29,7 @@ void Grid::place(const Layout& placed, SampleType type, int shift) {
   }
   borders_need_care_ =
       layout.units == Units::degrees || x.is_finer_than_floats() || y.is_finer_than_floats();
-  diagonals = DiagonalPattern(layout.diagonal);
+  diagonals_ = DiagonalPattern(layout.diagonal);
   tile_shift_ = shift;
   tile_mask_ = (1 << shift) - 1;
   const GridRect all = squares_over(all_cells(), shift);
@@ -80,7 +80,7 @@ std::unique_ptr<Grid> Grid::clone() const {
 }
 
 void Grid::widen() {
-  if (coding.is_float()) {
+  if (coding_.is_float()) {
     return;
   }
   std::vector<std::pair<TileIndex, std::unique_ptr<Tile>>> wider;
@@ -118,7 +118,7 @@ bool Grid::is_all_void(const GridRect& cells) const {
 
 std::unique_ptr<Tile> Grid::make_void_tile(TileIndex index) const {
   const GridRect samples = samples_of(cells_of(index));
-  auto made = std::make_unique<Tile>(samples.columns, samples.rows, coding, allocator_);
+  auto made = std::make_unique<Tile>(samples.columns, samples.rows, coding_, allocator_);
   made->fill_with_voids();
   return made;
 }
@@ -201,15 +201,15 @@ void Grid::update_surface_view() noexcept {
   SurfaceView& view = surface_view_;
   view.origin = {x.origin, y.origin};
   view.cells_per_unit = {x.per_unit, y.per_unit};
-  view.float_cells_per_unit = {cell_shape.per_unit_x, cell_shape.per_unit_y};
+  view.float_cells_per_unit = {cell_shape_.per_unit_x, cell_shape_.per_unit_y};
   view.cells = {static_cast<std::uint32_t>(x.cells), static_cast<std::uint32_t>(y.cells)};
   view.slope_scale = {uniform_scale_.x, uniform_scale_.y};
   view.is_z_up = layout.up == UpAxis::z;
   view.has_true_slopes = has_true_slopes(layout);
-  view.scale = coding.scale;
-  view.offset = coding.offset;
-  view.bias = coding.bias;
-  view.void_code = coding.void_code;
+  view.scale = coding_.scale;
+  view.offset = coding_.offset;
+  view.bias = coding_.bias;
+  view.void_code = coding_.void_code;
   view.tiles = views_.data();
   view.tiles_in_row = static_cast<std::size_t>(tile_counts_.column);
   view.tile_mask = static_cast<std::size_t>(tile_mask_);
@@ -217,7 +217,7 @@ void Grid::update_surface_view() noexcept {
 
   view.triangles_in_row = triangle_id(0, 1, 0);
   for (int cell = 0; cell < 4; ++cell) {
-    const int anti = diagonals.anti_bit(cell % 2, cell / 2);
+    const int anti = diagonals_.anti_bit(cell % 2, cell / 2);
     view.cuts[cell] = {static_cast<float>(anti),
                        {static_cast<std::uint8_t>(leg_column(0, anti)),
                         static_cast<std::uint8_t>(leg_column(1, anti))}};
@@ -225,16 +225,16 @@ void Grid::update_surface_view() noexcept {
   view.plain_legs = {{0, layout.columns}, {leg_column(0, 0), leg_column(1, 0)}, layout.columns};
 
   const auto step_if = [](bool is_needed, unsigned step) { return is_needed ? step : 0; };
-  const bool is_plain_ground = diagonals.is_main() && coding.void_code < 0 && coding.bias == 0;
-  const unsigned shortcut = coding.is_float()
+  const bool is_plain_ground = diagonals_.is_main() && coding_.void_code < 0 && coding_.bias == 0;
+  const unsigned shortcut = coding_.is_float()
                                 ? step_if(!is_tiled(), steps::plain_floats)
                                 : (is_tiled() ? steps::plain_integer_tiles : steps::plain_integers);
   view.all_steps =
       steps::locate_in_doubles |
       step_if(x.is_exact_in_floats && y.is_exact_in_floats, steps::locate_in_floats) |
-      step_if(is_tiled(), steps::find_tile) | step_if(!diagonals.is_main(), steps::find_diagonal) |
-      step_if(coding.is_float(), steps::read_floats) |
-      step_if(coding.void_code >= 0, steps::test_void_code) | step_if(is_plain_ground, shortcut);
+      step_if(is_tiled(), steps::find_tile) | step_if(!diagonals_.is_main(), steps::find_diagonal) |
+      step_if(coding_.is_float(), steps::read_floats) |
+      step_if(coding_.void_code >= 0, steps::test_void_code) | step_if(is_plain_ground, shortcut);
   view.height_steps = step_if(!has_holes_, view.all_steps);
   view.surface_steps =
       step_if(!has_materials_ && layout.units == Units::uniform, view.height_steps);

@@ -39,6 +39,11 @@ class Grid {
   /// A copy that shares nothing with this one.
   std::unique_ptr<Grid> clone() const;
 
+  const CellShape& cell_shape() const { return cell_shape_; }
+  const DiagonalPattern& diagonals() const { return diagonals_; }
+  /// It changes only in `widen`.
+  const SampleCoding& coding() const { return coding_; }
+
   bool is_tiled() const { return tile_shift_ != whole_map_shift; }
   /// Whether any tile has had holes.
   bool has_holes() const { return has_holes_; }
@@ -99,9 +104,9 @@ class Grid {
     if (tile_view.samples == nullptr) {
       return {.loaded = tile_view.is_void};
     }
-    return {coding.is_float() ? corner_heights<float>(tile_view, column, row)
-                              : corner_heights<std::uint16_t>(tile_view, column, row),
-            diagonals.anti_bit(column, row), cut_halves(column, row), true};
+    return {coding_.is_float() ? corner_heights<float>(tile_view, column, row)
+                               : corner_heights<std::uint16_t>(tile_view, column, row),
+            diagonals_.anti_bit(column, row), cut_halves(column, row), true};
   }
 
   /// For a cell in a tile that is there.
@@ -195,12 +200,9 @@ class Grid {
 
   std::size_t memory_bytes() const;
 
-  // Set when the grid is made. Only `widen` changes one, the coding.
+  // Set when the grid is made.
   Axis x;
   Axis y;
-  CellShape cell_shape;
-  SampleCoding coding;
-  DiagonalPattern diagonals;
   Layout layout;
 
  private:
@@ -222,10 +224,13 @@ class Grid {
                                       std::int32_t row) const {
     const Stored* const near = tile_view.at<Stored>(in_tile(column), in_tile(row));
     const Stored* const far = near + tile_view.columns;
-    return {coding.height_of(near[0]), coding.height_of(near[1]), coding.height_of(far[0]),
-            coding.height_of(far[1])};
+    return {coding_.height_of(near[0]), coding_.height_of(near[1]), coding_.height_of(far[0]),
+            coding_.height_of(far[1])};
   }
 
+  CellShape cell_shape_;
+  SampleCoding coding_;
+  DiagonalPattern diagonals_;
   SurfaceView surface_view_ = {.whole = {blank_samples.data()}};
   SlopeScale uniform_scale_;
   bool borders_need_care_ = false;

@@ -115,7 +115,7 @@ Result<Terrain> Terrain::clone() const noexcept {
 
 const Layout& Terrain::layout() const noexcept { return grid_->layout; }
 
-SampleType Terrain::sample_type() const noexcept { return grid_->coding.type; }
+SampleType Terrain::sample_type() const noexcept { return grid_->coding().type; }
 
 Extent Terrain::extent() const noexcept {
   const detail::Axis& x = grid_->x;

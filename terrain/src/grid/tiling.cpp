@@ -126,12 +126,12 @@ Result<void> detail::check_fit(const Grid& world, TileIndex index, const Grid& t
   // Only the world's are used, and a layout that has been through C has neither.
   given.georeference = needed.georeference;
   given.row_zero_on_top = needed.row_zero_on_top;
-  if (is_nan(tile.coding.void_value) && is_nan(world.coding.void_value)) {
+  if (is_nan(tile.coding().void_value) && is_nan(world.coding().void_value)) {
     given.nodata = needed.nodata = std::nullopt;  // A NaN would be unequal to itself.
   }
   // Either may have been turned into floats since it was made.
   const auto is_of_world = [&](SampleType type) {
-    return type == world.coding.type || type == world.ledger().source_type;
+    return type == world.coding().type || type == world.ledger().source_type;
   };
   if (tile.is_tiled() || given != needed || !is_of_world(tile.ledger().source_type)) {
     return invalid_argument(text_of(index) +
@@ -204,7 +204,7 @@ Result<void> Terrain::attach(TileIndex index, Terrain&& tile) noexcept {
                               " was edited while it was detached, which a mark could not undo; "
                               "edit the world itself, or let go of its marks");
     }
-    if (tile.grid_->coding.is_float()) {
+    if (tile.grid_->coding().is_float()) {
       grid_->widen();
     }
     lay_edits_over(*grid_, index, *tile.grid_);

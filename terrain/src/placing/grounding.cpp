@@ -1,6 +1,6 @@
 #include "terrain/grounding.hpp"
 
-#include "collision/block_batches.hpp"
+#include "collision/answers/block_batches.hpp"
 #include "collision/nearest/closest_point.hpp"
 #include "collision/nearest/nearest_blocks.hpp"
 #include "collision/nearest/rest_height.hpp"
@@ -128,9 +128,9 @@ BatchResult ground_each(const Grid& grid, const Strided<const Vector3<Scalar>>& 
     return *refusal;
   }
   if (grounded.size() < detail::least_block) {
-    return detail::answer_singly(grounded, [&](std::size_t index) {
-      return ground_valid<Scalar>(grid, points[index], options);
-    });
+    return detail::answer_singly(
+        grid, grounded, detail::GroundUnder<Scalar>{grid, points},
+        [&](std::size_t index) { return ground_valid<Scalar>(grid, points[index], options); });
   }
   if (options.mode == GroundMode::closest) {
     GroundBatch<Scalar, GroundMode::closest> batch(grid, points, options);

@@ -137,8 +137,8 @@ class TileStreamer::State {
       }
       ledger.streamers_source = source_;
     }
-    const bool stored_floats = world_stores_floats_.exchange(grid.coding.is_float());
-    if (voids_filled_ != ledger.voids_filled || stored_floats != grid.coding.is_float()) {
+    const bool stored_floats = world_stores_floats_.exchange(grid.coding().is_float());
+    if (voids_filled_ != ledger.voids_filled || stored_floats != grid.coding().is_float()) {
       find_other_tiles();
       voids_filled_ = ledger.voids_filled;
     }
@@ -162,7 +162,7 @@ class TileStreamer::State {
       if (!unedited) {
         // An earlier look would have found it otherwise.
         const bool was_void = can_drop(index) && voids_filled_.has_value();
-        unedited = was_void ? 0 : unedited_bytes(index, *tile, grid_->coding);
+        unedited = was_void ? 0 : unedited_bytes(index, *tile, grid_->coding());
       }
     });
   }
@@ -206,7 +206,7 @@ class TileStreamer::State {
   /// Floats that the game asked for do not count as memory that edits added.
   SampleCoding unedited_coding() const {
     const detail::Ledger& ledger = grid_->ledger();
-    return {grid_->layout, ledger.prefers_steps ? ledger.source_type : grid_->coding.type};
+    return {grid_->layout, ledger.prefers_steps ? ledger.source_type : grid_->coding().type};
   }
 
   std::size_t unedited_bytes(TileIndex index, const detail::Tile& tile,
@@ -253,7 +253,7 @@ class TileStreamer::State {
     Grid& alone = delivery.tile->grid();
     record.unedited_bytes = alone.tile(0)->is_blank()
                                 ? 0
-                                : unedited_bytes(delivery.index, *alone.tile(0), alone.coding);
+                                : unedited_bytes(delivery.index, *alone.tile(0), alone.coding());
     lay_edits_over(*grid_, delivery.index, alone);
     const detail::Tile& tile = *alone.tile(0);
     record.bytes = tile.is_blank() ? 0 : tile.memory_bytes();
@@ -305,7 +305,7 @@ class TileStreamer::State {
 
   /// A tile that has yet to arrive is taken to have samples, and all that it had last time.
   Room room_with(const Room& promised, TileIndex index, const Record& record) const {
-    const std::size_t least = record.ready ? 0 : bare_bytes(index, grid_->coding);
+    const std::size_t least = record.ready ? 0 : bare_bytes(index, grid_->coding());
     const std::size_t least_unedited = record.ready ? 0 : bare_bytes(index, unedited_coding());
     return {promised.bytes + std::max(record.bytes, least),
             promised.unedited_bytes + std::max(record.unedited_bytes.value_or(0), least_unedited)};

@@ -39,7 +39,7 @@ class Batch {
 
  public:
   HWY_INLINE Batch(const Grid& grid, const BatchJob<Scalar>& job)
-      : grid_(grid), job_(job), coding_(grid.coding) {}
+      : grid_(grid), job_(job), coding_(grid.coding()) {}
 
   HWY_INLINE std::size_t run() {
     const std::size_t vectors = job_.count / lanes;
@@ -93,7 +93,7 @@ class Batch {
     const Floats one = hn::Set(floats, 1);
     const Floats x = points.x;
     const Floats y = points.y;
-    const Flags anti = points.anti(grid_.diagonals);
+    const Flags anti = points.anti(grid_.diagonals());
     const Floats diagonal_y = hn::Abs(x - hn::IfThenElseZero(anti, one));
     const Flags half = y > diagonal_y;
 
@@ -221,11 +221,11 @@ template <class Scalar>
 std::size_t run_any(const Grid& grid, const BatchJob<Scalar>& job) {
   // A terrain with no ground has no tiles to look in either.
   if (!grid.is_tiled() || !grid.has_cell(0, 0)) {
-    return (grid.coding.is_float() ? run_pipeline<Scalar, float, false>
-                                   : run_pipeline<Scalar, std::uint16_t, false>)(grid, job);
+    return (grid.coding().is_float() ? run_pipeline<Scalar, float, false>
+                                     : run_pipeline<Scalar, std::uint16_t, false>)(grid, job);
   }
-  return (grid.coding.is_float() ? run_pipeline<Scalar, float, true>
-                                 : run_pipeline<Scalar, std::uint16_t, true>)(grid, job);
+  return (grid.coding().is_float() ? run_pipeline<Scalar, float, true>
+                                   : run_pipeline<Scalar, std::uint16_t, true>)(grid, job);
 }
 
 }  // namespace

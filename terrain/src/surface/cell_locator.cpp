@@ -74,7 +74,7 @@ Answer<Location> locate_cell(const Grid& grid, double x, double y, Precision pre
     --at.row;
     at.y = 1;
   }
-  at.half = half_at(at.x, at.y, grid.diagonals.anti_bit(at.column, at.row));
+  at.half = half_at(at.x, at.y, grid.diagonals().anti_bit(at.column, at.row));
   return at;
 }
 

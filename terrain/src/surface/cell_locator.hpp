@@ -27,7 +27,7 @@ inline Location split_into_cells(const Grid& grid, double in_columns, double in_
   const auto row = static_cast<std::int32_t>(in_rows);
   const auto x = static_cast<float>(in_columns - column);
   const auto y = static_cast<float>(in_rows - row);
-  return {column, row, x, y, half_at(x, y, grid.diagonals.anti_bit(column, row))};
+  return {column, row, x, y, half_at(x, y, grid.diagonals().anti_bit(column, row))};
 }
 
 /// 0 ≤ value < limit, in one comparison: as integers, negative doubles and NaN are the largest.

@@ -16,7 +16,7 @@ Answer<LayerValue> layer_at(const Terrain& terrain, std::int32_t layer, double x
   }
   const detail::Attribute<float>& values =
       grid.tile(grid.tile_slot(at->column, at->row))->layers[layer];
-  const int anti = grid.diagonals.anti_bit(at->column, at->row);
+  const int anti = grid.diagonals().anti_bit(at->column, at->row);
   LayerValue blend = {};
   for (std::int32_t channel = 0; channel < values.channels(); ++channel) {
     const auto value_at = [&](int corner) -> double {

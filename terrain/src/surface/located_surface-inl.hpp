@@ -18,8 +18,8 @@ HWY_INLINE Facet<float> read_facet(const Grid& grid, const Location& at) {
   const Stored* const first = view.at<Stored>(grid.in_tile(at.column), grid.in_tile(at.row));
   const Stored* const leg_x = first + std::ptrdiff_t{at.half} * view.columns;
   const Stored* const leg_y =
-      first + leg_column(at.half, grid.diagonals.anti_bit(at.column, at.row));
-  return {grid.coding.value_of(leg_x[0]), static_cast<float>(leg_x[1] - leg_x[0]),
+      first + leg_column(at.half, grid.diagonals().anti_bit(at.column, at.row));
+  return {grid.coding().value_of(leg_x[0]), static_cast<float>(leg_x[1] - leg_x[0]),
           static_cast<float>(leg_y[view.columns] - leg_y[0])};
 }
 
@@ -36,10 +36,10 @@ HWY_INLINE float height_on(const SampleCoding& coding, const Facet<float>& facet
 
 HWY_INLINE SurfacePoint located_surface(const Grid& grid, const Location& at) {
   const Facet<float> facet =
-      grid.coding.is_float() ? read_facet<float>(grid, at) : read_facet<std::uint16_t>(grid, at);
+      grid.coding().is_float() ? read_facet<float>(grid, at) : read_facet<std::uint16_t>(grid, at);
   const Slopes slopes = grid.slopes(at.column, at.row, facet.rise_x, facet.rise_y);
   const Normal<float> normal = normal_of_slopes(slopes.x, slopes.y, 0.0F, 1.0F);
-  return {height_on(grid.coding, facet, at), {normal.x, normal.y, normal.z}};
+  return {height_on(grid.coding(), facet, at), {normal.x, normal.y, normal.z}};
 }
 
 }  // namespace terrain::detail::HWY_NAMESPACE

@@ -68,7 +68,7 @@ HWY_INLINE void prefetch_cell(const Grid& grid, const Location& at) {
   }
   const std::int32_t column = grid.in_tile(at.column);
   for (const std::int32_t row : {grid.in_tile(at.row), grid.in_tile(at.row) + 1}) {
-    if (grid.coding.is_float()) {
+    if (grid.coding().is_float()) {
       hwy::Prefetch(view.at<float>(column, row));
     } else {
       hwy::Prefetch(view.at<std::uint16_t>(column, row));

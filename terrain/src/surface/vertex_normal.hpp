@@ -23,7 +23,7 @@ struct ShadedCell {
     const std::array<float, 2> falls_y = {south_west - north_west, south_east - north_east};
     // The grid's scales apply to samples, and a cell holds heights.
     const SlopeScale scale = grid.slope_scale(row);
-    const float per_height = grid.coding.scale != 0 ? 1 / grid.coding.scale : 0;
+    const float per_height = grid.coding().scale != 0 ? 1 / grid.coding().scale : 0;
     const auto normal_of = [&](int half, float fall_x) {
       const float fall_y = falls_y[leg_column(half, source.anti)];
       if (is_nan(fall_x + fall_y) || source.is_cut(half)) {

@@ -44,7 +44,7 @@ class Band {
     const TileView& tile = grid.view_at(column << block_shift, row << block_shift);
     const GridRect cells = intersection(
         {column << block_shift, row << block_shift, block_cells, block_cells}, grid.all_cells());
-    if (grid.coding.is_float()) {
+    if (grid.coding().is_float()) {
       read_values<float>(grid, octant, tile, cells, block, follows_another);
     } else {
       read_values<std::uint16_t>(grid, octant, tile, cells, block, follows_another);
@@ -74,7 +74,7 @@ class Band {
   template <class Stored>
   HWY_INLINE void read_values(const Grid& grid, const Octant& octant, const TileView& tile,
                               const GridRect& cells, int block, bool follows_another) {
-    const SampleCoding coding = grid.coding;
+    const SampleCoding coding = grid.coding();
     const Stored* const corner =
         tile.at<Stored>(grid.in_tile(cells.column), grid.in_tile(cells.row));
     const auto sample = [&](int i, int j) {
@@ -164,7 +164,7 @@ class Band {
 
   HWY_INLINE void turn_into_heights(const View& view, const Octant& octant, int block,
                                     bool follows_another) {
-    const SampleCoding coding = view.grid.coding;
+    const SampleCoding coding = view.grid.coding();
     const auto eye = static_cast<float>(view.eye.z);
     const auto eye_remainder = static_cast<float>(view.eye.z - eye);
     const double first_u = block_i_ * block_cells - octant.eye_i;

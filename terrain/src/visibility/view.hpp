@@ -101,7 +101,7 @@ struct Octant {
   std::uint32_t crossed_cells(const Grid& grid, std::int32_t i) const {
     const auto is_crossed = [&](std::int32_t j) {
       const auto [column, row] = cell_at(i, j);
-      return static_cast<std::uint32_t>(grid.diagonals.anti_bit(column, row)) ^
+      return static_cast<std::uint32_t>(grid.diagonals().anti_bit(column, row)) ^
              static_cast<std::uint32_t>(sign_i != sign_j);
     };
     return is_crossed(0) * 0x5555U + is_crossed(1) * 0xAAAAU;

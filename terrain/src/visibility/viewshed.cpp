@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/batch_errors.hpp"
 #include "collision/arc/track.hpp"
 #include "collision/search/tolerance.hpp"
 #include "terrain/surface.hpp"
@@ -115,7 +116,7 @@ BatchResult viewsheds(const Terrain& terrain, Strided<const Observer> observers,
     return BatchError{asked.error().message};
   }
   if (!statuses.empty() && statuses.size() != observers.size()) {
-    return BatchError{"the views of a batch have unequal lengths"};
+    return detail::unequal_lengths;
   }
   prepare(mask, options);
   std::size_t misses = 0;

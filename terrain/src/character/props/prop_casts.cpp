@@ -1,6 +1,7 @@
 // The ground is cast against first, and then the props, as far as the ground's hit.
 #include "terrain/prop_casts.hpp"
 
+#include "base/batch_errors.hpp"
 #include "character/props/near_props.hpp"
 #include "character/props/prop_sweep.hpp"
 
@@ -9,7 +10,7 @@ namespace detail {
 namespace {
 
 constexpr BatchError other_up_axis = {"the props and the terrain have different up axes"};
-constexpr BatchError unequal_lengths = {"the views of a batch have unequal lengths"};
+using detail::unequal_lengths;
 
 bool fits(const Terrain& terrain, const Props& props) { return props.up() == terrain.layout().up; }
 

@@ -165,7 +165,7 @@ Status ground_along(const Grid& grid, const Point<double>& from, const Point<dou
   if (!track.is_over_map()) {
     return Status::outside;
   }
-  const bool is_whole = grid.is_plain() && !grid.coding.is_float() && grid.coding.void_code < 0;
+  const bool is_whole = grid.is_plain() && !grid.coding().is_float() && grid.coding().void_code < 0;
   return is_whole ? Status::ok : track.follow([](const Leg& /*leg*/) {});
 }
 

@@ -80,7 +80,7 @@ class QueryLanes {
     const auto cell = [](Floats centre, Floats distance, float per_unit, float beyond) HWY_ATTR {
       return hn::Floor(centre + distance * all(per_unit) + all(beyond));
     };
-    const CellShape& shape = grid.cell_shape;
+    const CellShape& shape = grid.cell_shape();
     open_cells(grid,
                {cell(centres.x, reach.least_x, shape.per_unit_x, -margin),
                 cell(centres.x, reach.greatest_x, shape.per_unit_x, margin),
@@ -93,7 +93,7 @@ class QueryLanes {
   /// After `open_own_cells`: the heights under the centres, or NaN where that takes more care.
   HWY_INLINE Floats read_ground(const Grid& grid) {
     return windows_.placed == 0 ? all(no_height)
-                                : ground_on(grid, windows_.first_cell(grid.coding));
+                                : ground_on(grid, windows_.first_cell(grid.coding()));
   }
 
   /// Shrinks each window to the cells that `bound.may_touch`.
@@ -106,7 +106,7 @@ class QueryLanes {
     }
     Corners own = {zero(), zero(), zero(), zero()};
     Reach cells = {all(infinity), all(-infinity), all(infinity), all(-infinity)};
-    const SampleCoding coding = grid.coding;
+    const SampleCoding coding = grid.coding();
     const Floats first_column = hn::ConvertTo(floats, windows_.corner.column - own_.column);
     const Floats first_row = hn::ConvertTo(floats, windows_.corner.row - own_.row);
     windows_.for_each_cell(coding, [&](int across, int down, const Corners& values) HWY_ATTR {
@@ -140,7 +140,7 @@ class QueryLanes {
     const Winners winners = find_winners(grid, formula, best);
     const CellLanes cells = {own_.column + hn::ConvertTo(ints, winners.column),
                              own_.row + hn::ConvertTo(ints, winners.row)};
-    const Flags anti = anti_of(grid.diagonals, cells);
+    const Flags anti = anti_of(grid.diagonals(), cells);
     if constexpr (!Formula::has_few_cells) {
       features_of(grid, formula, winners, bits_of(floats, anti)).meet_own(true, true, best);
     }
@@ -148,10 +148,11 @@ class QueryLanes {
     const Vectors beyond = formula.travel() * best.key - best.offset;
     const LaneTriangles triangles = {cells, anti, is_held_by_half_1(best, anti)};
     Floats x =
-        offset_into_cell(centres.x, winners.column, beyond.x, all(grid.cell_shape.per_unit_x));
-    Floats y = offset_into_cell(centres.y, winners.row, beyond.y, all(grid.cell_shape.per_unit_y));
+        offset_into_cell(centres.x, winners.column, beyond.x, all(grid.cell_shape().per_unit_x));
+    Floats y =
+        offset_into_cell(centres.y, winners.row, beyond.y, all(grid.cell_shape().per_unit_y));
     keep_in_triangle(floats, one_if(triangles.is_half_1), one_if(anti), x, y);
-    const Floats height = triangles.height(grid.coding, winners.values, x, y);
+    const Floats height = triangles.height(grid.coding(), winners.values, x, y);
     const Facet<Floats> facet = triangles.facet(winners.values);
     const SlopeScale scale = grid.uniform_scale();
     const Flags on_face = either(is_part(best, Part::face_0), is_part(best, Part::face_1));
@@ -228,31 +229,32 @@ class QueryLanes {
   /// The heights under the centres, from the values of their own cells. NaN over a hole or a void,
   /// and in a lane with no window.
   HWY_INLINE Floats ground_on(const Grid& grid, const Corners& values) const {
-    const Flags anti = anti_of(grid.diagonals, own_);
+    const Flags anti = anti_of(grid.diagonals(), own_);
     const LaneTriangles under = {own_, anti, centres.y > diagonals_at(centres.x, one_if(anti))};
     return pick(among(under.without_holes(grid, windows_.placed), 0),
-                under.height(grid.coding, values, centres.x, centres.y), all(no_height));
+                under.height(grid.coding(), values, centres.x, centres.y), all(no_height));
   }
 
   template <class Formula>
   HWY_INLINE CellFeatures<Formula> features_of(const Grid& grid, const Formula& formula,
                                                const Winners& cell, std::uint32_t antis) const {
-    return {grid.cell_shape,
+    return {grid.cell_shape(),
             formula,
             centres,
-            {corner_heights(grid.coding, cell.values), cell.column, cell.row, antis, {~0U, ~0U}}};
+            {corner_heights(grid.coding(), cell.values), cell.column, cell.row, antis, {~0U, ~0U}}};
   }
 
   /// Over a few cells it finds the `contacts` too. Over more, carrying those along would cost more
   /// than meeting the best cell again.
   template <class Formula>
   HWY_INLINE Winners find_winners(const Grid& grid, const Formula& formula, Contacts& contacts) {
-    const DiagonalPattern pattern = grid.diagonals;
+    const DiagonalPattern pattern = grid.diagonals();
     const Floats first_column = hn::ConvertTo(floats, windows_.corner.column - own_.column);
     const Floats first_row = hn::ConvertTo(floats, windows_.corner.row - own_.row);
     const std::uint32_t first_anti = bits_of(floats, anti_of(pattern, windows_.corner));
     Winners best = {all(infinity), zero(), zero(), {zero(), zero(), zero(), zero()}};
-    windows_.for_each_cell(grid.coding, [&](int across, int down, const Corners& values) HWY_ATTR {
+    windows_.for_each_cell(grid.coding(), [&](int across, int down,
+                                              const Corners& values) HWY_ATTR {
       const Winners cell = {zero(), first_column + all(static_cast<float>(across)),
                             first_row + all(static_cast<float>(down)), values};
       const auto flips = static_cast<std::uint32_t>(pattern.anti_bit(across, down) ^ pattern.all);

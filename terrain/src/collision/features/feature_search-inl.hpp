@@ -33,7 +33,7 @@ class FeatureSearch {
         (window.inside & ~first_quad) == 0) {
       HWY_UNROLL(2)
       for (int first = 0; first < squares; first += lanes) {
-        keep(meet_quad(grid.cell_shape, formula, centres, window, all(column_), all(row_), first),
+        keep(meet_quad(grid.cell_shape(), formula, centres, window, all(column_), all(row_), first),
              first);
       }
       find_winner(squares);
@@ -42,7 +42,7 @@ class FeatureSearch {
     const int used_lanes = lanes == squares ? squares : leaf_cells * window.cells.rows;
     for (int first = 0; first == 0 || first < used_lanes; first += lanes) {
       const CellFeatures<Formula> features(
-          grid.cell_shape, formula, centres,
+          grid.cell_shape(), formula, centres,
           {corners_of(window, first),
            all(column_) + column_of_square(first),
            all(row_) + row_of_square(first),
@@ -80,9 +80,9 @@ class FeatureSearch {
     const Point<float> offset = {offsets_[0][lane], offsets_[1][lane], offsets_[2][lane]};
     const Location at = {window.cells.column + across, window.cells.row + down,
                          offset_into_cell(x_, column_ + static_cast<float>(across),
-                                          moved.x - offset.x, grid.cell_shape.per_unit_x),
+                                          moved.x - offset.x, grid.cell_shape().per_unit_x),
                          offset_into_cell(y_, row_ + static_cast<float>(down), moved.y - offset.y,
-                                          grid.cell_shape.per_unit_y),
+                                          grid.cell_shape().per_unit_y),
                          static_cast<int>(~in_half_0 & 1U)};
     const TriangleId triangle = grid.triangle_id(at.column, at.row, at.half);
     if (best.loses_to(key, triangle)) {

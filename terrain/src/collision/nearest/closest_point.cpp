@@ -63,7 +63,7 @@ class PointQuery : public NearestQuery {
   HWY_INLINE float tightened(const Window& window, float key) const {
     const Frame frame(origin, window);
     constexpr int middle_square = 10;
-    const CellShape& cell = grid_.cell_shape;
+    const CellShape& cell = grid_.cell_shape();
     const Point<float> towards = {(2 - frame.x) * cell.spacing_x, (2 - frame.y) * cell.spacing_y,
                                   window.heights[0][middle_square] - frame.z};
     const Floats step_x = all(cell.spacing_x * towards.x);
@@ -107,7 +107,7 @@ class SegmentQuery : public NearestQuery {
  private:
   HWY_INLINE void test(const Window& window, Halves halves) {
     const Triangles triangles =
-        triangles_of(grid_.cell_shape, window, halves, Frame(origin, window));
+        triangles_of(grid_.cell_shape(), window, halves, Frame(origin, window));
     const Touches touches = segment_.nearest(triangles, Planes(triangles),
                                              Vectors{zero(), zero(), zero()} - triangles.corner,
                                              all(rank_handicap(grid_, 0)));

@@ -181,7 +181,7 @@ class BundleWalk {
     look_into_nodes<true>(arrivals_.low_nodes);
 
     // Holes are left to the exact test.
-    const SampleCoding coding = grid.coding;
+    const SampleCoding coding = grid.coding();
     for (const WholeLeaf<Stored>& leaf : std::span(leaves, count)) {
       const std::ptrdiff_t stride = leaf.stride;
       const Stored* const rows[] = {leaf.samples, leaf.samples + stride, leaf.samples + 2 * stride,
@@ -231,7 +231,7 @@ class BundleWalk {
   HWY_NOINLINE void test_cells() {
     const Grid& grid = grid_;
     RayBundle& bundle = bundle_;
-    const SampleCoding coding = grid.coding;
+    const SampleCoding coding = grid.coding();
     std::array<bool, capacity / Lanes::count> has_news = {};
     for (const Slot slot : arrivals_.cells) {
       const std::int32_t column = cursors_.column(slot);
@@ -241,7 +241,7 @@ class BundleWalk {
       const Stored* const far = near + view.columns;
       const unsigned cut = view.has_holes ? grid.cut_halves(column, row) : 0;
       stored_.set(slot, {as_word(near[0]), as_word(near[1]), as_word(far[0]), as_word(far[1])});
-      bundle.cells.set(slot, {column, row, grid.diagonals.anti_bit(column, row),
+      bundle.cells.set(slot, {column, row, grid.diagonals().anti_bit(column, row),
                               static_cast<std::int32_t>(cut)});
       has_news[static_cast<std::size_t>(slot) / Lanes::count] = true;
     }
@@ -319,9 +319,9 @@ void walk_bundle(const Grid& grid, RayBundle& bundle) {
     for (std::size_t slot = 0; slot < count; ++slot) {
       left.add_if(bundle.is_traced[slot] != 0, slot);
     }
-  } else if (grid.coding.is_float()) {
+  } else if (grid.coding().is_float()) {
     shapes::walk<float, true>(grid, bundle, left);
-  } else if (grid.coding.void_code < 0) {
+  } else if (grid.coding().void_code < 0) {
     shapes::walk<std::uint16_t, false>(grid, bundle, left);
   } else {
     shapes::walk<std::uint16_t, true>(grid, bundle, left);

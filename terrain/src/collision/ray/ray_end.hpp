@@ -44,7 +44,7 @@ inline bool is_free(const Grid& grid, const Point<double>& point, Precision prec
     const double highest =
         grid.node(1, column >> 2, row >> 2).highest[(row & 3) * 4 + (column & 3)];
     if (point.z - highest >
-        2 * skin_at(grid, point.z, 0) + high_in_cell_diagonals * grid.cell_shape.diagonal) {
+        2 * skin_at(grid, point.z, 0) + high_in_cell_diagonals * grid.cell_shape().diagonal) {
       return true;
     }
   }

@@ -23,7 +23,7 @@ HWY_INLINE Location within_its_triangle(const Grid& grid, const Location& at) {
   auto x = lane(at.x);
   auto y = lane(at.y);
   keep_in_triangle(one_float, lane(static_cast<float>(at.half)),
-                   lane(static_cast<float>(grid.diagonals.anti_bit(at.column, at.row))), x, y);
+                   lane(static_cast<float>(grid.diagonals().anti_bit(at.column, at.row))), x, y);
   return {at.column, at.row, hn::GetLane(x), hn::GetLane(y), at.half};
 }
 

@@ -106,7 +106,7 @@ class LaneWindows {
     alignas(64) std::int32_t row[lanes];
     hn::Store(corner.column, ints, column);
     hn::Store(corner.row, ints, row);
-    const auto sample_bytes = static_cast<std::ptrdiff_t>(grid.coding.sample_bytes());
+    const auto sample_bytes = static_cast<std::ptrdiff_t>(grid.coding().sample_bytes());
     const auto aim = [&](int lane, const TileView& view, std::int32_t x, std::int32_t y) {
       next_[lane] = view.samples + (y * view.columns + x) * sample_bytes;
       row_bytes_[lane] = view.columns * sample_bytes;

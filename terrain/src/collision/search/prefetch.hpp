@@ -17,7 +17,7 @@ HWY_INLINE void prefetch_window(const Grid& grid, std::int32_t column, std::int3
     return;
   }
   // Addresses as integers, because they may lie outside the tile, which a prefetch does not mind.
-  const std::uintptr_t sample_bytes = grid.coding.sample_bytes();
+  const std::uintptr_t sample_bytes = grid.coding().sample_bytes();
   const std::uintptr_t row_bytes = sample_bytes * static_cast<std::uintptr_t>(view.columns);
   std::uintptr_t address = reinterpret_cast<std::uintptr_t>(view.samples) +
                            static_cast<std::uintptr_t>(grid.in_tile(row) - back) * row_bytes +

@@ -24,7 +24,7 @@ inline double arithmetic_skin(const Grid& grid, double size) {
 
 /// The skin at the height `z`, in world units: 0.03 mm at 100 m on 1 m cells.
 inline double skin_at(const Grid& grid, double z, double size) {
-  return float_rounding * (std::abs(z) + std::abs(grid.coding.offset)) +
+  return float_rounding * (std::abs(z) + std::abs(grid.coding().offset)) +
          arithmetic_skin(grid, size);
 }
 
@@ -53,7 +53,7 @@ inline double thinnest_radius(const Grid& grid, double z) { return 3 * fine_skin
 /// a fifth of it.
 inline bool too_thin_for_floats(const Grid& grid, double radius, double z) {
   return radius < 1024 * arithmetic_skin(grid, 0) +
-                      16 * float_rounding * (std::abs(z) + std::abs(grid.coding.offset));
+                      16 * float_rounding * (std::abs(z) + std::abs(grid.coding().offset));
 }
 
 /// Three depths, each beyond the last, that keep a sliding shape from freezing or ending inside.

@@ -117,10 +117,10 @@ HWY_INLINE void bound_squares(const Grid& grid, const Query& query, const Bounds
     const Floats y = all(-frame.y - margin) + row_of_square(first) * all(width);
     const Floats lowest = lowest_of(node, first);
     const Floats highest = highest_of(node, first);
-    const Boxes boxes = {{x * all(grid.cell_shape.spacing_x), y * all(grid.cell_shape.spacing_y),
-                          frame.above(lowest)},
-                         {(x + widened) * all(grid.cell_shape.spacing_x),
-                          (y + widened) * all(grid.cell_shape.spacing_y), frame.above(highest)}};
+    const Boxes boxes = {{x * all(grid.cell_shape().spacing_x),
+                          y * all(grid.cell_shape().spacing_y), frame.above(lowest)},
+                         {(x + widened) * all(grid.cell_shape().spacing_x),
+                          (y + widened) * all(grid.cell_shape().spacing_y), frame.above(highest)}};
     take(first, lowest <= highest, query.keys(boxes));
   }
 }

@@ -82,7 +82,7 @@ HWY_INLINE Floats load_corner(const SampleCoding& coding, const Stored* const* r
 
 template <class Stored, bool may_have_voids>
 HWY_INLINE void load_from_tile(const Grid& grid, const TileView& view, Window& window) {
-  const SampleCoding coding = grid.coding;
+  const SampleCoding coding = grid.coding();
   const Stored* const samples =
       view.at<Stored>(grid.in_tile(window.cells.column), grid.in_tile(window.cells.row));
   // Rows past the last repeat it. That takes arithmetic, since compilers branch on `std::min`.
@@ -126,9 +126,9 @@ HWY_INLINE bool load(const Grid& grid, const GridRect& cells, Window& window) {
       remove_holes(grid, grid.tile(slot)->holes, window);
     }
   }
-  if (grid.coding.is_float()) {
+  if (grid.coding().is_float()) {
     load_from_tile<float, true>(grid, *view, window);
-  } else if (grid.coding.void_code < 0) {
+  } else if (grid.coding().void_code < 0) {
     load_from_tile<std::uint16_t, false>(grid, *view, window);
   } else {
     load_from_tile<std::uint16_t, true>(grid, *view, window);

@@ -14,7 +14,7 @@ namespace terrain::detail {
 struct Window {
   /// Starts out with both halves of every cell present.
   void place(const Grid& grid, const GridRect& rectangle) {
-    const DiagonalPattern& pattern = grid.diagonals;
+    const DiagonalPattern& pattern = grid.diagonals();
     cells = rectangle;
     inside = (0x1111U >> (16 - 4 * cells.rows)) * ((1U << cells.columns) - 1);
     anti = pattern.is_main() ? 0

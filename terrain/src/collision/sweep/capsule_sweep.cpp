@@ -40,7 +40,7 @@ class CapsuleSweep : public SweepQuery {
  private:
   HWY_INLINE void test(const Window& window, Halves halves, const Moment& moment) {
     const double base = moment.time;
-    const Triangles triangles = triangles_of(grid_.cell_shape, window, halves, moment.frame);
+    const Triangles triangles = triangles_of(grid_.cell_shape(), window, halves, moment.frame);
     const Planes planes(triangles);
     const Vectors travel = all(travel_);
     const Vectors start = Vectors{zero(), zero(), zero()} - triangles.corner;

@@ -78,7 +78,7 @@ HWY_INLINE void search_sweeps(const Grid& grid, SphereBlock& spheres, std::size_
   };
   const auto narrow = [&](QueryLanes& some, int first) HWY_ATTR {
     some.narrow(grid,
-                SphereBound(grid.cell_shape, some.centres, movement_from(first), all(radius),
+                SphereBound(grid.cell_shape(), some.centres, movement_from(first), all(radius),
                             lanes_of(skins, first), {zero(), all(1 + arithmetic_rounding)}),
                 narrowed_costs, found);
   };

@@ -39,7 +39,7 @@ class SphereSweep : public SweepQuery {
   HWY_INLINE float tightened(const Window& window, float key) const {
     const Moment moment = moment_near(window);
     const Frame& frame = moment.frame;
-    const SphereBound bound(grid_.cell_shape,
+    const SphereBound bound(grid_.cell_shape(),
                             {all(frame.x), all(frame.y), all(frame.z), all(frame.z_remainder)},
                             all(travel_), all(radius_), all(moment.skin),
                             {all(0 - moment.time), all(limit() - moment.time)});

@@ -37,7 +37,7 @@ class SweepQuery {
     times.keep_within(boxes.min.y, boxes.max.y, all(radius_), per_travel.y);
     times.keep_within(boxes.min.z, boxes.max.z, all(radius_), per_travel.z);
     times.first = times.first * all(1 - arithmetic_rounding);
-    if (2 * radius_ < grid_.cell_shape.diagonal) {
+    if (2 * radius_ < grid_.cell_shape().diagonal) {
       return pick(times.first <= times.last, times.first, all(infinity));
     }
 

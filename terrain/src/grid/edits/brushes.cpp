@@ -164,7 +164,7 @@ Result<DirtyRegion> raise(Grid& grid, const Brush& brush, float amount) {
                           .value(),
                       [&](const Quantiser& quantiser, std::uint32_t before, double effect) {
                         const double height =
-                            grid.coding.height_of(float_of(before)) + amount * effect;
+                            grid.coding().height_of(float_of(before)) + amount * effect;
                         return std::pair(quantiser.raised(float_of(before), amount, effect),
                                          static_cast<float>(height));
                       });
@@ -177,7 +177,7 @@ Result<DirtyRegion> flatten(Grid& grid, const Brush& brush, float level) {
       grid, {grid, brush, apron + brush.hardness * brush.radius, apron + brush.radius},
       revision_after(grid, Operation::flatten_ground, brush, level).value(),
       [&](const Quantiser& quantiser, std::uint32_t before, double effect) {
-        const float earlier = grid.coding.height_of(float_of(before));
+        const float earlier = grid.coding().height_of(float_of(before));
         const double above = static_cast<double>(earlier) - level;
         const auto height = static_cast<float>(level + above * (1 - effect));
         // The floor must be one value, whatever each sample held before.

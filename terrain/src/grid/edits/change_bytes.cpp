@@ -87,8 +87,8 @@ bool is_sound(const Grid& grid, Content content, std::uint32_t bits) {
   const float value = float_of(bits);
   if (content == Content::heights) {
     return is_nan(value) ? bits == bits_of(value)
-                         : value != grid.coding.void_value &&
-                               std::abs(grid.coding.height_of(value)) <= greatest_length;
+                         : value != grid.coding().void_value &&
+                               std::abs(grid.coding().height_of(value)) <= greatest_length;
   }
   if (content == Content::holes) {
     return bits <= 3;

@@ -59,7 +59,7 @@ DirtyRegion write_in_place(Grid& grid, const GridRect& samples, std::span<const 
 std::optional<DirtyRegion> try_floats(Grid& grid, const GridRect& samples,
                                       std::span<const float> heights, std::uint64_t revision) {
   const auto is_plain = [from = heights.data(),
-                         nodata = grid.coding.void_value](std::size_t index) {
+                         nodata = grid.coding().void_value](std::size_t index) {
     const bool is_too_far = std::abs(from[index]) > static_cast<float>(greatest_length);
     return !is_too_far & (from[index] != nodata);
   };
@@ -84,14 +84,14 @@ std::optional<DirtyRegion> try_floats(Grid& grid, const GridRect& samples,
 std::optional<DirtyRegion> try_steps(Grid& grid, const GridRect& samples,
                                      std::span<const float> heights, std::uint64_t revision) {
   const Quantiser quantiser(grid);
-  if (!quantiser.rounds() || !is_reversible(grid.coding)) {
+  if (!quantiser.rounds() || !is_reversible(grid.coding())) {
     return std::nullopt;
   }
   Buffer<std::uint16_t> values(heights.size());
-  if (!round_to_steps(quantiser, grid.coding, heights, values.data())) {
+  if (!round_to_steps(quantiser, grid.coding(), heights, values.data())) {
     return std::nullopt;
   }
-  if (grid.coding.type == SampleType::i16) {
+  if (grid.coding().type == SampleType::i16) {
     const std::span as_signed(reinterpret_cast<const std::int16_t*>(values.data()), values.size());
     return write_in_place(grid, samples, as_signed, revision);
   }
@@ -106,7 +106,7 @@ Result<DirtyRegion> write_heights(Grid& grid, const GridRect& samples,
                                      .with_all(heights)
                                      .value();
   if (can_write_in_place(grid, samples)) {
-    const auto attempt = grid.coding.is_float() ? try_floats : try_steps;
+    const auto attempt = grid.coding().is_float() ? try_floats : try_steps;
     if (const std::optional<DirtyRegion> dirty = attempt(grid, samples, heights, revision)) {
       return *dirty;
     }
@@ -115,7 +115,7 @@ Result<DirtyRegion> write_heights(Grid& grid, const GridRect& samples,
   const Rows<const float> rows = rows_of(heights.data(), samples);
   Transaction transaction(grid);
   transaction.edit(samples, Content::heights, Content::heights,
-                   is_reversible(grid.coding) ? Need::none : Need::if_possible,
+                   is_reversible(grid.coding()) ? Need::none : Need::if_possible,
                    [&](Content, int column, int row, const std::uint32_t* before) {
                      const float height = rows[row - samples.row][column - samples.column];
                      const float value = quantiser.value_for(height, before);
@@ -130,7 +130,7 @@ Result<DirtyRegion> write_heights(Grid& grid, const GridRect& samples,
 template <class Sample>
 Result<DirtyRegion> write_samples(Grid& grid, const GridRect& samples,
                                   std::span<const Sample> values) {
-  const SampleCoding coding = grid.coding;
+  const SampleCoding coding = grid.coding();
   const auto value_at = [&](std::size_t index) {
     const auto value = static_cast<float>(values[index]);
     return value == coding.void_value ? no_height : value;
@@ -172,7 +172,7 @@ Result<DirtyRegion> set_typed(Grid& grid, const GridRect& samples,
       return checked.error();
     }
     constexpr SampleType type = sample_type_of<Sample>;
-    if (type != grid.coding.type && type != grid.ledger().source_type) {
+    if (type != grid.coding().type && type != grid.ledger().source_type) {
       return invalid_argument("the values are not of the terrain's sample type");
     }
     return write_samples(grid, samples, values);
@@ -183,12 +183,13 @@ template <class Sample>
 Result<void> read_typed(const Grid& grid, const GridRect& samples,
                         std::span<Sample> values) noexcept {
   return guarded([&]() -> Result<void> {
-    if (grid.coding.type != sample_type_of<Sample>) {
-      const bool was_widened = grid.has_cell(0, 0) && grid.ledger().source_type != grid.coding.type;
+    if (grid.coding().type != sample_type_of<Sample>) {
+      const bool was_widened =
+          grid.has_cell(0, 0) && grid.ledger().source_type != grid.coding().type;
       return invalid_argument(std::string("the values are not of the terrain's sample type") +
                               (was_widened ? ", which has become floats" : ""));
     }
-    auto in_void = static_cast<Sample>(grid.coding.void_code - grid.coding.bias);
+    auto in_void = static_cast<Sample>(grid.coding().void_code - grid.coding().bias);
     if constexpr (std::is_same_v<Sample, float>) {
       in_void = no_height;
     }

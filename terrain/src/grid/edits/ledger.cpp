@@ -136,7 +136,7 @@ void keep_patch(Grid& grid, PageKey key, const Patch& patch) noexcept {
   // A void fails both comparisons.
   HeightRange range = {infinity, -infinity};
   for_each_place(patch.places, [&](std::size_t index) {
-    const float height = grid.coding.height_of(float_of(patch.values[index]));
+    const float height = grid.coding().height_of(float_of(patch.values[index]));
     range = {std::min(range.lowest, height), std::max(range.highest, height)};
   });
   for_each_in(squares_over(cells_with(grid, key, patch.places), grid.tile_shift()),
@@ -153,7 +153,7 @@ bool overrides(const Grid& world, TileIndex index, const Grid& tile, std::int32_
 }
 
 void lay_edits_over(const Grid& world, TileIndex index, Grid& tile) {
-  if (world.coding.is_float()) {
+  if (world.coding().is_float()) {
     tile.widen();
   }
   const GridRect cells = world.cells_of(index);
@@ -190,7 +190,7 @@ Result<Terrain> fetch_tile(const Grid& world, TileIndex index, const TileSource&
   if (auto checked = check_fit(world, index, tile->grid()); !checked) {
     return checked.error();
   }
-  if (tile->grid().coding.is_float() && !world.coding.is_float()) {
+  if (tile->grid().coding().is_float() && !world.coding().is_float()) {
     return invalid_argument("the source gives " + text_of(index) +
                             " as floats, and the world stores 16 bits; call store_floats on it");
   }

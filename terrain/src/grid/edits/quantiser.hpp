@@ -18,7 +18,7 @@ namespace terrain::detail {
 class Quantiser {
  public:
   explicit Quantiser(const Grid& grid)
-      : coding_(grid.coding),
+      : coding_(grid.coding()),
         per_step_(coding_.scale == 0 ? 0 : 1 / static_cast<double>(coding_.scale)),
         prefers_steps_(grid.ledger().prefers_steps),
         rounds_(prefers_steps_ && per_step_ != 0 &&

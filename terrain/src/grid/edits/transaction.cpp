@@ -113,11 +113,11 @@ void Transaction::write(PageKey key, const Patch& patch, const std::optional<Pag
 }
 
 bool Transaction::needs_floats() const {
-  return !grid_.coding.is_float() && std::ranges::any_of(entries_, [&](const Entry& entry) {
+  return !grid_.coding().is_float() && std::ranges::any_of(entries_, [&](const Entry& entry) {
     bool fits = true;
     if (entry.key.content == Content::heights) {
       for_each_place(entry.after.patch.places, [&](std::size_t index) {
-        fits = fits && fits_16_bits(grid_.coding, entry.after.patch.values[index]);
+        fits = fits && fits_16_bits(grid_.coding(), entry.after.patch.values[index]);
       });
     }
     return !fits;

@@ -37,7 +37,7 @@ std::uint64_t voids_among(Rows<const Sample> samples, const GridRect& rect, floa
 FileWriter::FileWriter(const std::filesystem::path& path, const Grid& world, bool compress)
     : world_(world),
       file_(value_or_pass_on(AtomicFile::open(path))),
-      header_(header_for(world.layout, world.coding.type, 1 << world.tile_shift())),
+      header_(header_for(world.layout, world.coding().type, 1 << world.tile_shift())),
       open_rows_(static_cast<std::size_t>(world.tile_counts().column)) {
   if (compress) {
     packer_.emplace();
@@ -86,7 +86,7 @@ void FileWriter::check_seams(const Tile& tile, const GridRect& samples) {
 
 void FileWriter::add(const Tile& tile, const GridRect& samples) {
   check_seams(tile, samples);
-  const SampleCoding& coding = world_.coding;
+  const SampleCoding& coding = world_.coding();
   encode_record(tile, samples, coding, record_);
   if (!record_.entry.has(IndexEntry::samples)) {
     header_.voids += area_of(own_samples());
@@ -120,7 +120,7 @@ void FileWriter::append_record() {
 }
 
 void FileWriter::keep_rounding_of(const Grid& saved) {
-  if (saved.coding.is_float() && saved.ledger().prefers_steps) {
+  if (saved.coding().is_float() && saved.ledger().prefers_steps) {
     header_.flags |= FileHeader::was_16_bits;
   }
 }

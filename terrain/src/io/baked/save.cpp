@@ -31,7 +31,8 @@ void add_tile_of(const Grid& grid, TileIndex index, const TileSource& missing_ti
 void write_terrain(const Grid& grid, const std::filesystem::path& path,
                    const SaveOptions& options) {
   const std::int32_t tile_cells = grid.is_tiled() ? 1 << grid.tile_shift() : options.tile_cells;
-  const Terrain tiling = value_or_refuse(Terrain::tiled(grid.layout, grid.coding.type, tile_cells));
+  const Terrain tiling =
+      value_or_refuse(Terrain::tiled(grid.layout, grid.coding().type, tile_cells));
   FileWriter writer(path, tiling.grid(), !options.uncompressed);
   for_each_in(tiling.grid().all_tiles(), [&](std::int32_t column, std::int32_t row) {
     if (grid.is_tiled()) {

@@ -16,7 +16,7 @@ double greatest_squared_slope(const Body& body) {
 
 /// No fall line through the widest part of a triangle is shorter.
 double least_width(const Grid& grid) {
-  return grid.x.spacing * grid.y.spacing / grid.cell_shape.diagonal;
+  return grid.x.spacing * grid.y.spacing / grid.cell_shape().diagonal;
 }
 
 class Judge {
@@ -107,8 +107,8 @@ class Judge {
   }
 
   float squared_slope(float rise_x, float rise_y) const {
-    const float x = rise_x * grid_.cell_shape.per_unit_x;
-    const float y = rise_y * grid_.cell_shape.per_unit_y;
+    const float x = rise_x * grid_.cell_shape().per_unit_x;
+    const float y = rise_y * grid_.cell_shape().per_unit_y;
     return x * x + y * y;
   }
 

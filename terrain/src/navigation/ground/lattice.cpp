@@ -46,7 +46,7 @@ Lattice::Lattice(const Grid& grid, double radius, bool wants_detail)
   }
   for (int parity = 0; parity < 2; ++parity) {
     for (int column = 0; column < patch_cells; ++column) {
-      anti_rows[parity] |= static_cast<Bits>(grid.diagonals.anti_bit(column >> halvings, parity))
+      anti_rows[parity] |= static_cast<Bits>(grid.diagonals().anti_bit(column >> halvings, parity))
                            << column;
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/batch_errors.hpp"
 #include "base/guarded.hpp"
 #include "base/up_axis.hpp"
 #include "navigation/steering/turn.hpp"
@@ -47,7 +48,7 @@ class Steering {
 
   std::string_view fault_in(std::size_t states, std::size_t members, double dt) const {
     if (states != members) {
-      return "the views of a batch have unequal lengths";
+      return detail::unequal_lengths.message;
     }
     if (members > inputs_.size()) {
       return "the crowd has more members than the capacity that it was made with";

@@ -3,11 +3,11 @@
 #include <array>
 #include <span>
 
-#include "collision/bent_casts.hpp"
 #include "collision/ray/ray.hpp"
 #include "collision/ray/ray_end.hpp"
-#include "collision/ray_batches.hpp"
 #include "collision/search/prefetch.hpp"
+#include "collision/solid/bent_casts.hpp"
+#include "collision/solid/ray_batches.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -1,7 +1,7 @@
 // The way out of the ground. Between faces that meet at less than a right angle, a push out of one
 // is a push into the other, and pushes along their normals would zigzag up the crease for ever.
 #include "collision/search/tolerance.hpp"
-#include "collision/solid_ground.hpp"
+#include "collision/solid/solid_ground.hpp"
 
 namespace terrain::detail {
 namespace {

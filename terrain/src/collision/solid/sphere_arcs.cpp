@@ -12,8 +12,8 @@
 // the stretch, and once it is within the ground's skin the real sphere is swept along the chord.
 #include <algorithm>
 
-#include "collision/bent_casts.hpp"
 #include "collision/search/tolerance.hpp"
+#include "collision/solid/bent_casts.hpp"
 #include "collision/sweep/sweep.hpp"
 #include "geometry/stretch.hpp"
 
@@ -91,7 +91,7 @@ Answer<Impact> cast_sphere_on_arc(const Grid& grid, const Arc& arc, double radiu
     const Answer<float> ground = height_under(grid, centre.x, centre.y, precision);
     // A sphere that is much larger than its distance from the ground would only start in it.
     const double greatest_arch =
-        radius + grid.cell_shape.diagonal + (ground ? std::abs(centre.z - *ground) / 2 : 0);
+        radius + grid.cell_shape().diagonal + (ground ? std::abs(centre.z - *ground) / 2 : 0);
     const double finest = stretch_with_arch(skin_at(grid, centre.z, radius) / 2);
     const double stretch = std::min(free.stretch, stretch_with_arch(greatest_arch));
     const Stretch over = {free.reached,

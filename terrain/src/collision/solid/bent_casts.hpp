@@ -3,7 +3,7 @@
 
 #include "collision/arc/arc.hpp"
 #include "collision/ray/bent_ray.hpp"
-#include "collision/solid_ground.hpp"
+#include "collision/solid/solid_ground.hpp"
 
 namespace terrain::detail {
 

@@ -1,10 +1,10 @@
 // Spheres and capsules against solid ground.
 //
 // A cast from the open air is settled by the float kernels. Any other goes to `cast_exactly`.
-#include "collision/burial.hpp"
-#include "collision/exact_cast.hpp"
-#include "collision/slide_normal.hpp"
-#include "collision/solid_ground.hpp"
+#include "collision/solid/burial.hpp"
+#include "collision/solid/exact_cast.hpp"
+#include "collision/solid/slide_normal.hpp"
+#include "collision/solid/solid_ground.hpp"
 
 namespace terrain::detail {
 namespace {

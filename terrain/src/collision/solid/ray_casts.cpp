@@ -9,11 +9,11 @@
 
 #include "collision/ray/ray.hpp"
 #include "collision/ray/ray_end.hpp"
-#include "collision/ray_batches.hpp"
 #include "collision/search/prefetch.hpp"
 #include "collision/search/tolerance.hpp"
-#include "collision/slide_normal.hpp"
-#include "collision/solid_ground.hpp"
+#include "collision/solid/ray_batches.hpp"
+#include "collision/solid/slide_normal.hpp"
+#include "collision/solid/solid_ground.hpp"
 
 namespace terrain::detail {
 namespace {

@@ -15,7 +15,7 @@
 #include <span>
 
 #include "collision/search/tolerance.hpp"
-#include "collision/solid_ground.hpp"
+#include "collision/solid/solid_ground.hpp"
 
 namespace terrain::detail {
 

@@ -1,8 +1,8 @@
 // The deepest contact of a sphere or a capsule with solid ground.
-#include "collision/burial.hpp"
 #include "collision/nearest/closest_point.hpp"
 #include "collision/nearest/rest_height.hpp"
-#include "collision/solid_ground.hpp"
+#include "collision/solid/burial.hpp"
+#include "collision/solid/solid_ground.hpp"
 #include "collision/sweep/exact_sweep.hpp"
 
 namespace terrain::detail {

@@ -1,21 +1,21 @@
 // Batches of rays and of sight lines, a bundle at a time. Nearly all start in the air, and those
 // are made into rays with one in each SIMD lane. The others are sorted one by one, and any that a
 // trace alone cannot answer goes to the single query.
-#include "collision/ray_batches.hpp"
+#include "collision/solid/ray_batches.hpp"
 
 #include <algorithm>
 #include <new>
 #include <numeric>
 
 #include "base/dispatch.hpp"
+#include "collision/answers/reports.hpp"
 #include "collision/ray/ray_bundle.hpp"
 #include "collision/ray/ray_end.hpp"
-#include "collision/reports.hpp"
-#include "collision/slide_normal.hpp"
+#include "collision/solid/slide_normal.hpp"
 #include "surface/batch_kernel.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "collision/ray_batches.cpp"
+#define HWY_TARGET_INCLUDE "collision/solid/ray_batches.cpp"
 #include <hwy/foreach_target.h>
 
 #include "surface/located_surface-inl.hpp"
@@ -103,8 +103,8 @@ class Contacts {
     }
     for (const Slot slot : stopped) {
       const Location at = bundle.location(slot);
-      facets.set(slot, grid.coding.is_float() ? read_facet<float>(grid, at)
-                                              : read_facet<std::uint16_t>(grid, at));
+      facets.set(slot, grid.coding().is_float() ? read_facet<float>(grid, at)
+                                                : read_facet<std::uint16_t>(grid, at));
     }
     const SlopeScale scale = grid.uniform_scale();
     TERRAIN_EACH_IN_A_LANE
@@ -115,7 +115,7 @@ class Contacts {
       const double fraction = bundle.fractions[slot];
       const Point<double> reached = from + travel * fraction;
       const Contact contact = {
-          .point = {reached.x, reached.y, height_on(grid.coding, facet, bundle.location(slot))},
+          .point = {reached.x, reached.y, height_on(grid.coding(), facet, bundle.location(slot))},
           .normal = normal_on(scale, facet)};
       points_.set(slot, convert<Scalar>(contact.point));
       normals_.set(slot, contact.normal);

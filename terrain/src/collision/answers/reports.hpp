@@ -4,6 +4,7 @@
 #include <new>
 #include <optional>
 
+#include "base/batch_errors.hpp"
 #include "base/up_axis.hpp"
 #include "collision/search/contact.hpp"
 #include "collision/search/prefetch.hpp"
@@ -64,7 +65,7 @@ template <class First, class... Others>
 std::optional<BatchError> refusal_of(const Grid& grid, const First& first,
                                      const Others&... others) {
   if (((others.size() != first.size()) || ...)) {
-    return BatchError{"the views of a batch have unequal lengths"};
+    return unequal_lengths;
   }
   if (grid.layout.units != Units::uniform) {
     return BatchError{"the map is in degrees, and shape queries need one unit on every axis"};
@@ -73,24 +74,30 @@ std::optional<BatchError> refusal_of(const Grid& grid, const First& first,
 }
 
 /// Stores `answer(i)` for each element, having called `prepare(i)` a few turns earlier to ask for
-/// its memory. `inputs` are the batch's other views.
+/// its memory. Counts the misses.
+template <class Output, class Prepare, class Query>
+std::size_t answer_singly(const Grid& grid, const Strided<Output>& outputs, Prepare prepare,
+                          Query answer) {
+  constexpr std::size_t turns_ahead = 4;
+  std::size_t misses = 0;
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    if (index + turns_ahead < outputs.size() && grid.outgrows_caches()) {
+      prepare(index + turns_ahead);
+    }
+    // Built in place, since a copy would stall on the fresh stores.
+    misses += status_of(*new (&outputs[index]) Output(answer(index))) == Status::ok ? 0 : 1;
+  }
+  return misses;
+}
+
+/// The same, unless the batch is refused. `inputs` are its other views.
 template <class Output, class Prepare, class Query, class... Inputs>
 BatchResult answer_each(const Grid& grid, const Strided<Output>& outputs, Prepare prepare,
                         Query answer, const Inputs&... inputs) {
   if (const std::optional<BatchError> refusal = refusal_of(grid, outputs, inputs...)) {
     return *refusal;
   }
-  constexpr std::size_t turns_ahead = 4;
-  std::size_t misses = 0;
-  for (std::size_t index = 0; index < outputs.size(); ++index) {
-    if (grid.outgrows_caches() && index + turns_ahead < outputs.size()) {
-      prepare(index + turns_ahead);
-    }
-    // Built in place, since a copy would stall on the fresh stores.
-    new (&outputs[index]) Output(answer(index));
-    misses += status_of(outputs[index]) == Status::ok ? 0 : 1;
-  }
-  return misses;
+  return answer_singly(grid, outputs, prepare, answer);
 }
 
 }  // namespace terrain::detail

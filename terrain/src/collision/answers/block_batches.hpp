@@ -1,20 +1,10 @@
 // A batch of shape queries, taken a block at a time.
 #pragma once
 
-#include "collision/reports.hpp"
+#include "collision/answers/reports.hpp"
 #include "collision/search/block.hpp"
 
 namespace terrain::detail {
-
-/// Stores `answer(index)` for each element of a batch too short for a block, and counts the misses.
-template <class Output, class Query>
-std::size_t answer_singly(const Strided<Output>& outputs, Query answer) {
-  std::size_t misses = 0;
-  for (std::size_t index = 0; index < outputs.size(); ++index) {
-    misses += (new (&outputs[index]) Output(answer(index)))->has_value() ? 0 : 1;
-  }
-  return misses;
-}
 
 /// Answers a batch that is not refused, and counts its misses. A `Batch` has
 /// - `search(first, count, found)`, which runs a kernel on one block;

@@ -4,10 +4,10 @@
 //   Start::resting     ─► the same; then a caller with floats must not be rounded into the ground
 //   Start::inside      ─► a hit at once, with the way out
 //   Start::underground ─► sweep, from above only
-#include "collision/exact_cast.hpp"
+#include "collision/solid/exact_cast.hpp"
 
-#include "collision/slide_normal.hpp"
-#include "collision/solid_ground.hpp"
+#include "collision/solid/slide_normal.hpp"
+#include "collision/solid/solid_ground.hpp"
 #include "collision/sweep/exact_sweep.hpp"
 
 namespace terrain::detail {
