@@ -77,7 +77,6 @@ add_executable(terrain_tool
 )
 terrain_compile_options(terrain_tool)
 set_target_properties(terrain_tool PROPERTIES OUTPUT_NAME terrain)
-target_compile_definitions(terrain_tool PRIVATE TERRAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(terrain_tool PRIVATE terrain::terrain terrain_tables
   CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json stb::headers ZLIB::ZLIB)
 

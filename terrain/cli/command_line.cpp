@@ -9,6 +9,7 @@
 #include "failure.hpp"
 #include "system/file.hpp"
 #include "table/record.hpp"
+#include "terrain/version.h"
 
 namespace terrain::cli {
 namespace {
@@ -64,7 +65,7 @@ void run_command_line(int argument_count, const char* const* arguments) {
                                          mesh_command(), render_command(), bake_command()};
 
   CLI::App app("Exact, fast answers about the ground in a heightmap.", "terrain");
-  app.set_version_flag("--version", "terrain " TERRAIN_VERSION);
+  app.set_version_flag("--version", "terrain " TERRAIN_VERSION_STRING);
   app.footer("`terrain COMMAND --help` shows a command's options, with examples.");
   app.get_formatter()->column_width(32);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");

@@ -19,7 +19,7 @@ struct GroundOptions {
   /// radius, so that it is not buried in a slope.
   float radius = 0;
   /// A point farther than this from its grounded position, above or below, is `too_far`.
-  float max_distance = std::numeric_limits<float>::max();
+  float max_distance = (std::numeric_limits<float>::max)();
 };
 
 /// The grounded position of a point. Options that make no sense give `invalid`.

@@ -127,7 +127,7 @@ struct RouteOptions {
   /// If the goal cannot be reached, lead to the nearest point that can. The status still tells why.
   bool or_nearest = false;
   /// The most work for each call, in steps of about 0.1 µs. It does not change the route.
-  std::size_t budget = std::numeric_limits<std::size_t>::max();
+  std::size_t budget = (std::numeric_limits<std::size_t>::max)();
 };
 
 /// The memory for finding one route at a time. Keep one for each thread, or for each search that is
@@ -176,9 +176,8 @@ class FlowField {
  public:
   /// Covers the places from which the way costs at most `max_cost`. A goal where the character
   /// cannot stand is an error. The ground must outlive the field, and may be moved.
-  static Result<FlowField> build(
-      const WalkableGround& ground, AnyPosition goal,
-      double max_cost = std::numeric_limits<double>::infinity()) noexcept;
+  static Result<FlowField> build(const WalkableGround& ground, AnyPosition goal,
+                                 double max_cost = (std::numeric_limits<double>::max)()) noexcept;
 
   FlowField(FlowField&& other) noexcept;
   FlowField& operator=(FlowField&& other) noexcept;

@@ -21,3 +21,4 @@
 #include "terrain/c/surface.h"
 #include "terrain/c/tiles.h"
 #include "terrain/c/visibility.h"
+#include "terrain/version.h"

@@ -38,4 +38,5 @@
 #include "terrain/streaming.hpp"
 #include "terrain/surface.hpp"
 #include "terrain/terrain_file.hpp"
+#include "terrain/version.h"
 #include "terrain/viewshed.hpp"

@@ -6,9 +6,9 @@
 // `curved_line_of_sight`.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <string_view>
 
@@ -29,7 +29,7 @@ struct Observer {
   double y = 0;
   double eye_height = 1.7;  ///< Over the ground. Not negative.
   /// How far it sees, along the level and as `step_length` measures at the observer.
-  double radius = std::numeric_limits<double>::infinity();
+  double radius = HUGE_VAL;  // Under fast-math, Clang leaves `infinity()` undefined.
 };
 
 struct ViewOptions {

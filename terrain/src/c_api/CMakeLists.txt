@@ -28,8 +28,7 @@ set_target_properties(terrain_c PROPERTIES
   SOVERSION 0
   CXX_VISIBILITY_PRESET hidden
   INTERFACE_COMPILE_FEATURES "")  # Its users need no C++20.
-target_compile_definitions(terrain_c
-  PRIVATE TERRAIN_BUILDING_C_LIBRARY TERRAIN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(terrain_c PRIVATE TERRAIN_BUILDING_C_LIBRARY)
 target_include_directories(terrain_c
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/terrain/include>
   PRIVATE ..)

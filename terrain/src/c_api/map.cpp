@@ -1,5 +1,6 @@
 #include "c_api/errors.hpp"
 #include "terrain/simd.hpp"
+#include "terrain/version.h"
 
 namespace terrain::detail {
 
@@ -58,7 +59,7 @@ SampleType sample_type_from_c(TerrainType type) {
 using namespace terrain;
 using namespace terrain::detail;
 
-const char* terrain_version() { return TERRAIN_VERSION; }
+const char* terrain_version() { return TERRAIN_VERSION_STRING; }
 
 // The names are literals, so they end in a null.
 const char* terrain_simd_target() { return simd_target().data(); }

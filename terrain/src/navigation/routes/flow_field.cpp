@@ -154,7 +154,9 @@ Result<FlowField> FlowField::build(const WalkableGround& ground, AnyPosition goa
                                       std::string(name_of(place.status)) +
                                       "); nearest_standing_place finds a goal where it can");
     }
-    FlowField field(std::make_unique<Flow>(map, place, max_cost));
+    // The default is the largest double, since a fast-math host cannot pass infinity.
+    const bool is_limited = max_cost < std::numeric_limits<float>::max();
+    FlowField field(std::make_unique<Flow>(map, place, is_limited ? max_cost : HUGE_VAL));
     field.goal_ = {goal.x, goal.y, goal.z};
     return field;
   });
