@@ -1,5 +1,6 @@
 // Binary glTF 2.0: a JSON chunk, then a chunk of interleaved vertices and of indices.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
