@@ -109,9 +109,10 @@ target_include_directories(terrain_core
 target_link_libraries(terrain_core PUBLIC Eigen3::Eigen PRIVATE hwy::hwy)
 
 # The kernels are long chains of dependent steps, which overlap only if they are interleaved. GCC does
-# not do that unasked, and packs scalars into vectors at a loss.
+# not do that unasked, packs scalars into vectors at a loss, and keeps structs of vectors in memory.
 target_compile_options(terrain_core PRIVATE
-  $<$<CXX_COMPILER_ID:GNU>:-fschedule-insns -fsched-pressure -fno-tree-slp-vectorize>)
+  $<$<CXX_COMPILER_ID:GNU>:-fschedule-insns -fsched-pressure -fno-tree-slp-vectorize
+    --param=sra-max-scalarization-size-Ospeed=8192>)
 
 # These have plain loops with a cast in each lane. GCC vectorises a choice between two values only
 # if it may compute both, which changes no result.

@@ -12,7 +12,7 @@
 #define TERRAIN_BLOCK_SEARCH_INL
 #endif
 
-#include "collision/features/cell_features-inl.hpp"
+#include "collision/features/cell_list-inl.hpp"
 #include "collision/search/block.hpp"
 #include "collision/search/contact-inl.hpp"
 #include "collision/search/lane_cells-inl.hpp"
@@ -41,6 +41,14 @@ struct Costs {
   int cell;          ///< For a whole vector.
   int small_single;  ///< A single query that fits a leaf.
   int large_single;
+  int widest_window = widest_lane_window;  ///< In cells. A wider one is never worth a lane.
+};
+
+/// How a vector's contacts are judged and reported.
+struct Verdict {
+  float limit;  ///< A query whose best value is over this is missing.
+  Floats side;  ///< This and the next are as in `contact_of`.
+  Floats least_offset;
 };
 
 /// One vector of a block's queries.
@@ -96,55 +104,71 @@ class QueryLanes {
                                 : ground_on(grid, windows_.first_cell(grid.coding()));
   }
 
-  /// Shrinks each window to the cells that `bound.may_touch`.
-  /// A query with none is missing, and one that is not above the ground is left unsettled.
-  template <class Bound>
-  HWY_NOINLINE HWY_FLATTEN void narrow(const Grid& grid, const Bound& bound, const Costs& costs,
-                                       BlockContacts& found) {
-    if (windows_.placed == 0) {
-      return;
-    }
-    Corners own = {zero(), zero(), zero(), zero()};
-    Reach cells = {all(infinity), all(-infinity), all(infinity), all(-infinity)};
-    const SampleCoding coding = grid.coding();
-    const Floats first_column = hn::ConvertTo(floats, windows_.corner.column - own_.column);
-    const Floats first_row = hn::ConvertTo(floats, windows_.corner.row - own_.row);
-    windows_.for_each_cell(coding, [&](int across, int down, const Corners& values) HWY_ATTR {
-      const Floats column = first_column + all(static_cast<float>(across));
-      const Floats row = first_row + all(static_cast<float>(down));
-      own = pick(both(column == zero(), row == zero()), values, own);
-      const Flags counts = bound.may_touch(column, row, corner_heights(coding, values));
-      cells = {pick(counts, lesser(column, cells.least_x), cells.least_x),
-               pick(counts, greater(column, cells.greatest_x), cells.greatest_x),
-               pick(counts, lesser(row, cells.least_y), cells.least_y),
-               pick(counts, row, cells.greatest_y)};
-    });
-    const Flags is_above = centres.z > ground_on(grid, own);
-    wanted_ = both(is_above, cells.least_x <= cells.greatest_x);
-    found.missing |= QuerySet{bits_of(floats, unless(is_above, wanted_))} << first_;
-    open_cells(grid, cells, costs);
-  }
-
-  /// Settles the queries. One whose best value is over `limit` is missing. `side` and
-  /// `least_offset` are those of `contact_of`. By value, they would make GCC leave out
-  /// `vzeroupper`.
+  /// Settles the queries from all cells of their windows. `Formula::has_few_cells` tells whether
+  /// those are usually 2×2.
   template <class Formula>
-  HWY_NOINLINE HWY_FLATTEN void search(const Grid& grid, const Formula& formula, float limit,
-                                       const Floats& side, const Floats& least_offset,
-                                       BlockContacts& found) {
+  HWY_NOINLINE HWY_FLATTEN void search(const Grid& grid, const Formula& formula,
+                                       const Verdict& verdict, BlockContacts& found) {
     if (windows_.placed == 0) {
       found.clear_lanes(first_, lanes);
       return;
     }
     Contacts best = Contacts::none();
-    const Winners winners = find_winners(grid, formula, best);
-    const CellLanes cells = {own_.column + hn::ConvertTo(ints, winners.column),
-                             own_.row + hn::ConvertTo(ints, winners.row)};
-    const Flags anti = anti_of(grid.diagonals(), cells);
-    if constexpr (!Formula::has_few_cells) {
-      features_of(grid, formula, winners, bits_of(floats, anti)).meet_own(true, true, best);
-    }
+    const LaneCells winners = find_winners(grid, formula, best);
+    settle(grid, formula, verdict, windows_.placed, winners, best, found);
+  }
 
+  /// Likewise from the cells that `bound.may_touch`. A query that is not above the ground is left
+  /// unsettled.
+  template <class Bound, class Formula>
+  HWY_NOINLINE HWY_FLATTEN void search_within(const Grid& grid, const Bound& bound,
+                                              const Formula& formula, const Verdict& verdict,
+                                              BlockContacts& found) {
+    if (windows_.placed == 0) {
+      found.clear_lanes(first_, lanes);
+      return;
+    }
+    const ListedQueries queries = {centres, first_columns(), first_rows(), windows_.corner};
+    const SampleCoding coding = grid.coding();
+    const Flags is_placed = among(windows_.placed, 0);
+    Corners own = {zero(), zero(), zero(), zero()};
+    CellList list;
+    windows_.for_each_cell(coding, [&](int across, int down, const Corners& values) HWY_ATTR {
+      const Floats column = queries.first_column + all(static_cast<float>(across));
+      const Floats row = queries.first_row + all(static_cast<float>(down));
+      own = pick(both(column == zero(), row == zero()), values, own);
+      list.add(both(is_placed, bound.may_touch(column, row, corner_heights(coding, values))),
+               across, down, values);
+    });
+    const std::uint32_t above = bits_of(floats, centres.z > ground_on(grid, own));
+    Contacts best = Contacts::none();
+    const LaneCells winners = list.search(grid, formula, queries, best);
+    settle(grid, formula, verdict, above, winners, best, found);
+  }
+
+  Centres centres;
+
+ private:
+  /// The first cells of the windows, counted from the centres'.
+  HWY_INLINE Floats first_columns() const {
+    return hn::ConvertTo(floats, windows_.corner.column - own_.column);
+  }
+  HWY_INLINE Floats first_rows() const {
+    return hn::ConvertTo(floats, windows_.corner.row - own_.row);
+  }
+
+  HWY_INLINE CellLanes on_map(const LaneCells& cells) const {
+    return {own_.column + hn::ConvertTo(ints, cells.column),
+            own_.row + hn::ConvertTo(ints, cells.row)};
+  }
+
+  /// Records the contacts of the lanes that were `searched`.
+  template <class Formula>
+  HWY_INLINE void settle(const Grid& grid, const Formula& formula, const Verdict& verdict,
+                         std::uint32_t searched, const LaneCells& winners, const Contacts& best,
+                         BlockContacts& found) const {
+    const CellLanes cells = on_map(winners);
+    const Flags anti = anti_of(grid.diagonals(), cells);
     const Vectors beyond = formula.travel() * best.key - best.offset;
     const LaneTriangles triangles = {cells, anti, is_held_by_half_1(best, anti)};
     Floats x =
@@ -156,43 +180,32 @@ class QueryLanes {
     const Facet<Floats> facet = triangles.facet(winners.values);
     const SlopeScale scale = grid.uniform_scale();
     const Flags on_face = either(is_part(best, Part::face_0), is_part(best, Part::face_1));
-    const Normal<Floats> normal =
-        contact_normal(floats, on_face,
-                       normal_of_slopes(facet.rise_x * all(scale.x), facet.rise_y * all(scale.y),
-                                        zero(), all(1.0F)),
-                       {best.offset.x, best.offset.y, best.offset.z}, side, least_offset);
+    const Normal<Floats> normal = contact_normal(
+        floats, on_face,
+        normal_of_slopes(facet.rise_x * all(scale.x), facet.rise_y * all(scale.y), zero(),
+                         all(1.0F)),
+        {best.offset.x, best.offset.y, best.offset.z}, verdict.side, verdict.least_offset);
     const Floats value = formula.value_of(best.measure);
 
     store_places(grid, triangles, x, y, found);
     hn::Store(height, floats, found.height.data() + first_);
     store({normal.x, normal.y, normal.z}, found.normal);
     store(best.offset, found.offset);
-    hn::Store(value * side + zero(), floats, found.measure.data() + first_);
+    hn::Store(value * verdict.side + zero(), floats, found.measure.data() + first_);
     hn::Store(pick(on_face, all(1), all(0)), ints, found.on_face.data() + first_);
     const std::uint32_t hits =
-        windows_.placed & bits_of(floats, both(winners.key < all(infinity), value <= all(limit)));
-    found.missing |= QuerySet{windows_.placed & ~hits} << first_;
+        searched & bits_of(floats, both(best.key < all(infinity), value <= all(verdict.limit)));
+    found.missing |= QuerySet{searched & ~hits} << first_;
     found.touching |=
         QuerySet{triangles.without_holes(grid, hits & ~bits_of(floats, hn::IsNaN(height)))}
         << first_;
   }
 
-  Centres centres;
-
- private:
-  /// A cell in each lane, with its least key.
-  struct Winners {
-    Floats key;
-    Floats column;  ///< Counted from the centre's cell.
-    Floats row;
-    Corners values;
-  };
-
   /// For whole cells, counted from the centre's.
   HWY_NOINLINE void open_cells(const Grid& grid, const Reach& cells, const Costs& costs) {
     const Floats columns = cells.greatest_x - cells.least_x + all(1.0F);
     const Floats rows = cells.greatest_y - cells.least_y + all(1.0F);
-    const Floats widest = all(float{widest_lane_window});
+    const Floats widest = all(static_cast<float>(costs.widest_window));
     const Flags taken = worth_a_lane(both(wanted_, both(columns <= widest, rows <= widest)),
                                      greater(columns, rows), costs);
     const auto whole = [&](Floats some) HWY_ATTR {
@@ -235,31 +248,23 @@ class QueryLanes {
                 under.height(grid.coding(), values, centres.x, centres.y), all(no_height));
   }
 
-  template <class Formula>
-  HWY_INLINE CellFeatures<Formula> features_of(const Grid& grid, const Formula& formula,
-                                               const Winners& cell, std::uint32_t antis) const {
-    return {grid.cell_shape(),
-            formula,
-            centres,
-            {corner_heights(grid.coding(), cell.values), cell.column, cell.row, antis, {~0U, ~0U}}};
-  }
-
   /// Over a few cells it finds the `contacts` too. Over more, carrying those along would cost more
   /// than meeting the best cell again.
   template <class Formula>
-  HWY_INLINE Winners find_winners(const Grid& grid, const Formula& formula, Contacts& contacts) {
+  HWY_INLINE LaneCells find_winners(const Grid& grid, const Formula& formula, Contacts& contacts) {
     const DiagonalPattern pattern = grid.diagonals();
-    const Floats first_column = hn::ConvertTo(floats, windows_.corner.column - own_.column);
-    const Floats first_row = hn::ConvertTo(floats, windows_.corner.row - own_.row);
+    const Floats first_column = first_columns();
+    const Floats first_row = first_rows();
     const std::uint32_t first_anti = bits_of(floats, anti_of(pattern, windows_.corner));
-    Winners best = {all(infinity), zero(), zero(), {zero(), zero(), zero(), zero()}};
+    Floats least_key = all(infinity);
+    LaneCells best = {zero(), zero(), {zero(), zero(), zero(), zero()}};
     windows_.for_each_cell(grid.coding(), [&](int across, int down,
                                               const Corners& values) HWY_ATTR {
-      const Winners cell = {zero(), first_column + all(static_cast<float>(across)),
-                            first_row + all(static_cast<float>(down)), values};
+      const LaneCells cell = {first_column + all(static_cast<float>(across)),
+                              first_row + all(static_cast<float>(down)), values};
       const auto flips = static_cast<std::uint32_t>(pattern.anti_bit(across, down) ^ pattern.all);
       const CellFeatures<Formula> features =
-          features_of(grid, formula, cell, first_anti ^ (0 - flips));
+          features_of(grid, formula, centres, cell, first_anti ^ (0 - flips));
       const bool has_right = across + 1 < windows_.columns;
       const bool has_far = down + 1 < windows_.rows;
       if constexpr (Formula::has_few_cells) {
@@ -267,10 +272,14 @@ class QueryLanes {
       }
       const Floats key =
           Formula::has_few_cells ? contacts.key : features.least_key(has_right, has_far);
-      const Flags better = key < best.key;
-      best = {lesser(key, best.key), pick(better, cell.column, best.column),
-              pick(better, cell.row, best.row), pick(better, values, best.values)};
+      best = pick(key < least_key, cell, best);
+      least_key = lesser(key, least_key);
     });
+    if constexpr (!Formula::has_few_cells) {
+      features_of(grid, formula, centres, best, bits_of(floats, anti_of(pattern, on_map(best))))
+          .meet_own(true, true, contacts);
+      contacts.key = least_key;
+    }
     return best;
   }
 

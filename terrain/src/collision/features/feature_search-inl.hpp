@@ -8,6 +8,7 @@
 
 #include "collision/features/cell_features-inl.hpp"
 #include "collision/features/quad_features-inl.hpp"
+#include "collision/features/sieve-inl.hpp"
 #include "collision/search/tree_search-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -17,23 +18,17 @@ class FeatureSearch {
  public:
   template <class Formula>
   HWY_INLINE FeatureSearch(const Grid& grid, const Window& window, Outline outline,
-                           const Origin& origin, const Formula& formula) {
-    const double own_column = std::floor(origin.x);
-    const double own_row = std::floor(origin.y);
-    x_ = static_cast<float>(origin.x - own_column);
-    y_ = static_cast<float>(origin.y - own_row);
-    column_ = static_cast<float>(window.cells.column - own_column);
-    row_ = static_cast<float>(window.cells.row - own_row);
-    const auto z = static_cast<float>(origin.z);
-    const Centres centres = {all(x_), all(y_), all(z), all(origin.z - z)};
-
+                           const Origin& origin, const Formula& formula)
+      : frame_(origin, window.cells) {
+    const Centres centres = frame_.centres();
     const bool needs_own_parts_only = outline != Outline::in_reach && window.has_every_triangle();
     constexpr std::uint32_t first_quad = 0x33;
     if (needs_own_parts_only && outline == Outline::out_of_reach &&
         (window.inside & ~first_quad) == 0) {
       HWY_UNROLL(2)
       for (int first = 0; first < squares; first += lanes) {
-        keep(meet_quad(grid.cell_shape(), formula, centres, window, all(column_), all(row_), first),
+        keep(meet_quad(grid.cell_shape(), formula, centres, window, all(frame_.column),
+                       all(frame_.row), first),
              first);
       }
       find_winner(squares);
@@ -44,8 +39,8 @@ class FeatureSearch {
       const CellFeatures<Formula> features(
           grid.cell_shape(), formula, centres,
           {corners_of(window, first),
-           all(column_) + column_of_square(first),
-           all(row_) + row_of_square(first),
+           all(frame_.column) + column_of_square(first),
+           all(frame_.row) + row_of_square(first),
            window.anti >> first,
            {window.present[0] >> first, window.present[1] >> first}});
       Contacts best = Contacts::none();
@@ -79,10 +74,10 @@ class FeatureSearch {
         (window.present[0] >> square);
     const Point<float> offset = {offsets_[0][lane], offsets_[1][lane], offsets_[2][lane]};
     const Location at = {window.cells.column + across, window.cells.row + down,
-                         offset_into_cell(x_, column_ + static_cast<float>(across),
+                         offset_into_cell(frame_.x, frame_.column + static_cast<float>(across),
                                           moved.x - offset.x, grid.cell_shape().per_unit_x),
-                         offset_into_cell(y_, row_ + static_cast<float>(down), moved.y - offset.y,
-                                          grid.cell_shape().per_unit_y),
+                         offset_into_cell(frame_.y, frame_.row + static_cast<float>(down),
+                                          moved.y - offset.y, grid.cell_shape().per_unit_y),
                          static_cast<int>(~in_half_0 & 1U)};
     const TriangleId triangle = grid.triangle_id(at.column, at.row, at.half);
     if (best.loses_to(key, triangle)) {
@@ -120,12 +115,7 @@ class FeatureSearch {
   alignas(64) float offsets_[3][squares];
   alignas(64) std::int32_t parts_[squares];
 
-  // The origin in its cell, and the window from that cell.
-  float x_;
-  float y_;
-  float column_;
-  float row_;
-
+  WindowFrame frame_;
   float key_ = infinity;
   std::size_t winner_ = 0;
 };

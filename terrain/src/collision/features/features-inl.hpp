@@ -8,12 +8,13 @@
 // feature is measured from its own start, by the same steps, and so gets the same bits.
 //
 // A query's formula has:
-//   has_few_cells                  whether its windows are usually 2×2;
 //   value_of(measure)              the distance, depth or time that is reported;
 //   travel()                       how far its centre moves in a unit of its measure;
 //   meet(feature, centre, travel)  a `Meeting`, for vectors from the feature's start;
 //   key(measure, rank)             what it minimises, which never falls as the measure grows, and
-//                                  prefers a lower rank within rounding.
+//                                  prefers a lower rank within rounding;
+//   sphere_at(key, centre, lift)   for sieve-inl.hpp: of its spheres at keys up to this one, that
+//                                  which comes nearest to a sample.
 //
 // A feature's `across` reduces a vector to what matters for the distance from it, with the height
 // over it as z, and its `dot` multiplies two reduced vectors. `offset` leads from the contact to a
@@ -127,26 +128,17 @@ HWY_INLINE Vectors turned(const Vectors& vector, Floats cosine, Floats sine) {
   return {vector.x * cosine + vector.y * sine, vector.y * cosine - vector.x * sine, vector.z};
 }
 
-/// A query's centre, counted from the cell that it is over, so that floats suffice on any map.
-struct Centres {
-  /// Seen from a sample, whose column and row count from that cell too.
-  HWY_INLINE Vectors from(const CellShape& shape, Floats column, Floats row, Floats height) const {
-    return {(x - column) * all(shape.spacing_x), (y - row) * all(shape.spacing_y),
-            (z - height) + z_remainder};
-  }
-
-  Floats x;  ///< In cells, from 0 to 1.
-  Floats y;
-  Floats z;
-  Floats z_remainder;  ///< What one float cannot hold of it.
-};
-
 /// Along one axis, where in a cell a contact lies that is `beyond` the centre, in world units. The
 /// cell counts from the centre's.
 template <class F>
 HWY_INLINE F offset_into_cell(F centre, F cell, F beyond, F per_unit) {
   return (centre - cell) + beyond * per_unit;
 }
+
+struct Spheres {
+  Vectors centre;
+  Floats radius;
+};
 
 /// What a formula makes of an unbounded feature.
 struct Meeting {

@@ -51,6 +51,11 @@ class PointQuery : public NearestQuery {
 
   static constexpr bool depends_on_window() { return false; }
 
+  HWY_INLINE bool sieve(const GridRect& cells, SievedCells& left) const {
+    const auto reach = static_cast<float>(reach_);
+    return sieve_cells(grid_, cells, origin, formula_, {reach, reach}, left);
+  }
+
   HWY_INLINE void search(const Window& window, Outline outline) {
     const FeatureSearch found(grid_, window, outline, origin, formula_);
     if (found.key() < infinity && found.key() <= best_.key) {
@@ -99,6 +104,7 @@ class SegmentQuery : public NearestQuery {
 
   static HWY_INLINE float tightened(const Window& /*window*/, float key) { return key; }
   static constexpr bool depends_on_window() { return true; }
+  static constexpr bool sieve(const GridRect& /*cells*/, SievedCells& /*left*/) { return false; }
 
   HWY_INLINE void search(const Window& window, Outline /*outline*/) {
     for_each_half(window, [&](Halves halves) HWY_ATTR { test(window, halves); });

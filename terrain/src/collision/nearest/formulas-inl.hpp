@@ -40,6 +40,10 @@ class ClosestFormula {
     return key_at(hn::Sqrt(distance_squared), rank);
   }
 
+  static HWY_INLINE Spheres sphere_at(Floats distance, const Vectors& centre, Floats /*lift*/) {
+    return {centre, distance};
+  }
+
   HWY_INLINE Floats key_at(Floats distance, Floats rank) const {
     return distance * (all(1.0F) + rank * all(float_rounding)) + rank * all(handicap_);
   }
@@ -76,6 +80,11 @@ class RestFormula {
     const Floats relative = rank * all(float_rounding);
     return greater(drop * (all(1.0F) + relative), drop * (all(1.0F) - relative)) +
            rank * all(handicap_);
+  }
+
+  HWY_INLINE Spheres sphere_at(Floats drop, const Vectors& centre, Floats /*lift*/) const {
+    const Floats farthest = drop + hn::Abs(drop) * all(4 * arithmetic_rounding);
+    return {{centre.x, centre.y, centre.z - (farthest - all(radius_))}, all(radius_)};
   }
 
  private:

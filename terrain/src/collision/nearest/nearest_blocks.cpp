@@ -16,8 +16,8 @@ namespace terrain::detail::HWY_NAMESPACE {
 namespace shapes {
 namespace {
 
-constexpr Costs closest_costs = {28, 100, 600};
-constexpr Costs rest_costs = {28, 75, 240};
+constexpr Costs closest_costs = {28, 100, 220};
+constexpr Costs rest_costs = {28, 75, 180};
 
 /// How `closest_slack` grows with the distance.
 constexpr double slack_per_unit = skins_of_error * arithmetic_rounding;
@@ -46,8 +46,8 @@ HWY_INLINE void search_closest(const Grid& grid, const PointPerQuery<double>& po
     some.open(grid, all_around(pick(is_in_range, reach, all(no_height))), closest_costs);
   };
   const auto search = [&](QueryLanes& some, int first) HWY_ATTR {
-    some.search(grid, ClosestFormula(grid), max_distance, lanes_of(sides, first),
-                lanes_of(least_offsets, first), found);
+    some.search(grid, ClosestFormula(grid),
+                {max_distance, lanes_of(sides, first), lanes_of(least_offsets, first)}, found);
   };
   block.run([&](QueryLanes& some, int /*first*/) HWY_ATTR { some.open_own_cells(grid); }, open,
             search);
@@ -60,7 +60,7 @@ HWY_INLINE void search_rests(const Grid& grid, const PointPerQuery<double>& cent
     some.open(grid, all_around(all(reach_of(grid, radius))), rest_costs);
   };
   const auto search = [&](QueryLanes& some, int /*first*/) HWY_ATTR {
-    some.search(grid, RestFormula(grid, radius), infinity, all(1.0F), zero(), found);
+    some.search(grid, RestFormula(grid, radius), {infinity, all(1.0F), zero()}, found);
   };
   block.run(open, search);
 }

@@ -40,6 +40,10 @@ class RestQuery {
   static HWY_INLINE float tightened(const Window& /*window*/, float key) { return key; }
   static constexpr bool depends_on_window() { return false; }
 
+  HWY_INLINE bool sieve(const GridRect& cells, SievedCells& left) const {
+    return sieve_cells(grid_, cells, origin, formula_, {infinity, 0}, left);
+  }
+
   HWY_INLINE void search(const Window& window, Outline outline) {
     const FeatureSearch found(grid_, window, outline, origin, formula_);
     if (found.key() < infinity && found.key() <= best_.key) {

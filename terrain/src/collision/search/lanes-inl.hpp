@@ -41,6 +41,12 @@ HWY_INLINE Flags either(Flags a, Flags b) { return hn::Or(a, b); }
 HWY_INLINE Flags unless(Flags a, Flags b) { return hn::AndNot(b, a); }
 HWY_INLINE bool none(Flags flags) { return hn::AllFalse(floats, flags); }
 
+/// The flagged lanes, moved to the front in their order.
+HWY_INLINE Floats packed(Floats values, Flags flags) { return hn::Compress(values, flags); }
+HWY_INLINE Ints packed(Ints values, Flags flags) {
+  return hn::Compress(values, hn::RebindMask(ints, flags));
+}
+
 /// Unlike `hn::Neg`, compilers fold this into a sum that follows.
 HWY_INLINE Floats negated(Floats value) { return value * all(-1.0F); }
 
@@ -75,6 +81,26 @@ HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
 HWY_INLINE Vectors pick(Flags which, const Vectors& yes, const Vectors& no) {
   return {pick(which, yes.x, no.x), pick(which, yes.y, no.y), pick(which, yes.z, no.z)};
 }
+
+/// Fills each lane from the one that the lowest bits of its number name.
+class LaneOrder {
+ public:
+  HWY_INLINE explicit LaneOrder(Ints numbers)
+      : indices_(hn::IndicesFromVec(floats, hn::And(numbers, all(lanes - 1)))) {}
+
+  HWY_INLINE Floats operator()(Floats values) const {
+    return hn::TableLookupLanes(values, indices_);
+  }
+  HWY_INLINE Ints operator()(Ints values) const {
+    return hn::BitCast(ints, (*this)(hn::BitCast(floats, values)));
+  }
+  HWY_INLINE Vectors operator()(const Vectors& vectors) const {
+    return {(*this)(vectors.x), (*this)(vectors.y), (*this)(vectors.z)};
+  }
+
+ private:
+  decltype(hn::IndicesFromVec(floats, Ints())) indices_;
+};
 
 /// A cell of the map in each lane.
 struct CellLanes {

@@ -7,6 +7,7 @@
 //   keys(boxes)       a lower bound on the key in each box, or infinity;
 //   tightened(window, key)  a lower bound for a window, given that of its box;
 //   depends_on_window()  whether its rounding does;
+//   sieve(cells, left)  which picks the cells that matter without the tree, or returns false;
 //   search(window, outline)  which offers the best of a window to its candidate.
 #if defined(TERRAIN_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRAIN_SEARCH_INL
@@ -18,6 +19,7 @@
 #include <bit>
 
 #include "collision/search/contact.hpp"
+#include "collision/search/patch-inl.hpp"
 #include "collision/search/prefetch.hpp"
 #include "collision/search/tolerance.hpp"
 #include "collision/search/window-inl.hpp"
@@ -131,6 +133,10 @@ class TreeSearch {
   HWY_INLINE TreeSearch(const Grid& grid, Query& query) : grid_(grid), query_(query) {}
 
   HWY_INLINE bool run(const GridRect& cells, const Candidate& best) {
+    if (SievedCells left;
+        query_.sieve(cells, left) && search_sieved(cells, left) && best.key <= left.bound) {
+      return true;
+    }
     const bool is_small = cells.columns <= 2 * leaf_cells && cells.rows <= 2 * leaf_cells;
     if (is_small && search_windows(cells)) {
       return true;
@@ -158,6 +164,20 @@ class TreeSearch {
     std::array<std::int32_t, 2> cells[most_nearby_leaves];
     int count = 0;
   };
+
+  /// Covers the cells with windows, which is usually one. False if that would take too many.
+  HWY_INLINE bool search_sieved(const GridRect& cells, SievedCells& left) {
+    constexpr int most_windows = 12;
+    const Outline outline = outline_in(cells, left.has_every_triangle);
+    for (int windows = 0; left.columns != 0; ++windows) {
+      Window window;
+      if (windows == most_windows || !load(grid_, left.take_window(cells), window)) {
+        return false;
+      }
+      search_window(window, outline);
+    }
+    return true;
+  }
 
   HWY_INLINE Outline outline_in(const GridRect& cells, bool has_every_triangle) const {
     return has_every_triangle && cells.column > 0 && cells.row > 0 && !query_.depends_on_window()
@@ -259,7 +279,7 @@ class TreeSearch {
   }
 
   HWY_NOINLINE void search_window(const Window& window, Outline outline) {
-    query_.search(window, outline == Outline::shared ? outline : Outline::in_reach);
+    query_.search(window, outline);
   }
 
   HWY_INLINE bool is_promising(float key) const {

@@ -177,6 +177,41 @@ struct Frame {
   float z_remainder;
 };
 
+/// A query's centre, counted from the cell that it is over, so that floats suffice on any map.
+struct Centres {
+  /// Seen from a sample, whose column and row count from that cell too.
+  HWY_INLINE Vectors from(const CellShape& shape, Floats column, Floats row, Floats height) const {
+    return {(x - column) * all(shape.spacing_x), (y - row) * all(shape.spacing_y), over(height)};
+  }
+  HWY_INLINE Floats over(Floats height) const { return (z - height) + z_remainder; }
+
+  Floats x;  ///< In cells, from 0 to 1.
+  Floats y;
+  Floats z;
+  Floats z_remainder;  ///< What one float cannot hold of it.
+};
+
+/// One query's centre in the cell that it is over, and a rectangle's start as counted from that
+/// cell.
+struct WindowFrame {
+  HWY_INLINE WindowFrame(const Origin& origin, const GridRect& cells)
+      : x(static_cast<float>(origin.x - std::floor(origin.x))),
+        y(static_cast<float>(origin.y - std::floor(origin.y))),
+        z(static_cast<float>(origin.z)),
+        z_remainder(static_cast<float>(origin.z - z)),
+        column(static_cast<float>(cells.column - std::floor(origin.x))),
+        row(static_cast<float>(cells.row - std::floor(origin.y))) {}
+
+  HWY_INLINE Centres centres() const { return {all(x), all(y), all(z), all(z_remainder)}; }
+
+  float x;
+  float y;
+  float z;
+  float z_remainder;
+  float column;
+  float row;
+};
+
 }  // namespace terrain::detail::HWY_NAMESPACE::shapes
 HWY_AFTER_NAMESPACE();
 

@@ -16,9 +16,7 @@ namespace terrain::detail::HWY_NAMESPACE {
 namespace shapes {
 namespace {
 
-/// Bounding a cell is cheap, but for a large window it saves little: half of it is still searched.
-constexpr Costs first_costs = {10, 150, 120};
-constexpr Costs narrowed_costs = {80, 150, 600};
+constexpr Costs sweep_costs = {24, 120, 240, CellList::widest_window};
 
 /// Takes each contact back to its time of impact. Those that `first_touch` or `cast_shape` would
 /// look further into are left unsettled.
@@ -74,21 +72,18 @@ HWY_INLINE void search_sweeps(const Grid& grid, SphereBlock& spheres, std::size_
     some.open(grid,
               {lesser(movement.x, zero()) - around, greater(movement.x, zero()) + around,
                lesser(movement.y, zero()) - around, greater(movement.y, zero()) + around},
-              first_costs);
-  };
-  const auto narrow = [&](QueryLanes& some, int first) HWY_ATTR {
-    some.narrow(grid,
-                SphereBound(grid.cell_shape(), some.centres, movement_from(first), all(radius),
-                            lanes_of(skins, first), {zero(), all(1 + arithmetic_rounding)}),
-                narrowed_costs, found);
+              sweep_costs);
   };
   const auto search = [&](QueryLanes& some, int first) HWY_ATTR {
-    some.search(
-        grid,
-        SphereFormula<false>{movement_from(first), all(radius), lanes_of(skins, first), zero()}, 1,
-        all(1.0F), zero(), found);
+    const Vectors movement = movement_from(first);
+    const Floats skin = lanes_of(skins, first);
+    some.search_within(grid,
+                       SphereBound(grid.cell_shape(), some.centres, movement, all(radius), skin,
+                                   {zero(), all(1 + arithmetic_rounding)}),
+                       SphereFormula<false>{movement, all(radius), skin, zero()},
+                       {1, all(1.0F), zero()}, found);
   };
-  block.run(open, narrow, search);
+  block.run(open, search);
   find_impacts(grid, spheres, block.end, found);
 }
 

@@ -20,11 +20,15 @@ namespace terrain::detail::HWY_NAMESPACE::shapes {
 /// The measure is the time, as a share of the travel.
 template <bool is_part_of_long_path>
 struct SphereFormula {
-  static constexpr bool has_few_cells = true;
   /// The time given to a feature that the sphere starts in: before any other.
   static constexpr float sunk = -2;
 
   HWY_INLINE Vectors travel() const { return movement; }
+
+  /// For spheres of one radius that begin together.
+  HWY_INLINE SphereFormula in_order(const LaneOrder& order) const {
+    return {order(movement), radius, order(skin), beginning};
+  }
 
   template <class Kind>
   HWY_INLINE Meeting meet(const Kind& feature, const Vectors& centre, const Vectors& travel) const {
@@ -48,6 +52,13 @@ struct SphereFormula {
 
   static HWY_INLINE Floats value_of(Floats time) { return time; }
   static HWY_INLINE Floats key(Floats time, Floats /*rank*/) { return time; }
+
+  /// For a path that begins at 0.
+  HWY_INLINE Spheres sphere_at(Floats time, const Vectors& centre, Floats lift) const {
+    const Floats nearest =
+        dot({centre.x, centre.y, lift}, movement) * (all(-1.0F) / Vertex::beside_squared(movement));
+    return {centre + movement * clamp(nearest, zero(), greater(time, zero())), radius};
+  }
 
   /// The square of the radius, less this many skins.
   HWY_INLINE Floats squared_less(Floats skins) const {

@@ -22,6 +22,15 @@ class SphereSweep : public SweepQuery {
 
   HWY_INLINE bool depends_on_window() const { return !is_brief(grid_, sweep_.travel, size_); }
 
+  HWY_INLINE bool sieve(const GridRect& cells, SievedCells& left) const {
+    constexpr float usual_lift = 0.9F;  // In radii: that of a contact on a slope of 25°.
+    const SphereFormula<false> formula = {
+        all(travel_), all(radius_), all(sweep_skin(grid_, origin.z, sweep_.shape.radius, size_)),
+        zero()};
+    return !depends_on_window() &&
+           sieve_cells(grid_, cells, origin, formula, {1, usual_lift * radius_}, left);
+  }
+
   HWY_INLINE void search(const Window& window, Outline outline) {
     const Moment moment = moment_near(window);
     const SphereFormula<true> formula = {all(travel_), all(radius_), all(moment.skin),
