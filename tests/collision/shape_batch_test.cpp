@@ -49,7 +49,7 @@ template <class Scalar>
 void expect_the_bits_of_single_calls(const TestMap& map, const Terrain& terrain, Random& random) {
   const double cell = std::min(map.layout.spacing_x, map.layout.spacing_y);
   const auto radius =
-      static_cast<float>(cell * (random.below(4) == 0 ? 0.5 : random_size(random, 0.02, 2.5)));
+      static_cast<float>(cell * (random.below(4) == 0 ? 0.5 : random_size(random, 0.02, 6)));
   const auto [starts, deltas] = steps_near_ground<Scalar>(
       map, terrain, radius, radius * random_size(random, 0.01, 2), random);
 

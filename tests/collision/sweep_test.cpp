@@ -99,6 +99,24 @@ TEST(SphereCast, MatchesTheOracleForTinyAndHugeRadii) {
   }
 }
 
+TEST(SphereCast, MatchesTheOracleForShortStepsOfSpheresThatAreManyCellsWide) {
+  Tally tally(0.4);
+  for (const Trial& trial : assorted_trials()) {
+    Random random(3);
+    for (int i = 0; i < cases(24) && !HasFailure(); ++i) {
+      const auto radius = static_cast<float>(random_size(random, 1.5, 12) * trial.map.cell_size());
+      Vec3d from = trial.map.random_point_above(random, 0, 1);
+      if (const Answer<Surface> rest = rest_at(trial.terrain, from.x(), from.y(), radius)) {
+        from.z() = rest->height + radius * random_size(random, 1.005, 1.5);
+      }
+      Vec3d delta = random_direction(random) * random.uniform(0, 2 * radius);
+      delta.head<2>() *= i % 8 == 0 ? 0 : 1;
+      expect_sweep_to_match(trial, {from, from, radius, delta},
+                            trial.cast_sphere(from, radius, delta), tally);
+    }
+  }
+}
+
 TEST(CapsuleCast, MatchesTheOracleAtAnyTilt) {
   Tally tally(0.3);
   for (const Trial& trial : assorted_trials()) {
