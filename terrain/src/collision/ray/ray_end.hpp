@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "collision/ray/ray.hpp"
 #include "collision/search/tolerance.hpp"
@@ -32,21 +33,28 @@ inline bool is_clear_of(const Grid& grid, double z, double height) {
   return z - height > 2 * skin_at(grid, height, 0);
 }
 
-/// Whether a point is clearly above the ground or has none. Such an end needs no `examine`.
-inline bool is_free(const Grid& grid, const Point<double>& point, Precision precision) {
-  // A point high in the air is known by the coarse bounds, which are likely to be in the cache.
+/// For a point high in the air, a bound on the ground beneath it. That comes from the coarse
+/// bounds, which unlike the samples are likely to be in the cache.
+inline std::optional<float> bound_far_below(const Grid& grid, const Point<double>& point) {
   constexpr float high_in_cell_diagonals = 8;
   const Point<double> place = in_cells(grid, point);
   if (grid.root_level() > 0 && is_below(place.x, grid.x.length) &&
       is_below(place.y, grid.y.length)) {
     const std::int32_t column = static_cast<std::int32_t>(place.x) >> child_shift(1);
     const std::int32_t row = static_cast<std::int32_t>(place.y) >> child_shift(1);
-    const double highest =
-        grid.node(1, column >> 2, row >> 2).highest[(row & 3) * 4 + (column & 3)];
+    const float highest = grid.node(1, column >> 2, row >> 2).highest[(row & 3) * 4 + (column & 3)];
     if (point.z - highest >
         2 * skin_at(grid, point.z, 0) + high_in_cell_diagonals * grid.cell_shape().diagonal) {
-      return true;
+      return highest;
     }
+  }
+  return std::nullopt;
+}
+
+/// Whether a point is clearly above the ground or has none. Such an end needs no `examine`.
+inline bool is_free(const Grid& grid, const Point<double>& point, Precision precision) {
+  if (bound_far_below(grid, point)) {
+    return true;
   }
   const Answer<float> height = height_under(grid, point.x, point.y, precision);
   return height ? is_clear_of(grid, point.z, *height) : height.status() != Status::not_loaded;

@@ -48,9 +48,19 @@ class Arguments {
     return {xs_[slot], ys_[slot], zs_[slot]};
   }
 
-  /// The ground under each, or NaN.
+  /// The ground under each, or NaN. On a large map a bound will do, if all are high in the air.
   HWY_INLINE void find_heights(const Grid& grid, float* heights) const {
-    run_batch(grid, BatchJob<Scalar>{.xs = xs_, .ys = ys_, .count = count_, .heights = heights});
+    std::size_t bounded = 0;
+    for (; grid.outgrows_caches() && bounded < count_; ++bounded) {
+      const std::optional<float> bound = bound_far_below(grid, (*this)[bounded]);
+      if (!bound) {
+        break;
+      }
+      heights[bounded] = *bound;
+    }
+    if (bounded < count_) {
+      run_batch(grid, BatchJob<Scalar>{.xs = xs_, .ys = ys_, .count = count_, .heights = heights});
+    }
   }
 
  private:
