@@ -186,6 +186,29 @@ TEST(RayBatch, HasThoseBitsForRaysOfTensOfThousandsOfCells) {
   }
 }
 
+TEST(RayBatch, HasThoseBitsFromHighOverAMapThatOutgrowsTheCaches) {
+  const TestMap map = map_of({.columns = 1537, .rows = 1537}, [](int column, int row) {
+    return column >= 1024 && row >= 1024 ? not_a_number : (column * 7 + row * 13) % 5;
+  });
+  Terrain terrain = map.build_tiled(512);
+  ASSERT_TRUE(terrain.detach({0, 0}));
+  Random random(1);
+  // The first batch has no start over the missing tile, so its bounds serve for all.
+  for (const double least : {512.0, 0.0}) {
+    std::vector<Vec3d> froms;
+    std::vector<Vec3d> deltas;
+    while (froms.size() < 200) {
+      froms.emplace_back(random.uniform(least, 1536), random.uniform(0, 1536), 100);
+      deltas.emplace_back(random_direction(random) * 90 - Vec3d(0, 0, 120));
+    }
+    std::vector<Answer<Hit<double>>> hits(froms.size());
+    ASSERT_LT(*raycasts(terrain, froms, deltas, hits), 150U);
+    for (std::size_t i = 0; i < froms.size(); ++i) {
+      ASSERT_EQ(digest(hits[i]), digest(raycast(terrain, froms[i], deltas[i]))) << i;
+    }
+  }
+}
+
 TEST(RayBatch, FollowsEditsAndIsNotChangedByThoseOfAClone) {
   const TestMap map = map_of({.columns = 41, .rows = 41}, [](int, int) { return 0; });
   Terrain terrain = map.build();

@@ -1,10 +1,9 @@
 // Searches for a block of queries, with one in each lane. Compiled once per SIMD target.
 //
-// All lanes go through the cells of their windows in step, as straight-line code with no branch on
-// the ground. A window may be larger than its query needs, since what is out of reach cannot win.
-// Holes are searched as if they were ground: if the winner is really there, it wins without them
-// too. A query whose winner is not, or whose window is too large or meets a border or a seam, is
-// left unsettled.
+// All lanes go through the cells of their windows in step. A window may be larger than its query
+// needs, since what is out of reach cannot win. Holes are searched as if they were ground: if the
+// winner is really there, it wins without them too. A query whose winner is not, or whose window is
+// too large or meets a border or a seam, is left unsettled.
 #if defined(TERRAIN_BLOCK_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRAIN_BLOCK_SEARCH_INL
 #undef TERRAIN_BLOCK_SEARCH_INL
@@ -89,12 +88,11 @@ class QueryLanes {
       return hn::Floor(centre + distance * all(per_unit) + all(beyond));
     };
     const CellShape& shape = grid.cell_shape();
-    open_cells(grid,
-               {cell(centres.x, reach.least_x, shape.per_unit_x, -margin),
-                cell(centres.x, reach.greatest_x, shape.per_unit_x, margin),
-                cell(centres.y, reach.least_y, shape.per_unit_y, -margin),
-                cell(centres.y, reach.greatest_y, shape.per_unit_y, margin)},
-               costs);
+    const Reach cells = {cell(centres.x, reach.least_x, shape.per_unit_x, -margin),
+                         cell(centres.x, reach.greatest_x, shape.per_unit_x, margin),
+                         cell(centres.y, reach.least_y, shape.per_unit_y, -margin),
+                         cell(centres.y, reach.greatest_y, shape.per_unit_y, margin)};
+    place_windows(grid, cells, costs);
     windows_.prefetch(grid);
   }
 
@@ -202,7 +200,7 @@ class QueryLanes {
   }
 
   /// For whole cells, counted from the centre's.
-  HWY_NOINLINE void open_cells(const Grid& grid, const Reach& cells, const Costs& costs) {
+  HWY_NOINLINE void place_windows(const Grid& grid, const Reach& cells, const Costs& costs) {
     const Floats columns = cells.greatest_x - cells.least_x + all(1.0F);
     const Floats rows = cells.greatest_y - cells.least_y + all(1.0F);
     const Floats widest = all(static_cast<float>(costs.widest_window));

@@ -1,10 +1,13 @@
 // The cells that a vector of queries may touch, packed so that no lane idles. Compiled once per
 // SIMD target.
 //
-//      query   0  1  2  3            A query has one or two such cells on average, but among a
-//      cell a  x  .  .  x            vector of queries some have four or more. So the lanes that
-//      cell b  x  .  x  x   ──►  a0 a3 b0 b2 | b3 c2        search hold pairs of a cell and a
-//      query. cell c  .  .  x  .
+//      query   0  1  2  3
+//      cell a  x  .  .  x
+//      cell b  x  .  x  x    ──►    a0 a3 b0 b2 | b3 c2
+//      cell c  .  .  x  .
+//
+// A query has two such cells on average, but among a vector of queries some have four or more. So
+// each lane of the search holds a pair of a cell and a query.
 #if defined(TERRAIN_CELL_LIST_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRAIN_CELL_LIST_INL
 #undef TERRAIN_CELL_LIST_INL
@@ -68,8 +71,8 @@ class CellList {
     size_ += hn::CountTrue(floats, counts);
   }
 
-  /// Each query's best cell, and in `best` its contact there. The formula's keys must not be
-  /// negative, but for a single value.
+  /// Each query's best cell, and in `best` its contact there. Keys are compared as integers, which
+  /// suits times from 0 on and the one negative time, `sunk`.
   template <class Formula>
   HWY_INLINE LaneCells search(const Grid& grid, const Formula& formula,
                               const ListedQueries& queries, Contacts& best) {

@@ -13,8 +13,10 @@
 //   meet(feature, centre, travel)  a `Meeting`, for vectors from the feature's start;
 //   key(measure, rank)             what it minimises, which never falls as the measure grows, and
 //                                  prefers a lower rank within rounding;
-//   sphere_at(key, centre, lift)   for sieve-inl.hpp: of its spheres at keys up to this one, that
-//                                  which comes nearest to a sample.
+//   sphere_at(key, centre, lift)   of its spheres at keys up to this one, that whose centre has the
+//                                  least x² + y² + 2·lift·z, which sieve-inl.hpp needs.
+// For batches it has either `has_few_cells` (block_search-inl.hpp) or `in_order`
+// (cell_list-inl.hpp).
 //
 // A feature's `across` reduces a vector to what matters for the distance from it, with the height
 // over it as z, and its `dot` multiplies two reduced vectors. `offset` leads from the contact to a

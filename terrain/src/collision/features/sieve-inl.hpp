@@ -36,7 +36,7 @@ struct KeyAndLift {
 /// if the cells cannot be sieved.
 template <class Formula>
 HWY_INLINE bool sieve_cells(const Grid& grid, const GridRect& cells, const Origin& origin,
-                            const Formula formula, KeyAndLift limit, SievedCells& left) {
+                            const Formula formula, KeyAndLift limit, SievedCells& kept) {
   Patch patch(cells, WindowFrame(origin, cells));
   if (!patch.load(grid)) {
     return false;
@@ -60,26 +60,28 @@ HWY_INLINE bool sieve_cells(const Grid& grid, const GridRect& cells, const Origi
   if (none(hn::Abs(key) + hn::Abs(lift) < all(greatest_length))) {
     return false;
   }
-  left.bound = hn::GetLane(pick(has_sample, key, all(infinity)));
-  left.has_every_triangle = patch.has_every_triangle();
+  kept.bound = hn::GetLane(pick(has_sample, key, all(infinity)));
+  kept.has_every_triangle = patch.has_every_triangle();
 
-  // This margin covers the rounding that goes with a cell's size, and the one below the shape's.
-  constexpr float margin = 1.0F / 32;
+  // Both are far more than rounding can add to a square: that of a cell's diagonal, and that of the
+  // shape's radius.
+  constexpr float cell_margin = 1.0F / 32;
+  constexpr float shape_margin = 16 * arithmetic_rounding;
   const float diagonal = grid.cell_shape().diagonal;
-  const Floats dip = all(diagonal * diagonal * ((1 + margin) / 4));
+  const Floats dip = all(diagonal * diagonal * ((1 + cell_margin) / 4));
   for (int first = 0; first <= cells.columns; first += lanes) {
     Ints rows = all(0);
     Ints row = all(1);
     patch.for_each_row(first, [&](const Vectors& centre) HWY_ATTR {
       const auto [at, radius] = formula.sphere_at(key, centre, lift);
-      const Floats room = (radius * radius * all(1 + 16 * arithmetic_rounding) + dip) + lift * lift;
+      const Floats room = (radius * radius * all(1 + shape_margin) + dip) + lift * lift;
       const Flags counts = at.y * at.y + at.z * (lift + lift) < room - at.x * at.x;
       rows = pick(counts, hn::Or(rows, row), rows);
       row = hn::ShiftLeft<1>(row);
     });
     const hn::RebindToUnsigned<decltype(ints)> words;
-    hn::Store(hn::BitCast(words, rows), words, left.of_column + first);
-    left.columns |= bits_of(ints, rows != all(0)) << first;
+    hn::Store(hn::BitCast(words, rows), words, kept.of_column + first);
+    kept.columns |= bits_of(ints, rows != all(0)) << first;
   }
   return true;
 }

@@ -51,9 +51,9 @@ class PointQuery : public NearestQuery {
 
   static constexpr bool depends_on_window() { return false; }
 
-  HWY_INLINE bool sieve(const GridRect& cells, SievedCells& left) const {
+  HWY_INLINE bool sieve(const GridRect& cells, SievedCells& kept) const {
     const auto reach = static_cast<float>(reach_);
-    return sieve_cells(grid_, cells, origin, formula_, {reach, reach}, left);
+    return sieve_cells(grid_, cells, origin, formula_, {reach, reach}, kept);
   }
 
   HWY_INLINE void search(const Window& window, Outline outline) {
@@ -104,7 +104,7 @@ class SegmentQuery : public NearestQuery {
 
   static HWY_INLINE float tightened(const Window& /*window*/, float key) { return key; }
   static constexpr bool depends_on_window() { return true; }
-  static constexpr bool sieve(const GridRect& /*cells*/, SievedCells& /*left*/) { return false; }
+  static constexpr bool sieve(const GridRect& /*cells*/, SievedCells& /*kept*/) { return false; }
 
   HWY_INLINE void search(const Window& window, Outline /*outline*/) {
     for_each_half(window, [&](Halves halves) HWY_ATTR { test(window, halves); });

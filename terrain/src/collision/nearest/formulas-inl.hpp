@@ -83,7 +83,9 @@ class RestFormula {
   }
 
   HWY_INLINE Spheres sphere_at(Floats drop, const Vectors& centre, Floats /*lift*/) const {
-    const Floats farthest = drop + hn::Abs(drop) * all(4 * arithmetic_rounding);
+    // The drop may be as large as the ground's height, and its rounding goes with that.
+    constexpr float drop_margin = 4 * arithmetic_rounding;
+    const Floats farthest = drop + hn::Abs(drop) * all(drop_margin);
     return {{centre.x, centre.y, centre.z - (farthest - all(radius_))}, all(radius_)};
   }
 

@@ -40,8 +40,8 @@ class RestQuery {
   static HWY_INLINE float tightened(const Window& /*window*/, float key) { return key; }
   static constexpr bool depends_on_window() { return false; }
 
-  HWY_INLINE bool sieve(const GridRect& cells, SievedCells& left) const {
-    return sieve_cells(grid_, cells, origin, formula_, {infinity, 0}, left);
+  HWY_INLINE bool sieve(const GridRect& cells, SievedCells& kept) const {
+    return sieve_cells(grid_, cells, origin, formula_, {infinity, 0}, kept);
   }
 
   HWY_INLINE void search(const Window& window, Outline outline) {

@@ -45,7 +45,7 @@ inline std::optional<float> bound_far_below(const Grid& grid, const Point<double
     const float highest = grid.node(1, column >> 2, row >> 2).highest[(row & 3) * 4 + (column & 3)];
     if (point.z - highest >
         2 * skin_at(grid, point.z, 0) + high_in_cell_diagonals * grid.cell_shape().diagonal) {
-      return highest;
+      return std::max(highest, -float{greatest_length});  // Over voids it is −∞.
     }
   }
   return std::nullopt;

@@ -61,6 +61,10 @@ class Patch {
                 floats, x_ + first);
       hn::Store(centre.y, floats, y_ + first);
     }
+    // A tile that starts within a vector may not fill the last one.
+    for (int row = 0; grid.is_tiled() && row <= cells.rows; ++row) {
+      hn::Store(zero(), floats, &z_[row][cells.columns / lanes * lanes]);
+    }
     // Tiles are taken from left to right, so each one overwrites what the last read past its end.
     const auto in_tile = [&](std::int32_t start, int done, int all) {
       return std::min(all - done, grid.tile_mask() - grid.in_tile(start + done) + 1);

@@ -7,7 +7,7 @@
 //   keys(boxes)       a lower bound on the key in each box, or infinity;
 //   tightened(window, key)  a lower bound for a window, given that of its box;
 //   depends_on_window()  whether its rounding does;
-//   sieve(cells, left)  which picks the cells that matter without the tree, or returns false;
+//   sieve(cells, kept)  which picks the cells that matter without the tree, or returns false;
 //   search(window, outline)  which offers the best of a window to its candidate.
 #if defined(TERRAIN_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRAIN_SEARCH_INL
@@ -133,8 +133,8 @@ class TreeSearch {
   HWY_INLINE TreeSearch(const Grid& grid, Query& query) : grid_(grid), query_(query) {}
 
   HWY_INLINE bool run(const GridRect& cells, const Candidate& best) {
-    if (SievedCells left;
-        query_.sieve(cells, left) && search_sieved(cells, left) && best.key <= left.bound) {
+    if (SievedCells kept;
+        query_.sieve(cells, kept) && search_sieved(cells, kept) && best.key <= kept.bound) {
       return true;
     }
     const bool is_small = cells.columns <= 2 * leaf_cells && cells.rows <= 2 * leaf_cells;
@@ -166,12 +166,12 @@ class TreeSearch {
   };
 
   /// Covers the cells with windows, which is usually one. False if that would take too many.
-  HWY_INLINE bool search_sieved(const GridRect& cells, SievedCells& left) {
+  HWY_INLINE bool search_sieved(const GridRect& cells, SievedCells& kept) {
     constexpr int most_windows = 12;
-    const Outline outline = outline_in(cells, left.has_every_triangle);
-    for (int windows = 0; left.columns != 0; ++windows) {
+    const Outline outline = outline_in(cells, kept.has_every_triangle);
+    for (int windows = 0; kept.columns != 0; ++windows) {
       Window window;
-      if (windows == most_windows || !load(grid_, left.take_window(cells), window)) {
+      if (windows == most_windows || !load(grid_, kept.take_window(cells), window)) {
         return false;
       }
       search_window(window, outline);

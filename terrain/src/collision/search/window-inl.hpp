@@ -155,28 +155,6 @@ HWY_INLINE bool load_leaf(const Grid& grid, std::int32_t column, std::int32_t ro
 /// A point whose x and y are in cells, and whose z is in world units.
 using Origin = Point<double>;
 
-/// An origin as floats, counted from a cell near it.
-struct Frame {
-  HWY_INLINE Frame(const Origin& origin, std::int32_t column, std::int32_t row)
-      : x(static_cast<float>(origin.x - column)),
-        y(static_cast<float>(origin.y - row)),
-        z(static_cast<float>(origin.z)),
-        z_remainder(static_cast<float>(origin.z - z)) {}
-
-  HWY_INLINE Frame(const Origin& origin, const Window& window)
-      : Frame(origin, window.cells.column, window.cells.row) {}
-
-  /// Heights over the origin, without losing the part of it that one float cannot hold.
-  HWY_INLINE Floats above(Floats heights) const { return (heights - all(z)) - all(z_remainder); }
-  /// The origin's height over them.
-  HWY_INLINE Floats over(Floats heights) const { return (all(z) - heights) + all(z_remainder); }
-
-  float x;
-  float y;
-  float z;
-  float z_remainder;
-};
-
 /// A query's centre, counted from the cell that it is over, so that floats suffice on any map.
 struct Centres {
   /// Seen from a sample, whose column and row count from that cell too.
@@ -191,23 +169,36 @@ struct Centres {
   Floats z_remainder;  ///< What one float cannot hold of it.
 };
 
-/// One query's centre in the cell that it is over, and a rectangle's start as counted from that
-/// cell.
-struct WindowFrame {
-  HWY_INLINE WindowFrame(const Origin& origin, const GridRect& cells)
-      : x(static_cast<float>(origin.x - std::floor(origin.x))),
-        y(static_cast<float>(origin.y - std::floor(origin.y))),
+/// An origin as floats, counted from a cell near it.
+struct Frame {
+  HWY_INLINE Frame(const Origin& origin, double column, double row)
+      : x(static_cast<float>(origin.x - column)),
+        y(static_cast<float>(origin.y - row)),
         z(static_cast<float>(origin.z)),
-        z_remainder(static_cast<float>(origin.z - z)),
-        column(static_cast<float>(cells.column - std::floor(origin.x))),
-        row(static_cast<float>(cells.row - std::floor(origin.y))) {}
+        z_remainder(static_cast<float>(origin.z - z)) {}
 
+  HWY_INLINE Frame(const Origin& origin, const Window& window)
+      : Frame(origin, window.cells.column, window.cells.row) {}
+
+  /// Heights over the origin, without losing the part of it that one float cannot hold.
+  HWY_INLINE Floats above(Floats heights) const { return (heights - all(z)) - all(z_remainder); }
+  /// The origin's height over them.
+  HWY_INLINE Floats over(Floats heights) const { return centres().over(heights); }
   HWY_INLINE Centres centres() const { return {all(x), all(y), all(z), all(z_remainder)}; }
 
   float x;
   float y;
   float z;
   float z_remainder;
+};
+
+/// An origin in the cell that it is over, and a rectangle's first cell as counted from that one.
+struct WindowFrame : Frame {
+  HWY_INLINE WindowFrame(const Origin& origin, const GridRect& cells)
+      : Frame(origin, std::floor(origin.x), std::floor(origin.y)),
+        column(static_cast<float>(cells.column - std::floor(origin.x))),
+        row(static_cast<float>(cells.row - std::floor(origin.y))) {}
+
   float column;
   float row;
 };

@@ -22,13 +22,15 @@ class SphereSweep : public SweepQuery {
 
   HWY_INLINE bool depends_on_window() const { return !is_brief(grid_, sweep_.travel, size_); }
 
-  HWY_INLINE bool sieve(const GridRect& cells, SievedCells& left) const {
+  HWY_INLINE bool sieve(const GridRect& cells, SievedCells& kept) const {
     constexpr float usual_lift = 0.9F;  // In radii: that of a contact on a slope of 25°.
     const SphereFormula<false> formula = {
         all(travel_), all(radius_), all(sweep_skin(grid_, origin.z, sweep_.shape.radius, size_)),
         zero()};
+    // A sphere that starts in the ground touches too many cells.
     return !depends_on_window() &&
-           sieve_cells(grid_, cells, origin, formula, {1, usual_lift * radius_}, left);
+           sieve_cells(grid_, cells, origin, formula, {1, usual_lift * radius_}, kept) &&
+           kept.bound != formula.sunk;
   }
 
   HWY_INLINE void search(const Window& window, Outline outline) {
@@ -47,11 +49,8 @@ class SphereSweep : public SweepQuery {
   /// Settles most of the leaves that a long sweep passes over.
   HWY_INLINE float tightened(const Window& window, float key) const {
     const Moment moment = moment_near(window);
-    const Frame& frame = moment.frame;
-    const SphereBound bound(grid_.cell_shape(),
-                            {all(frame.x), all(frame.y), all(frame.z), all(frame.z_remainder)},
-                            all(travel_), all(radius_), all(moment.skin),
-                            {all(0 - moment.time), all(limit() - moment.time)});
+    const SphereBound bound(grid_.cell_shape(), moment.frame.centres(), all(travel_), all(radius_),
+                            all(moment.skin), {all(0 - moment.time), all(limit() - moment.time)});
     std::uint32_t reached = 0;
     for (int first = 0; first < squares; first += lanes) {
       reached |= bits_of(floats, bound.may_touch(column_of_square(first), row_of_square(first),

@@ -29,7 +29,7 @@ class SweepQuery {
 
   static HWY_INLINE float tightened(const Window& /*window*/, float key) { return key; }
   static constexpr bool depends_on_window() { return true; }
-  static constexpr bool sieve(const GridRect& /*cells*/, SievedCells& /*left*/) { return false; }
+  static constexpr bool sieve(const GridRect& /*cells*/, SievedCells& /*kept*/) { return false; }
 
   HWY_INLINE Floats keys(const Boxes& boxes) const {
     Times times = {zero(), all(limit())};
