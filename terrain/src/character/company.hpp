@@ -2,7 +2,7 @@
 // and those take the plain step.
 #pragma once
 
-#include "character/body.hpp"
+#include "character/stride.hpp"
 
 namespace terrain::detail {
 
@@ -12,15 +12,23 @@ enum class Company : std::uint8_t {
   pressing,  ///< It is in a prop, or one that moves may reach it.
 };
 
-/// For a character that goes at most this far.
-Company company_within(const Body& body, const Environment& environment, const Vector& position,
-                       double way, double dt);
+/// How far beyond its capsule a character that goes this far can meet anything.
+inline double reach_of(const Body& body, double way) {
+  return way * (1 + stride_tolerance) + body.resting_error();
+}
 
+Company company_of_props(const Body& body, const Props& props, const Vector& position, double reach,
+                         double dt);
+
+/// For a character that goes at most this far.
 inline Company company_of(const Body& body, const Environment& environment, const Vector& position,
-                          const Vector& wanted, double dt) {
-  return environment.props == nullptr && !environment.water_level
-             ? Company::none
-             : company_within(body, environment, position, length(wanted) * dt, dt);
+                          double way, double dt, bool may_be_near_props) {
+  const double reach = reach_of(body, way);
+  const bool is_wet = environment.water_level && *environment.water_level > position.z - reach;
+  const Company water = is_wet ? Company::near : Company::none;
+  return environment.props != nullptr && may_be_near_props
+             ? std::max(water, company_of_props(body, *environment.props, position, reach, dt))
+             : water;
 }
 
 }  // namespace terrain::detail

@@ -42,9 +42,10 @@ class Step {
     double dt;
   };
 
-  /// Whether the step may be plain, and so wants the rest of a sphere at `centre`.
+  /// Whether the step may be plain, and so wants the rest of a sphere at `centre`. The caller may
+  /// know that no prop is within a stride.
   HWY_INLINE bool begin(const Setting& setting, const CharacterState& state,
-                        const CharacterInput& input) {
+                        const CharacterInput& input, bool may_be_near_props = true) {
     const auto& [grid, body, environment, dt] = setting;
     is_valid_ = fault_in(body, state, input, dt).empty();
     if (!is_valid_) {
@@ -54,8 +55,9 @@ class Step {
     const Vector position = to_z_up(state.position, axis);
     const Vector wanted = horizontal(to_z_up(input.velocity, axis));
     posture_ = posture_of(body, state, axis);
-    company_ = company_of(body, environment, position, wanted, dt);
     distance_ = length(wanted) * dt;
+    company_ = company_of(body, environment, position, distance_, dt,
+                          may_be_near_props || distance_ > body.stride);
     if (company_ != Company::none || !only_walks_on(state, posture_, input, axis, dt) ||
         to_z_up(state.drift, axis) != Vector{} || !is_one_stride(grid, body, position, distance_)) {
       return false;

@@ -6,38 +6,105 @@ std::size_t PropStore::memory_bytes() const {
   return sizeof *this + bytes_of(entries_) + bytes_of(slots_) + bytes_of(buckets_);
 }
 
-/// Calls `visit(link, head)` for each cell of a prop, with the head of that cell's list.
+// Which boxes are near props cannot be predicted, so nothing here branches on that.
+inline bool PropStore::may_hold(int level, const Cover& x, const Cover& y) const {
+  std::uint32_t columns = 0;
+  std::uint32_t rows = 0;
+  const auto add = [&](Cell cell, int across, int along) {
+    const Bucket& bucket = buckets_[bucket_of(level, cell)];
+    columns |= std::uint32_t{bucket.columns} << (across * strips_in_a_cell);
+    rows |= std::uint32_t{bucket.rows} << (along * strips_in_a_cell);
+  };
+  add({x.first, y.first}, 0, 0);
+  add({x.last, y.first}, 1, 0);
+  add({x.first, y.last}, 0, 1);
+  add({x.last, y.last}, 1, 1);
+  return std::min(columns & x.strips, rows & y.strips) != 0;
+}
+
+unsigned PropStore::levels_near(const Bounds& box) const {
+  const std::array<std::int64_t, 4> edges = {strip_of(box.low.x), strip_of(box.high.x),
+                                             strip_of(box.low.y), strip_of(box.high.y)};
+  unsigned near = 0;
+  for (unsigned rest = levels_in_use_; rest != 0; rest &= rest - 1) {
+    const int level = std::countr_zero(rest);
+    const Cover x(level, edges[0], edges[1]);
+    const Cover y(level, edges[2], edges[3]);
+    const bool is_large = ((x.last - x.first) | (y.last - y.first)) > 1;
+    near |= unsigned{is_large || may_hold(level, x, y)} << level;
+  }
+  return near;
+}
+
+std::uint64_t PropStore::may_pass_near(std::span<const Vector> places, double reach,
+                                       double time) const {
+  // A strip is added for rounding down, and a sliver for rounding.
+  constexpr double spare_strips = 1 + 1.0 / 1024;
+  const double strips =
+      (reach + speed_bound_ * time) * strips_in_a_cell * cells_per_unit(0) + spare_strips;
+  if (!(2 * strips <= strips_in_a_cell)) {
+    return ~std::uint64_t{0};
+  }
+  const auto half = static_cast<std::int64_t>(strips);
+  std::array<std::array<std::int64_t, 2>, 64> middles;
+  std::ranges::transform(places, middles.begin(), [](const Vector& place) {
+    return std::array{strip_of(place.x), strip_of(place.y)};
+  });
+  std::uint64_t near = 0;
+  for (unsigned rest = levels_in_use_; rest != 0; rest &= rest - 1) {
+    const int level = std::countr_zero(rest);
+    for (std::size_t index = 0; index < places.size(); ++index) {
+      const auto [x, y] = middles[index];
+      near |=
+          std::uint64_t{may_hold(level, {level, x - half, x + half}, {level, y - half, y + half})}
+          << index;
+    }
+  }
+  return near;
+}
+
+/// Calls `visit(link, bucket, columns, rows)` for each cell of a prop, with the strips that it
+/// meets.
 template <class Visit>
 void PropStore::for_each_link(PropIndex index, Visit visit) {
   const int level = slots_[index].level;
-  const Cell first = cell_of(level, bounds(index).low);
-  const Cell last = cell_of(level, bounds(index).high);
+  const auto& [low, high] = bounds(index);
+  const Cover x(level, strip_of(low.x), strip_of(high.x));
+  const Cover y(level, strip_of(low.y), strip_of(high.y));
   for (Link link = 4 * index; link < 4 * index + 4; ++link) {
-    const Cell cell = cell_beside(first, link);
-    if (cell.x <= last.x && cell.y <= last.y) {
-      visit(link, buckets_[bucket_of(level, cell)]);
+    const Cell cell = cell_beside({x.first, y.first}, link);
+    if (cell.x <= x.last && cell.y <= y.last) {
+      visit(link, buckets_[bucket_of(level, cell)],
+            static_cast<Strips>(x.strips >> (cell.x - x.first) * strips_in_a_cell),
+            static_cast<Strips>(y.strips >> (cell.y - y.first) * strips_in_a_cell));
     }
   }
 }
 
 void PropStore::link(PropIndex index) {
-  for_each_link(index, [&](Link added, Link& head) {
+  for_each_link(index, [&](Link added, Bucket& bucket, Strips columns, Strips rows) {
+    const Link head = bucket.first;
     entries_[index].next[added % 4] = head;
     slots_[index].previous[added % 4] = none;
-    if (head != none) {
-      slots_[head / 4].previous[head % 4] = added;
+    if (head == none) {
+      bucket = {added, columns, rows};
+      return;
     }
-    head = added;
+    slots_[head / 4].previous[head % 4] = added;
+    bucket = {added, static_cast<Strips>(bucket.columns | columns),
+              static_cast<Strips>(bucket.rows | rows)};
   });
 }
 
 void PropStore::unlink(PropIndex index) {
-  for_each_link(index, [&](Link removed, Link& head) {
+  for_each_link(index, [&](Link removed, Bucket& bucket, Strips /*columns*/, Strips /*rows*/) {
     const Link next = next_of(removed);
     const Link previous = slots_[index].previous[removed % 4];
-    (previous == none ? head : entries_[previous / 4].next[previous % 4]) = next;
+    (previous == none ? bucket.first : entries_[previous / 4].next[previous % 4]) = next;
     if (next != none) {
       slots_[next / 4].previous[next % 4] = previous;
+    } else if (previous == none) {
+      bucket = {};
     }
   });
 }
@@ -107,7 +174,7 @@ void PropStore::make_room() {
   if (buckets_.size() >= room * buckets_per_slot) {
     return;
   }
-  buckets_ = Buffer<Link>(room * buckets_per_slot, none, buckets_.get_allocator());
+  buckets_ = Buffer<Bucket>(room * buckets_per_slot, Bucket{}, buckets_.get_allocator());
   for (PropIndex index = 0; index < slots_.size(); ++index) {
     if (slots_[index].is_used) {
       link(index);

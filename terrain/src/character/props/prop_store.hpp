@@ -3,12 +3,15 @@
 // Each level's cells are four times as wide as the last's. A prop lives on the finest level whose
 // cells are as wide as it is, so it lies in at most 2×2 of them, and has a link in the list of each
 // one's bucket. A small box therefore costs about one bucket for each level that is in use.
+// A bucket also tells which sixteenths of its cell's columns and rows have props, so a box that is
+// near none reads no list.
 //
 // The order of a visit depends on the set's history. Whoever chooses among props breaks ties by
 // their indices.
 #pragma once
 
 #include <bit>
+#include <span>
 
 #include "base/buffer.hpp"
 #include "base/up_axis.hpp"
@@ -41,10 +44,16 @@ class PropStore {
   Vector velocity(PropIndex index) const { return to_z_up(prop(index).velocity, up_); }
   bool has_moving_props() const { return speed_bound_ > 0; }
 
+  /// False only if no prop's bounds meet the box.
+  bool may_meet(const Bounds& box) const { return levels_near(box) != 0; }
+  /// A bit for each of up to 64 places, which is clear only if no prop passes within `reach` of it
+  /// along x and y, as they move on for a time.
+  std::uint64_t may_pass_near(std::span<const Vector> places, double reach, double time) const;
+
   /// Calls `visit(index)` once for each prop whose bounds meet the box.
   template <class Visit>
   void for_each_in(const Bounds& box, Visit visit) const {
-    for (unsigned rest = levels_in_use_; rest != 0; rest &= rest - 1) {
+    for (unsigned rest = levels_near(box); rest != 0; rest &= rest - 1) {
       visit_level(std::countr_zero(rest), box, visit);
     }
   }
@@ -112,6 +121,18 @@ class PropStore {
     bool is_used = false;
   };
 
+  /// A bit for each of a cell's 16 strips along one axis.
+  using Strips = std::uint16_t;
+  static constexpr int strip_shift = 4;
+  static constexpr int strips_in_a_cell = 1 << strip_shift;
+
+  struct Bucket {
+    Link first = none;
+    /// All that the bounds in its list have met since that was last empty.
+    Strips columns = 0;
+    Strips rows = 0;
+  };
+
   struct Level {
     PropIndex first = none;
     std::uint32_t size = 0;
@@ -123,13 +144,38 @@ class PropStore {
     return std::bit_cast<double>(static_cast<std::uint64_t>(exponent_bias - 2 - 2 * level) << 52);
   }
 
-  static Cell cell_of(int level, const Vector& point) {
-    // Beyond every prop. Counting from there makes truncation round down.
-    constexpr double edge = 0x1p29;
-    const double scale = cells_per_unit(level);
-    return {static_cast<std::int32_t>(std::clamp(point.x * scale, -edge, edge) + edge),
-            static_cast<std::int32_t>(std::clamp(point.y * scale, -edge, edge) + edge)};
+  /// Counts the strips of the finest level, from a border of every level that is beyond all props.
+  static std::int64_t strip_of(double coordinate) {
+    constexpr double edge = 0x1p33;
+    const double strips = coordinate * (strips_in_a_cell * cells_per_unit(0));
+    // Counting from there makes truncation round down. In this order, NaN comes out as 0.
+    return static_cast<std::int64_t>(std::min(std::max(-edge, strips), edge) + edge);
   }
+  static std::int32_t cell_of(int level, std::int64_t strip) {
+    return static_cast<std::int32_t>(strip >> (2 * level + strip_shift));
+  }
+  static Cell cell_of(int level, const Vector& point) {
+    return {cell_of(level, strip_of(point.x)), cell_of(level, strip_of(point.y))};
+  }
+
+  /// What a box covers of one level along one axis, from the finest strips at its ends.
+  struct Cover {
+    Cover(int level, std::int64_t low, std::int64_t high)
+        : first(cell_of(level, low)), last(cell_of(level, high)) {
+      const std::int64_t start = std::int64_t{first} << strip_shift;
+      constexpr std::int64_t last_bit = 2 * strips_in_a_cell - 1;
+      strips =
+          (2U << (((high >> 2 * level) - start) & last_bit)) - (1U << ((low >> 2 * level) - start));
+    }
+
+    std::int32_t first;  ///< Cells.
+    std::int32_t last;
+    std::uint32_t strips = 0;  ///< Of the first cell and then the next, if it covers no more.
+  };
+
+  bool may_hold(int level, const Cover& x, const Cover& y) const;
+  /// A bit for each level that may have a prop in the box.
+  unsigned levels_near(const Bounds& box) const;
 
   /// Cells that are neighbours along x have neighbouring buckets.
   std::size_t bucket_of(int level, Cell cell) const {
@@ -155,7 +201,8 @@ class PropStore {
     }
     for (Cell cell = first; cell.y <= last.y; ++cell.y) {
       for (cell.x = first.x; cell.x <= last.x; ++cell.x) {
-        for (Link link = buckets_[bucket_of(level, cell)]; link != none; link = next_of(link)) {
+        for (Link link = buckets_[bucket_of(level, cell)].first; link != none;
+             link = next_of(link)) {
           if (bounds(link / 4).meets(box) && is_first_meeting(link, level, cell, first)) {
             visit(link / 4);
           }
@@ -189,7 +236,7 @@ class PropStore {
   UpAxis up_;
   Buffer<Entry> entries_;
   Buffer<Slot> slots_;
-  Buffer<Link> buckets_;  ///< A power of two of them.
+  Buffer<Bucket> buckets_;  ///< A power of two of them.
   std::array<Level, level_count> levels_ = {};
   unsigned levels_in_use_ = 0;  ///< A bit for each.
   PropIndex first_free_ = none;
