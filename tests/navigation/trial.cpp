@@ -33,6 +33,12 @@ class Walker {
   void step(const CharacterInput& input) {
     state_ = move_character(ground_.terrain(), ground_.settings(), state_, input, pace_.dt,
                             ground_.environment());
+    if (pace_.trace != nullptr) {
+      *pace_.trace << text_of(state_.position) << ' ' << name_of(state_.stance) << ", normal "
+                   << text_of(state_.ground_normal.cast<double>())
+                   << (state_.prop ? ", on prop " + std::to_string(state_.prop.index) : "")
+                   << (state_.blocked ? ", blocked\n" : "\n");
+    }
   }
 
   /// Follows one leg for at most this many steps, or to its end. Returns what went wrong.
@@ -40,6 +46,9 @@ class Walker {
     const double distance = distance_between(state_.position, target.position);
     // Wading halves its speed, and a hill lengthens the way. A drop has time to skid and come back.
     const double allowed = (4 * distance / pace_.speed + (target.is_drop ? 20 : 0)) / pace_.dt + 20;
+    if (pace_.trace != nullptr) {
+      *pace_.trace << "heading for " << text_of(target.position) << '\n';
+    }
     std::size_t next = 0;
     for (double steps = 0; steps < most_steps; ++steps) {
       const CharacterInput input =
@@ -125,6 +134,23 @@ std::optional<Vec3d> stroll(const World& world, const WalkableGround& ground, co
   return end;
 }
 
+/// Counts what `walk(pace)` finds, unless another case is being replayed.
+template <class Walk>
+void try_case(Tally& tally, Pace pace, const std::optional<Replay>& replay, Walk walk) {
+  pace.trace = replay ? replay->trace : nullptr;
+  tally.count(!replay || replay->number == tally.tries + 1 ? walk(pace) : "");
+}
+
+/// Whether a route starts and ends where it was asked to, or within two radii on steep ground.
+bool keeps_its_ends(const World& world, const Route& route, const Vec3d& start, const Vec3d& goal) {
+  const auto is_near = [&](const Vec3d& asked, const Waypoint& end) {
+    const Vec3d gap = world.swap_up(asked - end.position);
+    return std::hypot(gap.x(), gap.y()) <= 2.001 * world.settings.radius;
+  };
+  return is_near(start, route.waypoints.front()) &&
+         (!route || is_near(goal, route.waypoints.back()));
+}
+
 }  // namespace
 
 Pace random_pace(Random& random) {
@@ -173,13 +199,14 @@ std::string walk(const WalkableGround& ground, const FlowField& field, const Vec
 }
 
 void Tally::count(const std::string& fault) {
+  constexpr std::size_t most_examples = 8;
   ++tries;
-  if (!fault.empty() && ++faults <= 3) {
-    examples.push_back(fault);
+  if (!fault.empty() && ++faults <= most_examples) {
+    examples.push_back(std::to_string(tries) + ": " + fault);
   }
 }
 
-Tally walk_routes(World& world, std::size_t routes, Random& random) {
+Tally walk_routes(World& world, std::size_t routes, Random& random, std::optional<Replay> replay) {
   WalkableGround ground = world.build();
   RouteSearch search = or_throw(RouteSearch::make(ground));
   const Layout& layout = world.terrain.layout();
@@ -189,16 +216,23 @@ Tally walk_routes(World& world, std::size_t routes, Random& random) {
   Tally tally;
   while (tally.tries < routes) {
     const Vec3d start = random_standing_place(world, ground, random);
-    const Route route =
-        search.find(start, random_goal(world, start, random), {.or_nearest = random.below(4) == 0});
+    const bool or_nearest = random.below(4) == 0;
+    const Vec3d goal = random_goal(world, start, random);
+    const Route route = search.find(start, goal, {.or_nearest = or_nearest});
     if (route.waypoints.empty()) {
       continue;
     }
     std::vector<Waypoint> waypoints(route.waypoints.begin(), route.waypoints.end());
     if (world.max_drop == 0 && tally.tries % 2 == 1) {
       std::reverse(waypoints.begin(), waypoints.end());
+    } else {
+      waypoints.insert(waypoints.begin(), {start});  // The route may start a little way off.
     }
-    tally.count(walk(ground, waypoints, random_pace(random)));
+    try_case(tally, random_pace(random), replay, [&](const Pace& pace) {
+      return keeps_its_ends(world, route, start, goal)
+                 ? walk(ground, waypoints, pace)
+                 : "is led from " + text_of(start) + " to " + text_of(goal) + " by other ends";
+    });
     if (tally.tries % interval == 0) {
       dig_crater(world, ground, waypoints[waypoints.size() / 2].position, random);
     }
@@ -210,7 +244,8 @@ Tally walk_routes(World& world, std::size_t routes, Random& random) {
   return tally;
 }
 
-Tally walk_flow_fields(const World& world, std::size_t walks, Random& random) {
+Tally walk_flow_fields(const World& world, std::size_t walks, Random& random,
+                       std::optional<Replay> replay) {
   const WalkableGround ground = world.build();
   Tally tally;
   while (tally.tries < walks) {
@@ -219,7 +254,9 @@ Tally walk_flow_fields(const World& world, std::size_t walks, Random& random) {
     for (int count = 0; count < 40 && tally.tries < walks; ++count) {
       const Vec3d start = random_goal(world, goal, random);
       if (check_reach(ground, start, goal) == Status::ok) {
-        tally.count(walk(ground, field, *standing_place(ground, start), random_pace(random)));
+        try_case(tally, random_pace(random), replay, [&](const Pace& pace) {
+          return walk(ground, field, *standing_place(ground, start), pace);
+        });
       }
     }
   }

@@ -2,6 +2,8 @@
 // a wanderer gets to must be reachable, and lengths are compared with plain Dijkstra's.
 #pragma once
 
+#include <iosfwd>
+
 #include "navigation/worlds.hpp"
 
 namespace terrain::test {
@@ -9,6 +11,7 @@ namespace terrain::test {
 struct Pace {
   float speed = 4;
   double dt = 1.0 / 60;
+  std::ostream* trace = nullptr;  ///< Gets a line for each step.
 };
 
 /// From 1 to 8 m/s, at 10 to 144 Hz.
@@ -29,12 +32,20 @@ struct Tally {
   void count(const std::string& fault);
 };
 
+/// One case of a trial, by its number in a fault's example. Only that is walked, and it is traced.
+struct Replay {
+  std::size_t number = 0;
+  std::ostream* trace = nullptr;
+};
+
 /// Walks routes between random places, every other one backwards, and digs a crater after every
 /// few. The repaired ground must then equal a new build.
-Tally walk_routes(World& world, std::size_t routes, Random& random);
+Tally walk_routes(World& world, std::size_t routes, Random& random,
+                  std::optional<Replay> replay = std::nullopt);
 
 /// Walks to a few goals from random places.
-Tally walk_flow_fields(const World& world, std::size_t walks, Random& random);
+Tally walk_flow_fields(const World& world, std::size_t walks, Random& random,
+                       std::optional<Replay> replay = std::nullopt);
 
 /// A fault is a place that a wanderer gets to and back from, and that is called unreachable.
 Tally wander(const World& world, std::size_t places, Random& random);

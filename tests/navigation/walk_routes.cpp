@@ -1,9 +1,14 @@
-// The full trial: `walk_routes [ROUTES [SEED]]`. With TERRAIN_CORPUS_DIR set, it adds real maps.
-// It fails if any route or flow field cannot be walked, and reports the rest.
+// The full trial: `walk_routes [ROUTES [SEED [WORLDS [PART [NUMBER]]]]]`. With TERRAIN_CORPUS_DIR
+// set, it adds real maps.
+//
+// WORLDS is a part of their names, and PART is `lengths`, `places`, `flows` or
+// `routes`. Each part of each world has a seed of its own, so it goes as it does in the whole
+// trial. With the NUMBER of a fault, only that case is walked, and each of its steps is printed.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <iostream>
 
 #include "generator/island.hpp"
 #include "navigation/trial.hpp"
@@ -57,9 +62,9 @@ struct Findings {
                   ratios.size());
     }
     std::printf("\n");
-    for (const Tally* tally : {&routes, &flows}) {
+    for (const auto& [part, tally] : {std::pair("routes", &routes), std::pair("flows", &flows)}) {
       for (const std::string& example : tally->examples) {
-        std::printf("  FAULT: the character %s\n", example.c_str());
+        std::printf("  FAULT in %s, number %s\n", part, example.c_str());
       }
     }
     std::fflush(stdout);
@@ -71,34 +76,67 @@ struct Findings {
   std::vector<double> ratios;
 };
 
-bool try_all(std::size_t routes, std::uint64_t seed) {
+struct Request {
+  std::size_t routes = 100'000;
+  std::uint64_t seed = 1;
+  std::string worlds;  ///< Part of the names of those to try.
+  std::string part;    ///< All of them if it is empty.
+  std::optional<Replay> replay;
+};
+
+Findings try_world(World& world, std::size_t routes, const Request& request, Random seeds) {
+  Random random(0);
+  const auto begin = [&](std::string_view part) {
+    random = Random(seeds.bits());
+    return request.part.empty() || request.part == part;
+  };
+  Findings findings;
+  const Layout& layout = world.terrain.layout();
+  if (begin("lengths") && layout.columns * layout.rows <= most_samples_for_lengths &&
+      !world.has_props && world.max_drop == 0) {
+    findings.ratios = compare_lengths(world, 5, routes / 10 + 1, random);
+  }
+  if (begin("places")) {
+    findings.places = wander(world, routes / 2, random);
+  }
+  if (begin("flows")) {
+    findings.flows = walk_flow_fields(world, routes / 20, random, request.replay);
+  }
+  if (begin("routes")) {
+    findings.routes = walk_routes(world, routes, random, request.replay);
+  }
+  return findings;
+}
+
+bool try_all(const Request& request) {
   std::vector<World> worlds = every_world();
-  const std::size_t each = (routes + worlds.size() - 1) / worlds.size();
-  Random seeds(seed);
+  const std::size_t each = (request.routes + worlds.size() - 1) / worlds.size();
+  Random seeds(request.seed);
   Findings all;
   for (World& world : worlds) {
-    Random random(seeds.bits());
-    Findings findings;
-    const Layout& layout = world.terrain.layout();
-    if (layout.columns * layout.rows <= most_samples_for_lengths && !world.has_props &&
-        world.max_drop == 0) {
-      findings.ratios = compare_lengths(world, 5, each / 10 + 1, random);
+    const Random random(seeds.bits());
+    if (world.name.find(request.worlds) != std::string::npos) {
+      const Findings findings = try_world(world, each, request, random);
+      findings.print(world.name);
+      all.add(findings);
     }
-    findings.places = wander(world, each / 2, random);
-    findings.flows = walk_flow_fields(world, each / 40, random);
-    findings.routes = walk_routes(world, each, random);
-    findings.print(world.name);
-    all.add(findings);
   }
   all.print("all");
-  return all.routes.faults + all.flows.faults == 0;
+  return all.routes.faults + all.flows.faults == 0 && 100 * all.places.faults <= all.places.tries;
 }
 
 }  // namespace
 }  // namespace terrain::test
 
 int main(int count, char** arguments) {
-  const std::size_t routes = count > 1 ? std::strtoull(arguments[1], nullptr, 10) : 100'000;
-  const std::uint64_t seed = count > 2 ? std::strtoull(arguments[2], nullptr, 10) : 1;
-  return terrain::test::try_all(routes, seed) ? EXIT_SUCCESS : EXIT_FAILURE;
+  const auto number = [&](int index) { return std::strtoull(arguments[index], nullptr, 10); };
+  terrain::test::Request request;
+  request.routes = count > 1 ? number(1) : request.routes;
+  request.seed = count > 2 ? number(2) : request.seed;
+  request.worlds = count > 3 ? arguments[3] : "";
+  request.part = count > 4 ? arguments[4] : "";
+  if (count > 5) {
+    request.replay = {number(5), &std::cout};
+  }
+  return terrain::test::try_all(request) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
