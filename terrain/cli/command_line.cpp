@@ -37,9 +37,21 @@ std::string as_typed(const OptionMention& mention, const Command& command) {
   return mention.asks_value && has_form ? name + " " + option->form : name;
 }
 
-void run_parsed(const CLI::App& parser, const Command& command) {
+/// An option's last name, unless it has two long ones and the first was typed.
+std::string name_among(const Option& option, std::span<const char* const> arguments) {
+  const std::size_t comma = option.name.find(',');
+  const std::string first = option.name.substr(0, comma);
+  const bool is_typed =
+      first.starts_with("--") && std::ranges::any_of(arguments, [&](std::string_view argument) {
+        return argument.substr(0, argument.find('=')) == first;
+      });
+  return is_typed ? first : option.name.substr(comma + 1);
+}
+
+void run_parsed(const CLI::App& parser, const Command& command,
+                std::span<const char* const> arguments) {
   for (const Option& option : command.options) {
-    const std::string name = option.name.substr(option.name.find(',') + 1);
+    const std::string name = name_among(option, arguments);
     const std::vector<std::string>& given = parser.get_option(name)->results();
     for (std::size_t index = 0; index < given.size(); ++index) {
       if (option.repeats || index + 1 == given.size()) {
@@ -101,7 +113,7 @@ void run_command_line(int argument_count, const char* const* arguments) {
         first.empty() ? "no command given" : excerpt(first) + " is no command";
     throw Failure(cause + "\n" + app.help(), ExitStatus::bad_usage);
   }
-  run_parsed(*app.get_subcommand(first), *command);
+  run_parsed(*app.get_subcommand(first), *command, {arguments, arguments + argument_count});
 }
 
 }  // namespace terrain::cli

@@ -122,6 +122,19 @@ class WithoutGdal(ToolTest):
             rows = self.output_of(*route, "--points-crs", "EPSG:4326", "--up", up).splitlines()[1:]
             self.assertEqual([row.split(",")[columns] for row in rows], [["7.5", "46.25"], ["7.501", "46.251"]])
 
+    def test_a_route_in_degrees_is_not_read_back_as_one_in_metres(self):
+        system = ["--points-crs", "EPSG:4326"]
+        route = self.output_of("route", *self.spaced, *system, "--from", "7.5,46.25", "--to", "7.501,46.251")
+        self.assertEqual(route.partition("\n")[0], "x,y,z")
+        self.assert_refused(1, "--points-crs", "profile", *self.spaced, table=route)
+        first = self.output_of("profile", *self.spaced, *system, table=route).splitlines()[1]
+        self.assert_close([float(field) for field in first.split(",")[:3]], [0, 7.5, 46.25], 1e-6)
+
+    def test_an_end_off_the_map_is_told_its_span_in_degrees_and_that_they_are_swapped(self):
+        route = ["route", *self.spaced, "--points-crs", "EPSG:4326", "--from", "7.5,46.25", "--to", "46.251,7.501"]
+        for words in "longitude 7.0000 to 8.0000", "latitude and longitude seem to be swapped":
+            self.assert_refused(1, words, *route)
+
     def test_a_table_is_not_written_under_the_name_of_another_format(self):
         for command, name in ("sample", "out.geojson"), ("profile", "out.GPX"), ("ground", "out.xlsx"):
             self.assert_refused(2, "name the output .csv", command, *self.ramp, "-o", name, table="1,1,1\n")

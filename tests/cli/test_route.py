@@ -60,6 +60,15 @@ class RouteTest(ToolTest):
                      ["--from", "1,1", "--to", "nan,2"]]:
             self.run_tool("route", *self.wall, *ends, status=2)
 
+    def test_a_bad_water_level_is_refused_by_the_name_that_was_typed(self):
+        for name in "--sea-level", "--water-level":
+            for given in [name, "nan"], [name + "=nan"]:
+                self.assert_refused(2, name + " takes a number", "route", *self.wall,
+                                    "--from", "1,1", "--to", "2,2", *given)
+
+    def test_an_end_that_is_on_the_map_with_its_coordinates_swapped_is_told_so(self):
+        self.assert_refused(1, "swapped", "route", *self.wall, "--from", "1,1", "--to", "5,60")
+
     def test_wades_but_does_not_swim(self):
         river = self.raw_map("river", 65, 33, lambda c, r: min(abs(c - 32) / 4, 3))
         ends = ["--from", "5,5", "--to", "60,5"]

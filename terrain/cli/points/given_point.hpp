@@ -24,4 +24,9 @@ PointSystem system_on(const Map& map, const std::optional<std::string>& system);
 void place_on_map(const Map& map, const std::optional<std::string>& system, PointOptionNames names,
                   double& x, double& y);
 
+/// The end of a sentence that refuses a point as it was given: where the map is in that system, and
+/// whether the two coordinates seem to be swapped.
+std::string why_outside(const Map& map, const std::optional<std::string>& system, double x,
+                        double y);
+
 }  // namespace terrain::cli

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "failure.hpp"
@@ -19,44 +18,6 @@ constexpr std::int32_t band_bytes = 1 << 26;
 /// In cells. The sweep leaves what is this near to a missing tile to lines of sight, which are
 /// slow.
 constexpr double beside_missing_tile = 33;
-
-/// The box around the map, in the system that the observer was given in.
-std::string span_in(const Map& map, const PointSystem& system) {
-  const Extent extent = map.terrain().extent();
-  if (system.is_maps_own()) {
-    return map.describe(extent);
-  }
-  std::array xs = {extent.min_x, extent.max_x, extent.min_x, extent.max_x};
-  std::array ys = {extent.min_y, extent.min_y, extent.max_y, extent.max_y};
-  system.from_map(xs, ys);
-  const auto is_finite = [](double value) { return std::isfinite(value); };
-  if (!std::ranges::all_of(xs, is_finite) || !std::ranges::all_of(ys, is_finite)) {
-    return map.describe(extent) + " in its own system";
-  }
-  const auto range = [&](const char* name, const std::array<double, 4>& values) {
-    return fmt::format("{0} {1:.{3}f} to {2:.{3}f}", name, std::ranges::min(values),
-                       std::ranges::max(values), system.is_angular() ? 4 : 0);
-  };
-  return "about " + range(system.is_angular() ? "longitude" : "x", xs) + ", " +
-         range(system.is_angular() ? "latitude" : "y", ys);
-}
-
-/// What to add to the refusal of an observer that is off the map, if anything.
-std::string likely_mistake(const Map& map, const PointSystem& system, const Viewpoint& from) {
-  const double swapped_x = from.y;
-  const double swapped_y = from.x;
-  if (system.lands_on_map(swapped_x, swapped_y)) {
-    return system.is_angular() || (system.is_maps_own() && map.layout().units == Units::degrees)
-               ? "; latitude and longitude seem to be swapped: the longitude comes first"
-               : "; the two coordinates seem to be swapped";
-  }
-  if (!from.system && (lands_as_gps(map.terrain(), from.x, from.y) ||
-                       lands_as_gps(map.terrain(), swapped_x, swapped_y))) {
-    return fmt::format(
-        "; it seems to be a GPS point: give --points-crs {}, with the longitude first", wgs84);
-  }
-  return "";
-}
 
 /// A radius that reaches no neighbouring sample was meant in another unit, such as degrees.
 void require_useful_radius(const Map& map, const Observer& observer) {
@@ -94,10 +55,8 @@ Observer observer_on(const Map& map, const Viewpoint& from, const SightOptions& 
                               from.x, from.y));
   }
   if (ground != Status::ok) {
-    const PointSystem system = system_on(map, from.system);
-    throw Failure(fmt::format("{}: the observer at {},{} is outside the map, which spans {}{}",
-                              map.path(), from.x, from.y, span_in(map, system),
-                              likely_mistake(map, system, from)));
+    throw Failure(fmt::format("{}: the observer at {},{} {}", map.path(), from.x, from.y,
+                              why_outside(map, from.system, from.x, from.y)));
   }
   require_useful_radius(map, observer);
   return observer;

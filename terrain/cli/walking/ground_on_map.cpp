@@ -19,8 +19,9 @@ GivenPlace::GivenPlace(const Map& map, const OptionValue& value,
   x = edge.onto_x(x);
   y = edge.onto_y(y);
   if (!(x >= extent.min_x && x <= extent.max_x && y >= extent.min_y && y <= extent.max_y)) {
-    throw Failure(fmt::format("{}: {} is outside the map, which covers {}", map.path(), name,
-                              map.describe(extent)));
+    const auto given = value.finite_numbers(2, 2);
+    throw Failure(
+        fmt::format("{}: {} {}", map.path(), name, why_outside(map, system, given[0], given[1])));
   }
 }
 
