@@ -134,6 +134,18 @@ TEST(Water, IsClimbedOutOfOntoALowSteepShoreButNotUpACliff) {
   });
 }
 
+TEST(Water, IsSwumOnOverShoalsThatAFastSwimmerWouldCrossInABlink) {
+  under(in_water, [](const Conditions& conditions) {
+    for (const float speed : {9.0F, 16.0F}) {
+      Course course = deep_lake(conditions);
+      for (int shoal = 0; shoal < 8; ++shoal) {
+        course.add_block({0.8 * shoal, -9, -8}, {0.8 * shoal + 0.1, 9, -1.15});
+      }
+      EXPECT_EQ(stances_in(course, 16 / speed, going(speed)), Stances{"swimming"}) << speed;
+    }
+  });
+}
+
 TEST(Water, IsSwumInAtOnceFromAnUnderwaterLedge) {
   under(in_water, [](const Conditions& conditions) {
     Course course = deep_lake(conditions);

@@ -12,6 +12,9 @@ constexpr double longest_stroke = 1.0 / 30;
 /// drifts up at 0.8 m/s.
 constexpr double spare_buoyancy = 0.25;
 
+/// In seconds. A swimmer does not find its feet on a shoal that it would be over sooner than this.
+constexpr double shortest_wade = 0.1;
+
 /// The cosine of 45°. It climbs a bank that it heads for more squarely than this.
 constexpr double least_approach_to_climb = 0.7;
 
@@ -162,7 +165,7 @@ void Water::paddle(Surroundings& world, Motion& motion, const Vector& wish, doub
     motion.blocked |= !body.can_stand_on(contact.normal) && dot(contact.normal, wish) < 0;
   }
   if (!slid.touching.empty()) {
-    find_feet(world, motion);
+    find_feet(world, motion, wish);
   }
   if (motion.stance == Stance::swimming && depth_at(motion.position) < 0) {
     motion.stance = Stance::airborne;
@@ -181,15 +184,35 @@ void Water::climb(Surroundings& world, Motion& motion, const Barrier& bank, cons
           Lift::allowed);
   motion.velocity = (motion.position - from) / time;
   if (!bank_ahead(world, motion.position, wish, swimming_)) {
-    find_feet(world, motion);
+    find_feet(world, motion, wish);
   }
 }
 
-void Water::find_feet(Surroundings& world, Motion& motion) const {
+/// Whether a wader there would come to deep water, or to a bank that it climbs, within a blink.
+bool Water::would_soon_swim_again(Surroundings& world, const Motion& motion,
+                                  const Vector& wish) const {
+  const double depth = depth_at(motion.position);
+  const Vector way = horizontal(wish) * (pace_at(depth) * shortest_wade);
+  constexpr int looks = 8;
+  for (int look = 1; depth > wading_ && way != Vector{} && look <= looks; ++look) {
+    const Vector place = motion.position + way * (1.0 * look / looks);
+    const std::optional<Barrier> ground = world.terrain_at(place);
+    const bool is_on_a_bank = ground && !world.body().can_stand_on(ground->normal) &&
+                              ground->point.z > place.z && depth_at(ground->point) > wading_ &&
+                              bank_ahead(world, ground->point, wish, wading_);
+    if (is_on_a_bank || (ground && is_deep_under(world, place))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void Water::find_feet(Surroundings& world, Motion& motion, const Vector& wish) const {
   if (depth_at(motion.position) > standing_ || motion.is_pinned) {
     return;
   }
-  if (const std::optional<Footing> footing = footing_by_feel(world, motion.position)) {
+  const std::optional<Footing> footing = footing_by_feel(world, motion.position);
+  if (footing && !would_soon_swim_again(world, motion, wish)) {
     motion.stand_on(*footing);
     motion.velocity = world.obstacles.velocity_of(*footing) + walking_velocity(motion, *footing);
   }

@@ -33,11 +33,12 @@ class Water {
   bool is_deep_under(Surroundings& world, const Vector& position) const;
   std::optional<Barrier> bank_ahead(Surroundings& world, const Vector& position, const Vector& wish,
                                     double deepest) const;
+  bool would_soon_swim_again(Surroundings& world, const Motion& motion, const Vector& wish) const;
   double vertical_aim(double depth, double wish) const;
   void paddle(Surroundings& world, Motion& motion, const Vector& wish, double time) const;
   void climb(Surroundings& world, Motion& motion, const Barrier& bank, const Vector& wish,
              double time) const;
-  void find_feet(Surroundings& world, Motion& motion) const;
+  void find_feet(Surroundings& world, Motion& motion, const Vector& wish) const;
 
   const CharacterSettings& settings_;
   double level_;
