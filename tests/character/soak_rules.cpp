@@ -159,7 +159,10 @@ void SoakRules::check_distance() {
                                                is_void_within(from_, speed * dt + settings.radius));
   const double step_up = has_cave && to_.z() > from_.z() ? settings.step_height : 0;
   const double escape = before.crushed ? (10 * dt + 0.05) * settings.radius : 0;
-  if (excess > millimetre + step_up + escape + sheer) {
+  // That excuses height alone: seen from above, a step gains nothing.
+  const double run = (to_ - from_).head<2>().norm();
+  const double excess_run = excess - ((to_ - from_).norm() - run);
+  if (std::max(excess - sheer, excess_run) > millimetre + step_up + escape) {
     fault("farther than its speed explains", excess);
   }
 }

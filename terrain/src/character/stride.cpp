@@ -318,9 +318,9 @@ class StrideSearch {
   bool can_step_down(const Barrier& steep) const {
     const CharacterSettings& settings = body_.settings;
     const double drop = found_.over_foot + body_.contact_with(steep).z - steep.point.z;
-    // Along a wall it stays as far over the foot as it was.
-    return course_ != Course::straight || found_.over_foot <= body_.feel() ||
-           drop <= settings.snap_distance ||
+    // Along a wall it stays as far over the foot as it was. From there it can always come down.
+    return course_ != Course::straight || found_.over_foot < from_.over_foot ||
+           found_.over_foot <= body_.feel() || drop <= settings.snap_distance ||
            is_lip(world_, steep, steep.point - upwards * found_.over_foot,
                   std::max(settings.step_height, settings.snap_distance));
   }
