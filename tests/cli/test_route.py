@@ -105,10 +105,11 @@ class RouteTest(ToolTest):
         def is_green(pixel):
             return pixel[1] > max(pixel[0], pixel[2]) + 40
 
+        narrow = self.raw_map("narrow", 65, 33, lambda c, r: 9 if c == 32 and r < 29 else 2)
         options = ["--size", 64, "--style", "slope", "--no-legend", "--reachable", "5,5"]
         for arguments, beyond in [(self.wall, True), (self.parted, False),
                                   ([*self.parted, "--max-slope", 85], True),
-                                  ([*self.wall, "--radius", 8], False)]:
+                                  (narrow, True), ([*narrow, "--radius", 8], False)]:
             row = self.picture(*arguments, *options[:-1], "15,15")[10]
             self.assertEqual([is_green(row[20]), is_green(row[50])], [True, beyond])
         self.assert_refused(1, "--reachable 5,5 is in water", "render", *self.wall, *options,

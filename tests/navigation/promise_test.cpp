@@ -20,24 +20,20 @@ TEST(NavigationPromise, EveryRouteCanBeWalkedAsCratersAreDug) {
 TEST(NavigationPromise, AFlowFieldLeadsToItsGoalFromWhereverThatCanBeReached) {
   Random random(2);
   for (const World& world : generated_worlds(world_cells)) {
-    const Tally tally = walk_flow_fields(world, tries(6), random);
+    const Tally tally = walk_flow_fields(world, tries(12), random);
     EXPECT_EQ(tally.faults, 0) << world.name << ": " << tally.examples.front();
   }
 }
 
-TEST(NavigationPromise, HardlyAnyPlaceThatAWandererGetsToIsCalledUnreachable) {
+TEST(NavigationPromise, UnderOnePercentOfThePlacesThatAWandererGetsToAreCalledUnreachable) {
   Random random(3);
   Tally all;
   for (const World& world : generated_worlds(world_cells)) {
-    // On these it scrambles up creases and over rubble, where routes do not lead.
-    if (world.name == "high terraces" || world.name == "0.25 m cells") {
-      continue;
-    }
-    const Tally tally = wander(world, tries(100), random);
+    const Tally tally = wander(world, tries(200), random);
     all.tries += tally.tries;
     all.faults += tally.faults;
   }
-  EXPECT_LT(all.faults, all.tries / 100);
+  EXPECT_LT(100 * all.faults, all.tries);
 }
 
 TEST(NavigationPromise, NineRoutesInTenAreWithinThreePercentOfPlainDijkstrasOnBrokenGround) {

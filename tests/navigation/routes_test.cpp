@@ -59,6 +59,43 @@ TEST(Routes, AGoalThatCannotBeReachedGivesTheNearestPointOnRequest) {
   }
 }
 
+TEST(Routes, TheNearestPointToAGoalIsFoundHoweverFarThatIs) {
+  const World world = level_world(100);
+  Navigator navigator(world);
+  for (const double far : {1e3, 1e9, 1e18, 1e300}) {
+    for (const auto& [goal, nearest] :
+         {std::pair(Vec3d(far, 20.5, 0), Vec3d(99.55, 20.5, 0)),
+          std::pair(Vec3d(-far, far / 2, 0), Vec3d(0.45, 99.55, 0))}) {
+      const Route route = navigator.search.find({50, 50, 0}, goal, {.or_nearest = true});
+      EXPECT_LT((route.waypoints.back().position - nearest).norm(), 0.02) << far;
+    }
+  }
+  EXPECT_EQ(nearest_standing_place(navigator.ground, {1e9, 20.0, 0.0}, 1e8).status(),
+            Status::too_far);
+}
+
+TEST(Routes, TheNearestPointOnARoofIsAtItsEdge) {
+  World world = level_world(64);
+  world.add_box({16, 16, 1.5}, {12, 12, 3});
+  Navigator navigator(world);
+  for (const double x : {25, 60, 5000}) {
+    for (const double y : {13.0, 17.7}) {
+      const Route route = navigator.find({12, 12, 3}, {x, y, 0}, {.or_nearest = true});
+      EXPECT_NEAR((route.waypoints.back().position - Vec3d(x, y, 3)).norm(), x - 22, 0.2) << y;
+      EXPECT_EQ(walk(navigator.ground, route.waypoints), "");
+    }
+  }
+}
+
+TEST(Routes, AFlowFieldNamesWhatIsNotANumber) {
+  const World world = level_world(20);
+  const WalkableGround ground = world.build();
+  EXPECT_NE(FlowField::build(ground, {no_number, 3.0F, 0.0F}).error().message.find("goal is NaN"),
+            std::string::npos);
+  EXPECT_NE(FlowField::build(ground, {3, 3, 0}, no_number).error().message.find("max_cost is NaN"),
+            std::string::npos);
+}
+
 TEST(Routes, DropsLeadDownOnlyAndNoFartherThanAllowed) {
   for (const double cliff : {20, 31, 32}) {  // Within a patch, and across a border.
     World world = world_of("", 64, 1, [&](double x, double) { return x <= cliff ? 2.5 : 0; });

@@ -21,10 +21,10 @@ std::span<const Scene> every_scene() {
       Scene{"arcs_and_scans", play_arcs_and_scans, 0xff08cfb285187499},
       Scene{"edits", play_edits, 0x97d1ab81b5b34597},
       Scene{"prop_casts", play_prop_casts, 0x479cdd8d9eb74fa7},
-      Scene{"village_walk", play_village_walk, 0x6d14a93fd8d13876},
+      Scene{"village_walk", play_village_walk, 0xad6f66f6a9ec9db7},
       Scene{"balls", play_balls, 0x10a4a277b7b31515},
       Scene{"long_walk", play_long_walk, 0xa27c6b89f8ca9d96},
-      Scene{"routes", play_routes, 0xa15e65b9f1d95384},
+      Scene{"routes", play_routes, 0x5a9e55779c046f7f},
       Scene{"crowds", play_crowds, 0x4a82cd88f0c4f032},
   };
   return scenes;

@@ -4,6 +4,7 @@ add_library(terrain_navigation STATIC
   building/free_halves.cpp
   building/gates.cpp
   building/linker.cpp
+  building/pass_finder.cpp
   building/repair.cpp
   building/roadmap_edges.cpp
   building/stops.cpp
@@ -11,18 +12,24 @@ add_library(terrain_navigation STATIC
   ground/clearance.cpp
   ground/components.cpp
   ground/lattice.cpp
+  ground/passes.cpp
   ground/walk_map.cpp
   routes/flow_field.cpp
   routes/funnel.cpp
+  routes/itinerary.cpp
+  routes/margin.cpp
   routes/nearest_ground.cpp
+  routes/pass_flow.cpp
   routes/place.cpp
   routes/queries.cpp
   routes/route_planner.cpp
   routes/route_search.cpp
   routes/smoother.cpp
+  search/anchoring.cpp
   search/gate_search.cpp
   search/node_search.cpp
   search/patch_search.cpp
+  search/trail_search.cpp
   search/wavefront.cpp
   steering/avoidance.cpp
   steering/crowd_steering.cpp
@@ -30,6 +37,7 @@ add_library(terrain_navigation STATIC
   steering/neighbours.cpp
   steering/turn.cpp
   steering/wayfinder.cpp
+  walking/firm_ground.cpp
   walking/follower.cpp
   walking/outline.cpp
   walking/rehearsal.cpp

@@ -183,14 +183,19 @@ BitRows spread_blocked_cells(const WalkMap& map, std::int32_t left, std::int32_t
   const int halo = lattice.halo;
   LatticeJudge judge(map);
   std::array<std::uint64_t, patch_cells + 2 * Lattice::most_spread> blocked = {};
+  auto beyond = blocked;
   const int size = patch_cells + 2 * halo;
   for_each_in({0, 0, size, size}, [&](int column, int row) {
-    const unsigned free = judge.free_halves(left - halo + column, bottom - halo + row);
-    blocked[row] |= std::uint64_t{free != LatticeJudge::both} << column;
+    const auto [x, y] = std::pair(left - halo + column, bottom - halo + row);
+    // The character may go right up to the map's border, so what is beyond that does not spread.
+    const bool is_on_map = lattice.holds({x + 0.5, y + 0.5});
+    blocked[row] |= std::uint64_t{is_on_map && judge.free_halves(x, y) != LatticeJudge::both}
+                    << column;
+    beyond[row] |= std::uint64_t{!is_on_map} << column;
   });
   BitRows free;
   for (int row = 0; row < patch_cells; ++row) {
-    std::uint64_t near = 0;
+    std::uint64_t near = beyond[halo + row] >> halo;
     for (int up = -halo; up <= halo; ++up) {
       const int spread = lattice.spread[std::abs(up)];
       for (int aside = -spread; aside <= spread; ++aside) {

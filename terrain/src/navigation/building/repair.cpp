@@ -3,7 +3,9 @@
 #include "navigation/building/drops.hpp"
 #include "navigation/building/free_halves.hpp"
 #include "navigation/building/linker.hpp"
+#include "navigation/building/pass_finder.hpp"
 #include "navigation/building/stops.hpp"
+#include "navigation/search/anchoring.hpp"
 #include "navigation/walking/standing.hpp"
 
 namespace terrain::detail::navigation {
@@ -50,7 +52,8 @@ double reach_of_a_change(const WalkMap& map) {
 }
 
 /// Goes over the patches for what each holds, then for its drops, and then for its gates and the
-/// ways between them, since each of those depends on the stage before in the neighbours.
+/// ways between them, since each of those depends on the stage before in the neighbours. Passes
+/// come last.
 class Repair {
  public:
   explicit Repair(WalkMap& map)
@@ -61,14 +64,7 @@ class Repair {
         linker_(map) {}
 
   void run(std::span<const GridRect> changes) {
-    for (const GridRect& change : changes) {
-      add_patches_near(change);
-    }
-    add_patches_near(lost_work);
-    std::sort(places_.begin(), places_.end(), [](const TileIndex& one, const TileIndex& other) {
-      return std::pair(one.row, one.column) < std::pair(other.row, other.column);
-    });
-    places_.erase(std::unique(places_.begin(), places_.end()), places_.end());
+    places_ = patches_near(changes, reach_);
     std::vector<bool> has_changed;
     for (const TileIndex& place : places_) {
       has_changed.push_back(survey(place) || !is_empty(lost_work));
@@ -84,15 +80,15 @@ class Repair {
       has_changed_ |= linker_.link(patch, has_changed[index]);
     });
     // The list grows if a neighbour turns out to be behind, after an edit that is yet to be told.
-    while (!places_.empty()) {
-      const TileIndex place = places_.back();
-      places_.pop_back();
-      relink_neighbours(place);
+    for (std::size_t index = 0; index < places_.size(); ++index) {
+      relink_neighbours(places_[index]);
     }
+    renew_passes(patches_near(changes, reach_ + margin_of_passes(lattice_) + 1));
     if (has_changed_ || !is_empty(lost_work)) {
       ++map_.revision;
       map_.renumber();
       map_.components.update(map_);
+      map_.passes.update(map_);
     }
   }
 
@@ -104,14 +100,25 @@ class Repair {
     return static_cast<std::int32_t>(std::min(cells, 0x1p28));
   }
 
-  void add_patches_near(const GridRect& change) {
-    if (!is_empty(change)) {
-      const GridRect cells = grown(rescaled(change, lattice_.halvings, lattice_.doublings), reach_);
-      for_each_in(intersection(squares_over(cells, patch_shift), map_.all_patches()),
-                  [&](std::int32_t column, std::int32_t row) {
-                    places_.push_back({column, row});
-                  });
-    }
+  /// Those within so many cells of a change or of lost work, row by row.
+  std::vector<TileIndex> patches_near(std::span<const GridRect> changes, std::int32_t reach) const {
+    std::vector<TileIndex> places;
+    const auto add_near = [&](const GridRect& change) {
+      if (!is_empty(change)) {
+        const GridRect cells =
+            grown(rescaled(change, lattice_.halvings, lattice_.doublings), reach);
+        for_each_in(intersection(squares_over(cells, patch_shift), map_.all_patches()),
+                    [&](std::int32_t column, std::int32_t row) {
+                      places.push_back({column, row});
+                    });
+      }
+    };
+    std::ranges::for_each(changes, add_near);
+    add_near(lost_work);
+    std::ranges::sort(places, {},
+                      [](TileIndex place) { return std::pair(place.row, place.column); });
+    places.erase(std::unique(places.begin(), places.end()), places.end());
+    return places;
   }
 
   /// Whether any of the tiles within a margin of a patch are attached, and whether any are not.
@@ -194,6 +201,37 @@ class Repair {
     }
   }
 
+  Locale locale_at(const Pass& pass, int end) const {
+    const std::optional<Spot> spot = end_of(map_, pass, end);
+    return spot ? locale_of(map_, anchor_at(map_, *spot, 1)) : Locale{};
+  }
+
+  void renew_passes(std::span<const TileIndex> owners) {
+    // An old pass may end in a patch whose regions have new numbers.
+    for (const TileIndex& place : places_) {
+      for (const std::int32_t row : {place.row - 1, place.row, place.row + 1}) {
+        for (const Pass& pass : map_.passes.of_patches({place.column, row}, 1)) {
+          for (const int end : {0, 1}) {
+            const Vertex cell = pass.cell(end);
+            has_changed_ |=
+                TileIndex{cell.column >> patch_shift, cell.row >> patch_shift} == place &&
+                map_.passes.set_locale(pass, end, locale_at(pass, end));
+          }
+        }
+      }
+    }
+    std::vector<Pass> passes;
+    for (const auto& [column, row] : owners) {
+      if (const Patch& patch = map_.patch(column, row); map_.exists(patch)) {
+        find_passes(map_, patch, passes);
+      }
+    }
+    for (Pass& pass : passes) {
+      pass.locales = {locale_at(pass, 0), locale_at(pass, 1)};
+    }
+    has_changed_ |= map_.passes.replace(owners, passes);
+  }
+
   WalkMap& map_;
   const Lattice& lattice_;
   std::int32_t reach_;  ///< How many of the lattice's cells away a change can matter.
@@ -221,7 +259,7 @@ bool hold_the_same_ground(const WalkMap& one, const WalkMap& other) {
              one.patches().begin(), one.patches().end(), other.patches().begin(),
              other.patches().end(),
              [](const auto& mine, const auto& theirs) { return are_the_same(*mine, *theirs); }) &&
-         one.components == other.components;
+         one.components == other.components && one.passes == other.passes;
 }
 
 }  // namespace terrain::detail::navigation

@@ -40,20 +40,23 @@ DisjointSets join_regions(const WalkMap& map) {
 
 }  // namespace
 
-void Components::update(const WalkMap& map) {
-  marks_.assign(join_regions(map).number_into(of_region_), 0);
+template <class IdOf>
+void Components::mark(const WalkMap& map, IdOf id_of_region) {
   leads_.clear();
   Pairs drops;
   for (const std::unique_ptr<Patch>& patch : map.patches()) {
-    const Id* const ids = of_region_.data() + patch->first_region;
+    const auto id_of = [&](std::uint32_t region) {
+      return id_of_region(patch->first_region + region);
+    };
     for (std::uint32_t region = 0; patch->is_near_missing_tile && region < patch->regions;
          ++region) {
-      marks_[ids[region]] = to_missing | from_missing;
+      marks_[id_of(region)] = to_missing | from_missing;
     }
     const Roadmap* const roadmap = map.max_drop > 0 ? patch->roadmap.get() : nullptr;
     for (std::size_t node = 0; roadmap != nullptr && node < roadmap->nodes.size(); ++node) {
       for (const Roadmap::Edge& edge : roadmap->edges_of(node)) {
-        const Link link = {ids[roadmap->nodes[node].region], ids[roadmap->nodes[edge.to].region]};
+        const Link link = {id_of(roadmap->nodes[node].region),
+                           id_of(roadmap->nodes[edge.to].region)};
         if (edge.passage == Roadmap::Passage::down && link.first != link.second) {
           drops.push_back(link);
         }
@@ -63,6 +66,16 @@ void Components::update(const WalkMap& map) {
   if (!drops.empty()) {
     follow_drops(drops);
   }
+}
+
+void Components::update(const WalkMap& map) {
+  marks_.assign(join_regions(map).number_into(of_region_), 0);
+  mark(map, [&](std::uint32_t region) { return of_region_[region]; });
+}
+
+void Components::update_from_areas(const WalkMap& map, DisjointSets& areas) {
+  marks_.assign(areas.number_into(of_region_), 0);
+  mark(map, [&](std::uint32_t region) { return of_region_[map.components.of_region(region)]; });
 }
 
 bool Components::leads(Id from, Id to) const {

@@ -50,6 +50,11 @@ class Components {
 
   /// For a map that has been numbered.
   void update(const WalkMap& map);
+  /// Makes a component of each set. Its "regions" are then the members, which begin with the map's
+  /// own components.
+  void update_from_areas(const WalkMap& map, DisjointSets& areas);
+
+  Id count() const { return static_cast<Id>(marks_.size()); }
 
   /// The region is counted over the whole map.
   Id of_region(std::uint32_t region) const { return of_region_[region]; }
@@ -65,6 +70,8 @@ class Components {
   using Pairs = std::vector<std::pair<Id, Id>>;
   enum Mark : std::uint8_t { to_missing = 1, from_missing = 2, to_hub = 4, from_hub = 8 };
 
+  template <class IdOf>
+  void mark(const WalkMap& map, IdOf id_of_region);
   void spread(const Pairs& links, Mark mark);
   void follow_drops(Pairs& drops);
 

@@ -95,7 +95,7 @@ void WalkMap::renumber() {
 
 std::size_t WalkMap::memory_bytes() const {
   std::size_t bytes = sizeof(*this) + table_.capacity() * sizeof(void*) + bytes_of(patches_) +
-                      components.memory_bytes();
+                      components.memory_bytes() + passes.memory_bytes();
   for (const std::unique_ptr<Patch>& each : patches_) {
     bytes +=
         sizeof(Patch) + bytes_of(each->gates) + bytes_of(each->crossings) + bytes_of(each->drops);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "navigation/ground/components.hpp"
+#include "navigation/ground/passes.hpp"
 #include "navigation/ground/patch.hpp"
 #include "terrain/navigation.hpp"
 
@@ -92,6 +93,7 @@ class WalkMap {
   double max_drop;
 
   Components components;
+  Passes passes;
   std::uint64_t revision = 0;
   /// The terrain's cells that wait for a repair, because one has failed.
   GridRect unrepaired;

@@ -2,8 +2,7 @@
 // few points on its node's way there that it can walk straight to.
 #include "base/guarded.hpp"
 #include "base/up_axis.hpp"
-#include "navigation/routes/place.hpp"
-#include "navigation/search/node_search.hpp"
+#include "navigation/routes/pass_flow.hpp"
 #include "navigation/walking/rehearsal.hpp"
 #include "navigation/walking/standing.hpp"
 #include "navigation/walking/straight_way.hpp"
@@ -29,8 +28,10 @@ class Flow {
     if (goal.is_anchored()) {
       search_.reserve(max_cost < infinity ? 1 : map.patches().size());
       search_.start(goal.anchor, Heading::inwards, NodeSearch::Range::everywhere);
-      while (search_.advance(static_cast<float>(std::min<double>(max_cost, infinity)))) {
+      const auto limit = static_cast<float>(std::min<double>(max_cost, infinity));
+      while (search_.advance(limit)) {
       }
+      passes_.spread(map, search_, goal.anchor.spot, limit);
       search_.finish();
     }
   }
@@ -40,15 +41,21 @@ class Flow {
       return Status::outdated;
     }
     const Vector from = to_z_up(position, map_.up());
+    if (const Answer<Spot> floor = floor_at(map_, from); floor && !floor->is_raised()) {
+      if (const std::optional<PassFlow::Step> step = step_on_a_trail(*floor)) {
+        return step->cost <= max_cost_ ? Answer(step_to(from, {step->target}, step->cost))
+                                       : Status::too_far;
+      }
+    }
     const Place place = find_anchor(map_, from, 1, &search_);
     if (place.status != Status::ok) {
       return place.status;
     }
     if (is_last_leg(place.spot)) {
       const double rest = map_.lattice.distance(place.spot, goal_.spot);
-      const double near = goal_.is_in_margin() ? arrival_at_a_wall_in_radii : arrival_in_radii;
       FlowStep step = step_to(from, {goal_.spot}, rest);
-      step.direction = rest <= near * map_.body.radius ? Vec3(0, 0, 0) : step.direction;
+      step.direction =
+          rest <= arrival_distance(map_, goal_.is_in_margin()) ? Vec3(0, 0, 0) : step.direction;
       return step;
     }
     const auto [node, cost] = place.is_anchored() && goal_.is_anchored()
@@ -64,23 +71,48 @@ class Flow {
         place.is_in_margin() && !is_at(place.spot, place.anchor.spot) &&
         !(place.anchor.patch->roadmap && !target.is_drop &&
           rehearse(map_, place.spot, target.spot, Strictness::undeflected));
-    return step_to(from, must_leave_margin ? PathPoint{place.anchor.spot} : target, cost);
+    return step_to(from, must_leave_margin ? PathPoint{next_on_way_out(place)} : target, cost);
   }
 
-  std::size_t memory_bytes() const { return sizeof(*this) + search_.memory_bytes(); }
+  std::size_t memory_bytes() const {
+    return sizeof(*this) + search_.memory_bytes() + passes_.memory_bytes();
+  }
 
  private:
-  /// Twice as far as a follower may stop short.
   bool is_at(const Spot& spot, const Spot& target) const {
-    return map_.lattice.distance(spot, target) <= 2 * arrival_in_radii * map_.body.radius &&
+    return map_.lattice.distance(spot, target) <= straying_in_radii * map_.body.radius &&
            (!(spot.is_raised() || target.is_raised()) ||
             std::abs(sole_at(map_, spot).z - sole_at(map_, target).z) < map_.settings.height);
   }
 
-  /// Whether a spot is at the goal, or on the way to it through the margin.
+  Spot next_on_way_out(const Place& place) const {
+    const Course way = place.way_out();
+    std::size_t next = 0;
+    while (next + 1 < way.size() && is_at(place.spot, way[next])) {
+      ++next;
+    }
+    return way[next];
+  }
+
+  /// On the goal's own trail, short of its last leg, or in a pass.
+  std::optional<PassFlow::Step> step_on_a_trail(const Spot& spot) const {
+    const Lattice& lattice = map_.lattice;
+    if (goal_.trail) {
+      const Course way = goal_.way_out().reversed();
+      const std::optional<std::size_t> next =
+          way.next_from(lattice, spot, straying_in_radii * map_.body.radius);
+      if (next && !is_last_leg(spot)) {
+        return {{way[*next], lattice.distance(spot, way[*next]) + way.length_from(lattice, *next)}};
+      }
+    }
+    const std::optional<PassFlow::Step> step = passes_.step_at(map_, spot);
+    return step && !is_last_leg(spot) ? step : std::nullopt;
+  }
+
+  /// Whether a spot is at the goal, or on the straight way to it through the margin.
   bool is_last_leg(const Spot& spot) const {
     const Lattice& lattice = map_.lattice;
-    const Spot& open = goal_.anchor.spot;
+    const Spot open = goal_.trail ? goal_.trail->start.spot() : goal_.anchor.spot;
     return is_at(spot, goal_.spot) || is_at(spot, open) ||
            (lattice.distance(spot, goal_.spot) < lattice.distance(open, goal_.spot) &&
             rehearse(map_, spot, goal_.spot, Strictness::margin));
@@ -103,17 +135,18 @@ class Flow {
       return !is_drop && ahead.size() < wanted;
     };
     if (search_.trace(node, add)) {
-      ahead.add({goal_.anchor.spot});
+      ahead.add({passes_.entrance_at(map_, search_.source_of(node)).value_or(goal_.anchor.spot)});
     }
     // A way that was rehearsed whole may fail from half-way along, at another pace.
     if (patch.roadmap && ahead.size() > 1 &&
         map_.lattice.distance(
             anchor.spot, map_.lattice.nearest_on_way(ahead[0].spot, ahead[1].spot, anchor.spot)) <=
-            2 * arrival_in_radii * map_.body.radius) {
+            straying_in_radii * map_.body.radius) {
       return ahead[1];
     }
+    // For that reason no short cut rests on a rehearsal: it would turn back there, over and over.
     for (std::size_t index = ahead.size() - 1; index > 0; index /= 2) {
-      if (straight_way(map_, anchor.spot, ahead[index].spot)) {
+      if (judge_way(map_, anchor.spot, ahead[index].spot).way) {
         return ahead[index];
       }
     }
@@ -132,6 +165,7 @@ class Flow {
   Place goal_;
   double max_cost_;
   NodeSearch search_;
+  PassFlow passes_;
 };
 
 }  // namespace detail::navigation
@@ -144,7 +178,13 @@ Result<FlowField> FlowField::build(const WalkableGround& ground, AnyPosition goa
       return detail::invalid_argument(
           "the walkable ground has been moved from, or its last repair failed");
     }
-    if (!(max_cost >= 0)) {
+    if (!detail::is_finite(detail::to_z_up(goal, UpAxis::z))) {
+      return detail::invalid_argument("a coordinate of the goal is NaN or infinite");
+    }
+    if (detail::is_nan(max_cost)) {
+      return detail::invalid_argument("max_cost is NaN; give infinity for no limit");
+    }
+    if (max_cost < 0) {
       return detail::invalid_argument("max_cost must be 0 or more");
     }
     const WalkMap& map = *ground.map();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "navigation/routes/place.hpp"
+#include "navigation/search/wavefront.hpp"
 
 namespace terrain::detail::navigation {
 
@@ -15,12 +16,20 @@ class NearestGround {
   bool advance(std::size_t& work);
 
   const std::optional<Spot>& nearest() const { return nearest_; }
+  /// Seen from above.
+  bool is_nearer(const Spot& one, const Spot& other) const {
+    return map_.lattice.distance(one, target_) < map_.lattice.distance(other, target_);
+  }
 
  private:
   bool counts(const Patch& patch, std::uint32_t region) const;
   double distance_to_square(double x, double y, double size) const;
+  void add_ends_of_passes(const Patch& patch, CellSet& cells) const;
   void search_cells(const Patch& patch);
   void search_roadmap(const Patch& patch);
+  bool nudge(const Patch& patch, double step);
+  double distance_to(const Spot& spot) const;
+  bool offer_if_anchored(const Spot& spot);
   void offer(const Spot& spot);
 
   const WalkMap& map_;

@@ -24,7 +24,13 @@ constexpr std::size_t placing_work = 8;
 }  // namespace
 
 RoutePlanner::RoutePlanner(const WalkMap& map)
-    : map_(map), cells_(map), gates_(map), local_(map), smoother_(map), revision_(map.revision) {
+    : map_(map),
+      cells_(map),
+      gates_(map),
+      local_(map),
+      smoother_(map),
+      itinerary_(map),
+      revision_(map.revision) {
   const auto sides = static_cast<std::size_t>(map.lattice.columns + map.lattice.rows);
   const std::size_t points = std::min(points_for_each_cell_of_side * sides, most_reserved_points);
   cells_.reserve(near_patches);
@@ -82,44 +88,64 @@ RoutePlanner::Stage RoutePlanner::advance() {
     case Stage::refining:
       return refine();
     default:
-      return smoother_.advance(work_) ? Stage::smoothing : finish();
+      return smoother_.advance(work_) ? Stage::smoothing : finish_section();
   }
 }
 
 RoutePlanner::Stage RoutePlanner::place_ends() {
   work_ += placing_work;
-  start_ = find_place(map_, start_position_, Anchor::most_links);
-  if (start_.status != Status::ok) {
-    route_ = {start_.status, RouteEnd::start};
+  first_ = find_place(map_, start_position_, Anchor::most_links);
+  if (first_.status != Status::ok) {
+    route_ = {first_.status, RouteEnd::start};
     return Stage::done;
   }
-  goal_ = find_place(map_, goal_position_, Anchor::most_links);
-  route_ = goal_.status == Status::ok ? Route{check_reach(map_, start_, goal_)}
-                                      : Route{goal_.status, RouteEnd::goal};
+  last_ = find_place(map_, goal_position_, Anchor::most_links);
+  route_ = last_.status == Status::ok ? Route{check_reach(map_, first_, last_)}
+                                      : Route{last_.status, RouteEnd::goal};
   if (route_.status == Status::ok) {
-    return Stage::aiming;
+    return set_out();
   }
   if (!options_.or_nearest || route_.status == Status::invalid) {
     return Stage::done;
   }
-  nearest_.emplace(map_, goal_position_, infinity, &start_);
+  nearest_.emplace(map_, goal_position_, infinity, &first_);
   return Stage::nearest;
 }
 
 RoutePlanner::Stage RoutePlanner::look_for_nearest() {
-  if (start_.is_anchored() && nearest_->advance(work_)) {
+  if (first_.is_anchored() && nearest_->advance(work_)) {
     return Stage::nearest;
   }
-  goal_ = start_;
+  last_ = first_;
   if (const std::optional<Spot>& spot = nearest_->nearest()) {
-    Place found = {Status::ok, *spot, *spot, anchor_at(map_, *spot, Anchor::most_links), {}};
-    found.component = component_of(map_, found.anchor);
-    const Spot target = map_.lattice.spot_of(goal_position_);
-    if (check_reach(map_, start_, found) == Status::ok &&
-        map_.lattice.distance(*spot, target) < map_.lattice.distance(start_.spot, target)) {
-      goal_ = found;
+    const Place found = place_on_open_ground(map_, *spot);
+    if (check_reach(map_, first_, found) == Status::ok && nearest_->is_nearer(*spot, first_.spot)) {
+      last_ = found;
     }
   }
+  return set_out();
+}
+
+RoutePlanner::Stage RoutePlanner::set_out() {
+  waypoints_.clear();
+  route_.length = route_.cost = 0;
+  written_to_ = first_.spot;
+  add_waypoint(first_.spot, false, 0);
+  if (first_.spot == last_.spot) {
+    add_waypoint(last_.spot, false, 0);
+    route_.waypoints = waypoints_;
+    return Stage::done;
+  }
+  if (first_.is_in_margin()) {
+    add_course(first_.way_out(), 1, first_.anchor.spot);
+  }
+  work_ += itinerary_.plan(first_, last_);
+  start_ = first_;
+  return start_section();
+}
+
+RoutePlanner::Stage RoutePlanner::start_section() {
+  goal_ = itinerary_.empty() ? last_ : place_on_open_ground(map_, itinerary_.next_pass()[0]);
   return Stage::aiming;
 }
 
@@ -188,41 +214,53 @@ RoutePlanner::Stage RoutePlanner::start_smoothing() {
   return Stage::smoothing;
 }
 
-RoutePlanner::Stage RoutePlanner::finish() {
-  const Lattice& lattice = map_.lattice;
-  waypoints_.clear();
-  route_.length = route_.cost = 0;
-  Spot last = start_.spot;
-  const auto add = [&](const Spot& spot, const Vector& place, bool is_drop, double cost) {
-    waypoints_.push_back({to_world<double>(sole_at(map_, spot, place), up()), is_drop});
-    route_.length += lattice.distance(std::exchange(last, spot), spot);
-    route_.cost += cost;
-  };
-  const auto cost_of_margin = [&](const Place& place) {
-    const Spot& open = place.anchor.spot;
-    return lattice.distance(place.spot, open) * map_.cost_in(cell_of(open.x), cell_of(open.y));
-  };
-  const bool stays = start_.spot == goal_.spot;
-  std::span<const Smoother::Corner> corners = smoother_.corners();
-  const double last_cost = goal_.is_in_margin() ? cost_of_margin(goal_) : corners.back().way.cost;
-  // An end that is where it was asked for keeps every bit of that.
-  const auto place_of = [&](const Spot& spot, const Vector& asked) {
-    return lattice.distance(spot, lattice.spot_of(asked)) == 0 ? asked : lattice.place_of(spot);
-  };
-  add(start_.spot, place_of(start_.spot, start_position_), false, 0);
-  if (!stays) {
-    if (start_.is_in_margin()) {
-      add(start_.anchor.spot, lattice.place_of(start_.anchor.spot), false, cost_of_margin(start_));
-    }
-    for (const auto& [point, way, is_settled] :
-         corners.subspan(1, corners.size() - (goal_.is_in_margin() ? 1 : 2))) {
-      add(point.spot, lattice.place_of(point.spot), point.is_drop, way.cost);
-    }
+RoutePlanner::Stage RoutePlanner::finish_section() {
+  for (const Smoother::Corner& corner : smoother_.corners().subspan(1)) {
+    add_waypoint(corner.point.spot, corner.point.is_drop, corner.way.cost);
   }
-  add(goal_.spot, place_of(goal_.spot, goal_position_),
-      !goal_.is_in_margin() && corners.back().point.is_drop, stays ? 0 : last_cost);
-  route_.waypoints = waypoints_;
-  return Stage::done;
+  if (itinerary_.empty()) {
+    if (last_.is_in_margin()) {
+      add_course(last_.way_out().reversed(), 1, last_.anchor.spot);
+    }
+    route_.waypoints = waypoints_;
+    return Stage::done;
+  }
+  const Course pass = itinerary_.next_pass();
+  itinerary_.pop();
+  // One that is in the pass already does not go back to its entrance.
+  const std::optional<std::size_t> next =
+      first_.is_in_margin() && !first_.spot.is_raised()
+          ? pass.next_from(map_.lattice, first_.spot, straying_in_radii * map_.body.radius)
+          : std::nullopt;
+  if (next) {
+    waypoints_.resize(1);
+    route_.length = route_.cost = 0;
+    written_to_ = first_.spot;
+  }
+  add_course(pass, next.value_or(1), pass[0]);
+  start_ = place_on_open_ground(map_, pass.back());
+  return start_section();
+}
+
+void RoutePlanner::add_waypoint(const Spot& spot, bool is_drop, double cost) {
+  const Lattice& lattice = map_.lattice;
+  Vector place = lattice.place_of(spot);
+  // An end that is where it was asked for keeps every bit of that.
+  const Vector& asked = waypoints_.empty() ? start_position_ : goal_position_;
+  if (lattice.distance(spot, lattice.spot_of(asked)) == 0) {
+    place = asked;
+  }
+  waypoints_.push_back({to_world<double>(sole_at(map_, spot, place), up()), is_drop});
+  route_.length += lattice.distance(std::exchange(written_to_, spot), spot);
+  route_.cost += cost;
+}
+
+/// From one of its points on, at the cost of the open ground at one of its ends.
+void RoutePlanner::add_course(const Course& course, std::size_t first, const Spot& open) {
+  const double cost = map_.cost_in(cell_of(open.x), cell_of(open.y));
+  for (std::size_t index = first; index < course.size(); ++index) {
+    add_waypoint(course[index], false, map_.lattice.distance(written_to_, course[index]) * cost);
+  }
 }
 
 }  // namespace terrain::detail::navigation

@@ -7,8 +7,11 @@
 //                               ├─────► cells ──────── found ───────► smoothing ─► done
 //                               │ far     │ too long                     ▲
 //                               └─────► gates ─────► refining ───────────┘
+//
+// A route that takes passes goes from aiming to smoothing once for each area on its way.
 #pragma once
 
+#include "navigation/routes/itinerary.hpp"
 #include "navigation/routes/nearest_ground.hpp"
 #include "navigation/routes/smoother.hpp"
 #include "navigation/search/gate_search.hpp"
@@ -39,13 +42,17 @@ class RoutePlanner {
   Stage advance();
   Stage place_ends();
   Stage look_for_nearest();
+  Stage set_out();
+  Stage start_section();
   Stage aim();
   Stage search_cells();
   Stage start_gates();
   Stage search_gates();
   Stage refine();
   Stage start_smoothing();
-  Stage finish();
+  Stage finish_section();
+  void add_waypoint(const Spot& spot, bool is_drop, double cost);
+  void add_course(const Course& course, std::size_t first, const Spot& open);
   bool has_budget() const { return work_ < std::max<std::size_t>(options_.budget, 1); }
 
   const WalkMap& map_;
@@ -53,6 +60,7 @@ class RoutePlanner {
   GateSearch gates_;
   PatchSearch local_;
   Smoother smoother_;
+  Itinerary itinerary_;
   std::optional<NearestGround> nearest_;
 
   Vector start_position_;
@@ -64,8 +72,11 @@ class RoutePlanner {
   Stage stage_ = Stage::done;
   std::size_t work_ = 0;  ///< In this call.
   std::size_t cells_settled_ = 0;
-  Place start_;
+  Place first_;  ///< The ends of the route.
+  Place last_;
+  Place start_;  ///< Those of its section in one area.
   Place goal_;
+  Spot written_to_;
   std::vector<GateSearch::Entry> entries_;  ///< Those still to refine, the next one last.
   Anchor refined_to_;
   Path path_;

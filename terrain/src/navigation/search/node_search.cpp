@@ -45,10 +45,16 @@ void NodeSearch::start(const Anchor& source, Heading heading, Range range, const
   if (range == Range::everywhere) {
     first_of_patch_.resize(map_.patches().size());
   }
+  add_source(source, 0);
+}
+
+bool NodeSearch::add_source(const Anchor& source, float cost) {
   const Id first = open(*source.patch);
+  const float before = best_link(source).second;
   for (const Anchor::Link& link : source.all_links()) {
-    reach(first + link.node, none, link.cost, linked);
+    reach(first + link.node, none, cost + link.cost, linked);
   }
+  return best_link(source).second < before;
 }
 
 bool NodeSearch::advance(float limit) {
@@ -87,6 +93,13 @@ std::pair<NodeSearch::Id, float> NodeSearch::best_link(const Anchor& anchor) con
     }
   }
   return best;
+}
+
+NodeSearch::Id NodeSearch::source_of(Id id) const {
+  while (nodes_[id].parent != none) {
+    id = nodes_[id].parent;
+  }
+  return id;
 }
 
 std::size_t NodeSearch::memory_bytes() const {

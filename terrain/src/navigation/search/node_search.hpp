@@ -24,6 +24,8 @@ class NodeSearch {
   void reserve(std::size_t patches);
 
   void start(const Anchor& source, Heading heading, Range range, const Anchor* goal = nullptr);
+  /// Starts from one more anchor, at a cost. False if that makes it no cheaper.
+  bool add_source(const Anchor& source, float cost);
   /// Settles one node. False if none is left that costs at most `limit`, or could better the way
   /// to the goal.
   bool advance(float limit = infinity);
@@ -33,6 +35,8 @@ class NodeSearch {
   /// Infinity for a node that has not been reached.
   float cost_of(Id id) const { return id == none ? infinity : nodes_[id].cost; }
   Id find(const Patch& patch, NodeIndex node) const;
+  /// The node at which the way to one began.
+  Id source_of(Id id) const;
   /// The link by which an anchor is best reached, and the cost with it.
   std::pair<Id, float> best_link(const Anchor& anchor) const;
 

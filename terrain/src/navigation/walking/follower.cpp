@@ -1,6 +1,7 @@
 #include "navigation/walking/follower.hpp"
 
 #include "base/up_axis.hpp"
+#include "navigation/ground/clearance.hpp"
 #include "navigation/walking/rehearsal.hpp"
 #include "navigation/walking/standing.hpp"
 
@@ -24,9 +25,42 @@ double height_between(const WalkMap& map, const Vector& waypoint, const Vector& 
 bool is_stopped_at(const WalkMap& map, const Vector& goal, const CharacterState& state) {
   const Vector place = to_z_up(state.position, map.up());
   const Vector rest = horizontal(goal - place);
-  const double near = map.body.radius * arrival_at_a_wall_in_radii;
+  const double near = arrival_distance(map, true);
   return state.blocked && is_on_foot(state) && length(rest) <= near &&
          length(rest + upwards * height_between(map, goal, place)) <= near;
+}
+
+/// Whether a character is among props or off open ground, or is being held up.
+bool must_pick_its_steps(const WalkMap& map, const CharacterState& state, const Vector& move) {
+  const Vector place = to_z_up(state.position, map.up());
+  const Spot from = map.lattice.spot_of(place);
+  const Spot to = map.lattice.spot_of(place + move);
+  return is_on_foot(state) && map.lattice.holds(from) && map.lattice.holds(to) &&
+         (state.blocked || map.patch_at(from).roadmap || map.patch_at(to).roadmap ||
+          !is_clear(map, from, to));
+}
+
+/// Where faces and edges meet, there are slivers with no footing that are too thin for a rehearsal
+/// to find. So the step is tried first, and one that would end on a sliver is made shorter.
+Vector pick_step(const WalkMap& map, const CharacterState& state, const Vector& velocity,
+                 double dt) {
+  constexpr std::array shares = {1.0, 0.85, 0.7, 0.5, 0.3, 0.15};
+  constexpr double least_headway = 1.0 / 16;
+  std::optional<Vector> safe;
+  for (const double share : shares) {
+    const Vector tried = velocity * share;
+    const CharacterState next =
+        move_character(map.terrain, map.settings, state,
+                       {.velocity = to_world<float>(tried, map.up())}, dt, map.environment);
+    const Vector moved = to_z_up(next.position, map.up()) - to_z_up(state.position, map.up());
+    if (is_on_foot(next)) {
+      if (!next.blocked || dot(moved, tried) >= least_headway * dot(tried, tried) * dt) {
+        return tried;
+      }
+      safe = safe.value_or(tried);
+    }
+  }
+  return safe.value_or(velocity);
 }
 
 }  // namespace
@@ -39,7 +73,7 @@ std::optional<Vector> steer(const WalkMap& map, const Vector& target, bool is_dr
   const Vector place = to_z_up(state.position, map.up());
   const Vector rest = target - place;
   const double distance = length(horizontal(rest));
-  const double near = map.body.radius * arrival_in_radii;
+  const double near = arrival_distance(map, false);
   if (distance <= near) {
     // Over a waypoint, it still has to come down.
     return is_on_foot(state) && height_between(map, target, place) < map.settings.height
@@ -68,7 +102,10 @@ CharacterInput follow_route(const WalkableGround& ground, std::span<const Waypoi
     }
     if (const std::optional<detail::Vector> velocity =
             navigation::steer(*map, target, is_drop, state, speed, dt)) {
-      return {.velocity = detail::to_world<float>(*velocity, map->up())};
+      const bool picks = !is_drop && navigation::must_pick_its_steps(*map, state, *velocity * dt);
+      return {
+          .velocity = detail::to_world<float>(
+              picks ? navigation::pick_step(*map, state, *velocity, dt) : *velocity, map->up())};
     }
   }
   return {};

@@ -1,7 +1,11 @@
+// A rehearsal walks in long paces, and a follower in paces of any length, a little beside the line.
+// Where the ground leaves the controller room to spare, that makes no difference. Elsewhere a long
+// pace may hop over a strip that has no footing, so it is walked again in short ones, on each side.
 #include "navigation/walking/rehearsal.hpp"
 
 #include "base/up_axis.hpp"
 #include "navigation/ground/clearance.hpp"
+#include "navigation/walking/outline.hpp"
 #include "navigation/walking/standing.hpp"
 
 namespace terrain::detail::navigation {
@@ -13,68 +17,144 @@ constexpr double instant = 0x1p-16;
 /// A pace that gains less than this share of its length has been stopped.
 constexpr double least_progress = 1.0 / 32;
 
-bool keeps_to_open_ground(const WalkMap& map, const CharacterState& before,
-                          const CharacterState& after) {
-  const Vector sole = to_z_up(after.position, map.up());
-  if (after.prop) {
-    // The normal turns where it rolls over an edge.
-    return after.ground_normal == before.ground_normal || is_supported(map, sole);
-  }
-  const Spot spot = map.lattice.spot_of(sole);
-  return map.lattice.holds(spot) &&
-         is_clear(map, before.prop ? spot : map.lattice.spot_of(to_z_up(before.position, map.up())),
-                  spot);
-}
+/// With no room to spare, a long pace can get over what stops short ones.
+constexpr double short_paces_in_a_stride = 8;
 
-std::optional<double> walk_once(const WalkMap& map, const Vector& from, const Vector& to,
-                                double pace, Strictness strictness) {
-  CharacterState state = stand_at(map, from);
-  double cost = 0;
-  int paces_in_vain = 0;
-  for (Vector rest = to - to_z_up(state.position, map.up()); is_on_foot(state);) {
-    const double distance = length(horizontal(rest));
-    // It has to come nearer than a follower does.
-    const double near = state.blocked ? arrival_at_a_wall_in_radii : arrival_in_radii;
-    if (distance <= map.body.radius * near / 2) {
-      const bool is_on_that_floor = std::abs(rest.z) <= map.body.radius / 4;
-      return is_on_that_floor ? std::optional(cost + distance * map.costs[state.material])
-                              : std::nullopt;
-    }
-    const double step = std::min(pace, distance);
-    const Vec3 velocity = to_world<float>(horizontal(rest) * (step / distance / instant), map.up());
-    const CharacterState next = move_character(map.terrain, map.settings, state,
-                                               {.velocity = velocity}, instant, map.environment);
-    rest = to - to_z_up(next.position, map.up());
-    const double progress = distance - length(horizontal(rest));
-    // One such pace may be what finds the wall at the goal.
-    paces_in_vain += int{progress < least_progress * step};
-    if (paces_in_vain > 1 || check_footing(map, next) != Status::ok ||
-        (strictness != Strictness::margin && next.blocked) ||
-        (strictness == Strictness::open_ground && !keeps_to_open_ground(map, state, next))) {
-      break;
-    }
-    cost += progress * map.costs[next.material];
-    state = next;
+/// The share of its steps and of its slope limit with which it still has room to spare.
+constexpr float sure_share = 0.85F;
+
+class Rehearsal {
+ public:
+  Rehearsal(const WalkMap& map, Strictness strictness)
+      : map_(map), strictness_(strictness), lesser_(map.settings) {
+    lesser_.step_height *= sure_share;
+    lesser_.snap_distance *= sure_share;
+    lesser_.max_slope *= sure_share;
   }
-  return std::nullopt;
-}
+
+  /// The cost, if it gets there.
+  std::optional<double> walk(const Vector& from, const Vector& to, double pace) const {
+    CharacterState state = stand_at(map_, from);
+    double cost = 0;
+    int paces_in_vain = 0;
+    for (Vector rest = to - sole_of(state); is_on_foot(state);) {
+      const double distance = length(horizontal(rest));
+      // It has to come nearer than a follower does.
+      if (distance <= arrival_distance(map_, state.blocked) / 2) {
+        const bool is_on_that_floor = std::abs(rest.z) <= map_.body.radius / 4;
+        return is_on_that_floor ? std::optional(cost + distance * map_.costs[state.material])
+                                : std::nullopt;
+      }
+      const double step = std::min(pace, distance);
+      const Vector move = horizontal(rest) * (step / distance);
+      const CharacterState next = moved(state, move, map_.settings);
+      rest = to - sole_of(next);
+      const double progress = distance - length(horizontal(rest));
+      // One such pace may be what finds the wall at the goal.
+      paces_in_vain += int{progress < least_progress * step};
+      if (paces_in_vain > 1 || !is_allowed(next) ||
+          (strictness_ == Strictness::open_ground && !keeps_to_open_ground(state, next)) ||
+          (is_delicate(state, move, next) && !holds_in_short_paces(state, next))) {
+        break;
+      }
+      cost += progress * map_.costs[next.material];
+      state = next;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Vector sole_of(const CharacterState& state) const { return to_z_up(state.position, map_.up()); }
+
+  CharacterState moved(const CharacterState& state, const Vector& move,
+                       const CharacterSettings& settings) const {
+    return move_character(map_.terrain, settings, state,
+                          {.velocity = to_world<float>(move / instant, map_.up())}, instant,
+                          map_.environment);
+  }
+
+  bool is_allowed(const CharacterState& state) const {
+    return is_on_foot(state) && check_footing(map_, state) == Status::ok &&
+           (strictness_ == Strictness::margin || !state.blocked);
+  }
+
+  bool keeps_to_open_ground(const CharacterState& before, const CharacterState& after) const {
+    if (after.prop) {
+      // The normal turns where it rolls over an edge.
+      return after.ground_normal == before.ground_normal || is_supported(map_, sole_of(after));
+    }
+    const Spot spot = map_.lattice.spot_of(sole_of(after));
+    return map_.lattice.holds(spot) &&
+           is_clear(map_, before.prop ? spot : map_.lattice.spot_of(sole_of(before)), spot);
+  }
+
+  /// Whether a pace rolls over a prop that is not level, or over a level one with little to spare.
+  bool is_delicate(const CharacterState& before, const Vector& move,
+                   const CharacterState& after) const {
+    const Barrier floor = {sole_of(before), to_z_up(before.ground_normal, map_.up())};
+    const bool is_on_one_face = after.ground_normal == before.ground_normal &&
+                                std::abs(floor.clearance(sole_of(after))) <= map_.body.touch;
+    if ((!before.prop && !after.prop) || is_on_one_face) {
+      return false;
+    }
+    const auto is_uneven = [&](PropId prop) {
+      return prop && !Outline(*map_.props(), prop.index).is_level;
+    };
+    if (is_uneven(before.prop) || is_uneven(after.prop)) {
+      return true;
+    }
+    const CharacterState lesser = moved(before, move, lesser_);
+    return !is_on_foot(lesser) || lesser.blocked != after.blocked;
+  }
+
+  bool holds_in_short_paces(const CharacterState& before, const CharacterState& after) const {
+    const Vector way = horizontal(sole_of(after) - sole_of(before));
+    const double pace = arrival_in_radii * map_.body.radius;
+    const Vector onwards = unit(way) * pace;
+    for (const double side : {-1, 1}) {
+      CharacterState state = moved(before, cross(upwards, onwards) * side, map_.settings);
+      // Rolling over an edge is far longer than it looks from above.
+      for (double walked = 0; is_allowed(state) && walked < 2 * map_.body.stride &&
+                              dot(sole_of(after) - sole_of(state), way) > 0;
+           walked += pace) {
+        state = moved(state, onwards, map_.settings);
+      }
+      const bool has_come_by =
+          after.blocked || dot(sole_of(after) - sole_of(state), onwards) <= pace * pace;
+      if (!is_allowed(state) || !has_come_by) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  const WalkMap& map_;
+  Strictness strictness_;
+  CharacterSettings lesser_;
+};
 
 }  // namespace
 
 std::optional<double> rehearse(const WalkMap& map, const Spot& from, const Spot& to,
                                Strictness strictness) {
+  const Rehearsal rehearsal(map, strictness);
   const Vector start = sole_at(map, from);
   const Vector end = sole_at(map, to);
   const auto there_and_back = [&](double pace) {
-    const std::optional<double> cost = walk_once(map, start, end, pace, strictness);
-    return cost && walk_once(map, end, start, pace, strictness) ? cost : std::nullopt;
+    const std::optional<double> cost = rehearsal.walk(start, end, pace);
+    return cost && rehearsal.walk(end, start, pace) ? cost : std::nullopt;
   };
   const std::optional<double> cost = there_and_back(map.body.stride);
-  // With no room to spare, a long pace can get over what stops short ones.
-  constexpr double short_paces_in_a_stride = 8;
   return cost && strictness == Strictness::margin
              ? there_and_back(map.body.stride / short_paces_in_a_stride)
              : cost;
+}
+
+bool can_get(const WalkMap& map, const Spot& from, const Spot& to) {
+  const auto arrives = [&](double pace) {
+    return Rehearsal(map, Strictness::margin).walk(sole_at(map, from), sole_at(map, to), pace);
+  };
+  return arrives(map.body.stride) && arrives(map.body.stride / short_paces_in_a_stride);
 }
 
 }  // namespace terrain::detail::navigation

@@ -14,6 +14,14 @@ constexpr double arrival_in_radii = 1.0 / 32;
 /// Or this near, to the last one, if a wall stops it. The controller does not close the last gap.
 constexpr double arrival_at_a_wall_in_radii = 1.0 / 3;
 
+/// The one rule for arriving: how near is near enough, with a wall in the way or without.
+inline double arrival_distance(const WalkMap& map, bool is_at_a_wall) {
+  return map.body.radius * (is_at_a_wall ? arrival_at_a_wall_in_radii : arrival_in_radii);
+}
+
+/// How far from its way a follower can be: twice as far as it may stop short of a waypoint.
+constexpr double straying_in_radii = 2 * arrival_in_radii;
+
 enum class Strictness : std::uint8_t {
   open_ground,  ///< Nothing may deflect it, and it keeps clear of brinks and of blocked cells.
   undeflected,  ///< Nothing may deflect it.
@@ -23,5 +31,8 @@ enum class Strictness : std::uint8_t {
 /// The cost of a straight walk, if the character gets there and back.
 std::optional<double> rehearse(const WalkMap& map, const Spot& from, const Spot& to,
                                Strictness strictness);
+
+/// Whether the character gets from one spot to another on foot, deflected or not.
+bool can_get(const WalkMap& map, const Spot& from, const Spot& to);
 
 }  // namespace terrain::detail::navigation

@@ -71,7 +71,11 @@ Spot spot_on_floor(const WalkMap& map, const Spot& over, double height) {
   const double base = std::abs(on_an_edge - height) <= map.body.feel() ? height : floor;
   // The edge of the next stair may hold it higher.
   const double sole = rest_on_props(*props, place, map.body.radius, std::max(base, floor) + step);
-  return {over.x, over.y, sole > terrain + map.body.touch ? sole : no_number};
+  // A sphere that only grazes the side of a prop would rest on that well above where it stands.
+  const bool is_beside = sole > terrain + map.body.feel() &&
+                         std::abs(height - terrain) <= map.body.feel() &&
+                         !is_in_a_prop(map, {place.x, place.y, terrain});
+  return {over.x, over.y, sole > terrain + map.body.touch && !is_beside ? sole : no_number};
 }
 
 bool is_supported(const WalkMap& map, const Vector& sole) {
