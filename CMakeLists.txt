@@ -4,6 +4,7 @@ project(terrain VERSION 0.1.0 DESCRIPTION "Exact, fast height queries on heightm
 option(TERRAIN_BUILD_IO "Build terrain::io, the file readers and writers" ON)
 option(TERRAIN_BUILD_TOOL "Build the command-line tool" ${PROJECT_IS_TOP_LEVEL})
 option(TERRAIN_BUILD_C "Build terrain::c, the shared library of the C interface" ${PROJECT_IS_TOP_LEVEL})
+option(TERRAIN_BUILD_PYTHON "Build the module of the Python package, as pip does" OFF)
 option(TERRAIN_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TERRAIN_PRECOMPILE_HEADERS "Shorten a build from scratch" OFF)
 option(TERRAIN_SANITIZED "Leave out the tests that cannot load a sanitized library" OFF)

@@ -24,6 +24,7 @@ add_executable(terrain_survey
 terrain_compile_options(terrain_survey)
 target_link_libraries(terrain_survey PRIVATE terrain_bench_harness terrain_bench_work terrain::terrain)
 
+add_subdirectory(python)
 add_subdirectory(readers)
 if(TARGET terrain_c)
   add_subdirectory(c_interface)

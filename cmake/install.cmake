@@ -4,21 +4,27 @@ include(GNUInstallDirs)
 
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/terrain)
 
+# Builds what is installed, and no test or benchmark.
+add_custom_target(terrain_installed)
+
 set(linked_targets "")
 foreach(name core io navigation streaming terrain visibility)
   if(TARGET terrain_${name})
     set_target_properties(terrain_${name} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS terrain_${name} EXPORT terrain INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    add_dependencies(terrain_installed terrain_${name})
     get_target_property(links terrain_${name} INTERFACE_LINK_LIBRARIES)
     list(APPEND linked_targets ${links})
   endif()
 endforeach()
 if(TARGET terrain_tool)
   install(TARGETS terrain_tool)
+  add_dependencies(terrain_installed terrain_tool)
 endif()
 if(TARGET terrain_c)
   set_target_properties(terrain_c PROPERTIES EXPORT_NAME c)
   install(TARGETS terrain_c EXPORT terrain_c INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  add_dependencies(terrain_installed terrain_c)
   install(EXPORT terrain_c NAMESPACE terrain:: FILE terrain-c-targets.cmake DESTINATION ${package_directory})
 
   # Paths are relative to the file itself, so that an installed copy can be moved.

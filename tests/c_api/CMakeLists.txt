@@ -23,17 +23,3 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     -DHEADERS=${PROJECT_SOURCE_DIR}/terrain/include/terrain/c
     -P ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.cmake)
 endif()
-
-# The system's Python comes first, because that is the one for which NumPy is packaged.
-find_program(TERRAIN_PYTHON NAMES python3 python HINTS /usr/bin DOC "A Python 3 that has NumPy")
-add_test(NAME python COMMAND ${TERRAIN_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/python_test.py)
-add_test(NAME python_example
-  COMMAND ${TERRAIN_PYTHON} -B ${PROJECT_SOURCE_DIR}/examples/python/survey.py ${island})
-set_tests_properties(python_example PROPERTIES PASS_REGULAR_EXPRESSION
-  "[3-7][0-9]% of the map is land.*[1-9][0-9]% of the land sees")
-set_tests_properties(python python_example PROPERTIES
-  ENVIRONMENT "TERRAIN_LIBRARY=$<TARGET_FILE:terrain_c>;PYTHONPATH=${PROJECT_SOURCE_DIR}/examples/python"
-  SKIP_REGULAR_EXPRESSION "No module named 'numpy'")
-if(NOT TERRAIN_PYTHON)
-  set_tests_properties(python python_example PROPERTIES DISABLED ON)
-endif()

@@ -1,0 +1,112 @@
+"""A terrain's heights, holes, materials and layers, indexed like arrays."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ._errors import ArgumentError
+
+
+class Window(NamedTuple):
+    """A rectangle of samples or of cells."""
+
+    column: int
+    row: int
+    columns: int
+    rows: int
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """The same rectangle as an index, for a `Grid` or an array."""
+        return slice(self.row, self.row + self.rows), slice(self.column, self.column + self.columns)
+
+
+class DirtyRegion(NamedTuple):
+    """What a renderer has to draw again after an edit."""
+
+    cells: Window
+    """Those whose triangles may have changed."""
+    shaded_cells: Window
+    """Those, and the ring around them whose vertex normals may have."""
+
+
+def dirty_regions(rows: NDArray[np.int32]) -> list[DirtyRegion]:
+    return [DirtyRegion(Window(*cells), Window(*shaded)) for cells, shaded in rows.tolist()]
+
+
+def window_within(window: tuple[int, int, int, int] | None, shape: tuple[int, ...]) -> Window:
+    """The caller's window, or all of a grid of this shape."""
+    column, row, columns, rows = (0, 0, shape[1], shape[0]) if window is None else window
+    if not (0 <= column < column + columns <= shape[1] and 0 <= row < row + rows <= shape[0]):
+        raise ArgumentError(f"the window {window} is empty, or is not within {shape[1]} columns "
+                            f"and {shape[0]} rows")
+    return Window(column, row, columns, rows)
+
+
+class Grid(NDArrayOperatorsMixin):
+    """Indexed by [row, column]. Reading gives a copy, and assigning edits the terrain.
+
+    Integers and slices cost in proportion to their rectangle. Any other index, such as a mask,
+    reads the whole grid. To assign through one of those, or through a slice with a step, is a read
+    and then a write, between which another thread's edit can be lost.
+    """
+
+    def __init__(self, shape: tuple[int, ...], read: Callable[[Window], Any],
+                 write: Callable[[Window, Any], Any], convert: Callable[[ArrayLike], Any]) -> None:
+        self.shape = shape
+        self._read, self._write, self._convert = read, write, convert
+
+    def __repr__(self) -> str:
+        return f"<terrain.Grid of shape {self.shape}>"
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a terrain's grid can only be read as a copy")
+        return np.asarray(self[...], dtype)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if method == "at" or any(isinstance(out, Grid) for out in options.get("out", ())):
+            raise TypeError("a grid is edited through an index, as in heights[...] += 1")
+        arrays = (one[...] if isinstance(one, Grid) else one for one in inputs)
+        return getattr(ufunc, method)(*arrays, **options)
+
+    def __getitem__(self, index: Any) -> Any:
+        window, within, _ = self._locate(index)
+        return self._read(window)[within]
+
+    def __setitem__(self, index: Any, values: ArrayLike) -> None:
+        window, within, is_covered = self._locate(index)
+        converted = self._convert(values)
+        block = (np.empty((window.rows, window.columns, *self.shape[2:]), converted.dtype)
+                 if is_covered else self._read(window))
+        block[within] = converted
+        self._write(window, block)
+
+    def _locate(self, index: Any) -> tuple[Window, Any, bool]:
+        """The window that holds an index, the index within that, and whether it takes all of it."""
+        parts = () if index is ... else index if isinstance(index, tuple) else (index,)
+        if not all(isinstance(part, slice | int | np.integer) and not isinstance(part, bool)
+                   for part in parts):
+            return window_within(None, self.shape), index, False
+        spans, within = [], list[Any]()
+        is_covered = len(parts) <= 2
+        for size, part in zip(self.shape[:2], (*parts, slice(None), slice(None))):
+            if isinstance(part, slice):
+                chosen = range(size)[part]
+                ends = sorted((chosen[0], chosen[-1])) if chosen else (0, -1)
+                within.append(slice(None, None, chosen.step))
+                is_covered &= abs(chosen.step) == 1
+            elif -size <= part < size:
+                ends = [int(part) % size] * 2
+                within.append(0)
+            else:
+                raise IndexError(f"index {part} is out of bounds for an axis of size {size}")
+            spans.append((ends[0], ends[1] + 1 - ends[0]))
+        (row, rows), (column, columns) = spans
+        return Window(column, row, columns, rows), (*within, *parts[2:]), is_covered

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import terrain
+from terrain import Brush, Hole, Status, Terrain
+
+INDICES = [np.s_[...], np.s_[3], np.s_[-1, 2], np.s_[2:5, 7:99], np.s_[::-1, 4], np.s_[1::3, ::-2],
+           np.s_[5:5], np.s_[..., 0], np.s_[[1, 4], [2, 3]], np.eye(20, 30, dtype=bool)]
+
+
+@pytest.mark.parametrize("index", INDICES, ids=range(len(INDICES)))
+def test_a_grid_is_indexed_as_an_array_is(plane, samples, index):
+    assert_array_equal(plane.heights[index], samples[index])
+    values = -np.arange(samples[index].size).reshape(samples[index].shape)
+    plane.heights[index] = samples[index] = values
+    assert_array_equal(plane.heights_at(np.arange(30), np.arange(20)[:, None]), samples)
+
+
+def test_holes_voids_materials_and_layers_reach_the_queries(level):
+    level.holes[1, 1] = True
+    level.holes[1, 2] = Hole.HALF_0
+    level.heights[9:10, 9] = np.ma.masked
+    level.set_hole(level.triangles_at(5.9, 1.1)["id"])
+    assert (level.statuses_at([1.1, 2.9, 9, 5.9], [1.9, 1.1, 9, 1.1]) == Status.HOLE).all()
+    assert level.statuses_at(2.1, 1.9) == Status.OK
+    level.materials[3:5] = 9
+    assert np.count_nonzero(level.materials == 9) == 80
+    level.layer(2, channels=2)[20, 20] = (4, 8)
+    level.layer(2, channels=2)[20, 21, 1] = 2
+    assert_array_equal(level.layers_at(2, 20.5, 20), [2, 5, 0, 0])
+
+
+def test_values_that_would_wrap_are_refused(samples):
+    land = Terrain.from_samples(samples.astype("u2"), height_scale=2)
+    for grid, value in [(land.materials, 300), (land.holes, 4), (land.samples, -1),
+                        (land.samples, 0.5)]:
+        with pytest.raises(terrain.ArgumentError):
+            grid[0] = value
+    with pytest.raises(TypeError, match="index"):
+        land.heights += 1
+    with pytest.raises(IndexError):
+        land.heights[20] = 0
+    assert land.revision == 0
+    land.samples[0, 0] = 7
+    assert land.height_at(0, 0) == 14
+
+
+def test_brushes_work_in_world_coordinates(level):
+    region = level.raise_ground(Brush(10, 20, radius=3, hardness=0.5), -2)
+    assert_array_equal(level.heights_at([10, 11, 14], 20), [3, 3, 5])
+    assert region.cells.column <= 8 < 12 <= region.cells.column + region.cells.columns < 16
+    level.flatten_ground(Brush(30, 20, radius=2, half_length=6, half_width=1, angle=90), 8)
+    assert_allclose(level.heights_at([30, 36], [26, 20]), [8, 5])
+    level.paint_material(Brush(5, 5, radius=1), 4)
+    level.paint_layer(Brush(5, 5, radius=2), 0, [1, 2])
+    assert level.materials[5, 5] == 4
+    assert_array_equal(level.layers_at(0, 5, 5), [1, 2, 0, 0])
+
+
+def test_changes_are_sent_and_undone(level):
+    client, start = level.copy(), level.mark()
+    level.raise_ground(Brush(10, 20, radius=3), 1)
+    changes = level.changes_since(start)
+    with pytest.raises(terrain.TerrainError):
+        client.apply_changes(changes[:-1])
+    assert client.apply_changes(changes)
+    assert (client.height_at(10, 20), client.revision) == (6, level.revision)
+    level.undo_to(start)
+    assert (level.height_at(10, 20), level.revision) == (5, 0)
+    with pytest.raises(terrain.ArgumentError, match="not made on this terrain"):
+        client.undo_to(start)
