@@ -143,8 +143,9 @@ TEST_F(NullArguments, AreRefusedByEveryFunction) {
                         terrain_cast_capsule_with, terrain_line_of_sight_with,
                         terrain_raycasts_with, terrain_cast_spheres_with,
                         terrain_cast_capsules_with, terrain_lines_of_sight_with);
-  expect_each_to_refuse(terrain_georeference, terrain_wrap_longitude, terrain_check_slopes,
-                        terrain_check_shapes);
+  expect_each_to_refuse(terrain_georeference, terrain_wrap_longitude, terrain_step_length,
+                        terrain_check_slopes, terrain_check_shapes);
+  expect_each_to_refuse(terrain_fill_holes, terrain_fill_materials);
   expect_refusals(terrain_build_mesh, 1);
   expect_refusals(terrain_align_to_ground, 2);
   expect_refusals(terrain_load_bytes, 2);

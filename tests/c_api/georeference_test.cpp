@@ -42,6 +42,15 @@ TEST_F(CGeoreference, SaysWhyAQueryIsRefusedAndWhichOptionHelps) {
   EXPECT_NE(std::strstr(error.message, "TerrainLoadOptions.metric"), nullptr) << error.message;
 }
 
+TEST_F(CGeoreference, MeasuresAStepInMetresOnAMapInDegrees) {
+  double length = 0;
+  EXPECT_EQ(terrain_step_length(c_plane().get(), 1, 1, 3, 4, &length), TERRAIN_OK);
+  EXPECT_EQ(length, 5);
+  options.crs = "EPSG:4326";
+  EXPECT_EQ(terrain_step_length(load_grid().get(), 7, 0, 0.001, 0, &length), TERRAIN_OK);
+  EXPECT_NEAR(length, 111.319, 0.001);  // The equator is 40,075 km long.
+}
+
 TEST_F(CGeoreference, WrapsLongitudesOnlyOnAMapInDegrees) {
   options.crs = "EPSG:4326";
   const CMap degrees = load_grid();

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <fstream>
+#include <sstream>
 
 #include "c_api/c_map.hpp"
 #include "support/digest.hpp"
@@ -279,6 +281,24 @@ TEST_F(CQueries, TrianglesInABoxFillWhatRoomThereIs) {
       ASSERT_EQ(fields_of(triangles[index]), fields_of(expected[index]));
     }
   }
+}
+
+TEST_F(CQueries, ASavedMeshHasTheBytesThatCppWrites) {
+  const std::string path = testing::TempDir() + "c_queries_mesh.ply";
+  const TerrainRect cells = {1, 2, 9, 7};
+  ASSERT_EQ(terrain_save_mesh(map_, TERRAIN_MESH_PLY, path.c_str(), &cells, nullptr), TERRAIN_OK);
+  EXPECT_EQ(terrain_save_mesh(map_, 3, path.c_str(), nullptr, nullptr), TERRAIN_ERROR_INVALID);
+  EXPECT_EQ(terrain_save_mesh(map_, 0, nullptr, nullptr, nullptr), TERRAIN_ERROR_NULL);
+  std::string expected;
+  const auto append = [&](std::string_view bytes) {
+    expected += bytes;
+    return Result<void>();
+  };
+  ASSERT_TRUE(write_mesh(terrain_, MeshFormat::ply, append, {.cells = GridRect{1, 2, 9, 7}}));
+  std::ostringstream saved;
+  saved << std::ifstream(path, std::ios::binary).rdbuf();
+  EXPECT_EQ(saved.str(), expected);
+  std::filesystem::remove(path);
 }
 
 TEST_F(CQueries, MeshesAgree) {

@@ -72,6 +72,13 @@ TerrainStatus terrain_set_holes(TerrainMap* map, TerrainRect cells, const uint8_
   });
 }
 
+TerrainStatus terrain_fill_holes(TerrainMap* map, TerrainRect cells, uint8_t cut,
+                                 TerrainDirtyRegion* dirty, TerrainError* error) {
+  return report_edit(dirty, error, [&] {
+    return set_holes(terrain_of(map), from_c(cells), static_cast<Hole>(cut));
+  });
+}
+
 TerrainStatus terrain_read_holes(const TerrainMap* map, TerrainRect cells, uint8_t* cuts,
                                  size_t count, TerrainError* error) {
   return report(error, [&] {
@@ -90,6 +97,12 @@ TerrainStatus terrain_set_materials(TerrainMap* map, TerrainRect cells, const ui
     return set_materials(terrain_of(map), from_c(cells),
                          span_of<MaterialId>(materials, count, "materials"));
   });
+}
+
+TerrainStatus terrain_fill_materials(TerrainMap* map, TerrainRect cells, uint8_t material,
+                                     TerrainDirtyRegion* dirty, TerrainError* error) {
+  return report_edit(dirty, error,
+                     [&] { return set_materials(terrain_of(map), from_c(cells), material); });
 }
 
 TerrainStatus terrain_read_materials(const TerrainMap* map, TerrainRect cells, uint8_t* materials,

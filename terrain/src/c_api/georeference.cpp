@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "c_api/errors.hpp"
 #include "terrain/coordinates.hpp"
 
@@ -49,6 +51,15 @@ TerrainStatus terrain_wrap_longitude(const TerrainMap* map, double x, double* wr
   }
   *wrapped = wrap_longitude(map->terrain.layout(), x);
   return TERRAIN_OK;
+}
+
+TerrainStatus terrain_step_length(const TerrainMap* map, double x, double y, double dx, double dy,
+                                  double* length) {
+  if (any_null(map, length)) {
+    return TERRAIN_ERROR_NULL;
+  }
+  *length = step_length(map->terrain.layout(), x, y, dx, dy);
+  return std::isnan(*length) ? TERRAIN_ERROR_INVALID : TERRAIN_OK;
 }
 
 TerrainStatus terrain_check_slopes(const TerrainMap* map, TerrainError* error) {

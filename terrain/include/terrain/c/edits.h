@@ -37,6 +37,9 @@ enum { TERRAIN_CUT_NONE, TERRAIN_CUT_HALF_0, TERRAIN_CUT_HALF_1, TERRAIN_CUT_BOT
 TERRAIN_API TerrainStatus terrain_set_holes(TerrainMap* map, TerrainRect cells, const uint8_t* cuts,
                                             size_t count, TerrainDirtyRegion* dirty,
                                             TerrainError* error);
+/// The same with one TERRAIN_CUT_... for every cell.
+TERRAIN_API TerrainStatus terrain_fill_holes(TerrainMap* map, TerrainRect cells, uint8_t cut,
+                                             TerrainDirtyRegion* dirty, TerrainError* error);
 TERRAIN_API TerrainStatus terrain_read_holes(const TerrainMap* map, TerrainRect cells,
                                              uint8_t* cuts, size_t count, TerrainError* error);
 /// Cuts out one triangle, such as the one that a cast hit, or puts it back.
@@ -46,6 +49,9 @@ TERRAIN_API TerrainStatus terrain_set_hole(TerrainMap* map, uint64_t triangle, b
 TERRAIN_API TerrainStatus terrain_set_materials(TerrainMap* map, TerrainRect cells,
                                                 const uint8_t* materials, size_t count,
                                                 TerrainDirtyRegion* dirty, TerrainError* error);
+TERRAIN_API TerrainStatus terrain_fill_materials(TerrainMap* map, TerrainRect cells,
+                                                 uint8_t material, TerrainDirtyRegion* dirty,
+                                                 TerrainError* error);
 TERRAIN_API TerrainStatus terrain_read_materials(const TerrainMap* map, TerrainRect cells,
                                                  uint8_t* materials, size_t count,
                                                  TerrainError* error);

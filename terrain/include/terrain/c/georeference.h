@@ -22,6 +22,11 @@ TERRAIN_API TerrainStatus terrain_georeference(const TerrainMap* map,
 /// it. On any other map, and beyond a million degrees, it is `x`.
 TERRAIN_API TerrainStatus terrain_wrap_longitude(const TerrainMap* map, double x, double* wrapped);
 
+/// The level length on the ground of a short step (dx, dy) that has its middle at (x, y): in the
+/// map's one unit if it has one, and otherwise in metres. It is refused where slopes are.
+TERRAIN_API TerrainStatus terrain_step_length(const TerrainMap* map, double x, double y, double dx,
+                                              double dy, double* length);
+
 /// Where a query gives TERRAIN_ERROR_INVALID because of the map's units, these fail with the cause
 /// and the way out. The first is for normals and slopes, the second for shapes, walking and meshes.
 TERRAIN_API TerrainStatus terrain_check_slopes(const TerrainMap* map, TerrainError* error);

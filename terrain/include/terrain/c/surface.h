@@ -93,3 +93,10 @@ TERRAIN_API TerrainStatus terrain_build_mesh(const TerrainMap* map, const Terrai
                                              TerrainVec3d origin, TerrainMesh** mesh,
                                              TerrainError* error);
 TERRAIN_API void terrain_destroy_mesh(TerrainMesh* mesh);
+
+enum { TERRAIN_MESH_OBJ, TERRAIN_MESH_PLY, TERRAIN_MESH_GLB };
+
+/// Writes those triangles to a file, atomically and in constant memory. `format` is
+/// TERRAIN_MESH_..., `path` is UTF-8, and `cells` may be null.
+TERRAIN_API TerrainStatus terrain_save_mesh(const TerrainMap* map, int32_t format, const char* path,
+                                            const TerrainRect* cells, TerrainError* error);
