@@ -28,6 +28,7 @@ add_subdirectory(python)
 add_subdirectory(readers)
 if(TARGET terrain_c)
   add_subdirectory(c_interface)
+  add_subdirectory(dotnet)
 endif()
 
 if(TERRAIN_PEERS_DIR)
