@@ -31,6 +31,13 @@ if(TARGET Jolt::Jolt)
   add_test(NAME jolt_props COMMAND jolt_props)
   set_tests_properties(jolt_props PROPERTIES
     PASS_REGULAR_EXPRESSION "grass.*bridge.*grass from x = 14.*crate.*grass from x = 2")
+
+  add_executable(jolt_bodies jolt_bodies/jolt_bodies.cpp)
+  terrain_compile_options(jolt_bodies)
+  target_link_libraries(jolt_bodies PRIVATE terrain::jolt)
+  add_test(NAME jolt_bodies COMMAND jolt_bodies)
+  set_tests_properties(jolt_bodies PROPERTIES
+    PASS_REGULAR_EXPRESSION "rests at 5.5, on ground at 5.0.*rests at 1.5, on ground at 1.0")
 endif()
 
 # The demo needs Emscripten, but all of its C++ except the bindings compiles anywhere.

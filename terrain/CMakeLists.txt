@@ -123,6 +123,7 @@ set_source_files_properties(src/collision/ray/ray_bundle.cpp src/collision/solid
 add_subdirectory(src/navigation)
 add_subdirectory(src/streaming)
 add_subdirectory(src/visibility)
+add_subdirectory(jolt)
 
 add_library(terrain_terrain INTERFACE)
 add_library(terrain::terrain ALIAS terrain_terrain)

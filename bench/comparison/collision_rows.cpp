@@ -1,5 +1,6 @@
 // Rays, sweeps and closest points.
 #include "comparison/scenes.hpp"
+#include "peers/jolt_shapes.hpp"
 #include "work/runners.hpp"
 
 namespace terrain::bench {
@@ -44,6 +45,19 @@ class ProbingRows {
     }
   }
 
+  /// Our Jolt shape, for rays.
+  void add_shape(const Entrant& height_field) {
+    const auto ours = [&stored = scene_.ours.front(), probes = probes_] {
+      return shape_ray_runner(*stored.terrain, *probes);
+    };
+    rows_.push_back({.work = probing_.name,
+                     .scene = scene_.name,
+                     .ours = {"jolt-shape", ours},
+                     .peers = {height_field},
+                     .target = 3,
+                     .tolerance = 0.1F});
+  }
+
  private:
   Rows& rows_;
   Probing probing_;
@@ -57,6 +71,7 @@ void add_ray_rows(Rows& rows, const Probing& probing) {
     const Entrant jolt = rays.peer("Jolt", scene.jolt);
     rays.add(single_calls, {jolt}, {4, 2.5});
     rays.add(probes_per_chunk, {jolt}, {8, 5});
+    rays.add_shape(jolt);
     std::vector<Entrant> embree = {rays.peer("Embree-triangles", scene.embree_triangles),
                                    rays.peer("Embree-quads", scene.embree_quads),
                                    rays.peer("Embree-grid", scene.embree_grid)};
@@ -92,6 +107,21 @@ void add_closest_point_rows(Rows& rows, const Probing& probing, Target single, T
   }
 }
 
+void add_falling_box_rows(Rows& rows) {
+  for (const Scene& scene : scenes()) {
+    if (scene.spread != Spread::uniform) {
+      continue;
+    }
+    const Lazy<Terrain>& terrain = scene.ours.front().terrain;
+    rows.push_back(
+        {.work = "1000-boxes",
+         .scene = scene.name,
+         .ours = {"jolt-shape", [&] { return falling_boxes_runner(*terrain); }},
+         .peers = {{"Jolt", [&] { return falling_boxes_runner(*terrain, *scene.jolt); }}},
+         .target = 1});
+  }
+}
+
 const Registration collision_rows([](Rows& rows) {
   for (const Probing& probing : {sight_line, grazing_ray, picking_ray}) {
     add_ray_rows(rows, probing);
@@ -103,6 +133,7 @@ const Registration collision_rows([](Rows& rows) {
   }
   add_closest_point_rows(rows, closest_to_1m, {10, 7}, {35, 35});
   add_closest_point_rows(rows, closest_to_10m, {6, 5});
+  add_falling_box_rows(rows);
 });
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <Jolt/Jolt.h>
 // Jolt.h must come first.
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
@@ -11,23 +10,14 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
-#include <Jolt/RegisterTypes.h>
 
 #include <cmath>
 
+#include "peers/jolt_world.hpp"
 #include "work/runners.hpp"
 
 namespace terrain::bench {
 namespace {
-
-void start_jolt() {
-  if (JPH::Factory::sInstance == nullptr) {
-    JPH::RegisterDefaultAllocator();
-    static JPH::Factory factory;
-    JPH::Factory::sInstance = &factory;
-    JPH::RegisterTypes();
-  }
-}
 
 JPH::Vec3 y_up(const Vec3& v) { return {v.x(), v.z(), v.y()}; }
 

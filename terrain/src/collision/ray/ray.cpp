@@ -7,6 +7,7 @@
 
 #include "base/dispatch.hpp"
 #include "collision/ray/bent_ray.hpp"
+#include "collision/ray/two_sided_ray.hpp"
 #include "collision/search/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -19,6 +20,34 @@ HWY_BEFORE_NAMESPACE();
 namespace terrain::detail::HWY_NAMESPACE {
 namespace shapes {
 namespace {
+
+/// The exact test for a ray that hits triangles from either side.
+template <class L>
+class TwoSidedCellTest {
+ public:
+  using Test = RayCellTest<L>;
+  using Real = typename L::Real;
+
+  HWY_INLINE explicit TwoSidedCellTest(const Ray& ray) : test_(ray), skin_(L::all(ray.skin)) {}
+
+  HWY_INLINE typename Test::Hits hits_in(const typename Test::Cells& cell) const {
+    return test_.hits_in(cell, *this);
+  }
+
+  HWY_INLINE typename Test::Leg leg_of(Real gap, Real gain, const typename Test::Span& over) const {
+    // Mirrored in the triangle's plane if need be, the ray rises through it.
+    const Real start = gap * L::copysign(L::all(1), gain);
+    const Real rise = L::abs(gain);
+    const auto crosses =
+        L::both(start + over.first * rise <= skin_, start + over.last * rise >= L::all(0));
+    return {L::min(L::max(L::negated(start) / rise, over.first), over.last),
+            L::both(L::both(over.first <= over.last, rise > L::all(0)), crosses)};
+  }
+
+ private:
+  Test test_;
+  Real skin_;
+};
 
 /// Some of the 4×4 squares from a cell on.
 struct SquareSet {
@@ -168,13 +197,21 @@ class Walk {
 }  // namespace
 }  // namespace shapes
 
-Status walk_ray(const Grid& grid, const Ray& ray, RayHit& hit) {
+template <template <class> class CellTest>
+HWY_INLINE Status walk_straight_ray(const Grid& grid, const Ray& ray, RayHit& hit) {
   if (HWY_LIKELY(needs_no_clipping(grid, ray) != 0)) {
-    return shapes::Walk<RayPath, RayCellTest>(grid, ray, {}, hit).run();
+    return shapes::Walk<RayPath, CellTest>(grid, ray, {}, hit).run();
   }
   const Stretch near = stretch_near_map(grid, ray);
-  return near.empty() ? Status::clear
-                      : shapes::Walk<RayPath, RayCellTest>(grid, ray, near, hit).run();
+  return near.empty() ? Status::clear : shapes::Walk<RayPath, CellTest>(grid, ray, near, hit).run();
+}
+
+Status walk_ray(const Grid& grid, const Ray& ray, RayHit& hit) {
+  return walk_straight_ray<RayCellTest>(grid, ray, hit);
+}
+
+Status walk_two_sided_ray(const Grid& grid, const Ray& ray, RayHit& hit) {
+  return walk_straight_ray<shapes::TwoSidedCellTest>(grid, ray, hit);
 }
 
 Status walk_bent_ray(const Grid& grid, const BentRay& ray, RayHit& hit) {
@@ -192,10 +229,15 @@ HWY_AFTER_NAMESPACE();
 namespace terrain::detail {
 
 TERRAIN_KERNELS(ray_walks, walk_ray);
+TERRAIN_KERNELS(two_sided_ray_walks, walk_two_sided_ray);
 TERRAIN_KERNELS(bent_ray_walks, walk_bent_ray);
 
 Status trace(const Grid& grid, const Ray& ray, RayHit& hit) {
   return TERRAIN_DISPATCH(ray_walks)(grid, ray, hit);
+}
+
+Status trace_both_sides(const Grid& grid, const Ray& ray, RayHit& hit) {
+  return TERRAIN_DISPATCH(two_sided_ray_walks)(grid, ray, hit);
 }
 
 Status trace(const Grid& grid, const BentRay& ray, RayHit& hit) {

@@ -1,0 +1,226 @@
+// Bodies, vehicles and Jolt's characters on our shape.
+#include "jolt/shapes.hpp"
+// That includes Jolt.h, which must come first.
+#include <Jolt/Physics/Character/CharacterVirtual.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ScaledShape.h>
+#include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
+#include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
+
+#include "terrain/brushes.hpp"
+#include "terrain/streaming.hpp"
+#include "terrain/surface.hpp"
+
+namespace terrain::test {
+namespace {
+
+using JoltSimulation = WithJolt;
+using bench::JoltWorld;
+
+/// Jolt lets a body at rest sink by its penetration slop of 2 cm.
+constexpr double sinking = 0.025;
+
+TestMap level_map(UpAxis up = UpAxis::y) {
+  return map_of({.columns = 65, .rows = 65, .up = up}, [](int, int) { return 3; });
+}
+
+/// Rises by a tenth along z.
+TestMap ramp() {
+  return map_of({.columns = 65, .rows = 65, .up = UpAxis::y},
+                [](int, int row) { return row / 10.0; });
+}
+
+JPH::BodyCreationSettings box_at(JPH::RVec3Arg position) {
+  return JoltWorld::moving(new JPH::BoxShape(JPH::Vec3::sReplicate(0.5F)), position);
+}
+
+double height_of(JoltWorld& world, JPH::BodyID body) {
+  return world.bodies().GetPosition(body).GetY();
+}
+
+/// The greatest speed upwards or downwards of a box that slides for 50 m or 6 s.
+float bumpiest_moment(JoltWorld& world, const TestMap& map, const Vec3d& velocity) {
+  const JPH::Vec3 up = to_jolt(map.swap_up(Vec3d(0, 0, 1)));
+  JPH::BodyCreationSettings body = box_at(to_jolt(map.swap_up(Vec3d(5, 6, 3.5))));
+  body.mFriction = 0;
+  body.mLinearDamping = 0;
+  body.mLinearVelocity = to_jolt(map.swap_up(velocity));
+  const JPH::BodyID box = world.add(body);
+  float greatest = 0;
+  for (int tick = 0; tick < std::min(50 / velocity.norm(), 6.0) / JoltWorld::dt; ++tick) {
+    world.step();
+    greatest = std::max(greatest, std::abs(world.bodies().GetLinearVelocity(box).Dot(up)));
+  }
+  EXPECT_TRUE(world.bodies().GetLinearVelocity(box).IsClose(body.mLinearVelocity, 1e-4F));
+  world.bodies().RemoveBody(box);
+  return greatest;
+}
+
+TEST_F(JoltSimulation, ABoxSlidesOverLevelGroundAndItsSeamsWithNoVerticalSpeed) {
+  for (const TestMap& map : relatives_of(level_map())) {
+    SCOPED_TRACE(map.name);
+    const Terrain terrain = map.build_tiled(16);
+    JoltWorld world(shape_of(terrain), to_jolt(map.swap_up(Vec3d(0, 0, 1))));
+    for (const Vec3d& velocity : {Vec3d(20, 0, 0), Vec3d(0, 9, 0), Vec3d(7, 7, 0), Vec3d(30, 11, 0),
+                                  Vec3d(0.7, 0.4, 0), Vec3d(0.2, 0.1, 0)}) {
+      EXPECT_LT(bumpiest_moment(world, map, velocity), 1e-3);
+    }
+  }
+}
+
+TEST_F(JoltSimulation, ABoxSlidesFromOneShapesPartToTheNext) {
+  const TestMap map = level_map();
+  const Terrain terrain = map.build();
+  JoltWorld world(shape_of(terrain, {.cells = GridRect{0, 0, 30, 64}}));
+  world.bodies().CreateAndAddBody(
+      {shape_of(terrain, {.cells = GridRect{30, 0, 34, 64}}), JPH::RVec3::sZero(),
+       JPH::Quat::sIdentity(), JPH::EMotionType::Static, 0},
+      JPH::EActivation::DontActivate);
+  EXPECT_LT(bumpiest_moment(world, map, {20, 3, 0}), 1e-3);
+}
+
+TEST_F(JoltSimulation, ASleepingBoxFallsIntoACraterAndThroughAHoleWhileAFarOneSleepsOn) {
+  Terrain terrain = level_map().build();
+  const JPH::Ref<TerrainShape> shape = shape_of(terrain);
+  JoltWorld world(new JPH::ScaledShape(shape, {2, 1, 2}));
+  const JPH::BodyID box = world.add(box_at({40, 4, 40}));
+  const JPH::BodyID far_box = world.add(box_at({20, 4, 20}));
+  world.step(120);
+  ASSERT_FALSE(world.bodies().IsActive(box));
+  EXPECT_NEAR(height_of(world, box), 3.5, sinking);
+
+  const Brush pit = {.x = 20, .y = 20, .half_length = 2, .half_width = 2};
+  shape->ground_changed(world.bodies(), world.ground, *flatten_ground(terrain, pit, -1));
+  EXPECT_FALSE(world.bodies().IsActive(far_box));
+  world.step(240);
+  EXPECT_NEAR(height_of(world, box), -0.5, sinking);
+
+  shape->ground_changed(world.bodies(), world.ground,
+                        *set_holes(terrain, {18, 18, 4, 4}, Hole::both));
+  world.step(120);
+  EXPECT_LT(height_of(world, box), -15);
+}
+
+TEST_F(JoltSimulation, ABoxThatIsAwakeLosesItsRememberedContactsToAHole) {
+  Terrain terrain = level_map().build();
+  const JPH::Ref<TerrainShape> shape = shape_of(terrain);
+  JoltWorld world(shape);
+  JPH::BodyCreationSettings body = box_at({20, 3.5F, 20});
+  body.mAllowSleeping = false;
+  const JPH::BodyID box = world.add(body);
+  world.step(30);
+  shape->ground_changed(world.bodies(), world.ground,
+                        *set_holes(terrain, {18, 18, 4, 4}, Hole::both));
+  world.step(60);
+  EXPECT_LT(height_of(world, box), 0);
+}
+
+TEST_F(JoltSimulation, GroundThatIsRaisedFarAboveTheRestIsHitWithNoNotice) {
+  Terrain terrain = level_map().build();
+  JoltWorld world(shape_of(terrain));
+  ASSERT_TRUE(flatten_ground(terrain, {.x = 20, .y = 20, .half_length = 3, .half_width = 3}, 900));
+  JPH::BodyCreationSettings bullet = box_at({20, 950, 20});
+  bullet.mMotionQuality = JPH::EMotionQuality::LinearCast;
+  bullet.mLinearVelocity = {0, -400, 0};
+  const JPH::BodyID box = world.add(bullet);
+  world.step(240);
+  EXPECT_NEAR(height_of(world, box), 900.5, sinking);
+}
+
+TEST_F(JoltSimulation, StreamedTilesHoldABoxUntilTheyLeave) {
+  const TestMap map = level_map();
+  Terrain terrain = *Terrain::tiled(map.layout, map.type, 16);
+  const JPH::Ref<TerrainShape> shape = shape_of(terrain);
+  JoltWorld world(shape);
+  TileStreamer streamer = *TileStreamer::start(
+      [&](TileIndex tile) -> Result<Terrain> { return map.build_tile(terrain, tile); },
+      {.radius = 4});
+  ASSERT_TRUE(streamer.wait(terrain, std::array{Vec3d(16, 0, 16)}));
+  const JPH::BodyID box = world.add(box_at({16, 5, 16}));
+  world.step(120);
+  EXPECT_NEAR(height_of(world, box), 3.5, sinking);
+
+  const std::array<TileIndex, 4> tiles = {{{0, 0}, {1, 0}, {0, 1}, {1, 1}}};
+  for (const TileIndex tile : tiles) {
+    ASSERT_TRUE(terrain.detach(tile));
+  }
+  shape->ground_changed(world.bodies(), world.ground, tiles);
+  world.step(60);
+  EXPECT_LT(height_of(world, box), 0);
+}
+
+TEST_F(JoltSimulation, ACarDrivesUpARampOnEachKindOfWheelTest) {
+  const Terrain terrain = ramp().build_tiled(16);
+  const std::array<JPH::Ref<JPH::VehicleCollisionTester>, 3> testers = {
+      new JPH::VehicleCollisionTesterRay(0), new JPH::VehicleCollisionTesterCastSphere(0, 0.1F),
+      new JPH::VehicleCollisionTesterCastCylinder(0)};
+  for (const auto& tester : testers) {
+    JoltWorld world(shape_of(terrain));
+    JPH::Body& body = *world.bodies().CreateBody(
+        JoltWorld::moving(new JPH::BoxShape({0.9F, 0.1F, 2}), {32, 1.4F, 6}));
+    world.bodies().AddBody(body.GetID(), JPH::EActivation::Activate);
+    JPH::VehicleConstraintSettings settings;
+    for (const JPH::Vec3& place : {JPH::Vec3(0.9F, -0.1F, 1.4F), JPH::Vec3(-0.9F, -0.1F, 1.4F),
+                                   JPH::Vec3(0.9F, -0.1F, -1.4F), JPH::Vec3(-0.9F, -0.1F, -1.4F)}) {
+      settings.mWheels.emplace_back(new JPH::WheelSettingsWV)->mPosition = place;
+    }
+    auto* const engine = new JPH::WheeledVehicleControllerSettings;
+    settings.mController = engine;
+    engine->mDifferentials.resize(1);
+    engine->mDifferentials[0].mLeftWheel = 0;
+    engine->mDifferentials[0].mRightWheel = 1;
+    const JPH::Ref<JPH::VehicleConstraint> car = new JPH::VehicleConstraint(body, settings);
+    car->SetVehicleCollisionTester(tester);
+    world.physics.AddConstraint(car);
+    world.physics.AddStepListener(car);
+    static_cast<JPH::WheeledVehicleController*>(car->GetController())->SetForwardInput(1);
+
+    world.step(30);
+    for (int tick = 0; tick < 600 && body.GetPosition().GetZ() < 40; ++tick) {
+      world.step();
+      for (const JPH::Wheel* wheel : car->GetWheels()) {
+        ASSERT_TRUE(wheel->HasContact());
+        ASSERT_NEAR(wheel->GetContactPosition().GetY(), wheel->GetContactPosition().GetZ() / 10,
+                    2e-3);
+      }
+    }
+    EXPECT_GE(body.GetPosition().GetZ(), 40);
+  }
+}
+
+TEST_F(JoltSimulation, JoltsCharacterWalksUpARampAndFeelsItsMaterials) {
+  Terrain terrain = ramp().build_tiled(16);
+  ASSERT_TRUE(set_materials(terrain, {0, 20, 64, 44}, 4));
+  const JPH::Ref<TerrainShape> shape = shape_of(terrain);
+  JoltWorld world(shape);
+  JPH::CharacterVirtualSettings settings;
+  settings.mShape = new JPH::CapsuleShape(0.6F, 0.3F);
+  JPH::CharacterVirtual walker(&settings, {30, 1.9F, 10}, JPH::Quat::sIdentity(), &world.physics);
+  for (int tick = 0; tick < 300; ++tick) {
+    walker.SetLinearVelocity({1, 0, 4});
+    walker.ExtendedUpdate(JoltWorld::dt, world.physics.GetGravity(), {}, {}, {}, {}, {},
+                          world.scratch);
+    ASSERT_EQ(walker.GetGroundState(), JPH::CharacterBase::EGroundState::OnGround);
+    const float z = walker.GetGroundPosition().GetZ();
+    ASSERT_NEAR(walker.GetGroundPosition().GetY(), z / 10, 2e-3);
+    if (std::abs(z - 20) > 0.5) {
+      ASSERT_EQ(shape->material_of(walker.GetGroundSubShapeID()), z < 20 ? 0 : 4);
+    }
+  }
+  EXPECT_NEAR(walker.GetPosition().GetZ(), 30, 0.5);
+}
+
+TEST_F(JoltSimulation, ASoftCubeComesToRestOnTheGround) {
+  const Terrain terrain = level_map().build_tiled(16);
+  JoltWorld world(shape_of(terrain));
+  const JPH::BodyID cube = world.bodies().CreateAndAddSoftBody(
+      {JPH::SoftBodySharedSettings::sCreateCube(3, 0.5F), {16, 5, 16}, JPH::Quat::sIdentity(), 0},
+      JPH::EActivation::Activate);
+  world.step(180);
+  EXPECT_NEAR(world.bodies().GetTransformedShape(cube).GetWorldSpaceBounds().mMin.GetY(), 3,
+              sinking);
+}
+
+}  // namespace
+}  // namespace terrain::test
