@@ -79,7 +79,7 @@ void require_bands(GDALDatasetH dataset) {
     return;
   }
   std::string names;
-  for (char** item = gdal().GDALGetMetadata(dataset, "SUBDATASETS");
+  for (const char* const* item = gdal().GDALGetMetadata(dataset, "SUBDATASETS");
        item != nullptr && *item != nullptr; ++item) {
     if (const std::string_view entry = *item; entry.find("_NAME=") != entry.npos) {
       names += (names.empty() ? "" : ", ") + printable(entry.substr(entry.rfind(':') + 1));
