@@ -25,8 +25,9 @@ target_link_libraries(terrain_tables
   PRIVATE terrain::core FastFloat::fast_float fmt::fmt-header-only hwy::hwy)
 
 # GCC vectorises a choice between two values only if it may compute both, which changes no result.
+# GCC 16 also takes a pointer inside fmt 12 for null, and warns.
 set_source_files_properties(table/number_writing.cpp
-  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>)
+  PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math;-Wno-array-bounds>")
 
 add_executable(terrain_tool
   command_line.cpp
@@ -79,9 +80,10 @@ terrain_compile_options(terrain_tool)
 set_target_properties(terrain_tool PROPERTIES OUTPUT_NAME terrain)
 target_link_libraries(terrain_tool PRIVATE terrain::terrain terrain_tables
   CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json stb::headers ZLIB::ZLIB)
+target_link_options(terrain_tool PRIVATE $<$<BOOL:${MINGW}>:-municode>)  # For wmain.
 
 # CLI11 runs once, and optimising it in full would take much of the build. Less will not do: the
 # linker gives this file's copies of std::string's functions to everyone, GDAL and PROJ included.
-if(NOT MSVC)
+if(NOT MSVC AND NOT TERRAIN_SANITIZED)
   set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()

@@ -2,9 +2,12 @@
 #include <cstdlib>
 #include <exception>
 #include <new>
+#include <string>
+#include <vector>
 
 #include "command_line.hpp"
 #include "failure.hpp"
+#include "system/file.hpp"
 #include "system/output.hpp"
 #include "terrain/simd.hpp"
 
@@ -77,4 +80,17 @@ ExitStatus run(int argument_count, char** arguments) {
 }  // namespace
 }  // namespace terrain::cli
 
+#ifdef _WIN32
+// `main` would get its arguments in a code page that cannot spell every file's name.
+int wmain(int argc, wchar_t** argv) {
+  std::vector<std::string> texts(argc);
+  std::vector<char*> arguments(argc);
+  for (int index = 0; index < argc; ++index) {
+    texts[index] = terrain::cli::text_of(argv[index]);
+    arguments[index] = texts[index].data();
+  }
+  terrain::cli::leave(terrain::cli::run(argc, arguments.data()));
+}
+#else
 int main(int argc, char** argv) { terrain::cli::leave(terrain::cli::run(argc, argv)); }
+#endif

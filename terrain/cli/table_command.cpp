@@ -30,7 +30,7 @@ unsigned thread_count(const TableArguments& arguments, const TableCommand& comma
 void require_table_name(const std::string& output) {
   constexpr std::array<std::string_view, 10> other_formats = {
       ".geojson", ".json", ".gpx", ".kml", ".kmz", ".shp", ".gpkg", ".xlsx", ".xls", ".ods"};
-  if (std::ranges::count(other_formats, lower_case(path_of(output).extension().string())) > 0) {
+  if (std::ranges::count(other_formats, lower_case(text_of(path_of(output).extension()))) > 0) {
     throw Failure(output + ": the answers are written as a table; name the output .csv",
                   ExitStatus::bad_usage);
   }

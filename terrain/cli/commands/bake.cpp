@@ -32,7 +32,7 @@ BakeReport bake_with_progress(const BakeArguments& arguments) {
 
 void run_bake(const BakeArguments& arguments) {
   // With `-o *.png`, the first of the maps would become the output.
-  if (lower_case(path_of(arguments.output).extension().string()) != ".terrain") {
+  if (lower_case(text_of(path_of(arguments.output).extension())) != ".terrain") {
     throw Failure(arguments.output + ": bake writes a .terrain file; name the output .terrain",
                   ExitStatus::bad_usage);
   }

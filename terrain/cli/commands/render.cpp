@@ -233,7 +233,7 @@ void check_combination(const RenderArguments& arguments) {
 }
 
 void run_render(const RenderArguments& arguments) {
-  const std::string extension = lower_case(path_of(arguments.output).extension().string());
+  const std::string extension = lower_case(text_of(path_of(arguments.output).extension()));
   if (!extension.empty() && extension != ".png") {
     throw Failure(arguments.output + ": render writes PNG; name the output .png",
                   ExitStatus::bad_usage);

@@ -38,7 +38,7 @@ std::string tiff_of(const Layout& layout, ViewshedRows& rows) {
 }
 
 void run_viewshed(const ViewshedArguments& arguments) {
-  const std::string extension = lower_case(path_of(arguments.output).extension().string());
+  const std::string extension = lower_case(text_of(path_of(arguments.output).extension()));
   const bool is_tiff = extension == ".tif" || extension == ".tiff";
   if (!is_tiff && !extension.empty() && extension != ".png") {
     throw Failure(arguments.output + ": viewshed writes PNG or TIFF; name the output .png or .tif",

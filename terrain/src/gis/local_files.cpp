@@ -4,6 +4,7 @@
 #include <set>
 
 #include "gis/archives.hpp"
+#include "io/byte_source.hpp"
 #include "io/refusal.hpp"
 
 namespace terrain::detail {
@@ -70,12 +71,11 @@ class LocalCheck {
         refuse_data("a VRT names other files, so give it as a file, not from memory or a pipe");
       }
       // One that includes itself has ever more names, such as a/../a/../it.vrt.
-      const std::filesystem::path folder = std::filesystem::path(name).parent_path();
+      const std::filesystem::path path = path_from_text(name);
+      const std::filesystem::path folder = path.parent_path();
       std::error_code unresolved;
       const std::filesystem::path real_folder = weakly_canonical("." / folder, unresolved);
-      if (walked_
-              .insert((unresolved ? folder : real_folder) / std::filesystem::path(name).filename())
-              .second) {
+      if (walked_.insert((unresolved ? folder : real_folder) / path.filename()).second) {
         check_elements(parse_xml(name).get(), folder);
       }
     }
@@ -98,7 +98,7 @@ class LocalCheck {
           refuse_data("its source ", printable(text), " is not a local file; download it first");
         }
         const bool is_relative = *gdal().CPLGetXMLValue(node, "relativeToVRT", "0") != '0';
-        check_raster(is_relative ? (folder / text).string() : text);
+        check_raster(is_relative ? path_text(folder / path_from_text(text)) : text);
       }
       check_elements(node->psChild, folder);
     }
