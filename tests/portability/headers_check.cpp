@@ -1,0 +1,37 @@
+// The public headers compile after <windows.h>, and give the project's version.
+#include <Eigen/Core>
+#include <standard_headers.hpp>
+
+#ifdef _WIN32
+#undef NOMINMAX
+#include <windows.h>
+#endif
+
+// Elsewhere these stand in for it. They are the ones that look like names of our own.
+#ifndef _WIN32
+#define max(a, b) (((a) > (b)) ? (a) : (b))
+#define min(a, b) (((a) < (b)) ? (a) : (b))
+#define far
+#define near
+#define pascal
+#define hyper long long
+#define interface struct
+#define ERROR 0
+#define IN
+#define OUT
+#endif
+#ifndef small  // MinGW leaves it out.
+#define small char
+#endif
+
+#include "terrain/terrain.h"
+#include "terrain/terrain.hpp"
+
+static_assert(std::string_view(TERRAIN_VERSION_STRING) == PROJECT_VERSION);
+static_assert(TERRAIN_VERSION_MAJOR == PROJECT_MAJOR);
+static_assert(TERRAIN_VERSION_MINOR == PROJECT_MINOR);
+#if !TERRAIN_VERSION_AT_LEAST(PROJECT_MAJOR, PROJECT_MINOR, PROJECT_PATCH) || \
+    !TERRAIN_VERSION_AT_LEAST(0, 0, 999) ||                                   \
+    TERRAIN_VERSION_AT_LEAST(PROJECT_MAJOR, PROJECT_MINOR, PROJECT_PATCH + 1)
+#error "terrain/version.h and CMakeLists.txt disagree"
+#endif
