@@ -199,10 +199,11 @@ TEST(Tiff, ReadsTheUsualCompressionsInStripsAndTilesOfEitherByteOrder) {
        {std::pair{1, 1}, {5, 1}, {5, 2}, {8, 1}, {32773, 1}, {50000, 1}}) {
     for (const char* mode : {"wl", "wb8"}) {
       for (const bool tiled : {false, true}) {
-        if (const File file = compressed_tiff(picture, compression, predictor, tiled, mode);
-            !file.empty()) {
-          EXPECT_EQ(heights_of(file), picture.values) << compression << ' ' << mode;
+        const File file = compressed_tiff(picture, compression, predictor, tiled, mode);
+        if (file.empty()) {
+          GTEST_SKIP() << "this libtiff was built without compression " << compression;
         }
+        EXPECT_EQ(heights_of(file), picture.values) << compression << ' ' << mode;
       }
     }
   }
