@@ -8,7 +8,10 @@ function(terrain_compile_options target)
     POSITION_INDEPENDENT_CODE ON
     INTERPROCEDURAL_OPTIMIZATION OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise /EHsc /GL-)
+    # Not /EHsc: our callbacks throw through C libraries. clang-cl fuses products even when precise.
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- /bigobj /fp:precise /EHs /EHc-
+      $<IF:$<CXX_COMPILER_ID:Clang>,/clang:-ffp-contract=off,/GL->)
+    target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
   else()
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion

@@ -14,25 +14,13 @@ if(EMSCRIPTEN)
   include(${root}/cmake/emscripten.cmake)
 endif()
 # Debian's compilers are fixed, but Emscripten's Clang is new and keeps gaining warnings.
-string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_NAME}" Emscripten TERRAIN_WARNINGS_AS_ERRORS)
+if(NOT EMSCRIPTEN)
+  set(TERRAIN_WARNINGS_AS_ERRORS ON CACHE BOOL "")
+endif()
 add_subdirectory(${root} terrain EXCLUDE_FROM_ALL)
 
-file(GLOB scenes CONFIGURE_DEPENDS ../*.cpp)
-list(FILTER scenes EXCLUDE REGEX "/replay_scenes.cpp$")
-add_library(scenes STATIC ${scenes}
-  ${root}/heightmap_data/generator/fractal.cpp
-  ${root}/tests/navigation/worlds.cpp
-  ${root}/tests/support/probes.cpp
-  ${root}/tests/support/prop_oracle.cpp
-  ${root}/tests/support/simd_targets.cpp
-  ${root}/tests/support/test_map.cpp
-  ${root}/tests/support/village.cpp)
-terrain_compile_options(scenes)
-terrain_precompile(scenes <Eigen/Core>)
-target_compile_options(scenes PRIVATE $<$<CONFIG:Release>:-O1>)
-target_include_directories(scenes PUBLIC ${root}/tests ${root}/heightmap_data)
-target_link_libraries(scenes PUBLIC terrain::core terrain::navigation terrain::visibility)
-
-add_library(terrain_replay OBJECT ../replay_scenes.cpp)
-target_link_libraries(terrain_replay PUBLIC scenes)
-include(hosts.cmake)
+include(scenes.cmake)
+enable_testing()
+foreach(host IN LISTS replay_hosts)
+  add_test(NAME replay_${host} COMMAND replay_${host})
+endforeach()
