@@ -1,6 +1,10 @@
 // The public headers compile after <windows.h>, and give the project's version.
 #include <Eigen/Core>
-#include <standard_headers.hpp>
+
+// Other standard libraries survive its macros, but GNU's has to come first.
+#if __has_include(<bits/stdc++.h>)
+#include <bits/stdc++.h>
+#endif
 
 #ifdef _WIN32
 #undef NOMINMAX
