@@ -4,6 +4,7 @@
 #include "crowds/throng.hpp"
 #include "support/allocation_counter.hpp"
 #include "terrain/brushes.hpp"
+#include "terrain/simd.hpp"
 
 namespace terrain::test {
 namespace {
@@ -29,6 +30,22 @@ TEST(CrowdContract, BothUpAxesGiveTheSameBits) {
   y_up.run(10);
   for (std::size_t member = 0; member < z_up.states.size(); ++member) {
     EXPECT_EQ(z_up.place_of(member), y_up.place_of(member));
+  }
+}
+
+TEST(CrowdContract, EverySimdTargetGivesTheSameBits) {
+  std::vector<std::vector<CharacterState>> ends;
+  for (const char* target : {"scalar", "sse4", "avx2", "avx512"}) {
+    or_throw(cap_simd_target(target));
+    Throng throng(level_world(64));
+    Random random(1);
+    // Packed, spread out, and more in one place than the grid has room for.
+    throng.scatter(150, {20, 26, 32, 38}, throng.bound_for(60, 32, Guide::field), random);
+    throng.scatter(100, {2, 2, 62, 62}, throng.bound_for(4, 32, Guide::route), random);
+    throng.add_block(50, 10, 270, 10, 0, {});
+    throng.run(1.5);
+    ends.push_back(throng.states);
+    EXPECT_EQ(ends.back(), ends.front()) << target;
   }
 }
 
@@ -171,6 +188,21 @@ TEST(CrowdContract, AMemberThatNoLongerAsksForTheNearestPointIsLost) {
   EXPECT_EQ(throng.members[0].at_fault, RouteEnd::goal);
   throng.members[0].or_nearest = false;
   EXPECT_EQ(throng.run(tick).lost, 1U);
+}
+
+TEST(CrowdContract, OnlyARepairThatCutsItsRouteMakesAMemberSearchAgain) {
+  for (const bool is_cut : {false, true}) {
+    Throng throng(wall_with_opening(1.2, 0.3), {.routes_per_step = 1});
+    throng.add(20, 20, throng.bound_for(44, 20, Guide::route));
+    throng.run(1);
+    const auto known = throng.members[0].memory.corners;
+    const Vec3d place = is_cut ? Vec3d(38, 26, 1) : Vec3d(5, 60, 1);
+    or_throw(throng.ground.repair(throng.world.add_box(place, {2, 2, 4})));
+    throng.run(tick);
+    EXPECT_EQ(throng.members[0].memory.corners != known, is_cut);
+    EXPECT_TRUE(is_cut || throng.members[0].memory.ends_at_goal);
+    EXPECT_EQ(throng.run(20).arrived, 1U);
+  }
 }
 
 TEST(CrowdContract, SearchesThatFailCountTooAndKeepNobodyWaitingForEver) {

@@ -1,5 +1,5 @@
 // cross_island [COUNT [SEED]]: sends a crowd across the island from four sides, at 30 Hz. It fails
-// unless all arrive on their feet. Four streams meet in the passes, so some have to squeeze.
+// unless all arrive on their feet, and no two ever overlap.
 #include <cstdio>
 #include <string>
 
@@ -22,7 +22,9 @@ int main(int count, char** arguments) try {
                   throng.place_of(member).y());
     }
   }
-  return journey.arrived == throng.members.size() && journey.off_their_feet == 0 ? 0 : 1;
+  const bool kept_apart = journey.squeezing == 0 && journey.deepest_overlap <= rounding;
+  return journey.arrived == throng.members.size() && journey.off_their_feet == 0 && kept_apart ? 0
+                                                                                               : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "cross_island: %s\n", error.what());
   return 2;

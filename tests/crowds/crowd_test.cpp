@@ -9,15 +9,13 @@
 namespace terrain::test {
 namespace {
 
-/// What rounding a velocity to floats may bring two closer by.
-constexpr double rounding = 1e-5;
-
 void expect_all_arrive(Throng& throng, double most_seconds, double dt = 1.0 / 30) {
   const Journey journey = throng.run(most_seconds, dt);
   EXPECT_EQ(journey.arrived, throng.members.size());
   EXPECT_LE(journey.deepest_overlap, rounding);
   EXPECT_EQ(journey.off_their_feet, 0U);
   EXPECT_EQ(journey.lost, 0U);
+  EXPECT_EQ(journey.squeezing, 0U);
 }
 
 /// With no squeezing, so that right of way alone has to clear each jam.
@@ -189,6 +187,51 @@ TEST(Crowd, MembersThatAreAllPutInOnePlaceComeApart) {
   EXPECT_LT(throng.deepest_overlap(), 0.3 / 16);
 }
 
+TEST(Crowd, IdlersInACrookedPassageWalkOutAheadOfOneThatComesThrough) {
+  World world = level_world(64);
+  // It is 0.9 wide: east from x = 26 to 32, back south-west, with a stub at the bend.
+  world.add_box({30, 33.45, 1}, {8, 2, 4});
+  world.add_box({28.775, 28.775, 1}, {5.55, 5.55, 4});
+  world.add_box({33.45, 28.775, 1}, {2, 5.55, 4});
+  world.add_box({33.85, 32, 1}, {2, 1, 4});
+  Throng throng(std::move(world));
+  throng.add(27, 32, throng.bound_for(32, 27, Guide::route));
+  for (const double x : {29.0, 30.0, 31.0}) {
+    throng.add(x, 32, {});
+  }
+  const Journey journey = throng.run(30);
+  EXPECT_EQ(journey.arrived, 1U);
+  EXPECT_EQ(journey.squeezing, 0U);
+  EXPECT_LE(journey.deepest_overlap, rounding);
+}
+
+TEST(Crowd, LostSwimmersKeepApartOnTheirWayToTheShore) {
+  World world = world_of("beach", 64, 1, [](double x, double) { return (x - 32) / 3; });
+  world.water_level = 0;
+  Throng throng(std::move(world));
+  throng.add_block(24, 32, 24, 4, -0.8, throng.bound_for(50, 32, Guide::route));
+  for (CharacterState& state : throng.states) {
+    state.position.z() = -1.3;
+  }
+  const Journey journey = throng.run(60);
+  EXPECT_GT(journey.lost, 0U);
+  EXPECT_EQ(journey.arrived, 24U);
+  EXPECT_LT(journey.deepest_overlap, 0.3 / 16);
+}
+
+TEST(Crowd, LostMembersThatAreInOnePlaceComeApart) {
+  for (const bool is_wet : {false, true}) {
+    World world = level_world(64);
+    world.water_level = is_wet ? 5 : -5;
+    world.material_costs = {std::numeric_limits<float>::infinity()};
+    Throng throng(std::move(world));
+    throng.add_block(20, 32, 10, 10, 0, {.goal = Vec3d(50, 32, 0)});
+    throng.run(15);
+    EXPECT_EQ(std::ranges::count(throng.members, Activity::lost, &CrowdMember::activity), 10);
+    EXPECT_LT(throng.deepest_overlap(), 0.3 / 16) << is_wet;
+  }
+}
+
 TEST(Crowd, MembersOnDifferentFloorsDoNotMeet) {
   World world = level_world(64);
   world.add_box({32, 32, 2.5}, {20, 20, 0.2});
@@ -207,6 +250,21 @@ TEST(Crowd, CrossesTheIslandFromFourSides) {
   Throng throng(island());
   cross_island(throng, 80, 1);
   expect_all_arrive(throng, 400, 0.075);
+}
+
+// The way leads through crooked cracks that hold one, with nooks beside them.
+TEST(Crowd, TwoStreamsPassTheIslandsCliffsWithoutSqueezing) {
+  Throng throng(island());
+  Random random(1);
+  const auto send = [&](const Extent& from, double x, double y) {
+    const Vec3d goal = nearest_standing_place(throng.ground, Vec3d(x, y, 0), 50).value_or_nan();
+    for (const Guide guide : {Guide::field, Guide::route}) {
+      throng.scatter(30, from, throng.bound_for(goal.x(), goal.y(), guide), random);
+    }
+  };
+  send({320, 70, 350, 100}, 415, 190);
+  send({400, 150, 430, 180}, 315, 75);
+  expect_all_arrive(throng, 400);
 }
 #endif
 

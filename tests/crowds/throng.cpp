@@ -95,9 +95,10 @@ double Throng::deepest_overlap() const {
     for (auto other = one + 1; other != places.end() && (*other)[0] - (*one)[0] < width; ++other) {
       const double x = (*other)[0] - (*one)[0];
       const double y = (*other)[1] - (*one)[1];
-      if (std::abs((*other)[2] - (*one)[2]) < world.settings.height) {
-        least_square = std::min(least_square, x * x + y * y);
-      }
+      // Between the capsules' axes.
+      const double z =
+          std::max(std::abs((*other)[2] - (*one)[2]) - (world.settings.height - width), 0.0);
+      least_square = std::min(least_square, x * x + y * y + z * z);
     }
   }
   return width - std::sqrt(least_square);

@@ -8,6 +8,9 @@
 
 namespace terrain::test {
 
+/// What rounding a velocity to floats may bring two closer by.
+constexpr double rounding = 1e-5;
+
 enum class Guide : std::uint8_t { field, route };
 
 struct Journey {

@@ -25,7 +25,7 @@ std::span<const Scene> every_scene() {
       Scene{"balls", play_balls, 0x10a4a277b7b31515},
       Scene{"long_walk", play_long_walk, 0xa27c6b89f8ca9d96},
       Scene{"routes", play_routes, 0x5a9e55779c046f7f},
-      Scene{"crowds", play_crowds, 0x4a82cd88f0c4f032},
+      Scene{"crowds", play_crowds, 0xc8c1d75c4c59c12c},
   };
   return scenes;
 }

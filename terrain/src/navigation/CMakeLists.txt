@@ -35,6 +35,7 @@ add_library(terrain_navigation STATIC
   steering/crowd_steering.cpp
   steering/foothold.cpp
   steering/neighbours.cpp
+  steering/outlook.cpp
   steering/turn.cpp
   steering/wayfinder.cpp
   walking/firm_ground.cpp
@@ -49,4 +50,4 @@ terrain_compile_options(terrain_navigation)
 # When GCC 12 packs scalars into vectors, it fuses products although contraction is off.
 target_compile_options(terrain_navigation PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 target_include_directories(terrain_navigation PRIVATE ..)
-target_link_libraries(terrain_navigation PUBLIC terrain::core)
+target_link_libraries(terrain_navigation PUBLIC terrain::core PRIVATE hwy::hwy)

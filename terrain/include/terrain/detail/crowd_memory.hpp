@@ -14,7 +14,10 @@ struct CrowdSignal {
   float own_rank = 0;                 ///< Its cost, or less in a convoy.
   float rank = 0;                     ///< The same, or that of the one whom it makes way for.
   std::array<float, 2> source = {};   ///< From it to that one.
-  std::uint64_t cause = 0;            ///< The key of that one's goal.
+  std::uint32_t cause = 0;            ///< The tag of that one's goal.
+  std::uint32_t leader = 0;           ///< The index of a member that has that goal.
+  bool is_stuck = false;              ///< That one has been held up for a while.
+  bool is_usher = false;
   bool is_squeezing = false;
 };
 
@@ -32,8 +35,12 @@ struct CrowdMemory {
 
   CrowdSignal signal = {};
 
-  float stalled_for = 0;    ///< The seconds for which it has been held up near `stalled_at`.
-  float stalled_at = 0;     ///< A cost.
+  float stalled_for = 0;  ///< The seconds for which it has been held up near `stalled_at`.
+  float stalled_at = 0;   ///< A cost.
+  /// The seconds for which its way is still not its own, but the way of the member `ushered`.
+  float usher_for = 0;
+  std::uint32_t ushered = 0;
+  float wait_for = 0;       ///< The seconds for which it still lets another stream pass.
   float rest_distance = 0;  ///< From the goal, once it has arrived.
   /// From the goal to the end of a route that `stops_short`.
   std::array<float, 2> shortfall = {};

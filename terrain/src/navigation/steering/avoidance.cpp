@@ -6,41 +6,37 @@ namespace {
 /// In seconds: the time in which it would close the gap to one that goes first, and to any other.
 constexpr double following_time = 0.1;
 constexpr double closing_time = 0.05;
+/// The same for a swimmer, which is slow to stop.
+constexpr double swimming_time = 1;
 /// In radii. Steering never brings two this far into each other, so they were put there or have
 /// squeezed, and limits would only lock them together.
 constexpr double deep_overlap = 1.0 / 16;
 /// In radii, for each member that a rank is passed on by, so that nearer pushes count for more.
 constexpr double rank_lost_in_a_push = 1.0 / 8;
-/// The share of the distance to the one ahead that a convoy's rank grows by.
-constexpr double convoy_discount = 0.125;
 /// The cosine of the angle within which one is in the way of another.
 constexpr double least_push_cosine = 0.1;
 /// How much a way out leads aside, against 1 for straight away from the pusher.
 constexpr double sidestep_share = 0.7;
-/// The cosine of the angle within which two go the same way.
-constexpr double same_way_cosine = 0.5;
-/// In radii. Two that meet pass on the right, unless they are this far to the other side already.
-constexpr double keep_right_bias = 0.5;
 /// In spacings: how near two must be to count as side by side.
 constexpr double touching_gap = 1.5;
 
 bool goes_before(float rank, std::uint32_t index, float other_rank, std::uint32_t other_index) {
-  return rank < other_rank || (rank == other_rank && index < other_index);
+  return (rank < other_rank) | ((rank == other_rank) & (index < other_index));
 }
 
-/// For members in the very same place: a direction that differs for each.
-Flat scattered(std::uint32_t index) {
-  // The R2 sequence, in 32-bit fractions.
-  const auto part = [&](std::uint32_t step) {
-    return static_cast<double>(static_cast<std::int32_t>((index + 1) * step));
+/// For two members in the very same place: a direction from one to the other, as if each stood at
+/// its point of the R2 sequence.
+Flat scattered(std::uint32_t from, std::uint32_t to) {
+  const auto offset = [&](std::uint32_t step) {
+    return static_cast<double>(to * step) - static_cast<double>(from * step);
   };
-  return Flat{part(0xC13FA9A9), part(0x91E10DA5)}.direction();
+  return Flat{offset(0xC13FA9A9), offset(0x91E10DA5)}.direction();
 }
 
 }  // namespace
 
 // Incremental linear programming: a limit that the best so far breaks has the new best on its line.
-Flat Limits::nearest_to(const Flat& wish) const {
+Flat Limits::solve(const Flat& wish) const {
   Flat best = wish;
   for (std::size_t index = 0; index < limits_.size(); ++index) {
     const auto& [direction, speed] = limits_[index];
@@ -77,123 +73,117 @@ double Limits::share_of(const Flat& velocity) const {
   return share;
 }
 
-Encounter::Encounter(const Walker& walker, const Neighbours& neighbours) {
-  struct Near {
-    const Presence* who;
-    Flat towards;
-    double gap;
+Pacing::Pacing(const Build& shared, double seconds)
+    : build(shared),
+      dt(seconds),
+      greatest_speed(dt > 0 ? longest_step * build.radius / dt : 0),
+      following_rate(1 / std::max(following_time, 2 * dt)),
+      closing_rate(1 / std::max(closing_time, 2 * dt)) {}
+
+Gaze Walker::gaze(const Pacing& pacing) const {
+  // Farther away, a neighbour's limit is over its speed.
+  const auto reach = [&](double gap) {
+    return static_cast<float>(2 * pacing.build.radius +
+                              std::max(gap, touching_gap * pacing.build.spacing));
   };
-  ShortList<Near, most_neighbours> near;
-  const double closing_rate = 1 / std::max(closing_time, 2 * walker.dt);
-  const double following_rate = std::min(1 / following_time, closing_rate);
-  const double reach =
-      std::max(touching_gap * walker.spacing, walker.spacing + walker.speed / following_rate);
-  const double width = 2 * walker.radius + walker.spacing;
-  const double farthest = 2 * walker.radius + reach;
-  // Sifted without a branch, since neither test can be predicted.
-  std::array<const Neighbour*, most_neighbours> ahead;
-  std::array<const Neighbour*, most_neighbours> close;
-  std::size_t ahead_count = 0;
-  std::size_t close_count = 0;
+  const double range = neighbour_range * pacing.build.radius;
+  return {presence.place,
+          static_cast<float>(course.x),
+          static_cast<float>(course.y),
+          static_cast<float>(distance_to_target),
+          own_rank,
+          reach(is_afloat ? range : pacing.build.spacing + speed / pacing.following_rate),
+          reach(is_afloat ? range : speed / pacing.closing_rate)};
+}
+
+// Who is where cannot be predicted, so conditions are combined with & and |, which do not branch.
+void Encounter::heed(const Pacing& pacing, const Walker& walker, const Outlook& outlook) {
+  const auto [radius, height, spacing] = pacing.build;
+  const std::uint32_t index = walker.presence.index;
+  ShortList<Neighbour, most_neighbours> neighbours;
+  for (const Presence* const other : outlook.close) {
+    const Flat offset = other->place.offset_from(walker.presence.place);
+    const double distance = length(offset);
+    const Neighbour neighbour = {
+        other, distance > 0 ? offset * (1 / distance) : scattered(index, other->index),
+        distance - 2 * radius};
+    const float best_offer = std::min(other->signal.rank, other->signal.own_rank);
+    const double cosine = -dot(flat(other->signal.heading), neighbour.towards);
+    if ((neighbour.gap < spacing) & (cosine >= least_push_cosine) &
+        (best_offer <= walker.own_rank) & !walker.is_squeezing) {
+      heed_push(pacing.build, walker, neighbour);
+    }
+    neighbours.add(neighbour);
+  }
   for (const Neighbour& neighbour : neighbours) {
-    ahead[ahead_count] = close[close_count] = &neighbour;
-    ahead_count += std::size_t{dot(neighbour.offset, walker.course) > 0} &
-                   std::size_t{std::abs(dot(neighbour.offset, walker.course.left())) < width};
-    close_count += std::size_t{dot(neighbour.offset, neighbour.offset) < farthest * farthest};
-  }
-  for (const Neighbour* const neighbour : std::span(ahead).first(ahead_count)) {
-    look_ahead(walker, *neighbour, width);
-  }
-  for (const Neighbour* const neighbour : std::span(close).first(close_count)) {
-    const double distance = length(neighbour->offset);
-    const double gap = distance - 2 * walker.radius;
-    const Flat towards =
-        distance > 0 ? neighbour->offset * (1 / distance) : scattered(walker.index);
-    if (gap < walker.spacing) {
-      heed_push(walker, *neighbour, towards, gap);
-    }
-    near.add({neighbour->who, towards, gap});
-  }
-  swerve = std::clamp(swerve, -1.0, 1.0);
-  const float rank = push ? push->rank : walker.own_rank;
-
-  for (const auto& [other, towards, gap] : near) {
-    const bool is_first = other->signal.rank < no_errand &&
-                          goes_before(other->signal.rank, other->index, rank, walker.index);
-    const bool goes_along = other->signal.rank == other->signal.own_rank &&
-                            dot(flat(other->signal.heading), walker.course) > 0;
-    if (gap < touching_gap * walker.spacing) {
-      heed_touch(walker, *other, dot(towards, walker.course) > 0, is_first, goes_along);
-    }
-    const bool is_deep = gap < -deep_overlap * walker.radius;
-    is_hemmed_in |= is_deep;
-    if (walker.is_squeezing && !(is_first && goes_along)) {
-      continue;
-    }
-    if (is_deep && !walker.is_squeezing) {
-      separation = separation + towards * (gap / walker.radius - 0.25);
-    } else {
-      limits.add(towards, std::max(0.0, is_first ? (gap - walker.spacing) * following_rate
-                                                 : gap * closing_rate));
-    }
+    heed_limit(pacing, walker, neighbour);
   }
 }
 
-void Encounter::heed_touch(const Walker& walker, const Presence& other, bool is_ahead,
-                           bool is_first, bool goes_along) {
-  is_hemmed_in |= !goes_along && other.arrived_at != walker.goal_key && is_ahead;
-  is_queueing |= is_first && is_ahead;
-  if (other.arrived_at != 0 && other.arrived_at == walker.goal_key) {
-    companion = &other;
+inline void Encounter::heed_limit(const Pacing& pacing, const Walker& walker,
+                                  const Neighbour& neighbour) {
+  const auto [radius, height, spacing] = pacing.build;
+  const auto& [who, towards, gap] = neighbour;
+  const CrowdSignal& other = who->signal;
+  const bool is_first = (other.rank < no_errand) & goes_before(other.rank, who->index,
+                                                               push ? push->rank : walker.own_rank,
+                                                               walker.presence.index);
+  const bool goes_along =
+      (other.rank == other.own_rank) & (dot(flat(other.heading), walker.course) > 0);
+  const bool touches = gap < touching_gap * spacing;
+  const bool is_right_ahead = touches & (dot(towards, walker.course) > 0);
+  const bool is_deep = gap < -deep_overlap * radius;
+  is_queueing |= is_right_ahead & is_first & !other.is_usher;
+  follows_an_usher |= is_right_ahead & is_first & other.is_usher;
+  if (who->arrived_at != 0 && who->arrived_at == walker.goal) {
+    companion = touches ? who : companion;
+  } else {
+    is_hemmed_in |= is_right_ahead & !goes_along;
+    meets_a_bystander |= is_right_ahead & (other.own_rank == no_errand);
   }
-}
-
-void Encounter::heed_push(const Walker& walker, const Neighbour& neighbour, const Flat& towards,
-                          double gap) {
-  const CrowdSignal& other = neighbour.who->signal;
-  const Flat heading = flat(other.heading);
-  const double cosine = -dot(heading, towards);
-  if (walker.is_squeezing || cosine < least_push_cosine) {
+  is_hemmed_in |= is_deep;
+  if (walker.is_afloat) {
+    separation = separation + towards * std::min((gap - spacing) / radius, 0.0);
+    limits.add(towards, std::max((gap - spacing) / swimming_time, 0.0));
     return;
   }
+  if (walker.is_squeezing && !(is_first && goes_along && !other.is_usher)) {
+    return;
+  }
+  if (is_deep && !walker.is_squeezing) {
+    separation = separation + towards * (gap / radius - 0.25);
+    return;
+  }
+  const std::array speeds = {gap * pacing.closing_rate, (gap - spacing) * pacing.following_rate};
+  const double speed = speeds[std::size_t{is_first}];
+  limits.add(towards, (speed + std::abs(speed)) / 2);
+}
+
+void Encounter::heed_push(const Build& build, const Walker& walker, const Neighbour& neighbour) {
+  const auto& [who, towards, gap] = neighbour;
+  const CrowdSignal& other = who->signal;
+  const Flat heading = flat(other.heading);
+  const double cosine = -dot(heading, towards);
   // A rank is only passed on away from its source. In a ring of pushes it would outlive that.
-  const Flat source = neighbour.offset + flat(other.source);
+  const Flat offset = who->place.offset_from(walker.presence.place);
+  const Flat source = offset + flat(other.source);
   const bool leads_away = dot(source, source) > dot(flat(other.source), flat(other.source));
   const float offered = leads_away ? other.rank : other.own_rank;
   const float rank =
-      std::min(walker.own_rank, offered + static_cast<float>(rank_lost_in_a_push * walker.radius));
+      std::min(walker.own_rank, offered + static_cast<float>(rank_lost_in_a_push * build.radius));
   if (offered == no_errand ||
-      !goes_before(offered, neighbour.who->index, walker.own_rank, walker.index) ||
+      !goes_before(offered, who->index, walker.own_rank, walker.presence.index) ||
       (push && push->rank <= rank)) {
     return;
   }
   push = {.rank = rank,
-          .source = to_floats(leads_away ? source : neighbour.offset),
-          .cause = other.cause};
+          .source = to_floats(leads_away ? source : offset),
+          .cause = other.cause,
+          .leader = other.leader,
+          .is_stuck = other.is_stuck && leads_away};
   const double side = dot(heading.left(), towards) > 0 ? -sidestep_share : sidestep_share;
   way_out = (heading.left() * side - towards).direction();
-  urgency = std::min(2 * cosine * (1 - gap / walker.spacing), 1.0);
-}
-
-void Encounter::look_ahead(const Walker& walker, const Neighbour& neighbour, double width) {
-  const double distance = length(neighbour.offset);
-  const double ahead = dot(neighbour.offset, walker.course);
-  const double aside = dot(neighbour.offset, walker.course.left());
-  const CrowdSignal& other = neighbour.who->signal;
-  const double agreement = dot(flat(other.heading), walker.course);
-  if (agreement >= same_way_cosine) {
-    // It is ahead by both their headings, so no two follow each other.
-    if (other.rank == other.own_rank && dot(flat(other.heading), neighbour.offset) > 0) {
-      follows_a_squeezer |= other.is_squeezing;
-      convoy_rank =
-          std::min(convoy_rank, other.own_rank + static_cast<float>(convoy_discount * distance));
-    }
-  } else if (ahead < walker.distance_to_target) {
-    const double bias = agreement < -same_way_cosine ? keep_right_bias * walker.radius : 0;
-    const double nearness =
-        1 - (distance - 2 * walker.radius) / ((neighbour_range - 2) * walker.radius);
-    swerve += (aside + bias >= 0 ? -2 : 2) * nearness * (1 - std::abs(aside) / width);
-  }
+  urgency = std::min(2 * cosine * (1 - gap / build.spacing), 1.0);
 }
 
 Flat Encounter::giving_way(const Flat& wish, double speed) const {

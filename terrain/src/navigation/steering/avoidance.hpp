@@ -15,21 +15,11 @@
 // In the literature the first is a buffered Voronoi cell, and the second priority inheritance.
 #pragma once
 
-#include <limits>
 #include <optional>
 
-#include "navigation/steering/neighbours.hpp"
+#include "navigation/steering/outlook.hpp"
 
 namespace terrain::detail::navigation {
-
-// In radii. Two that are out of range cannot meet within a step.
-constexpr double neighbour_range = 5;
-constexpr double longest_step = 1;
-static_assert(neighbour_range >= 2 + 2 * longest_step);
-
-/// The cost of one that is going nowhere, and so makes way for all.
-constexpr float no_errand = std::numeric_limits<float>::max();
-constexpr CrowdSignal no_signal = {.own_rank = no_errand, .rank = no_errand};
 
 /// The velocities that keep clear of the neighbours: a convex polygon, which holds zero.
 class Limits {
@@ -37,7 +27,13 @@ class Limits {
   /// At most `speed`, which is not negative, along a direction.
   void add(const Flat& direction, double speed) { limits_.add({direction, speed}); }
 
-  Flat nearest_to(const Flat& wish) const;
+  Flat nearest_to(const Flat& wish) const {
+    bool is_allowed = true;
+    for (const auto& [direction, speed] : limits_) {
+      is_allowed &= dot(wish, direction) <= speed;
+    }
+    return is_allowed ? wish : solve(wish);
+  }
   /// How much of a velocity is allowed, from 0 to 1.
   double share_of(const Flat& velocity) const;
 
@@ -47,47 +43,69 @@ class Limits {
     double speed;
   };
 
+  Flat solve(const Flat& wish) const;
+
   ShortList<Limit, most_neighbours> limits_;
 };
 
+/// What is the same for all members in one step.
+struct Pacing {
+  Pacing(const Build& shared, double seconds);
+
+  Build build;
+  double dt;
+  double greatest_speed;
+  /// The shares of a gap that may be closed in a second: to one that goes first, and to any other.
+  double following_rate;
+  double closing_rate;
+};
+
 struct Walker {
-  double radius = 0;
-  double spacing = 0;  ///< As a length.
-  double dt = 0;
+  Gaze gaze(const Pacing& pacing) const;
+
+  const Presence& presence;
   double speed = 0;
-  std::uint32_t index = 0;
-  std::uint64_t goal_key = 0;
+  GoalTag goal = 0;
   float own_rank = 0;  ///< As of the last step, like the neighbours' ranks.
   Flat course = {};    ///< Of unit length, or zero if it wants to stand.
   double distance_to_target = 0;
   bool is_squeezing = false;
+  bool is_afloat = false;  ///< Then its velocity lags behind its input.
 };
 
-/// Fills in what the neighbours ask of one member.
+/// Fills in what the close neighbours ask of one member.
 struct Encounter {
-  Encounter(const Walker& walker, const Neighbours& neighbours);
+  Encounter(const Pacing& pacing, const Walker& walker, const Outlook& outlook) {
+    if (!outlook.close.empty()) {
+      heed(pacing, walker, outlook);
+    }
+  }
 
   /// The velocity nearest to its own wish that makes way, and leads out of any overlap.
   Flat giving_way(const Flat& wish, double speed) const;
 
   Limits limits;
-  float convoy_rank = no_errand;  ///< The best that those whom it follows offer.
   /// The best of those that it must make way for, as it would pass that on.
   std::optional<CrowdSignal> push;
-  Flat way_out;               ///< Of the pusher's path. Of unit length.
-  double urgency = 0;         ///< The share of its speed to make way at.
-  Flat separation;            ///< Out of overlaps, as a share of its speed.
-  double swerve = 0;          ///< The tangent of the angle to veer left by.
-  bool is_queueing = false;   ///< One that goes first is right ahead.
+  Flat way_out;                   ///< Of the pusher's path. Of unit length.
+  double urgency = 0;             ///< The share of its speed to make way at.
+  Flat separation;                ///< Out of overlaps, as a share of its speed.
+  bool is_queueing = false;       ///< One that goes first is right ahead, and is no usher.
+  bool follows_an_usher = false;  ///< The same, and it is one.
   bool is_hemmed_in = false;  ///< It overlaps another, or one that goes another way is right ahead.
-  bool follows_a_squeezer = false;
+  bool meets_a_bystander = false;       ///< One that is going nowhere is right ahead.
   const Presence* companion = nullptr;  ///< One right beside it that has arrived at its goal.
 
  private:
-  void heed_push(const Walker& walker, const Neighbour& neighbour, const Flat& towards, double gap);
-  void heed_touch(const Walker& walker, const Presence& other, bool is_ahead, bool is_first,
-                  bool goes_along);
-  void look_ahead(const Walker& walker, const Neighbour& neighbour, double width);
+  struct Neighbour {
+    const Presence* who;
+    Flat towards;
+    double gap;
+  };
+
+  void heed(const Pacing& pacing, const Walker& walker, const Outlook& outlook);
+  void heed_push(const Build& build, const Walker& walker, const Neighbour& neighbour);
+  void heed_limit(const Pacing& pacing, const Walker& walker, const Neighbour& neighbour);
 };
 
 }  // namespace terrain::detail::navigation

@@ -14,8 +14,8 @@ namespace detail::navigation {
 namespace {
 
 constexpr std::size_t most_members = std::size_t{1} << 24;
+constexpr std::size_t members_read_ahead = 16;
 constexpr double greatest_speed_in_radii = 1000;
-constexpr double farthest_position = 1e15;
 
 /// Never 0.
 std::uint64_t key_of(const Vector& goal) {
@@ -23,7 +23,7 @@ std::uint64_t key_of(const Vector& goal) {
   for (const double coordinate : {goal.x, goal.y, goal.z}) {
     key = (key ^ (key >> 32) ^ std::bit_cast<std::uint64_t>(coordinate + 0.0)) * 0x9E3779B97F4A7C15;
   }
-  return ((key ^ (key >> 32)) * 0x9E3779B97F4A7C15) | 1U;
+  return std::rotl((key ^ (key >> 32)) * 0x9E3779B97F4A7C15, 32) | 1U;
 }
 
 }  // namespace
@@ -32,18 +32,14 @@ class Steering {
  public:
   Steering(const WalkableGround& ground, RouteSearch search, std::size_t capacity,
            const CrowdSettings& settings)
-      : map_(*ground.map()),
-        radius_(map_.body.radius),
-        up_(map_.up()),
-        shared_{ground,
-                map_,
+      : shared_{ground,
                 settings,
                 {ground, std::move(search)},
-                {capacity, neighbour_range * radius_, map_.settings.height},
-                Gatherings(capacity)},
-        everyone_(capacity),
+                NeighbourGrid(capacity),
+                Gatherings(capacity),
+                std::vector<const Presence*>(capacity)},
         inputs_(capacity) {
-    queue_.reserve(capacity);
+    claims_.reserve(capacity);
   }
 
   std::string_view fault_in(std::size_t states, std::size_t members, double dt) const {
@@ -56,22 +52,26 @@ class Steering {
     if (!(dt >= 0 && dt <= 1)) {
       return "a crowd's dt must be from 0 to 1";
     }
-    return state_of(&map_) == Status::ok ? "" : "the last repair of the walkable ground failed";
+    return state_of(shared_.ground.map()) == Status::ok
+               ? ""
+               : "the walkable ground has been moved from, or its last repair failed";
   }
 
   BatchResult step(Strided<CharacterState> states, Strided<CrowdMember> members, double dt) {
     const std::span<CharacterInput> inputs = std::span(inputs_).first(states.size());
-    const double fastest = take_notes(states, members);
-    share_out_searches(members);
-    const int parts = std::max(static_cast<int>(std::ceil(fastest * dt / stride())), 1);
+    const CrowdViews crowd = {states, members, inputs};
+    Notes notes = take_notes(crowd);
+    shared_.wayfinder.share_out_searches(shared_.settings.routes_per_step, claims_);
+    const double strides = notes.greatest_speed * dt / (longest_step * map().body.radius);
+    const int parts = std::max(static_cast<int>(std::ceil(strides)), 1);
     std::size_t lost = 0;
     for (int part = 0; part < parts; ++part) {
       if (part > 0) {
-        take_notes(states, members);
+        notes = take_notes(crowd);
       }
-      lost = take_turns(states, members, inputs, dt / parts);
-      const BatchResult moved = move_characters(map_.terrain, map_.settings, states, inputs,
-                                                dt / parts, map_.environment);
+      lost = notes.misplaced + take_turns(shared_, crowd, dt / parts);
+      const BatchResult moved = move_characters(map().terrain, map().settings, states, inputs,
+                                                dt / parts, map().environment);
       if (!moved) {
         return moved;
       }
@@ -79,23 +79,22 @@ class Steering {
     return lost;
   }
 
-  std::size_t steer(Strided<const CharacterState> states, Strided<CrowdMember> members,
-                    Strided<CharacterInput> inputs, double dt) {
-    take_notes(states, members);
-    share_out_searches(members);
-    return take_turns(states, members, inputs, dt);
+  std::size_t steer(const CrowdViews& crowd, double dt) {
+    const Notes notes = take_notes(crowd);
+    shared_.wayfinder.share_out_searches(shared_.settings.routes_per_step, claims_);
+    return notes.misplaced + take_turns(shared_, crowd, dt);
   }
 
  private:
-  double stride() const { return longest_step * radius_; }
+  const WalkMap& map() const { return *shared_.ground.map(); }
 
   /// Starts afresh for new orders, but keeps its place in the queue for a search. One with bad
   /// orders stands, as `invalid`.
-  void take_orders(CrowdMember& member, bool is_placed) const {
+  static void take_orders(CrowdMember& member, bool is_placed, double radius, UpAxis up) {
     const Vec3d* const goal = goal_of(member);
-    const Vector place = goal == nullptr ? Vector{} : to_z_up(*goal, up_);
+    const Vector place = goal == nullptr ? Vector{} : to_z_up(*goal, up);
     const bool is_valid = is_placed && is_finite(place) && member.speed >= 0 &&
-                          member.speed <= greatest_speed_in_radii * radius_;
+                          member.speed <= greatest_speed_in_radii * radius;
     const std::uint64_t key = goal != nullptr && is_valid && member.speed > 0 ? key_of(place) : 0;
     if (key != member.memory.goal_key || (member.memory.stops_short && !member.or_nearest)) {
       const float waited = key == 0 ? 0 : time_waited(member.memory);
@@ -109,94 +108,53 @@ class Steering {
                  : is_finite(place) ? RouteEnd::neither
                                     : RouteEnd::goal);
       member.activity = is_valid ? Activity::idle : Activity::lost;
-      member.memory.cost = no_errand;
+      member.memory.cost = is_usher(member.memory) ? member.memory.cost : no_errand;
     }
   }
 
-  /// Returns the greatest speed.
-  double take_notes(Strided<const CharacterState> states, Strided<CrowdMember> members) {
-    float fastest = 0;
-    present_ = 0;
-    for (std::uint32_t index = 0; index < states.size(); ++index) {
-      CrowdMember& member = members[index];
-      const Vector place = to_z_up(states[index].position, up_);
-      const bool is_placed = magnitude(place) <= farthest_position;
-      take_orders(member, is_placed);
-      if (is_placed) {
-        const CrowdMemory& memory = member.memory;
-        everyone_[present_++] = {place, memory.signal, index,
-                                 memory.has_arrived ? memory.goal_key : 0};
-        fastest = std::max(fastest, member.status == Status::invalid ? 0 : member.speed);
+  struct Notes {
+    double greatest_speed = 0;
+    std::size_t misplaced = 0;  ///< Those whose positions are not valid. They take no turn.
+  };
+
+  Notes take_notes(const CrowdViews& crowd) {
+    const double radius = map().body.radius;
+    const UpAxis up = map().up();
+    Notes notes;
+    shared_.grid.clear(crowd.states.size(), neighbour_range * radius);
+    shared_.gatherings.clear();
+    claims_.clear();
+    for (std::uint32_t index = 0; index < crowd.states.size(); ++index) {
+      CrowdMember& member = crowd.members[index];
+      const Vector place = to_z_up(crowd.states[index].position, up);
+      prefetch_member(crowd,
+                      std::min<std::size_t>(index + members_read_ahead, crowd.states.size() - 1));
+      const bool is_placed = magnitude(place) <= farthest_member * radius;
+      take_orders(member, is_placed, radius, up);
+      if (!is_placed) {
+        ++notes.misplaced;
+        crowd.inputs[index].velocity = Vec3::Zero();
+        continue;
+      }
+      const CrowdMemory& memory = member.memory;
+      shared_.grid.add(place, index, memory.signal, memory.has_arrived ? tag_of(memory) : 0);
+      if (memory.has_arrived) {
+        shared_.gatherings.add(tag_of(memory));
+      }
+      if (time_waited(memory) > 0) {
+        claims_.push_back(claim_of(memory, index));
+      }
+      if (is_steered(member)) {
+        notes.greatest_speed = std::max<double>(notes.greatest_speed, member.speed);
       }
     }
-    shared_.grid.fill(std::span(everyone_).first(present_));
-    shared_.gatherings.count(std::span(everyone_).first(present_));
-    return fastest;
+    shared_.grid.sort();
+    return notes;
   }
 
-  /// Keeps a search for each of those that have waited longest. Otherwise the first members would
-  /// take them all, for as long as their goals keep moving.
-  void share_out_searches(Strided<CrowdMember> members) {
-    queue_.clear();
-    for (std::uint32_t index = 0; index < members.size(); ++index) {
-      if (time_waited(members[index].memory) > 0) {
-        queue_.push_back(index);
-      }
-    }
-    const std::uint32_t searches = shared_.settings.routes_per_step;
-    if (queue_.size() > searches) {
-      std::ranges::nth_element(queue_, queue_.begin() + searches, {}, [&](std::uint32_t index) {
-        return std::pair(-time_waited(members[index].memory), index);
-      });
-      queue_.resize(searches);
-    }
-    std::ranges::sort(queue_, std::greater{});
-    shared_.wayfinder.allow_searches(searches - static_cast<std::uint32_t>(queue_.size()));
-  }
-
-  /// Returns how many are lost.
-  std::size_t take_turns(Strided<const CharacterState> states, Strided<CrowdMember> members,
-                         Strided<CharacterInput> inputs, double dt) {
-    const double greatest_speed = dt > 0 ? stride() / dt : 0;
-    std::size_t lost = 0;
-    std::uint32_t noted = 0;
-    for (std::uint32_t index = 0; index < states.size(); ++index) {
-      CrowdMember& member = members[index];
-      const bool is_present = noted < present_ && everyone_[noted].index == index;
-      if (!queue_.empty() && queue_.back() == index) {
-        queue_.pop_back();
-        shared_.wayfinder.allow_one_more_search();
-      }
-      Flat velocity;
-      if (member.speed == 0 || (member.status == Status::invalid && member.memory.goal_key == 0)) {
-        member.memory.signal = no_signal;
-      } else if (dt > 0) {
-        velocity = take_turn(
-            shared_, member, states[index], noted,
-            {.radius = radius_,
-             .spacing = shared_.settings.spacing * radius_,
-             .dt = dt,
-             .speed = std::min<double>(member.speed, greatest_speed),
-             .index = index,
-             .goal_key = member.memory.goal_key,
-             .own_rank = member.memory.goal_key == 0 ? no_errand : member.memory.signal.own_rank,
-             .is_squeezing = member.activity == Activity::squeezing});
-      }
-      noted += is_present ? 1 : 0;
-      lost += is_lost(member) ? 1 : 0;
-      inputs[index].velocity = to_world<float>(Vector{velocity.x, velocity.y, 0}, up_);
-    }
-    return lost;
-  }
-
-  const WalkMap& map_;
-  double radius_;
-  UpAxis up_;
   CrowdContext shared_;
-  std::vector<Presence> everyone_;
-  std::uint32_t present_ = 0;  ///< Those whose positions are valid.
   std::vector<CharacterInput> inputs_;
-  std::vector<std::uint32_t> queue_;  ///< The members for whom a search is kept, the first last.
+  std::vector<Claim> claims_;
 };
 
 }  // namespace detail::navigation
@@ -257,7 +215,7 @@ BatchResult CrowdSteering::steer(Strided<const CharacterState> states, Strided<C
   if (!fault.empty()) {
     return BatchError{fault};
   }
-  return steering_->steer(states, members, inputs, dt);
+  return steering_->steer({states, members, inputs}, dt);
 }
 
 }  // namespace terrain

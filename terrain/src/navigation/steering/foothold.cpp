@@ -1,5 +1,6 @@
 #include "navigation/steering/foothold.hpp"
 
+#include "navigation/walking/outline.hpp"
 #include "navigation/walking/rehearsal.hpp"
 #include "navigation/walking/standing.hpp"
 #include "navigation/walking/straight_way.hpp"
@@ -32,6 +33,30 @@ Answer<Spot> floor_beside(const WalkMap& map, const Vector& place, const Flat& o
 }
 
 }  // namespace
+
+bool is_roomy(const WalkMap& map, const Vector& place, const Flat& step) {
+  const Lattice& lattice = map.lattice;
+  const Vector end = place + Vector{step.x, step.y, 0};
+  const Spot from = lattice.spot_of(place);
+  const Spot to = lattice.spot_of(end);
+  if (!lattice.holds(from) || !lattice.holds(to)) {
+    return false;
+  }
+  const std::int32_t first_column = cell_of(std::min(from.x, to.x) - lattice.inset);
+  const std::int32_t last_column = cell_of(std::max(from.x, to.x) + lattice.inset);
+  const std::int32_t first_row = cell_of(std::min(from.y, to.y) - lattice.inset);
+  const std::int32_t last_row = cell_of(std::max(from.y, to.y) + lattice.inset);
+  Bits is_free = Bits{last_column - first_column <= 1} & Bits{last_row - first_row <= 1};
+  for (const std::int32_t row : {first_row, last_row}) {
+    for (const std::int32_t column : {first_column, last_column}) {
+      const auto& [lower, upper] = map.patch_of_cell(column, row).free;
+      is_free &= (lower[row & patch_mask] & upper[row & patch_mask]) >> (column & patch_mask);
+    }
+  }
+  return is_free != 0 &&
+         (map.props() == nullptr ||
+          !map.props()->may_meet(column_around(place, end, lattice.clearance * cut_corner_reach)));
+}
 
 Foothold::Foothold(const WalkMap& map, const Vector& place, double dt)
     : map_(map), place_(place), dt_(dt), spot_(floor_at(map, place)) {}

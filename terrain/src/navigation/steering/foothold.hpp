@@ -11,6 +11,10 @@ struct Move {
   Flat heading;  ///< Where it would go if no neighbour were there. Of unit length, or zero.
 };
 
+/// Whether a step is well away from all blocked cells and props. That is quick to tell, true of
+/// most steps, and spares a `Foothold`.
+bool is_roomy(const WalkMap& map, const Vector& place, const Flat& step);
+
 /// The ground around one member, for one step.
 class Foothold {
  public:

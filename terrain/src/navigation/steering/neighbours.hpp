@@ -13,96 +13,126 @@
 
 namespace terrain::detail::navigation {
 
-/// A member as the others see it: as it was at the end of the last step.
-struct Presence {
-  Point<double> place;
-  CrowdSignal signal;
-  std::uint32_t index = 0;
-  std::uint64_t arrived_at = 0;  ///< The key of a goal, or 0.
-};
-
-struct Neighbour {
-  const Presence* who;
-  Flat offset;
-};
-
-/// Twice as many as fit within the range without overlapping.
-constexpr std::size_t most_neighbours = 64;
-using Neighbours = ShortList<Neighbour, most_neighbours>;
-
-/// Square cells as wide as the range, whose rows are wound around a table. So the memory depends on
-/// the crowd alone, however it is spread, and three cells of a row are one run of members.
-class NeighbourGrid {
- public:
-  /// Members are neighbours within `range` seen from above, and within `height` up or down.
-  NeighbourGrid(std::size_t capacity, double range, double height);
-
-  /// The span must last for as long as `find` is used.
-  void fill(std::span<const Presence> everyone);
-
-  /// The neighbours of one of those, by its place in the span.
-  void find(std::uint32_t self, Neighbours& found) const {
-    const std::uint32_t slot = slots_[self];
-    const Point<double> place = everyone_[self].place;
-    // Which are in range cannot be predicted, so they are sifted without a branch.
-    std::array<std::uint32_t, 3 * longest_run> sifted;
-    std::size_t count = 0;
-    for (const std::uint32_t row : {slot - row_stride_, slot, slot + row_stride_}) {
-      const std::uint32_t first = (row - 1) & mask_;
-      const std::uint32_t begin = starts_[first];
-      const std::uint32_t end = std::min(starts_[first + 3], begin + longest_run);
-      for (std::uint32_t at = begin; at < end; ++at) {
-        const Flat offset = entries_[at].place - flat(place);
-        sifted[count] = entries_[at].who;
-        count += std::size_t{dot(offset, offset) < squared_range_} &
-                 std::size_t{entries_[at].who != self};
-      }
-    }
-    for (const std::uint32_t who : std::span(sifted).first(count)) {
-      const Point<double> offset = everyone_[who].place - place;
-      if (std::abs(offset.z) < height_ && !found.is_full()) {
-        found.add({&everyone_[who], flat(offset)});
-      }
-    }
+/// A place in floats. Seen from above it keeps 48 bits, so offsets are fine far from the origin
+/// too.
+struct SplitPlace {
+  static SplitPlace of(const Point<double>& place) {
+    const auto x = static_cast<float>(place.x);
+    const auto y = static_cast<float>(place.y);
+    return {x, y, static_cast<float>(place.x - x), static_cast<float>(place.y - y),
+            static_cast<float>(place.z)};
   }
 
- private:
-  struct Entry {
-    Flat place;
-    std::uint32_t who = 0;
-  };
+  Flat offset_from(const SplitPlace& other) const {
+    return {(x - other.x) + (x_rest - other.x_rest), (y - other.y) + (y_rest - other.y_rest)};
+  }
 
-  /// Three cells hold about 25 on each floor. This keeps a heap of members that were all put in one
-  /// place from taking quadratic time.
-  static constexpr std::uint32_t longest_run = 512;
-
-  double cells_in_a_unit_;
-  double squared_range_;
-  double height_;
-  std::uint32_t mask_ = 0;
-  std::uint32_t row_stride_ = 0;
-  std::span<const Presence> everyone_;
-  std::vector<std::uint32_t> slots_;
-  /// Where each slot's entries start. The first two slots stand again after the last.
-  std::vector<std::uint32_t> starts_;
-  std::vector<Entry> entries_;
+  float x = 0;
+  float y = 0;
+  float x_rest = 0;
+  float y_rest = 0;
+  float z = 0;
 };
 
-/// A hash table from the key of a goal to the number that have arrived there.
+/// In radii from the origin. Within it, an offset is good to 1/128 of a radius at the worst.
+constexpr double farthest_member = 0x1p40;
+
+/// The half of a goal's key that others know it by. It is odd, or 0 for no goal.
+using GoalTag = std::uint32_t;
+inline GoalTag tag_of(const CrowdMemory& memory) { return static_cast<GoalTag>(memory.goal_key); }
+
+constexpr std::size_t cache_line = 64;
+
+/// A member as the others see it: as it was at the end of the last step.
+struct alignas(cache_line) Presence {
+  SplitPlace place;
+  std::uint32_t index = 0;
+  CrowdSignal signal;
+  GoalTag arrived_at = 0;  ///< Or 0.
+};
+
+/// Members that follow each other in the grid's order.
+struct Run {
+  std::uint32_t size() const { return end - begin; }
+
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+};
+
+/// Sorts members by square cells as wide as the range, whose rows are wound around a table. So the
+/// memory depends on the crowd alone, however it is spread, and a run of members has all of its
+/// neighbours in three others:
+///
+///        |  o | o  |    |o  o| o  |      the row above
+///        | o  | x x|  x |x   |  o |      a run (x), and one cell more at each end
+///        |    |o   | o o|    | o  |      the row below
+class NeighbourGrid {
+ public:
+  static constexpr std::uint32_t longest_block = 16;
+
+  explicit NeighbourGrid(std::size_t capacity);
+
+  // Each step clears it, adds everyone, and sorts them.
+
+  void clear(std::size_t members, double range);
+  void add(const Point<double>& place, std::uint32_t index, const CrowdSignal& signal,
+           GoalTag arrived_at) {
+    const std::uint32_t slot = (cell_of(place.y) * row_stride_ + cell_of(place.x)) & mask_;
+    const bool has_room = starts_[slot] < most_in_a_slot;
+    added_slots_[size_] = has_room ? slot : mask_ + 1;
+    ++starts_[added_slots_[size_]];
+    added_[size_++] = {SplitPlace::of(place), index, signal, arrived_at};
+  }
+  void sort();
+
+  std::span<const Presence> everyone() const { return std::span(sorted_).first(size_); }
+
+  /// The members from `begin` on that can look around together. It is empty after the last.
+  Run block_at(std::uint32_t begin) const;
+
+  /// The runs that hold all neighbours of some part of a block, and nobody twice. A member meets
+  /// its neighbours in the same order, whichever part it is in.
+  using Runs = ShortList<Run, 4>;
+  void find_around(Run part, Runs& runs) const;
+
+ private:
+  /// A cell holds about 7 on each floor. Members past this many neither see nor are seen, which
+  /// keeps a heap that was put in one place from taking quadratic time.
+  static constexpr std::uint32_t most_in_a_slot = 256;
+
+  std::uint32_t cell_of(double coordinate) const {
+    return static_cast<std::uint32_t>(static_cast<std::int64_t>(coordinate * cells_in_a_unit_));
+  }
+
+  double cells_in_a_unit_ = 0;
+  std::uint32_t mask_ = 0;
+  std::uint32_t row_stride_ = 0;
+  std::uint32_t size_ = 0;
+  std::vector<Presence> added_;
+  std::vector<std::uint32_t> added_slots_;
+  std::vector<Presence> sorted_;
+  std::vector<std::uint32_t> sorted_slots_;
+  std::vector<std::uint32_t> order_;  ///< Where each of those was added.
+  /// Where each slot's members start. One slot more takes those that found no room.
+  std::vector<std::uint32_t> starts_;
+};
+
+/// A hash table from a goal to the number that have arrived there.
 class Gatherings {
  public:
   explicit Gatherings(std::size_t capacity);
 
-  void count(std::span<const Presence> everyone);
-  std::uint32_t size_at(std::uint64_t goal) const { return table_[slot_of(goal)].size; }
+  void clear();
+  void add(GoalTag goal);
+  std::uint32_t size_at(GoalTag goal) const { return table_[slot_of(goal)].size; }
 
  private:
   struct Gathering {
-    std::uint64_t goal = 0;
+    GoalTag goal = 0;
     std::uint32_t size = 0;
   };
 
-  std::size_t slot_of(std::uint64_t goal) const;
+  std::size_t slot_of(GoalTag goal) const;
 
   std::vector<Gathering> table_;
   std::vector<std::size_t> used_;

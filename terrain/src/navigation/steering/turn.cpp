@@ -16,6 +16,17 @@ constexpr double least_swerve = 0.02;
 constexpr float settling_time = 1.5F;
 /// In radii: one that gains less than this within its patience is held up.
 constexpr double least_headway_in_radii = 4;
+/// One that gains less than this share of what it wishes is pinned.
+constexpr double least_headway = 0.25;
+/// In seconds: how long one is held up before those in its way become its ushers.
+constexpr float stuck_time = 0.75F;
+/// In seconds. One that has made way for another stream in a crush waits this long for more of
+/// that, or each of the stream would have to clear the way anew.
+constexpr float waiting_time = 1.5F;
+constexpr std::size_t least_in_a_crush = 4;  ///< Close neighbours.
+/// In patiences. Members that are all on their way get more time, since a long file is slow to back
+/// out.
+constexpr float gridlock_patience = 8;
 /// The radius of a gathering of n, in √n distances between neighbours. The closest packing has
 /// 0.525, and this leaves room to walk in.
 constexpr double gathering_spread = 0.65;
@@ -26,34 +37,59 @@ constexpr double float_rounding = 1e-6;
 
 class Turn {
  public:
-  Turn(CrowdContext& context, CrowdMember& member, const CharacterState& state,
-       const Walker& walker)
+  Turn(CrowdContext& context, const CrowdViews& crowd, const Pacing& pacing,
+       const Presence& presence)
       : context_(context),
-        map_(context.map),
-        member_(member),
-        memory_(member.memory),
-        state_(state),
+        crowd_(crowd),
+        pacing_(pacing),
+        map_(*context.ground.map()),
+        member_(crowd.members[presence.index]),
+        memory_(member_.memory),
+        state_(crowd.states[presence.index]),
         up_(map_.up()),
-        radius_(walker.radius),
-        place_(to_z_up(state.position, up_)),
-        walker_(walker) {}
+        radius_(pacing.build.radius),
+        place_(to_z_up(state_.position, up_)),
+        walker_{.presence = presence,
+                .speed = std::min<double>(member_.speed, pacing.greatest_speed),
+                .goal = tag_of(memory_),
+                .own_rank = memory_.goal_key == 0 && !is_usher(memory_) ? no_errand
+                                                                        : memory_.signal.own_rank,
+                .is_squeezing = member_.activity == Activity::squeezing,
+                .is_afloat = state_.stance == Stance::swimming || state_.stance == Stance::diving} {
+  }
 
-  Flat take(std::uint32_t noted) {
-    if (memory_.goal_key != 0) {
+  /// Finds where it wants to go.
+  Gaze begin() {
+    context_.wayfinder.release_search_kept_for(memory_, walker_.presence.index);
+    if (is_usher(memory_) && find_ushers_course()) {
+      member_.activity = is_lost(member_) ? Activity::lost : Activity::yielding;
+    } else if (memory_.goal_key != 0) {
       find_course();
       member_.activity = memory_.has_arrived ? Activity::arrived
                          : is_lost(member_)  ? Activity::lost
                                              : Activity::walking;
     }
-    memory_.signal = {.own_rank = memory_.cost, .rank = memory_.cost, .cause = memory_.goal_key};
-
-    Neighbours neighbours;
-    context_.grid.find(noted, neighbours);
-    Move move = {wish_, walker_.course};
-    if (!neighbours.empty() || memory_.swerve != 0 ||
-        (memory_.has_target && !memory_.is_on_course)) {
-      move = move_among(Encounter(walker_, neighbours));
+    if (memory_.wait_for > 0) {
+      memory_.wait_for -= static_cast<float>(pacing_.dt);
+      if (member_.activity == Activity::walking && !memory_.is_dropping) {
+        member_.activity = Activity::yielding;
+        wish_ = walker_.course = {};
+      }
     }
+    return walker_.gaze(pacing_);
+  }
+
+  /// Returns its velocity.
+  Flat end(const Outlook& outlook) {
+    // Field by field, since a copy of a fresh one would stall.
+    CrowdSignal& signal = memory_.signal;
+    signal.own_rank = signal.rank = memory_.cost;
+    signal.source = {};
+    signal.cause = walker_.goal;
+    signal.is_usher = is_usher(memory_);
+    signal.leader = signal.is_usher ? memory_.ushered : walker_.presence.index;
+    signal.is_stuck = signal.is_squeezing = false;
+    const Move move = move_among(Encounter(pacing_, walker_, outlook), outlook);
     memory_.signal.heading = to_floats(move.heading);
     return move.velocity;
   }
@@ -81,7 +117,7 @@ class Turn {
     // A repair may have opened the rest of its way.
     if (memory_.has_arrived && memory_.stops_short &&
         (memory_.revision != map_.revision || memory_.review_in < 0)) {
-      memory_.review_in = std::min(memory_.review_in, 0.0F) - static_cast<float>(walker_.dt);
+      memory_.review_in = std::min(memory_.review_in, 0.0F) - static_cast<float>(pacing_.dt);
       context_.wayfinder.review(member_, state_);
     }
     if (memory_.has_arrived) {
@@ -97,7 +133,7 @@ class Turn {
         memory_.is_on_course = memory_.is_on_course && is_lost(member_);
       }
       if (!memory_.has_target || !memory_.is_on_course || state_.blocked || is_lost(member_)) {
-        memory_.review_in -= static_cast<float>(walker_.dt);
+        memory_.review_in -= static_cast<float>(pacing_.dt);
       }
       if (memory_.review_in < 0 || memory_.revision != map_.revision) {
         context_.wayfinder.review(member_, state_);
@@ -113,6 +149,29 @@ class Turn {
     }
     if (memory_.has_arrived) {
       settle();
+    }
+  }
+
+  /// False once it has done.
+  bool find_ushers_course() {
+    memory_.is_on_course = memory_.is_on_course && is_undisturbed();
+    context_.wayfinder.review_ushering(memory_, state_, pacing_.dt);
+    while (is_usher(memory_) && !head_for_target()) {
+      Wayfinder::pass_ushering_target(memory_);
+    }
+    return is_usher(memory_);
+  }
+
+  /// Of several ushers, the one that is farthest ahead goes first. Its signal still passes the push
+  /// on in this step, so a whole file turns round together.
+  void usher(const CrowdSignal& push) {
+    const Vec3d* const goal =
+        push.leader < crowd_.members.size() ? goal_of(crowd_.members[push.leader]) : nullptr;
+    const double cost = push.rank - length(flat(push.source));
+    if (goal != nullptr && context_.wayfinder.start_ushering(memory_, state_, *goal, cost)) {
+      memory_.ushered = push.leader;
+      memory_.cost = memory_.stalled_at = memory_.signal.own_rank = static_cast<float>(cost);
+      memory_.stalled_for = 0;
     }
   }
 
@@ -140,7 +199,7 @@ class Turn {
       walker_.course = rest * (1 / distance);
       wish_ = walker_.course * walker_.speed;
     } else if (const std::optional<Vector> velocity = navigation::steer(
-                   map_, target, memory_.is_dropping, state_, walker_.speed, walker_.dt)) {
+                   map_, target, memory_.is_dropping, state_, walker_.speed, pacing_.dt)) {
       wish_ = flat(*velocity);
       walker_.course = wish_.direction();
     } else {
@@ -151,7 +210,14 @@ class Turn {
     return true;
   }
 
-  Move move_among(const Encounter& encounter) {
+  Move move_among(const Encounter& encounter, const Outlook& outlook) {
+    // Where it cannot stand, the ground allows no step, and it must still keep apart.
+    if (walker_.is_afloat || (is_lost(member_) && member_.at_fault == RouteEnd::start &&
+                              encounter.separation != Flat{})) {
+      memory_.is_on_course = false;
+      return {encounter.limits.nearest_to(encounter.giving_way(wish_, walker_.speed)),
+              walker_.course};
+    }
     if (memory_.is_dropping || !is_on_foot(state_)) {
       return {wish_ * encounter.limits.share_of(wish_), walker_.course};
     }
@@ -159,30 +225,40 @@ class Turn {
       settle();
       return {};
     }
-    const float own_rank = std::min(memory_.cost, encounter.convoy_rank);
+    const float own_rank = std::min(memory_.cost, outlook.convoy_rank);
     memory_.signal.own_rank = memory_.signal.rank = own_rank;
     if (encounter.push) {
       memory_.signal = *encounter.push;
       memory_.signal.own_rank = own_rank;
-      if (memory_.has_arrived && memory_.signal.cause == memory_.goal_key) {
+      memory_.signal.is_usher = is_usher(memory_);
+      if (memory_.has_arrived && memory_.signal.cause == walker_.goal) {
         memory_.rest_distance = static_cast<float>(distance_to_goal());
       }
       if (member_.activity == Activity::walking) {
         member_.activity = Activity::yielding;
       }
     }
-    const Flat wish = encounter.giving_way(swerved(encounter), walker_.speed);
+    const Flat wish = encounter.giving_way(swerved(outlook), walker_.speed);
     const Move move = keep_to_ground(encounter, wish);
     if (memory_.has_target) {
-      mind_progress(encounter, move.velocity != wish_);
+      mind_progress(encounter, outlook, dot(move.velocity, wish_) < dot(wish_, wish_) / 2);
+    }
+    if (encounter.push && encounter.push->cause != walker_.goal &&
+        (outlook.close.size() >= least_in_a_crush || is_usher(memory_))) {
+      memory_.wait_for = waiting_time;
+    }
+    if (encounter.push && encounter.push->is_stuck &&
+        length(move.velocity) < least_headway * walker_.speed &&
+        !(memory_.has_arrived && encounter.push->cause == walker_.goal)) {
+      usher(*encounter.push);
     }
     return move;
   }
 
-  Flat swerved(const Encounter& encounter) {
+  Flat swerved(const Outlook& outlook) {
     float& swerve = memory_.swerve;
-    const double wanted = walker_.is_squeezing ? 0 : encounter.swerve;
-    const double next = swerve + (wanted - swerve) * std::min(walker_.dt / swerve_time, 1.0);
+    const double wanted = walker_.is_squeezing ? 0 : std::clamp(outlook.swerve, -1.0F, 1.0F);
+    const double next = swerve + (wanted - swerve) * std::min(pacing_.dt / swerve_time, 1.0);
     swerve =
         std::max(std::abs(next), std::abs(wanted)) < least_swerve ? 0 : static_cast<float>(next);
     if (swerve == 0) {
@@ -201,9 +277,12 @@ class Turn {
       return move;
     }
     // One that cannot make way has to find out whom to ask for room, which depends on the ground.
-    constexpr double least_headway = 0.25;
     const bool is_pinned = is_pushed && dot(move.velocity, wish) < least_headway * dot(wish, wish);
-    const Foothold foothold(map_, place_, walker_.dt);
+    if (!is_pinned && is_roomy(map_, place_, move.velocity * pacing_.dt)) {
+      memory_.is_on_course = memory_.is_on_course && move.velocity == Flat{};
+      return move;
+    }
+    const Foothold foothold(map_, place_, pacing_.dt);
     if (is_pinned || !foothold.allows(move.velocity)) {
       const Flat straight_on = wish_ * encounter.limits.share_of(wish_);
       if (memory_.is_on_course && !is_pushed &&
@@ -221,18 +300,21 @@ class Turn {
 
   /// A gathering grows as a disc where there is room, and otherwise as the ground lets it.
   bool joins_gathering(const Encounter& encounter) const {
-    if (encounter.companion == nullptr || !memory_.has_target || is_lost(member_)) {
+    if (encounter.companion == nullptr || !memory_.has_target || is_lost(member_) ||
+        is_usher(memory_)) {
       return false;
     }
-    const double reach = gathering_spread * (2 * radius_ + walker_.spacing) *
-                         std::sqrt(context_.gatherings.size_at(memory_.goal_key) + 2.0);
+    const double reach = gathering_spread * (2 * radius_ + pacing_.build.spacing) *
+                         std::sqrt(context_.gatherings.size_at(walker_.goal) + 2.0);
+    const Flat offset = encounter.companion->place.offset_from(walker_.presence.place);
+    const Vector beside = {place_.x + offset.x, place_.y + offset.y, encounter.companion->place.z};
     return (memory_.stalled_for > settling_time || distance_to_goal() <= reach) &&
-           check_straight_way(context_.ground, state_.position,
-                              to_world<double>(encounter.companion->place, up_)) == Status::ok;
+           check_straight_way(context_.ground, state_.position, to_world<double>(beside, up_)) ==
+               Status::ok;
   }
 
   /// Only the first in a queue runs out of patience: the others wait for it.
-  void mind_progress(const Encounter& encounter, bool is_held_up) {
+  void mind_progress(const Encounter& encounter, const Outlook& outlook, bool is_held_up) {
     const bool waits_its_turn = encounter.is_queueing || encounter.push;
     const bool is_at_gathering = encounter.companion != nullptr;
     const double headway = (is_at_gathering ? 1 : least_headway_in_radii) * radius_;
@@ -243,14 +325,20 @@ class Turn {
     } else if (is_held_up) {
       // The one ahead may yet clear a way in.
       constexpr double waiting_share = 0.25;
-      memory_.stalled_for += static_cast<float>(walker_.dt * (waits_its_turn ? waiting_share : 1));
+      memory_.stalled_for += static_cast<float>(pacing_.dt * (waits_its_turn ? waiting_share : 1));
+    }
+    const float patience = context_.settings.patience;
+    if (memory_.stalled_for > std::min(stuck_time, patience / 2) && !waits_its_turn &&
+        !is_at_gathering && !encounter.follows_an_usher) {
+      memory_.signal.is_stuck = true;
     }
     const bool is_out_of_patience =
-        memory_.stalled_for > context_.settings.patience + (is_at_gathering ? settling_time : 0);
+        memory_.stalled_for > patience * (encounter.meets_a_bystander ? 1 : gridlock_patience) +
+                                  (is_at_gathering ? settling_time : 0);
     // Its convoy comes through in its wake, or each of hundreds would have to lose patience in
     // turn.
-    const bool presses_on =
-        (walker_.is_squeezing || encounter.follows_a_squeezer) && encounter.is_hemmed_in;
+    const bool presses_on = (walker_.is_squeezing && encounter.is_hemmed_in) ||
+                            (outlook.follows_a_squeezer && encounter.meets_a_bystander);
     if (!is_lost(member_) && (is_out_of_patience || presses_on)) {
       member_.activity = Activity::squeezing;
       memory_.signal.is_squeezing = true;
@@ -258,6 +346,8 @@ class Turn {
   }
 
   CrowdContext& context_;
+  const CrowdViews& crowd_;
+  const Pacing& pacing_;
   const WalkMap& map_;
   CrowdMember& member_;
   CrowdMemory& memory_;
@@ -271,9 +361,42 @@ class Turn {
 
 }  // namespace
 
-Flat take_turn(CrowdContext& context, CrowdMember& member, const CharacterState& state,
-               std::uint32_t noted, const Walker& walker) {
-  return Turn(context, member, state, walker).take(noted);
+std::size_t take_turns(CrowdContext& context, const CrowdViews& crowd, double dt) {
+  const NeighbourGrid& grid = context.grid;
+  const WalkMap& map = *context.ground.map();
+  const double radius = map.body.radius;
+  const Pacing pacing({radius, map.settings.height, context.settings.spacing * radius}, dt);
+  const UpAxis up = map.up();
+  std::array<std::optional<Turn>, NeighbourGrid::longest_block> turns;
+  std::array<Outlook, NeighbourGrid::longest_block> outlooks;
+  Gazes gazes = {};
+  std::size_t lost = 0;
+  for (Run block = grid.block_at(0); block.size() > 0; block = grid.block_at(block.end)) {
+    const std::span<const Presence> rest = grid.everyone().subspan(block.begin);
+    for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
+      prefetch_member(crowd,
+                      rest[std::min<std::size_t>(lane + block.size(), rest.size() - 1)].index);
+      CrowdMember& member = crowd.members[rest[lane].index];
+      turns[lane].reset();
+      if (!is_steered(member)) {
+        member.memory.signal = no_signal;
+      } else if (dt > 0) {
+        gazes.set(lane, turns[lane].emplace(context, crowd, pacing, rest[lane]).begin());
+        continue;
+      }
+      gazes.set(lane, {rest[lane].place});
+    }
+    look_around(grid, block, pacing.build, gazes, std::span(outlooks).first(block.size()),
+                context.room);
+    for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
+      std::optional<Turn>& turn = turns[lane];
+      const Flat velocity = turn ? turn->end(outlooks[lane]) : Flat{};
+      const std::uint32_t index = rest[lane].index;
+      crowd.inputs[index].velocity = to_world<float>(Vector{velocity.x, velocity.y, 0}, up);
+      lost += is_lost(crowd.members[index]) ? 1 : 0;
+    }
+  }
+  return lost;
 }
 
 }  // namespace terrain::detail::navigation

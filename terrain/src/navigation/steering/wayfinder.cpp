@@ -1,13 +1,19 @@
 #include "navigation/steering/wayfinder.hpp"
 
 #include "base/up_axis.hpp"
+#include "navigation/steering/avoidance.hpp"
 #include "navigation/walking/rehearsal.hpp"
+#include "navigation/walking/standing.hpp"
 
 namespace terrain::detail::navigation {
 namespace {
 
 /// In seconds: how long a member goes on off its course, or lost, before it looks again.
 constexpr float review_interval = 0.4F;
+/// In seconds: how long a member walks ahead of one that it could not get out of the way of.
+constexpr float ushering_time = 2;
+/// In radii. A crowd does not yet bunch up as it heads for a target this far away.
+constexpr double far_target = 12;
 /// In radii: how far one that was thrown where it cannot stand looks for open ground.
 constexpr double farthest_rescue = 32;
 
@@ -22,19 +28,82 @@ void take_next_corner(CrowdMemory& memory) {
   --memory.corner_count;
 }
 
+void stop_ushering(CrowdMemory& memory) {
+  memory = {.goal_key = memory.goal_key,
+            .cost = no_errand,
+            .signal = memory.signal,
+            .wait_for = memory.wait_for,
+            .shortfall = memory.shortfall,
+            .stops_short = memory.stops_short};
+}
+
 }  // namespace
+
+void Wayfinder::share_out_searches(std::uint32_t count, std::span<Claim> claims) {
+  searches_kept_ = static_cast<std::uint32_t>(std::min<std::size_t>(count, claims.size()));
+  searches_left_ = count - searches_kept_;
+  if (searches_kept_ > 0) {
+    const auto last = claims.begin() + (searches_kept_ - 1);
+    std::ranges::nth_element(claims, last);
+    last_served_ = *last;
+  }
+}
+
+bool Wayfinder::start_ushering(CrowdMemory& memory, const CharacterState& state, const Vec3d& goal,
+                               double cost) {
+  if (searches_left_ == 0) {
+    return false;
+  }
+  --searches_left_;
+  Route route = search_.find(state.position, goal, {.or_nearest = true});
+  // It never takes a way that it cannot come back by.
+  route.waypoints = {route.waypoints.begin(),
+                     std::ranges::find(route.waypoints, true, &Waypoint::is_drop)};
+  if (route.waypoints.size() < 2 || route.length < map().body.radius) {
+    return false;
+  }
+  route.length = cost;
+  follow(memory, state, route);
+  memory.revision = map().revision;
+  memory.review_in = review_interval;
+  memory.usher_for = ushering_time;
+  return true;
+}
+
+void Wayfinder::review_ushering(CrowdMemory& memory, const CharacterState& state, double dt) const {
+  memory.usher_for -= static_cast<float>(dt);
+  memory.review_in -= static_cast<float>(dt);
+  if (!is_usher(memory) || !is_on_foot(state) || memory.revision != map().revision) {
+    stop_ushering(memory);
+  } else if (memory.review_in < 0) {
+    memory.review_in = review_interval;
+    if (!memory.is_on_course) {
+      rejoin_route(memory, state);
+    }
+  }
+}
+
+void Wayfinder::pass_ushering_target(CrowdMemory& memory) {
+  if (memory.corner_count > 0) {
+    take_next_corner(memory);
+  } else {
+    stop_ushering(memory);
+  }
+}
 
 void Wayfinder::review(CrowdMember& member, const CharacterState& state) {
   CrowdMemory& memory = member.memory;
-  if (memory.revision != map_.revision) {
-    memory.revision = map_.revision;
+  // The nearest point may be another after any repair.
+  const bool is_cut = std::exchange(memory.revision, map().revision) != map().revision &&
+                      (memory.stops_short || !are_legs_free(memory));
+  if (is_cut) {
     memory.corner_count = 0;
     memory.ends_at_goal = false;
   }
   const float waited = time_waited(memory);
   memory.review_in = review_interval;
   memory.is_on_course = false;
-  if (!ask_field(member, state) && !(!is_lost(member) && rejoin_route(memory, state))) {
+  if (!ask_field(member, state) && (is_cut || is_lost(member) || !rejoin_route(memory, state))) {
     find_route(member, state, waited);
   }
 }
@@ -57,24 +126,44 @@ bool Wayfinder::ask_field(CrowdMember& member, const CharacterState& state) cons
   if (member.field == nullptr) {
     return false;
   }
+  CrowdMemory& memory = member.memory;
+  const double distance = distance_to_target(memory, state);
+  const auto keeps_target = [&] {
+    memory.is_on_course =
+        memory.has_target && member.status == Status::ok && is_in_sight(memory.target, state);
+    return memory.is_on_course;
+  };
+  // A look at one target costs a fraction of the field's look at several.
+  const bool is_far = distance > far_target * map().body.radius;
+  if (is_far && keeps_target()) {
+    return true;
+  }
   const Answer<FlowStep> step = member.field->step_at(state.position);
   if (!step) {
     return false;
   }
-  CrowdMemory& memory = member.memory;
   // A field's ways from two places close by can differ, and one may lead back to where the member
   // has been. So a target that is plainly better is kept.
-  const double clear_gain = 2 * map_.body.radius;
-  const double distance = distance_to_target(memory, state);
-  if (memory.has_target && member.status == Status::ok && distance > clear_gain &&
-      memory.cost_beyond + distance + clear_gain < step->cost &&
-      is_in_sight(memory.target, state)) {
-    memory.is_on_course = true;
+  const double clear_gain = 2 * map().body.radius;
+  if (!is_far && distance > clear_gain && memory.cost_beyond + distance + clear_gain < step->cost &&
+      keeps_target()) {
     return true;
   }
   aim(memory, state, step->target, step->cost);
-  memory.has_arrived = to_z_up(step->direction, map_.up()) == Vector{};
+  memory.has_arrived = to_z_up(step->direction, map().up()) == Vector{};
   set_status(member, Status::ok);
+  return true;
+}
+
+/// Those of its own route that it knows, after the target.
+bool Wayfinder::are_legs_free(const CrowdMemory& memory) const {
+  for (std::size_t leg = 0; leg < memory.corner_count; ++leg) {
+    const CrowdMemory::Place& from = leg == 0 ? memory.target : memory.corners[leg - 1];
+    if (check_straight_way(ground_, position_of(from), position_of(memory.corners[leg])) !=
+        Status::ok) {
+      return false;
+    }
+  }
   return true;
 }
 
@@ -90,7 +179,7 @@ bool Wayfinder::rejoin_route(CrowdMemory& memory, const CharacterState& state) c
   // The last corner that it knows cannot be cut without a search for the next.
   constexpr double near_in_radii = 8;
   if (memory.corner_count == 0 && !memory.ends_at_goal &&
-      distance_to_target(memory, state) < near_in_radii * map_.body.radius) {
+      distance_to_target(memory, state) < near_in_radii * map().body.radius) {
     return false;
   }
   memory.is_on_course = memory.is_on_course || is_in_sight(memory.target, state);
@@ -121,8 +210,9 @@ void Wayfinder::find_route(CrowdMember& member, const CharacterState& state, flo
   if (!route) {
     memory.stops_short = true;
     memory.shortfall = to_floats(
-        flat(to_z_up(route.waypoints.back().position, map_.up()) - to_z_up(goal, map_.up())));
-    if (memory.has_arrived && length(flat(memory.shortfall) - last_shortfall) <= map_.body.radius) {
+        flat(to_z_up(route.waypoints.back().position, map().up()) - to_z_up(goal, map().up())));
+    if (memory.has_arrived &&
+        length(flat(memory.shortfall) - last_shortfall) <= map().body.radius) {
       return;
     }
   }
@@ -132,8 +222,8 @@ void Wayfinder::find_route(CrowdMember& member, const CharacterState& state, flo
 void Wayfinder::follow(CrowdMemory& memory, const CharacterState& state, const Route& route) const {
   // A start that touches steep ground may have been moved off it.
   const Vector shift =
-      to_z_up(route.waypoints[0].position, map_.up()) - to_z_up(state.position, map_.up());
-  const bool is_at_start = length(flat(shift)) <= arrival_in_radii * map_.body.radius;
+      to_z_up(route.waypoints[0].position, map().up()) - to_z_up(state.position, map().up());
+  const bool is_at_start = length(flat(shift)) <= arrival_in_radii * map().body.radius;
   const std::span<const Waypoint> ahead =
       route.waypoints.subspan(is_at_start && route.waypoints.size() > 1 ? 1 : 0);
   aim(memory, state, ahead.front(), route.length);
@@ -149,23 +239,26 @@ void Wayfinder::follow(CrowdMemory& memory, const CharacterState& state, const R
 
 void Wayfinder::head_for_open_ground(CrowdMemory& memory, const CharacterState& state) const {
   if (const Answer<Vec3d> open =
-          nearest_standing_place(ground_, state.position, farthest_rescue * map_.body.radius)) {
+          nearest_standing_place(ground_, state.position, farthest_rescue * map().body.radius)) {
     aim(memory, state, {*open}, 0);
   }
 }
 
 bool Wayfinder::is_in_sight(const CrowdMemory::Place& place, const CharacterState& state) const {
-  return check_straight_way(ground_, state.position,
-                            to_world<double>(vector_of(place), map_.up())) == Status::ok;
+  return check_straight_way(ground_, state.position, position_of(place)) == Status::ok;
 }
 
 double Wayfinder::distance_to_target(const CrowdMemory& memory, const CharacterState& state) const {
-  return length(flat(vector_of(memory.target) - to_z_up(state.position, map_.up())));
+  return length(flat(vector_of(memory.target) - to_z_up(state.position, map().up())));
 }
 
 CrowdMemory::Place Wayfinder::place_of(const Vec3d& position) const {
-  const Vector place = to_z_up(position, map_.up());
+  const Vector place = to_z_up(position, map().up());
   return {place.x, place.y, place.z};
+}
+
+Vec3d Wayfinder::position_of(const CrowdMemory::Place& place) const {
+  return to_world<double>(vector_of(place), map().up());
 }
 
 void Wayfinder::aim(CrowdMemory& memory, const CharacterState& state, const Waypoint& target,
