@@ -1,4 +1,5 @@
-// Characters, casts and balls among 10,000 props, against the same work on bare ground.
+// Characters, casts and balls among 10,000 props, and characters in water, against the same work
+// on bare ground.
 #include <cmath>
 #include <numbers>
 
@@ -67,9 +68,10 @@ struct Shots {
   std::vector<Vec3d> vectors;
 };
 
-Runner step_runner(const Terrain& terrain, const SharedProps& props, Calls calls) {
-  const Runner runner =
-      walker_runner(terrain, std::make_shared<Crowd>(terrain, 1000), calls, {props.get()});
+Runner step_runner(const Terrain& terrain, const SharedProps& props, Calls calls,
+                   std::optional<double> water_level = std::nullopt) {
+  const Runner runner = walker_runner(terrain, std::make_shared<Crowd>(terrain, 1000), calls,
+                                      {props.get(), water_level});
   return {.pool = runner.pool, .chunk = runner.chunk, .run = [runner, props](std::size_t first) {
             runner.run(first);
           }};
@@ -141,6 +143,19 @@ const Registration prop_rows([](Rows& rows) {
   add("props-sphere", 0,
       [](auto& terrain, const auto& props) { return cast_runner(terrain, props, 0.3F, 5); });
   add("props-ball", 0, ball_runner);
+  for (const auto& [work, calls, depth] :
+       {std::tuple("water-ashore", Calls::crowd, -1000.0F), {"water-deep", Calls::single, 3.0F}}) {
+    const auto wet = [&stored, how = calls, over_summit = depth] {
+      const Terrain& terrain = *stored.terrain;
+      return step_runner(terrain, {}, how, terrain.height_range()->highest + over_summit);
+    };
+    rows.push_back({.work = work,
+                    .scene = scene.name,
+                    .ours = {"with water", wet},
+                    .peers = {{"bare ground", [&stored, how = calls] {
+                                 return step_runner(*stored.terrain, {}, how);
+                               }}}});
+  }
   rows.push_back({.work = "props-move",
                   .scene = scene.name,
                   .ours = {"to anywhere", [&stored] { return move_runner(*stored.terrain); }},
