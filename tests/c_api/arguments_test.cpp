@@ -21,7 +21,8 @@ constexpr bool is_optional =
               const TerrainAllocator*, const TerrainLoadOptions*, const TerrainBatchOptions*,
               const TerrainGroundOptions*, const TerrainCastOptions*,
               const TerrainStreamingOptions*, const TerrainCharacterSettings*,
-              const TerrainFootOptions*, const TerrainPoseOptions*>;
+              const TerrainFootOptions*, const TerrainPoseOptions*, const TerrainEnvironment*,
+              const TerrainBallSettings*>;
 
 /// Calls a function once for each pointer or array that it needs, with that one null.
 class NullArguments : public testing::Test {
@@ -30,9 +31,12 @@ class NullArguments : public testing::Test {
     ASSERT_EQ(terrain_save(map_.get(), path_.c_str(), 16, nullptr, nullptr), TERRAIN_OK);
     ASSERT_EQ(terrain_open_file(path_.c_str(), nullptr, &file_, nullptr), TERRAIN_OK);
     ASSERT_EQ(terrain_stream_file(file_, nullptr, &streamer_, nullptr), TERRAIN_OK);
+    ASSERT_EQ(terrain_create_props(map_.get(), nullptr, &props_, nullptr), TERRAIN_OK);
+    prop_.half_extents = {1, 1, 1};
   }
 
   void TearDown() override {
+    terrain_destroy_props(props_);
     terrain_destroy_streamer(streamer_);
     terrain_destroy_file(file_);
     std::remove(path_.c_str());
@@ -93,6 +97,10 @@ class NullArguments : public testing::Test {
       return file_;
     } else if constexpr (std::is_same_v<T, TerrainStreamer*>) {
       return streamer_;
+    } else if constexpr (is_one_of<T, TerrainProps*, const TerrainProps*>) {
+      return props_;
+    } else if constexpr (is_one_of<T, TerrainProp*, const TerrainProp*>) {
+      return &prop_;
     } else if constexpr (std::is_same_v<T, const TerrainLayout*>) {
       return &layout_;
     } else if constexpr (std::is_same_v<T, const char*>) {
@@ -109,6 +117,8 @@ class NullArguments : public testing::Test {
   CMap map_ = c_plane();
   TerrainBakedFile* file_ = nullptr;
   TerrainStreamer* streamer_ = nullptr;
+  TerrainProps* props_ = nullptr;
+  TerrainProp prop_ = initialised(terrain_init_prop);
   std::array<double, 64> scratch_ = {};
   int functions_ = 0;
 };
@@ -146,6 +156,18 @@ TEST_F(NullArguments, AreRefusedByEveryFunction) {
   expect_each_to_refuse(terrain_georeference, terrain_wrap_longitude, terrain_step_length,
                         terrain_check_slopes, terrain_check_shapes);
   expect_each_to_refuse(terrain_fill_holes, terrain_fill_materials);
+  expect_each_to_refuse(
+      terrain_init_prop, terrain_create_props, terrain_clone_props, terrain_add_prop,
+      terrain_find_prop, terrain_props_in_box, terrain_distance_to_prop, terrain_init_environment,
+      terrain_place_character_with, terrain_move_character_with, terrain_move_characters_with,
+      terrain_check_character_with, terrain_init_ball_settings);
+  expect_refusals(terrain_move_prop, 3);
+  expect_refusals(terrain_replace_prop, 3);
+  expect_refusals(terrain_remove_prop, 2);
+  expect_refusals(terrain_rest_on_prop, 6);
+  expect_refusals(terrain_move_ball, 4);
+  expect_refusals(terrain_move_balls, 5);
+  expect_refusals(terrain_check_ball, 4);
   expect_refusals(terrain_build_mesh, 1);
   expect_refusals(terrain_align_to_ground, 2);
   expect_refusals(terrain_load_bytes, 2);
