@@ -1,5 +1,7 @@
 #include "character/props/prop_store.hpp"
 
+#include <hwy/cache_control.h>
+
 namespace terrain::detail {
 
 std::size_t PropStore::memory_bytes() const {
@@ -71,6 +73,9 @@ void PropStore::for_each_link(PropIndex index, Visit visit) {
   const auto& [low, high] = bounds(index);
   const Cover x(level, strip_of(low.x), strip_of(high.x));
   const Cover y(level, strip_of(low.y), strip_of(high.y));
+  // The links that follow would each wait for their bucket in turn.
+  hwy::Prefetch(&buckets_[bucket_of(level, {x.first, y.first})]);
+  hwy::Prefetch(&buckets_[bucket_of(level, {x.first, y.last})]);
   for (Link link = 4 * index; link < 4 * index + 4; ++link) {
     const Cell cell = cell_beside({x.first, y.first}, link);
     if (cell.x <= x.last && cell.y <= y.last) {
@@ -86,13 +91,12 @@ void PropStore::link(PropIndex index) {
     const Link head = bucket.first;
     entries_[index].next[added % 4] = head;
     slots_[index].previous[added % 4] = none;
-    if (head == none) {
-      bucket = {added, columns, rows};
-      return;
+    bucket.first = added;
+    bucket.columns |= columns;
+    bucket.rows |= rows;
+    if (head != none) {
+      slots_[head / 4].previous[head % 4] = added;
     }
-    slots_[head / 4].previous[head % 4] = added;
-    bucket = {added, static_cast<Strips>(bucket.columns | columns),
-              static_cast<Strips>(bucket.rows | rows)};
   });
 }
 
@@ -103,9 +107,10 @@ void PropStore::unlink(PropIndex index) {
     (previous == none ? bucket.first : entries_[previous / 4].next[previous % 4]) = next;
     if (next != none) {
       slots_[next / 4].previous[next % 4] = previous;
-    } else if (previous == none) {
-      bucket = {};
     }
+    const auto kept = static_cast<Strips>(-int{bucket.first != none});
+    bucket.columns &= kept;
+    bucket.rows &= kept;
   });
 }
 
