@@ -15,7 +15,7 @@ namespace terrain::cli {
 namespace {
 
 void declare_options(CLI::App* parser, const Command& command) {
-  parser->footer("Examples:\n" + command.examples);
+  parser->footer("");
   for (const Option& option : command.options) {
     CLI::Option* const declared =
         option.form.empty() ? parser->add_flag(option.name, option.help)->disable_flag_override()
@@ -46,6 +46,13 @@ std::string name_among(const Option& option, std::span<const char* const> argume
         return argument.substr(0, argument.find('=')) == first;
       });
   return is_typed ? first : option.name.substr(comma + 1);
+}
+
+/// The examples are no footer, because CLI11 2.5 and later would reflow them as a paragraph.
+std::string help_of(const CLI::App& app, const std::vector<Command>& commands) {
+  const auto asked = std::ranges::find_if(
+      commands, [&](const Command& command) { return app.got_subcommand(command.name); });
+  return app.help() + (asked == commands.end() ? "" : "Examples:\n" + asked->examples + "\n");
 }
 
 void run_parsed(const CLI::App& parser, const Command& command,
@@ -101,7 +108,7 @@ void run_command_line(int argument_count, const char* const* arguments) {
     File::for_appending("-").write(std::string(version.what()) + '\n');
     return;
   } catch (const CLI::Success&) {
-    File::for_appending("-").write(app.help());
+    File::for_appending("-").write(help_of(app, commands));
     return;
   } catch (const CLI::ParseError& error) {
     if (command != commands.end()) {
