@@ -59,20 +59,20 @@ HWY_INLINE Cell cell_or_nothing(const Grid& grid, std::int32_t column, std::int3
   return grid.has_cell(column, row) ? grid.cell(column, row) : Cell{};
 }
 
-PartCrossing crossing_in(std::optional<std::uint32_t> number, double fraction) {
-  return number ? PartCrossing{Status::ok, static_cast<float>(fraction), *number}
-                : PartCrossing{Status::outside};
+Status record(std::optional<std::uint32_t> number, double fraction, PartCrossing& crossing) {
+  crossing = {static_cast<float>(fraction), number.value_or(0)};
+  return number ? Status::ok : Status::outside;
 }
 
-PartCrossing cross_vertically(const GroundPart& part, const Point<double>& from, double climb,
-                              bool from_below) {
+Status cross_vertically(const GroundPart& part, const Point<double>& from, double climb,
+                        bool from_below, PartCrossing& first) {
   const Answer<Surface> ground = surface_at(*part.terrain, from.x, from.y);
   if (!ground || climb == 0 || (climb > 0 && !from_below)) {
-    return {Status::clear};
+    return Status::clear;
   }
   const double fraction = (ground->height - from.z) / climb;
-  return fraction >= 0 && fraction <= 1 ? crossing_in(number_of(part, ground->triangle), fraction)
-                                        : PartCrossing{Status::clear};
+  return fraction >= 0 && fraction <= 1 ? record(number_of(part, ground->triangle), fraction, first)
+                                        : Status::clear;
 }
 
 }  // namespace
@@ -185,27 +185,27 @@ HWY_FLATTEN std::uint8_t GroundPart::exposed_edges(const PartTriangle& triangle,
                                    (is_x_first ? along_x | along_y << 2 : along_y | along_x << 2));
 }
 
-PartCrossing GroundPart::first_crossing(const Floats3& from, const Floats3& travel,
-                                        bool from_below) const noexcept {
+HWY_FLATTEN Status GroundPart::first_crossing(const Floats3& from, const Floats3& travel,
+                                              bool from_below, PartCrossing& first) const noexcept {
   const Grid& grid = terrain->grid();
   const Point<double> start = point_in_world(*this, from);
   const Point<double> path = vector_in_world(*this, travel);
   if (!(magnitude(start) <= farthest_start && magnitude(path) <= longest_travel) ||
       !grid.has_cell(0, 0)) {
-    return {Status::invalid};
+    return Status::invalid;
   }
   if (is_vertical(path)) {
-    return cross_vertically(*this, start, path.z, from_below);
+    return cross_vertically(*this, start, path.z, from_below, first);
   }
   prefetch_bounds_along(grid, start, path);
   const Ray ray = ray_from(grid, start, path, Precision::full);
   RayHit hit;
   const Status status = from_below ? trace_both_sides(grid, ray, hit) : trace(grid, ray, hit);
   if (status != Status::ok) {
-    return {status};
+    return status;
   }
-  return crossing_in(number_of(*this, CellHalf{hit.at.column, hit.at.row, hit.at.half}),
-                     hit.fraction);
+  return record(number_of(*this, CellHalf{hit.at.column, hit.at.row, hit.at.half}), hit.fraction,
+                first);
 }
 
 std::optional<std::uint32_t> GroundPart::roof_of(const Floats3& point) const noexcept {

@@ -101,9 +101,10 @@ void TerrainShape::cast_ray(const JPH::RayCast& ray, bool hits_back_faces, float
                             Report report) const {
   const detail::Floats3 from = detail::from_jolt(ray.mOrigin);
   const detail::Floats3 travel = detail::from_jolt(ray.mDirection);
-  const detail::PartCrossing first = part_.first_crossing(from, travel, hits_back_faces);
-  const bool has_first = first.status == Status::ok;
-  if (first.status == Status::clear || (has_first && first.fraction >= limit)) {
+  detail::PartCrossing first;
+  const Status status = part_.first_crossing(from, travel, hits_back_faces, first);
+  const bool has_first = status == Status::ok;
+  if (status == Status::clear || (has_first && first.fraction >= limit)) {
     return;
   }
   if (has_first) {

@@ -29,8 +29,6 @@ struct PartBox {
 };
 
 struct PartCrossing {
-  /// `ok`, `clear`, or any other if the ray has to be tested against each triangle instead.
-  Status status;
   float fraction = 0;
   std::uint32_t number = 0;
 };
@@ -59,8 +57,9 @@ struct GroundPart {
   std::uint8_t exposed_edges(const PartTriangle& triangle, float flat_cosine) const noexcept;
 
   /// The triangle that a ray crosses first: downwards, or with `from_below` in either direction.
-  PartCrossing first_crossing(const Floats3& from, const Floats3& travel,
-                              bool from_below) const noexcept;
+  /// With any status but `ok` and `clear`, the ray has to be tested against each triangle instead.
+  Status first_crossing(const Floats3& from, const Floats3& travel, bool from_below,
+                        PartCrossing& first) const noexcept;
   /// The triangle that is straight above a point.
   std::optional<std::uint32_t> roof_of(const Floats3& point) const noexcept;
   /// The nearest triangle of the whole terrain, if that is known and in this part.
