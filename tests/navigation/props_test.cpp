@@ -89,6 +89,19 @@ TEST(NavigationAmongProps, ABridgeCrossesAChasmUntilItIsMovedAway) {
   EXPECT_TRUE(navigator.ground == world.build());
 }
 
+TEST(NavigationAmongProps, ARepairRehearsesAgainEveryWayThatAChangeTouches) {
+  Random random(6);
+  World world = level_world(30);
+  build_village(world, {0, 0, 30, 30}, random);
+  const PropId crate = world.add_box({2, 2, 0}, {1, 1, 0.5}).id;
+  WalkableGround ground = world.build();
+  for (int count = 0; count < 4; ++count) {
+    const double x = random.uniform(4, 26);
+    or_throw(ground.repair(or_throw(world.props.move(crate, {x, 8.0 + count, 0.0}))));
+    EXPECT_TRUE(ground == world.build()) << x;
+  }
+}
+
 TEST(NavigationAmongProps, APropsMaterialCanKeepRoutesOffIt) {
   World world = level_world(40);
   world.material_costs = {1, std::numeric_limits<float>::infinity()};

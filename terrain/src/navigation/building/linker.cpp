@@ -85,7 +85,7 @@ std::unique_ptr<Roadmap> Linker::make_roadmap(Patch& patch) {
   find_stops(map_, patch, stops_);
   sinks_.resize(stops_.size());
   auto roadmap = std::make_unique<Roadmap>();
-  patch.regions = join_stops(map_, patch, stops_, drops, sinks_, *roadmap);
+  patch.regions = join_stops(map_, patch, stops_, drops, sinks_, changed, *roadmap);
   return roadmap;
 }
 

@@ -10,6 +10,9 @@ class Linker {
  public:
   explicit Linker(const WalkMap& map) : map_(map), crossings_(map) {}
 
+  /// The lattice's cells in which a way may have changed since the patches were last linked.
+  std::vector<GridRect> changed;
+
   /// Its neighbours must have their free halves and their drops. Returns whether it has changed,
   /// which it takes for granted if told so.
   bool link(Patch& patch, bool has_changed);

@@ -64,7 +64,8 @@ class Repair {
         linker_(map) {}
 
   void run(std::span<const GridRect> changes) {
-    places_ = patches_near(changes, reach_);
+    linker_.changed = cells_near(changes, reach_);
+    places_ = patches_over(linker_.changed);
     std::vector<bool> has_changed;
     for (const TileIndex& place : places_) {
       has_changed.push_back(survey(place) || !is_empty(lost_work));
@@ -83,7 +84,7 @@ class Repair {
     for (std::size_t index = 0; index < places_.size(); ++index) {
       relink_neighbours(places_[index]);
     }
-    renew_passes(patches_near(changes, reach_ + margin_of_passes(lattice_) + 1));
+    renew_passes(patches_over(cells_near(changes, reach_ + margin_of_passes(lattice_) + 1)));
     if (has_changed_ || !is_empty(lost_work)) {
       ++map_.revision;
       map_.renumber();
@@ -100,21 +101,26 @@ class Repair {
     return static_cast<std::int32_t>(std::min(cells, 0x1p28));
   }
 
-  /// Those within so many cells of a change or of lost work, row by row.
-  std::vector<TileIndex> patches_near(std::span<const GridRect> changes, std::int32_t reach) const {
+  /// The lattice's cells within so many of a change or of lost work.
+  std::vector<GridRect> cells_near(std::span<const GridRect> changes, std::int32_t reach) const {
+    std::vector<GridRect> cells(changes.begin(), changes.end());
+    cells.push_back(lost_work);
+    std::erase_if(cells, [](const GridRect& change) { return is_empty(change); });
+    for (GridRect& change : cells) {
+      change = grown(rescaled(change, lattice_.halvings, lattice_.doublings), reach);
+    }
+    return cells;
+  }
+
+  /// Row by row.
+  std::vector<TileIndex> patches_over(std::span<const GridRect> cells) const {
     std::vector<TileIndex> places;
-    const auto add_near = [&](const GridRect& change) {
-      if (!is_empty(change)) {
-        const GridRect cells =
-            grown(rescaled(change, lattice_.halvings, lattice_.doublings), reach);
-        for_each_in(intersection(squares_over(cells, patch_shift), map_.all_patches()),
-                    [&](std::int32_t column, std::int32_t row) {
-                      places.push_back({column, row});
-                    });
-      }
-    };
-    std::ranges::for_each(changes, add_near);
-    add_near(lost_work);
+    for (const GridRect& rect : cells) {
+      for_each_in(intersection(squares_over(rect, patch_shift), map_.all_patches()),
+                  [&](std::int32_t column, std::int32_t row) {
+                    places.push_back({column, row});
+                  });
+    }
     std::ranges::sort(places, {},
                       [](TileIndex place) { return std::pair(place.row, place.column); });
     places.erase(std::unique(places.begin(), places.end()), places.end());

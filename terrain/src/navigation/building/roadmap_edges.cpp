@@ -1,5 +1,7 @@
 #include "navigation/building/roadmap_edges.hpp"
 
+#include <map>
+
 #include "navigation/search/open_list.hpp"
 #include "navigation/walking/standing.hpp"
 #include "navigation/walking/straight_way.hpp"
@@ -26,6 +28,48 @@ int direction_of(double x, double y) {
          int{lesser < greater * tangent_of_a_sixteenth} << 3;
 }
 
+/// The rehearsals of a patch's last roadmap, by the nodes of its next.
+class Recollection {
+ public:
+  Recollection(const Patch& patch, std::span<const Spot> stops, std::span<const GridRect> changed)
+      : old_(patch.roadmap.get()), stops_(stops), changed_(changed) {
+    const auto key = [](const Spot& spot) {
+      return std::tuple(spot.x, spot.y, spot.is_raised() ? spot.z : infinity);
+    };
+    std::map<decltype(key({})), NodeIndex> old_nodes;
+    for (NodeIndex node = 0; old_ != nullptr && node < old_->nodes.size(); ++node) {
+      old_nodes.emplace(key(old_->nodes[node].spot), node);
+    }
+    for (const Spot& stop : stops) {
+      const auto found = old_nodes.find(key(stop));
+      old_nodes_.push_back(found == old_nodes.end() ? std::nullopt : std::optional(found->second));
+    }
+  }
+
+  std::optional<float> cost_of(NodeIndex from, NodeIndex to) const {
+    const auto [left, right] = std::minmax(stops_[from].x, stops_[to].x);
+    const auto [bottom, top] = std::minmax(stops_[from].y, stops_[to].y);
+    const GridRect cells = {cell_of(left), cell_of(bottom), cell_of(right) - cell_of(left) + 1,
+                            cell_of(top) - cell_of(bottom) + 1};
+    if (!old_nodes_[from] || !old_nodes_[to] ||
+        std::ranges::any_of(changed_, [&](const GridRect& change) {
+          return !is_empty(intersection(change, cells));
+        })) {
+      return std::nullopt;
+    }
+    const auto found = std::ranges::equal_range(
+        old_->rehearsed, std::pair(*old_nodes_[from], *old_nodes_[to]), {},
+        [](const Roadmap::Rehearsed& way) { return std::pair(way.from, way.to); });
+    return found.empty() ? std::nullopt : std::optional(found[0].cost);
+  }
+
+ private:
+  const Roadmap* old_;
+  std::span<const Spot> stops_;
+  std::span<const GridRect> changed_;
+  std::vector<std::optional<NodeIndex>> old_nodes_;
+};
+
 class Joiner {
  public:
   struct Link {
@@ -39,6 +83,8 @@ class Joiner {
         stops_(stops),
         corner_(patch.corner()),
         joined_(stops.size()),
+        barred_(stops.size()),
+        barred_from_(stops.size(), static_cast<NodeIndex>(stops.size())),
         regions_(stops.size()),
         lengths_(stops.size(), infinity),
         climb_(std::sqrt(1 - map.body.least_normal_z * map.body.least_normal_z) /
@@ -52,7 +98,8 @@ class Joiner {
     std::sort(by_cell_.begin(), by_cell_.end());
   }
 
-  std::vector<Link> join_all() {
+  std::vector<Link> join_all(const Recollection& known,
+                             std::vector<Roadmap::Rehearsed>& rehearsed) {
     for (const auto& [cell, node] : by_cell_) {
       gather_neighbours(cell, node);
       join(node);
@@ -60,10 +107,18 @@ class Joiner {
     std::sort(doubtful_.begin(), doubtful_.end());
     doubtful_.erase(std::unique(doubtful_.begin(), doubtful_.end()), doubtful_.end());
     for (const auto& [distance, from, to] : doubtful_) {
-      if (!has_short_way(from, to) && is_floored(from, to)) {
-        add(from, to, straight_way(map_, stops_[from], stops_[to]));
+      if (has_short_way(from, to)) {
+        continue;
+      }
+      const std::optional<float> recalled = known.cost_of(from, to);
+      const float cost = recalled ? *recalled : rehearsed_cost(from, to);
+      rehearsed.push_back({from, to, cost});
+      if (cost < infinity) {
+        add(from, to, StraightWay{cost, false});
       }
     }
+    std::sort(rehearsed.begin(), rehearsed.end());
+    rehearsed.shrink_to_fit();
     return std::move(links_);
   }
 
@@ -71,6 +126,12 @@ class Joiner {
   NodeIndex cell_at(const Spot& spot) const {
     return node_of_cell(std::clamp(cell_of(spot.x - corner_.x), 0, patch_mask),
                         std::clamp(cell_of(spot.y - corner_.y), 0, patch_mask));
+  }
+
+  float rehearsed_cost(NodeIndex from, NodeIndex to) const {
+    const std::optional<StraightWay> way =
+        is_floored(from, to) ? straight_way(map_, stops_[from], stops_[to]) : std::nullopt;
+    return way ? static_cast<float>(way->cost) : infinity;
   }
 
   /// Takes a square of cells that has enough stops, and sorts those that are not far above or
@@ -102,6 +163,9 @@ class Joiner {
   }
 
   void join(NodeIndex node) {
+    for (const NodeIndex other : barred_[node]) {
+      barred_from_[other] = node;
+    }
     std::array<int, directions> tries_left;
     tries_left.fill(most_doubtful_ways);
     for (const auto& [distance, other] : neighbours_) {
@@ -114,12 +178,14 @@ class Joiner {
       const NodeIndex to = std::max(node, other);
       bool is_joined =
           std::find(joined_[from].begin(), joined_[from].end(), to) != joined_[from].end();
-      if (!is_joined) {
+      if (!is_joined && barred_from_[other] != node) {
         const Verdict verdict = judge_way(map_, stops_[from], stops_[to]);
         is_joined = add(from, to, verdict.way);
         if (verdict.needs_rehearsal) {
           doubtful_.emplace_back(distance, from, to);
           --tries;
+        } else if (!is_joined) {
+          barred_[other].push_back(node);
         }
       }
       // A stop in the same place says nothing about any direction.
@@ -184,6 +250,10 @@ class Joiner {
   std::span<const Spot> stops_;
   Spot corner_;
   std::vector<std::vector<NodeIndex>> joined_;
+  /// For each node, those that have found no way to it. They are marked with it when its turn
+  /// comes.
+  std::vector<std::vector<NodeIndex>> barred_;
+  std::vector<NodeIndex> barred_from_;
   DisjointSets regions_;
   std::vector<float> lengths_;  ///< Infinity, but during a search.
   std::vector<NodeIndex> reached_;
@@ -200,9 +270,11 @@ class Joiner {
 
 std::uint32_t join_stops(const WalkMap& map, const Patch& patch, std::span<const Spot> stops,
                          std::span<const Joint> drops, const std::vector<bool>& sinks,
-                         Roadmap& roadmap) {
+                         std::span<const GridRect> changed, Roadmap& roadmap) {
   using Passage = Roadmap::Passage;
-  std::vector<Joiner::Link> links = Joiner(map, patch, stops, sinks).join_all();
+  std::vector<Joiner::Link> links =
+      Joiner(map, patch, stops, sinks)
+          .join_all(Recollection(patch, stops, changed), roadmap.rehearsed);
   DisjointSets regions(stops.size());
   for (const Joiner::Link& link : links) {
     regions.join(link.ends.from, link.ends.to);

@@ -13,9 +13,10 @@ struct Joint {
 };
 
 /// The roadmap of these spots, in their order, with its regions. The `sinks` are joined by drops
-/// alone. Returns the number of regions.
+/// alone. Returns the number of regions. The rehearsals of the patch's last roadmap still hold
+/// outside the lattice's `changed` cells.
 std::uint32_t join_stops(const WalkMap& map, const Patch& patch, std::span<const Spot> stops,
                          std::span<const Joint> drops, const std::vector<bool>& sinks,
-                         Roadmap& roadmap);
+                         std::span<const GridRect> changed, Roadmap& roadmap);
 
 }  // namespace terrain::detail::navigation

@@ -2,6 +2,7 @@
 // It is as fine as the props are, whatever the size of a cell, and may have many floors.
 #pragma once
 
+#include <compare>
 #include <memory>
 #include <span>
 #include <vector>
@@ -30,6 +31,15 @@ struct Roadmap {
     bool is_bare = false;  ///< It is on the terrain throughout.
   };
 
+  /// What a rehearsal found, which a repair need not find again if nothing near it has changed.
+  struct Rehearsed {
+    auto operator<=>(const Rehearsed&) const = default;
+
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    float cost = 0;  ///< Infinity if there is no way.
+  };
+
   std::span<const Edge> edges_of(std::size_t node) const {
     const std::size_t end = node + 1 < nodes.size() ? nodes[node + 1].first_edge : edges.size();
     return {edges.data() + nodes[node].first_edge, edges.data() + end};
@@ -39,6 +49,7 @@ struct Roadmap {
 
   std::vector<Node> nodes;
   std::vector<Edge> edges;
+  std::vector<Rehearsed> rehearsed;  ///< In order.
 };
 
 inline bool are_equal(const std::unique_ptr<Roadmap>& one, const std::unique_ptr<Roadmap>& other) {

@@ -100,7 +100,8 @@ std::size_t WalkMap::memory_bytes() const {
     bytes +=
         sizeof(Patch) + bytes_of(each->gates) + bytes_of(each->crossings) + bytes_of(each->drops);
     if (each->roadmap) {
-      bytes += sizeof(Roadmap) + bytes_of(each->roadmap->nodes) + bytes_of(each->roadmap->edges);
+      bytes += sizeof(Roadmap) + bytes_of(each->roadmap->nodes) + bytes_of(each->roadmap->edges) +
+               bytes_of(each->roadmap->rehearsed);
     }
   }
   return bytes;
