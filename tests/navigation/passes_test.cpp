@@ -70,5 +70,18 @@ TEST(Passes, LeadAlongALedgeThatIsNarrowerThanTheMarginsOnFineCells) {
   EXPECT_NEAR(navigator.walked_length({1, 6, 0}, {6, 6, 0}), 5.2, 0.2);
 }
 
+TEST(Margins, ACharacterOnASteepFaceWithinAStepOfItsFootWalksDownIt) {
+  const World world =
+      world_of("", 20, 1, [](double x, double) { return std::max(x - 10, 0.0) * 1.5; });
+  Navigator navigator(world);
+  // The sphere touches both at x = 9.84, so these are 0.09 to 0.24 m over the foot.
+  for (const double x : {9.9, 9.95, 10.0}) {
+    const Vec3d perch = *standing_place(navigator.ground, world.at(x, 10));
+    const Route route = navigator.search.find(perch, {2, 10, 0});
+    ASSERT_TRUE(route) << x;
+    EXPECT_EQ(walk(navigator.ground, std::array{Waypoint{perch}, route.waypoints.back()}), "");
+  }
+}
+
 }  // namespace
 }  // namespace terrain::test

@@ -17,6 +17,29 @@ TEST(NavigationPromise, EveryRouteCanBeWalkedAsCratersAreDug) {
   }
 }
 
+TEST(NavigationPromise, RoutesOverRocksAndTiltedCratesCanBeWalkedInTheShortestSteps) {
+  Random random(5);
+  World world = level_world(12);
+  for (int count = 0; count < 12; ++count) {
+    const Vec3d place = world.random_position(random).cwiseProduct(Vec3d(1, 1, 0));
+    const double size = random.uniform(0.2, 0.8);
+    const double turn = random.uniform(-1, 1);
+    if (count % 3 == 0) {
+      or_throw(
+          world.props.add(Prop::sphere(place - Vec3d(0, 0, size / 3), static_cast<float>(size))));
+    } else {
+      world.add_box(place, {2, 2 * size, 0.6}, turn, random.uniform(-0.3, 0.3));
+    }
+  }
+  Navigator navigator(world);
+  for (std::size_t count = 0; count < tries(40); ++count) {
+    const Vec3d start = world.random_position(random);
+    if (const Route route = navigator.search.find(start, world.random_position(random))) {
+      EXPECT_EQ(walk(navigator.ground, route.waypoints, {3, 1.0 / 144}), "");
+    }
+  }
+}
+
 TEST(NavigationPromise, AFlowFieldLeadsToItsGoalFromWhereverThatCanBeReached) {
   Random random(2);
   for (const World& world : generated_worlds(world_cells)) {

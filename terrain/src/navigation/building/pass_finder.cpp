@@ -14,6 +14,8 @@ constexpr int least_large_stretch = 64;
 
 /// Where cells are wider than the character, smaller stretches are many, and seldom lead anywhere.
 constexpr int least_stretch_of_wide_cells = 8;
+/// A small one that the window cuts off is a tip of one that another patch sees more of.
+constexpr int least_cut_stretch_of_wide_cells = 48;
 
 /// Cells of a window that can be walked between within it.
 struct Stretch {
@@ -31,6 +33,15 @@ Row fill_row(Row cells, Row eastwards) {
     behind &= behind >> shift;
   }
   return cells;
+}
+
+bool is_worth_a_pass(const Lattice& lattice, const Window& window, const Stretch& stretch) {
+  const auto& rows = stretch.cells.rows;
+  const Row sides = Row{1} | Row{1} << (window.cells - 1);
+  const bool is_cut = (rows[0] | rows[window.cells - 1]) != 0 ||
+                      std::ranges::any_of(rows, [&](Row row) { return (row & sides) != 0; });
+  return lattice.halo > 0 ||
+         stretch.size >= (is_cut ? least_cut_stretch_of_wide_cells : least_stretch_of_wide_cells);
 }
 
 std::vector<Stretch> stretches_in(const WalkMap& map, const Window& window) {
@@ -74,7 +85,7 @@ std::vector<Stretch> stretches_in(const WalkMap& map, const Window& window) {
           reach(row - 1, stretch.cells.rows[row] & northwards.rows[row - 1]);
         }
       }
-      if (map.lattice.halo == 0 && stretch.size < least_stretch_of_wide_cells) {
+      if (!is_worth_a_pass(map.lattice, window, stretch)) {
         stretches.pop_back();
       }
     }

@@ -2,6 +2,7 @@
 // few points on its node's way there that it can walk straight to.
 #include "base/guarded.hpp"
 #include "base/up_axis.hpp"
+#include "navigation/routes/margin.hpp"
 #include "navigation/routes/pass_flow.hpp"
 #include "navigation/walking/rehearsal.hpp"
 #include "navigation/walking/standing.hpp"
@@ -17,7 +18,7 @@ namespace {
 /// How many points ahead a step looks: among cells, where their costs differ, and in a roadmap.
 constexpr std::size_t points_ahead = 12;
 constexpr std::size_t points_ahead_on_mixed_ground = 3;
-constexpr std::size_t nodes_ahead = 2;
+constexpr std::size_t nodes_ahead = 6;
 
 }  // namespace
 
@@ -47,7 +48,7 @@ class Flow {
                                        : Status::too_far;
       }
     }
-    const Place place = find_anchor(map_, from, 1, &search_);
+    const Place place = place_at(from);
     if (place.status != Status::ok) {
       return place.status;
     }
@@ -85,6 +86,16 @@ class Flow {
             std::abs(sole_at(map_, spot).z - sole_at(map_, target).z) < map_.settings.height);
   }
 
+  /// A way out of the margin may cross a pocket, from which the character has to go on.
+  Place place_at(const Vector& position) const {
+    Place place = find_anchor(map_, position, 1, &search_);
+    if (place.is_anchored() && !place.is_in_margin() && goal_.area &&
+        search_.best_link(place.anchor).first == NodeSearch::none && !area_of(map_, place.anchor)) {
+      leave_margin(map_, place, 1);
+    }
+    return place;
+  }
+
   Spot next_on_way_out(const Place& place) const {
     const Course way = place.way_out();
     std::size_t next = 0;
@@ -118,6 +129,19 @@ class Flow {
             rehearse(map_, spot, goal_.spot, Strictness::margin));
   }
 
+  /// Whether one point is behind a character that can walk straight on to the next.
+  bool has_passed(const Spot& spot, const Spot& point, const Spot& next) const {
+    const Lattice& lattice = map_.lattice;
+    const Vector here = lattice.place_of(spot);
+    if (dot(horizontal(lattice.place_of(point) - here),
+            horizontal(lattice.place_of(next) - here)) >= 0) {
+      return false;
+    }
+    const double aside = lattice.distance(spot, lattice.nearest_on_way(point, next, spot));
+    return judge_way(map_, spot, next).way ||
+           (aside <= straying_in_radii * map_.body.radius && can_get(map_, spot, next));
+  }
+
   PathPoint target_from(const Anchor& anchor, NodeSearch::Id node) const {
     const Patch& patch = *anchor.patch;
     const std::size_t wanted = patch.roadmap          ? nodes_ahead
@@ -136,6 +160,15 @@ class Flow {
     };
     if (search_.trace(node, add)) {
       ahead.add({passes_.entrance_at(map_, search_.source_of(node)).value_or(goal_.anchor.spot)});
+    }
+    if (patch.roadmap) {
+      // The nearest node may lead back by one that the character has passed on a long edge.
+      for (std::size_t index = ahead.size() - 1; index > 1; --index) {
+        if (has_passed(anchor.spot, ahead[index - 1].spot, ahead[index].spot)) {
+          return ahead[index];
+        }
+      }
+      ahead.shrink_to(std::min<std::size_t>(ahead.size(), 2));
     }
     // A way that was rehearsed whole may fail from half-way along, at another pace.
     if (patch.roadmap && ahead.size() > 1 &&

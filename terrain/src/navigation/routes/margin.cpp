@@ -86,11 +86,11 @@ std::optional<Spot> approach(const WalkMap& map, const Spot& from, const Spot& p
 void leave_straight(const WalkMap& map, Place& place, std::size_t most_links, int reach) {
   const NearestFew<Spot, most_ways_out> ways_out = ways_out_of_margin(map, place.spot, reach);
   for (const auto& [distance, spot] : ways_out.entries()) {
-    const Anchor anchor = anchor_at(map, spot, most_links);
+    // Among props an anchor may take many rehearsals, so the one of the way there comes first.
+    const std::optional<Spot> footing = approach(map, spot, place.spot);
+    const Anchor anchor = footing ? anchor_at(map, spot, most_links) : Anchor{};
     const std::optional<Passes::Area> area = area_of(map, anchor);
-    const bool is_better = area || (anchor.link_count > 0 && !place.is_anchored());
-    if (const std::optional<Spot> footing =
-            is_better ? approach(map, spot, place.spot) : std::nullopt) {
+    if (area || (anchor.link_count > 0 && !place.is_anchored())) {
       place = {Status::ok, place.spot, *footing, anchor, area};
       if (area) {
         return;

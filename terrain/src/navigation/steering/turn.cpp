@@ -192,7 +192,7 @@ class Turn {
     const Flat rest = flat(target - place_);
     const double distance = length(rest);
     if (state_.blocked && memory_.ends_at_goal && memory_.corner_count == 0 &&
-        distance <= arrival_at_a_wall_in_radii * radius_) {
+        distance <= arrival_distance(map_, true)) {
       return false;
     }
     if (distance > 2 * longest_step * radius_ && !memory_.is_dropping) {

@@ -22,6 +22,11 @@ constexpr double unevenness = 1.0 / 256;
 
 /// The sole of a character there, and the plane that it rests on, if that is firm.
 std::optional<Barrier> firm_rest(const WalkMap& map, const Vector& place) {
+  // The sphere can rest on the map's edge from beyond it, where the character cannot go.
+  if (!map.grid().x.contains(place.x, Precision::full) ||
+      !map.grid().y.contains(place.y, Precision::full)) {
+    return std::nullopt;
+  }
   const Answer<Surface> rest = rest_at(map.terrain, place.x, place.y, map.settings.radius);
   if (!rest || rest->height < map.lowest_floor || map.costs[rest->material] == infinity) {
     return std::nullopt;

@@ -41,14 +41,27 @@ bool must_pick_its_steps(const WalkMap& map, const CharacterState& state, const 
 }
 
 /// Where faces and edges meet, there are slivers with no footing that are too thin for a rehearsal
-/// to find. So the step is tried first, and one that would end on a sliver is made shorter.
+/// to find. So the step is tried first, and one that would end on a sliver is made shorter, or
+/// else turned aside.
 Vector pick_step(const WalkMap& map, const CharacterState& state, const Vector& velocity,
                  double dt) {
-  constexpr std::array shares = {1.0, 0.85, 0.7, 0.5, 0.3, 0.15};
+  // Shares of the velocity, ahead and to the left.
+  constexpr std::array<std::array<double, 2>, 12> shares = {{{1, 0},
+                                                             {0.85, 0},
+                                                             {0.7, 0},
+                                                             {0.5, 0},
+                                                             {0.3, 0},
+                                                             {0.15, 0},
+                                                             {0.85, 0.5},
+                                                             {0.85, -0.5},
+                                                             {0.5, 0.85},
+                                                             {0.5, -0.85},
+                                                             {0.1, 0.99},
+                                                             {0.1, -0.99}}};
   constexpr double least_headway = 1.0 / 16;
   std::optional<Vector> safe;
-  for (const double share : shares) {
-    const Vector tried = velocity * share;
+  for (const auto& [ahead, left] : shares) {
+    const Vector tried = velocity * ahead + cross(upwards, velocity) * left;
     const CharacterState next =
         move_character(map.terrain, map.settings, state,
                        {.velocity = to_world<float>(tried, map.up())}, dt, map.environment);

@@ -32,8 +32,29 @@ class Rehearsal {
     lesser_.max_slope *= sure_share;
   }
 
-  /// The cost, if it gets there.
+  /// The cost, if it gets there. Short paces are dear, so they wait until long ones have arrived.
   std::optional<double> walk(const Vector& from, const Vector& to, double pace) const {
+    bool has_delicate_pace = false;
+    const std::optional<double> cost =
+        pace_out(from, to, pace, [&](const auto& before, const Vector& move, const auto& after) {
+          has_delicate_pace =
+              has_delicate_pace || (pace == map_.body.stride && is_delicate(before, move, after));
+          return true;
+        });
+    return !cost || !has_delicate_pace
+               ? cost
+               : pace_out(from, to, pace,
+                          [&](const auto& before, const Vector& move, const auto& after) {
+                            return !is_delicate(before, move, after) ||
+                                   holds_in_short_paces(before, after);
+                          });
+  }
+
+ private:
+  /// Each pace must also pass `holds(before, move, after)`.
+  template <class Holds>
+  std::optional<double> pace_out(const Vector& from, const Vector& to, double pace,
+                                 Holds holds) const {
     CharacterState state = stand_at(map_, from);
     double cost = 0;
     int paces_in_vain = 0;
@@ -54,7 +75,7 @@ class Rehearsal {
       paces_in_vain += int{progress < least_progress * step};
       if (paces_in_vain > 1 || !is_allowed(next) ||
           (strictness_ == Strictness::open_ground && !keeps_to_open_ground(state, next)) ||
-          (is_delicate(state, move, next) && !holds_in_short_paces(state, next))) {
+          !holds(state, move, next)) {
         break;
       }
       cost += progress * map_.costs[next.material];
@@ -63,7 +84,6 @@ class Rehearsal {
     return std::nullopt;
   }
 
- private:
   Vector sole_of(const CharacterState& state) const { return to_z_up(state.position, map_.up()); }
 
   CharacterState moved(const CharacterState& state, const Vector& move,
