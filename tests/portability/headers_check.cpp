@@ -39,3 +39,16 @@ static_assert(TERRAIN_VERSION_MINOR == PROJECT_MINOR);
     TERRAIN_VERSION_AT_LEAST(PROJECT_MAJOR, PROJECT_MINOR, PROJECT_PATCH + 1)
 #error "terrain/version.h and CMakeLists.txt disagree"
 #endif
+
+// scripts/lint joins this file to others.
+#undef max
+#undef min
+#undef far
+#undef near
+#undef pascal
+#undef hyper
+#undef interface
+#undef small
+#undef ERROR
+#undef IN
+#undef OUT
