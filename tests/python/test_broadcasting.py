@@ -106,6 +106,29 @@ def test_a_masked_coordinate_misses(plane):
     assert_array_equal(plane.heights_at(np.ma.array([1, 2], mask=[0, 1]), 1), [5, np.nan])
     origins = np.ma.array([[1, 1, 9]] * 2, mask=[[0, 0, 0], [0, 1, 0]])
     assert_array_equal(plane.raycasts(origins, (0, 0, -8))["fraction"], [0.5, np.nan])
+    assert_array_equal(plane.raycasts(list(origins), (0, 0, -8))["fraction"], [0.5, np.nan])
+    assert_array_equal(plane.raycasts([list(origins)], (0, 0, -8))["fraction"], [[0.5, np.nan]])
+    assert np.isnan(terrain.balls(list(origins))["position"][1, 1])
+
+
+def test_a_lidar_reads_clear_only_where_its_ray_was_cast(level):
+    robots = np.ma.masked_equal([[9, 9, 7], [9, -1, 7], [np.nan, 9, 7]], -1)
+    fan = np.ma.masked_equal([[0, 0, -4], [0, 0, 4], [-1, 0, -4]], -1)
+    for statuses in None, np.empty((3, 3), np.uint8):
+        assert_array_equal(level.scan_ranges(robots, fan, fallback=30, statuses=statuses),
+                           [[2, 30, np.nan], [np.nan] * 3, [np.nan] * 3])
+
+
+def test_a_refused_step_leaves_its_output_alone(level):
+    for make, step in [
+        (terrain.balls, lambda states, out: level.move_balls(states, -1, out=out)),
+        (terrain.characters, lambda states, out: level.move_characters(states, (0, 0, 0), -1,
+                                                                       out=out)),
+    ]:
+        out = make([(2, 2, 9)])
+        with pytest.raises(terrain.ArgumentError):
+            step(make([(1, 1, 9)]), out)
+        assert out["position"].tolist() == [[2, 2, 9]]
 
 
 def test_an_output_may_be_strided_or_overlap_an_input(plane, points):
@@ -133,15 +156,15 @@ def test_an_output_that_does_not_fit_is_refused_and_left_alone(plane):
 
 
 @pytest.mark.parametrize("call, error, cause", [
-    (lambda land: land.heights_at([1, 2], [1, 2, 3]), ValueError, r"\(2,\) and \(3,\)"),
-    (lambda land: land.heights_at("1", 1), TypeError, "float64"),
-    (lambda land: land.heights_at(None, 1), TypeError, "object"),
+    (lambda land: land.heights_at([1, 2], [1, 2, 3]), ValueError, r"^ys: .*\(2,\) and \(3,\)"),
+    (lambda land: land.heights_at("1", 1), TypeError, "^xs: .*float64"),
+    (lambda land: land.heights_at(None, 1), TypeError, "^xs must be an array, not None"),
     (lambda land: land.heights_at(1j, 1), TypeError, "complex"),
     (lambda land: land.heights_at(1, 1, threads=0), ValueError, "threads"),
     (lambda land: land.heights_at(1, 1, method="cubic"), ValueError, "bilinear"),
     (lambda land: land.slopes_at(1, 1, thread=2), TypeError, "thread"),
     (lambda land: land.triangles_of(1.5), TypeError, "int64"),
-    (lambda land: land.raycasts([(1, 2)], (0, 0, 1)), ValueError, r"ends in \(3,\)"),
+    (lambda land: land.raycasts([(1, 2)], (0, 0, 1)), ValueError, r"^origins: .*ends in \(3,\)"),
     (lambda land: land.cast_spheres((1, 1, 9), -1, (0, 0, 1)), terrain.ArgumentError, "radius"),
     (lambda land: land.cast_spheres(np.ones((0, 3)), -1, (0, 0, 1)), ValueError, "radius"),
     (lambda land: land.cast_spheres(np.ones((5000, 3)), -1, (0, 0, 1), threads=4), ValueError,
@@ -149,10 +172,25 @@ def test_an_output_that_does_not_fit_is_refused_and_left_alone(plane):
     (lambda land: land.rests_at(1, 1, np.nan), terrain.ArgumentError, "radius"),
     (lambda land: land.scan_heights((1, 1, 1), np.ones((0, 3))), ValueError, "pattern"),
     (lambda land: land.move_balls(terrain.characters((1, 1, 1)), 0.1), TypeError, "spin"),
+    (lambda land: land.height_at(1, np.ones(2)), TypeError, "^y must be one float"),
+    (lambda land: land.rests_at(1, 1, "2"), TypeError, "^radius must be one float"),
+    (lambda land: land.raycasts((1, 1, 1), None), TypeError, "^deltas must"),
+    (lambda land: land.slopes_at(1, 1, statuses=[0]), ValueError, "^statuses: "),
+    (lambda land: land.raise_ground((1, 1, 2), 1), TypeError, "^brush must be one Brush"),
+    (lambda land: terrain.Transform(4326, land), TypeError, "^source must be one str, not 4326"),
+    (lambda land: land.scan_heights(np.ones((2, 3)), np.ones((2, 5, 3))), ValueError, "^pattern"),
+    (lambda land: land.scan_ranges(np.ones((2, 3)), np.ones((2, 5, 3))), ValueError, "^deltas"),
+    (lambda land: land.resting_poses(1, 1, (1, 0, 0), np.ones((2, 3, 3))), ValueError, "^contacts"),
+    (lambda land: land.heights_at([1], 1, np.ma.masked_all(1, "f4")), ValueError, "^out: .*mask"),
+    (lambda land: land.move_characters(np.ma.masked_all(2, terrain.CHARACTER), (1, 0, 0), 1),
+     ValueError, "masked"),
+    (lambda land: terrain.FlowField(terrain.WalkableGround(Terrain.from_samples(np.ones((9, 9)))),
+                                    np.ma.masked_equal([4, 5, 1], 5)), ValueError, "goal"),
 ])
 def test_bad_arguments_are_refused_with_their_cause(plane, call, error, cause):
-    with pytest.raises(error, match=cause):
+    with pytest.raises(error, match=cause) as raised:
         call(plane)
+    assert isinstance(raised.value, terrain.ArgumentError)
 
 
 def test_threads_give_the_same_bits():

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -6,7 +8,8 @@ import terrain
 from terrain import Brush, Hole, Status, Terrain
 
 INDICES = [np.s_[...], np.s_[3], np.s_[-1, 2], np.s_[2:5, 7:99], np.s_[::-1, 4], np.s_[1::3, ::-2],
-           np.s_[5:5], np.s_[..., 0], np.s_[[1, 4], [2, 3]], np.eye(20, 30, dtype=bool)]
+           np.s_[5:5], np.s_[..., 0], np.s_[[1, 4], [2, 3]], np.eye(20, 30, dtype=bool),
+           np.zeros((20, 30), bool), np.s_[[-2, 7], None, 3:9], np.s_[..., 2, 3]]
 
 
 @pytest.mark.parametrize("index", INDICES, ids=range(len(INDICES)))
@@ -17,9 +20,44 @@ def test_a_grid_is_indexed_as_an_array_is(plane, samples, index):
     assert_array_equal(plane.heights_at(np.arange(30), np.arange(20)[:, None]), samples)
 
 
+@pytest.mark.parametrize("channels", [1, 2, 4])
+@pytest.mark.parametrize("index", INDICES, ids=range(len(INDICES)))
+def test_assigning_to_a_layer_keeps_all_that_is_not_selected(plane, index, channels):
+    if index is INDICES[-1]:
+        index = np.s_[2, 3, ...]
+    expected = np.tile(np.float32([1, 2, 3, 0]), (20, 30, 1))
+    plane.layer(2, 3)[...] = (1, 2, 3)
+    plane.layer(2, channels)[index] = expected[..., :channels][index] = 9
+    assert_array_equal(plane.layer(2, 4), expected)
+
+
+def test_a_mask_touches_only_the_rectangle_around_it(level):
+    twin, mask = level.copy(), np.zeros(level.shape, bool)
+    mask[3:5, 7:9] = True
+    level.heights[mask] = twin.heights[3:5, 7:9] = 1
+    assert level.revision == twin.revision
+
+
+def test_holes_are_bools_and_leave_other_cells_halves_alone(level):
+    level.hole_halves[0, 3] = Hole.HALF_1
+    level.holes[0, :2] |= True
+    level.holes[0, 2:5:2] = [False, True]
+    assert level.hole_halves[0, :5].tolist() == [Hole.BOTH, Hole.BOTH, 0, Hole.HALF_1, Hole.BOTH]
+    assert np.count_nonzero(level.holes == np.True_) == 4
+    level.materials[level.holes] = 7
+    assert np.argwhere(level.materials).tolist() == [[0, 0], [0, 1], [0, 3], [0, 4]]
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_of_a_grid_is_its_own(level, duplicate):
+    before = duplicate(level.heights)
+    level.heights[0, 0], before[1, 1] = 1, 2
+    assert before[0, 0] == level.heights[1, 1] == 5
+
+
 def test_holes_voids_materials_and_layers_reach_the_queries(level):
     level.holes[1, 1] = True
-    level.holes[1, 2] = Hole.HALF_0
+    level.hole_halves[1, 2] = Hole.HALF_0
     level.heights[9:10, 9] = np.ma.masked
     level.set_hole(level.triangles_at(5.9, 1.1)["id"])
     assert (level.statuses_at([1.1, 2.9, 9, 5.9], [1.9, 1.1, 9, 1.1]) == Status.HOLE).all()
@@ -33,8 +71,8 @@ def test_holes_voids_materials_and_layers_reach_the_queries(level):
 
 def test_values_that_would_wrap_are_refused(samples):
     land = Terrain.from_samples(samples.astype("u2"), height_scale=2)
-    for grid, value in [(land.materials, 300), (land.holes, 4), (land.samples, -1),
-                        (land.samples, 0.5)]:
+    for grid, value in [(land.materials, 300), (land.holes, Hole.HALF_0), (land.hole_halves, 4),
+                        (land.hole_halves, True), (land.samples, -1), (land.samples, 0.5)]:
         with pytest.raises(terrain.ArgumentError):
             grid[0] = value
     with pytest.raises(TypeError, match="index"):

@@ -88,15 +88,19 @@ def test_errors_have_their_kind_and_name_the_keyword_that_helps(samples, tmp_pat
     path = tmp_path / "plane.raw"
     samples.astype("u2").tofile(path)
     for call, error, cause in [
-        (lambda: Terrain.load("nöwhere%s.png"), OSError, "nöwhere%s.png"),
+        (lambda: Terrain.load("nöwhere%s.png"), FileNotFoundError, "nöwhere%s.png"),
         (lambda: Terrain.load(path), TerrainError, "give raw_size= or raw_type=,"),
         (lambda: Terrain.load(path, raw_size=(30, 20), max_samples=9), TerrainError,
          "max_samples="),
-        (lambda: Terrain.load(path, raw_size=(30.5, 20)), TypeError, "raw_size"),
+        (lambda: Terrain.load(path, raw_size=(30.5, 20)), TerrainError, "raw_size"),
         (lambda: Terrain.load(path, scale=2), TypeError, "height_scale"),
         (lambda: Terrain.load(path, up="x"), ValueError, "z, y"),
         (lambda: Terrain.from_samples(samples, spacing=(0, 1)), ValueError, "spacing"),
         (lambda: Terrain.from_samples(samples[0]), ValueError, "rows and columns"),
+        (lambda: Terrain.from_samples(samples, crs="EPSG:4326"), TerrainError, "Terrain.load"),
+        (lambda: Terrain.load(samples, crs="EPSG:4326"), TerrainError, "first_row="),
+        (lambda: Terrain.load(path, first_row="north"), TerrainError, "flip_rows="),
+        (lambda: Terrain.load([[1, 2], [3, 4]]), TerrainError, "a path or a NumPy array"),
         (lambda: Terrain(path), TypeError, "Terrain.load"),
     ]:
         with pytest.raises(error, match=cause):
@@ -126,9 +130,16 @@ def test_slopes_and_shapes_are_right_or_refused(tmp_path):
     assert_allclose(metric.raycasts((0, 0, 200), down)["point"][2], 55.66, atol=1e-3)
 
 
+@pytest.mark.parametrize("crs", [None, "EPSG:32612"])
+def test_heights_are_loaded_back_the_same_way_up(plane, samples, crs):
+    for source, first_row in (plane.heights, None), (samples, "south"), (samples[::-1], "north"):
+        assert_array_equal(Terrain.load(source, crs=crs, first_row=first_row, spacing=1,
+                                        origin=(5e5, 0)).heights, samples)
+
+
 def test_an_array_is_georeferenced_with_north_first():
     land = Terrain.load(np.float32([[9, 9], [1, 1]]), crs="EPSG:32612", spacing=10,
-                        origin=(500_000, 0))
+                        origin=(500_000, 0), first_row="north")
     assert_array_equal(land.heights_at(500_000, [0, 10]), [1, 9])
     assert "UTM zone 12N" in land.layout.georeference.system_name
     # The zone's central meridian is 111° west, and has the easting 500,000.
@@ -158,7 +169,7 @@ def test_a_baked_world_is_streamed_edited_and_saved(tmp_path):
 
 
 def test_a_mesh_has_the_triangles_that_are_not_cut_out(plane, tmp_path):
-    plane.holes[0, 0] = terrain.Hole.HALF_0
+    plane.hole_halves[0, 0] = terrain.Hole.HALF_0
     mesh = plane.mesh((0, 0, 3, 2))
     assert mesh.triangles.shape == (11, 3)
     assert_array_equal(mesh.positions @ (2, 3, -1), 0)

@@ -102,7 +102,8 @@ def test_a_viewshed_is_a_sight_line_to_each_sample(walled):
 
 
 def test_the_horizon_of_a_georeferenced_sea_is_five_kilometres_away():
-    sea = Terrain.load(np.zeros((3, 101), "f4"), crs="EPSG:32612", spacing=100, origin=(5e5, 0))
+    sea = Terrain.load(np.zeros((3, 101), "f4"), crs="EPSG:32612", spacing=100, origin=(5e5, 0),
+                       first_row="north")
     horizon = np.sqrt(2 * 1.7 * 6.378e6 / (1 - 1 / 7))
     assert abs(np.count_nonzero(sea.viewshed(5e5, 100)[1]) * 100 - horizon) < 200
     assert sea.viewshed(5e5, 100, curvature=0).all()

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "gil.hpp"
 #include "numpy.hpp"
 
 namespace terrain::python {
@@ -24,7 +25,22 @@ PyArray_Descr* base_of(nb::handle dtype) {
   return row == nullptr ? as_descr(dtype) : row->base;
 }
 
+[[noreturn]] void raise_about(nb::handle value, const char* kind, const nb::str& message) {
+  const nb::object error = nb::module_::import_("terrain._errors").attr(kind)(message);
+  error.attr("_culprit") = nb::make_tuple(value);
+  PyErr_SetObject(error.type().ptr(), error.ptr());
+  throw nb::python_error();
+}
+
 }  // namespace
+
+void refuse_shape(nb::handle value, const nb::str& message) {
+  raise_about(value, "ArgumentError", message);
+}
+
+void refuse_type(nb::handle value, const nb::str& message) {
+  raise_about(value, "ArgumentTypeError", message);
+}
 
 nb::object row_of(nb::handle dtype, std::size_t count) {
   const nb::object shape = nb::make_tuple(count) + dtype.attr("shape");
@@ -39,25 +55,29 @@ bool is_float32(nb::handle value) {
 
 nb::object convertible_array(nb::handle value, nb::handle dtype) {
   import_numpy();
-  nb::object array = owned(PyArray_FROM_O(value.ptr()));
+  nb::object array =
+      owned(call_or_sleep_at_exit(PyArray_FromAny, value.ptr(), nullptr, 0, 0, 0, nullptr));
   if (!can_become(as_array(array), base_of(dtype))) {
     const nb::str message = nb::str("expected values of the type {}, but got {}")
                                 .format(dtype.attr("base"), array.attr("dtype"));
-    throw nb::type_error(message.c_str());
+    refuse_type(value, message);
   }
-  if (!PyArray_CheckExact(array.ptr())) {
-    return nb::module_::import_("terrain._arguments").attr("unmasked")(array, dtype);
+  outer_axes(array, dtype, value);
+  const bool is_list_of_rows = PyArray_NDIM(as_array(array)) > 1 && !PyArray_Check(value.ptr());
+  if (is_list_of_rows || !PyArray_CheckExact(array.ptr())) {
+    const nb::object unmasked = nb::module_::import_("terrain._arguments").attr("unmasked");
+    const nb::tuple arguments = nb::make_tuple(value, dtype);
+    return owned(call_or_sleep_at_exit(PyObject_CallObject, unmasked.ptr(), arguments.ptr()));
   }
   return array;
 }
 
 nb::object packed_array(nb::handle value, nb::handle dtype, std::size_t alignment) {
   const nb::object array = convertible_array(value, dtype);
-  outer_axes(array, dtype);
   Py_INCREF(base_of(dtype));
   const int copy = is_aligned(array, alignment) ? 0 : NPY_ARRAY_ENSURECOPY;
-  return owned(PyArray_FromArray(as_array(array), base_of(dtype),
-                                 NPY_ARRAY_CARRAY_RO | NPY_ARRAY_FORCECAST | copy));
+  return owned(call_or_sleep_at_exit(PyArray_FromArray, as_array(array), base_of(dtype),
+                                     NPY_ARRAY_CARRAY_RO | NPY_ARRAY_FORCECAST | copy));
 }
 
 nb::object empty_array(std::span<const Py_ssize_t> shape, nb::handle dtype) {
@@ -75,7 +95,7 @@ bool is_aligned(nb::handle array, std::size_t alignment) {
   return bits % alignment == 0;
 }
 
-int outer_axes(nb::handle array, nb::handle dtype) {
+int outer_axes(nb::handle array, nb::handle dtype, nb::handle given) {
   const int axes = PyArray_NDIM(as_array(array));
   const PyArray_ArrayDescr* const row = PyDataType_SUBARRAY(as_descr(dtype));
   if (row == nullptr) {
@@ -90,7 +110,7 @@ int outer_axes(nb::handle array, nb::handle dtype) {
   if (!fits) {
     const nb::str message = nb::str("expected an array whose shape ends in {}, but got {}")
                                 .format(inner, array.attr("shape"));
-    throw nb::value_error(message.c_str());
+    refuse_shape(given.is_valid() ? given : array, message);
   }
   return outer;
 }

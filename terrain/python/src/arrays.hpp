@@ -23,6 +23,11 @@ struct Flag {
 template <class T>
 inline nb::handle dtype_of;
 
+/// Raises an `ArgumentError` that holds `value`, by which the package finds the argument's name.
+[[noreturn]] void refuse_shape(nb::handle value, const nb::str& message);
+/// The same, as one that is also a `TypeError`.
+[[noreturn]] void refuse_type(nb::handle value, const nb::str& message);
+
 /// The dtype of `count` elements in a row.
 nb::object row_of(nb::handle dtype, std::size_t count);
 
@@ -42,7 +47,8 @@ nb::object empty_array(std::span<const Py_ssize_t> shape, nb::handle dtype);
 bool is_aligned(nb::handle array, std::size_t alignment);
 
 /// How many of an array's axes count elements of `dtype`. The rest must be that dtype's shape.
-int outer_axes(nb::handle array, nb::handle dtype);
+/// `given` is the argument that the array was made from, if it is not that itself.
+int outer_axes(nb::handle array, nb::handle dtype, nb::handle given = {});
 
 std::span<std::byte> bytes_of(nb::handle packed);
 
@@ -57,6 +63,15 @@ struct Array {
   static Array from(nb::handle value) {
     return Array(packed_array(value, dtype_of<T>, alignof(T)));
   }
+  /// For a pattern or the like, which is not broadcast.
+  static Array from_list(nb::handle value) {
+    Array list = from(value);
+    if (outer_axes(list.object, dtype_of<T>) > 1) {
+      refuse_shape(value, nb::str("expected one list for the whole call, but got the shape {}")
+                              .format(list.object.attr("shape")));
+    }
+    return list;
+  }
   static Array empty(std::initializer_list<Py_ssize_t> shape) {
     return Array(empty_array({shape.begin(), shape.size()}, dtype_of<T>));
   }
@@ -70,7 +85,8 @@ template <class T>
 T single(nb::handle value) {
   const auto array = Array<T>::from(value);
   if (array.elements.size() != 1) {
-    nb::raise_type_error("expected a single value, but got %zu", array.elements.size());
+    refuse_type(value,
+                nb::str("expected a single value, but got {}").format(array.elements.size()));
   }
   return array.elements.front();
 }

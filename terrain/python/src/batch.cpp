@@ -25,7 +25,7 @@ struct BatchKeywords {
 std::size_t thread_count(nb::handle value) {
   int count = 0;
   if (!nb::try_cast(value, count) || (count < 1 && count != -1)) {
-    throw nb::value_error("threads must be a whole number from 1, or -1 for one on each core");
+    refuse("threads must be a whole number from 1, or -1 for one on each core");
   }
   return count == -1 ? std::max(std::thread::hardware_concurrency(), 1U) : count;
 }
@@ -33,8 +33,7 @@ std::size_t thread_count(nb::handle value) {
 BatchKeywords keywords_in(const nb::dict& options, bool has_statuses) {
   BatchKeywords keywords;
   for (const auto [key, value] : options) {
-    const char* const text = nb::borrow<nb::str>(key).c_str();
-    const std::string_view name = text;
+    const std::string_view name = nb::borrow<nb::str>(key).c_str();
     if (name == "threads") {
       keywords.threads = thread_count(value);
     } else if (name == "out") {
@@ -42,7 +41,7 @@ BatchKeywords keywords_in(const nb::dict& options, bool has_statuses) {
     } else if (name == "statuses" && has_statuses) {
       keywords.statuses = value;
     } else {
-      nb::raise_type_error("this query has no option '%s'", text);
+      refuse_type(key, nb::str("this query has no option '{}'").format(key));
     }
   }
   return keywords;
@@ -89,7 +88,7 @@ class Operands {
       array = packed_array(array, dtype, alignment);
     }
     add(array, dtype, NPY_ITER_READONLY);
-    broadcast_with(as_array(arrays_[count_ - 1]));
+    broadcast_with(as_array(arrays_[count_ - 1]), value);
   }
 
   /// Returns the array that will be written: `given`, or a new one if that is None.
@@ -155,7 +154,7 @@ class Operands {
     return owned(PyArray_IntTupleFromIntp(static_cast<int>(shape_.size()), shape_.data()));
   }
 
-  void broadcast_with(PyArrayObject* array) {
+  void broadcast_with(PyArrayObject* array, nb::handle given) {
     const std::span<const npy_intp> sizes(PyArray_DIMS(array), PyArray_NDIM(array));
     if (sizes.size() > shape_.size()) {
       shape_.insert(shape_.begin(), sizes.size() - shape_.size(), 1);
@@ -166,7 +165,7 @@ class Operands {
         const nb::str message =
             nb::str("the shapes {} and {} cannot be broadcast together")
                 .format(shape(), nb::handle(reinterpret_cast<PyObject*>(array)).attr("shape"));
-        throw nb::value_error(message.c_str());
+        refuse_shape(given, message);
       }
       *common = size == 1 ? *common : size;
       ++common;
@@ -179,13 +178,14 @@ class Operands {
       return std::equal(shape_.begin(), shape_.end(), sizes, sizes + outer_axes(given, dtype));
     };
     if (!PyArray_Check(given.ptr()) || !PyArray_ISWRITEABLE(as_array(given)) || !has_shape() ||
-        !has_whole_elements(given, dtype, alignment)) {
+        !has_whole_elements(given, dtype, alignment) ||
+        (!PyArray_CheckExact(given.ptr()) && nb::hasattr(given, "mask"))) {
       const nb::str message =
           nb::str(
-              "an output must be a writable, aligned {} array of shape {}, with no gaps inside "
-              "its vectors")
+              "an output must be a writable, aligned {} array of shape {}, with no mask and "
+              "no gaps inside its vectors")
               .format(dtype.attr("base"), shape() + dtype.attr("shape"));
-      throw nb::value_error(message.c_str());
+      refuse_shape(given, message);
     }
   }
 
@@ -262,7 +262,7 @@ nb::handle given_output(nb::handle out, std::size_t index, std::size_t count) {
     return out;
   }
   if (!nb::isinstance<nb::tuple>(out) || nb::len(out) != count) {
-    nb::raise_type_error("out must be a tuple of %zu arrays", count);
+    refuse_type(out, nb::str("expected a tuple of {} arrays").format(count));
   }
   return nb::borrow<nb::tuple>(out)[index];
 }

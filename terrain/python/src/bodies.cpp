@@ -170,6 +170,7 @@ void refuse_if_any(std::string_view cause) {
 }
 
 /// The library steps states in place, so they are copied to the output first, unless they are it.
+/// Callers step none before that, so that a refusal leaves the output as it was.
 template <class State>
 void copy_states(In<State> from, Out<State> to) {
   for (std::size_t index = 0; index < to.size() && &from[0] != &to[0]; ++index) {
@@ -200,13 +201,15 @@ nb::object step_characters(const World& world, Value states, Value velocity, Val
                            const PropSet* props, std::optional<double> water_level,
                            const nb::dict& options) {
   const auto settings = single<CharacterSettings>(kind);
-  const auto planes = Array<ContactPlane>::from(given_planes);
+  const auto planes = Array<ContactPlane>::from_list(given_planes);
   const Environment environment = {props_on(world, props), water_level};
   return shape_batch(world, options)
       .run({states, velocity, jump, impulse},
            [&](In<CharacterState> before, In<Vec3> velocities, In<bool> jumps, In<Vec3> impulses,
                Out<CharacterState> after) {
              std::vector<CharacterInput> inputs(std::min(after.size(), state_block));
+             value_of(move_characters(world.terrain, settings, Out<CharacterState>(),
+                                      std::span(inputs).first(0), dt, environment));
              for_each_block(after.size(), state_block, [&](std::size_t first, std::size_t count) {
                for (std::size_t index = 0; index < count; ++index) {
                  const std::size_t at = first + index;
@@ -225,6 +228,7 @@ nb::object step_balls(const World& world, Value states, double dt, Value kind, c
   const auto settings = single<BallSettings>(kind);
   const Props* const props = props_on(world, set);
   return shape_batch(world, options).run({states}, [&](In<BallState> before, Out<BallState> after) {
+    value_of(move_balls(world.terrain, settings, Out<BallState>(), dt, props));
     copy_states(before, after);
     return move_balls(world.terrain, settings, after, dt, props);
   });

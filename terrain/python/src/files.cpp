@@ -49,7 +49,7 @@ class OptionReader {
     } else {
       T value = {};
       if (!nb::try_cast(options_[name], value)) {
-        nb::raise_type_error("%s cannot be %s", name, nb::repr(options_[name]).c_str());
+        refuse_type(options_, nb::str("{} cannot be {!r}").format(name, options_[name]));
       }
       return value;
     }

@@ -1,6 +1,9 @@
 // terrain._core. The package wraps all of it, with the keywords, defaults, types and documentation.
 #include <nanobind/stl/string_view.h>
 
+#include <cerrno>
+#include <system_error>
+
 #include "terrain/simd.hpp"
 #include "terrain/version.h"
 #include "world.hpp"
@@ -16,13 +19,17 @@ std::string keyword_for(const OptionMention& option) {
   return std::string(name) + "=";
 }
 
-nb::object exception_for(ErrorCode code) {
+nb::object exception_for(const Error& error) {
+  const ErrorCode code = error.code;
   if (code == ErrorCode::out_of_memory) {
     return nb::borrow(PyExc_MemoryError);
   }
+  // The library keeps the system's cause only as text.
+  const bool is_missing =
+      error.message.find(std::generic_category().message(ENOENT)) != std::string::npos;
   return nb::module_::import_("terrain._errors")
       .attr(code == ErrorCode::invalid_argument ? "ArgumentError"
-            : code == ErrorCode::io             ? "FileError"
+            : code == ErrorCode::io             ? (is_missing ? "MissingFileError" : "FileError")
                                                 : "TerrainError");
 }
 
@@ -31,7 +38,7 @@ void raise_refusal(const std::exception_ptr& thrown, void* /*payload*/) {
     std::rethrow_exception(thrown);
   } catch (const Refusal& refusal) {
     // It decodes the message with replacements, since a path or a file may hold any bytes.
-    PyErr_Format(exception_for(refusal.error.code).ptr(), "%s",
+    PyErr_Format(exception_for(refusal.error).ptr(), "%s",
                  refusal.error.message_with(keyword_for).c_str());
   }
 }

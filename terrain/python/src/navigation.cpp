@@ -21,7 +21,9 @@ class Ground {
   }
   Ground(const Ground&) = delete;
   Ground& operator=(const Ground&) = delete;
-  ~Ground() { world.forget(walkable); }
+  ~Ground() {
+    without_gil([&] { world.forget(walkable); });  // It waits for any repair.
+  }
 
   Batch batch(const nb::dict& options, std::size_t grain = 512) const {
     return {&world, Needs::shapes, options, grain};
@@ -51,10 +53,34 @@ class Ground {
   std::vector<RouteSearch> searches_;
 };
 
-struct Flow {
+/// A flow field that is built when it is first used after each change of its ground.
+class Flow {
+ public:
+  Flow(const Ground& owner, Value end, double max_cost)
+      : ground(owner), goal(single<Vec3d>(end)), max_cost_(max_cost) {}
+
+  /// The field, or why there is none. It lasts while the caller holds the world's lock.
+  const Result<FlowField>& current() const {
+    const std::lock_guard lock(mutex_);
+    if (!field_ || revision_ != ground.walkable.revision()) {
+      Result<FlowField> built = FlowField::build(ground.walkable, goal, max_cost_);
+      if (!built && built.error().code != ErrorCode::invalid_argument) {
+        throw Refusal{built.error()};
+      }
+      field_.emplace(std::move(built));
+      revision_ = ground.walkable.revision();
+    }
+    return *field_;
+  }
+
   const Ground& ground;
-  FlowField field;
-  std::uint64_t revision;  ///< Of the ground, when the field was built.
+  const Vec3d goal;
+
+ private:
+  double max_cost_;
+  mutable std::mutex mutex_;
+  mutable std::optional<Result<FlowField>> field_;
+  mutable std::uint64_t revision_ = 0;
 };
 
 struct Steering {
@@ -70,7 +96,7 @@ std::unique_ptr<Ground> build_ground(World& world, Value kind, const PropSet* pr
                                      std::optional<float> max_water_depth, Value material_costs,
                                      float max_drop) {
   const auto settings = single<CharacterSettings>(kind);
-  const auto costs = Array<float>::from(material_costs);
+  const auto costs = Array<float>::from_list(material_costs);
   const NavigationOptions options = {.environment = {props_on(world, props), water_level},
                                      .max_water_depth = max_water_depth,
                                      .material_costs = costs.elements,
@@ -161,21 +187,18 @@ void bind_ground(nb::module_& module) {
 
 void bind_flow(nb::module_& module) {
   nb::class_<Flow> flow(module, "Flow");
-  flow.def_static(
-      "build",
-      [](const Ground& ground, Value given, double max_cost) {
-        const auto goal = single<Vec3d>(given);
-        return ground.world.read([&] {
-          return std::make_unique<Flow>(
-              Flow{ground, value_of(FlowField::build(ground.walkable, goal, max_cost)),
-                   ground.walkable.revision()});
-        });
-      },
-      nb::keep_alive<0, 1>());
-  flow.def_ro("revision", &Flow::revision);
+  flow.def(nb::init<const Ground&, Value, double>(), nb::keep_alive<1, 2>());
   flow.def("steps_at", [](const Flow& self, Value positions, const nb::dict& options) {
-    return self.ground.batch(options).each(
-        {positions}, [&](const Vec3d& position) { return self.field.step_at(position); });
+    return self.ground.batch(options).run(
+        {positions}, [&](In<Vec3d> at, Out<Answer<FlowStep>> steps) {
+          const Result<FlowField>& field = self.current();
+          if (!field) {
+            throw Refusal{field.error()};
+          }
+          for (std::size_t index = 0; index < steps.size(); ++index) {
+            steps[index] = field->step_at(at[index]);
+          }
+        });
   });
 }
 
@@ -197,10 +220,18 @@ void take_orders(std::span<MemberRecord> records, const Ground& ground,
     if (field >= std::ssize(flows) || (field >= 0 && &flows[field]->ground != &ground)) {
       refuse("a member's field must be the index of one of the crowd's fields, on its own ground");
     }
-    record.member.field = field < 0 ? nullptr : &flows[field]->field;
     const bool has_goal = !std::all_of(record.goal.data(), record.goal.data() + 3,
                                        [](double value) { return std::isnan(value); });
     record.member.goal = has_goal ? std::optional(record.goal) : std::nullopt;
+    record.member.field = nullptr;
+    if (field >= 0) {
+      if (const Result<FlowField>& flow = flows[field]->current()) {
+        record.member.field = &*flow;
+      } else {
+        // The goal has been built over. The member finds that out, and reports it.
+        record.member.goal = flows[field]->goal;
+      }
+    }
   }
 }
 

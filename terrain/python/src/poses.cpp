@@ -32,7 +32,7 @@ ScanFrame frame_of(bool tilts) { return tilts ? ScanFrame::body : ScanFrame::hea
 void bind_scans(nb::class_<World>& world) {
   world.def("scan_heights", [](const World& self, Value positions, Value rotations, Value points,
                                bool tilts, float fallback, const nb::dict& options) {
-    const auto pattern = Array<Vec3>::from(points);
+    const auto pattern = Array<Vec3>::from_list(points);
     const Batch batch = scan_batch(self, options, pattern.elements.size());
     return batch.run({positions, rotations}, [&](In<Vec3d> at, In<Rotation> turn, Rows<float> rows,
                                                  Statuses statuses) {
@@ -45,19 +45,31 @@ void bind_scans(nb::class_<World>& world) {
   world.def(
       "scan_ranges", [](const World& self, Value positions, Value rotations, Value rays, bool tilts,
                         float fallback, Flag underground, const nb::dict& options) {
-        const auto fan = Array<ScanRay>::from(rays);
+        const auto fan = Array<ScanRay>::from_list(rays);
         const Batch batch = scan_batch(self, options, fan.elements.size());
         return batch.run({positions, rotations}, [&](In<Vec3d> at, In<Rotation> turn,
                                                      Rows<float> rows, Statuses statuses) {
-          scan_rows(at, turn, rows, statuses, batch.width, [&](auto poses, auto ranges, auto why) {
-            return scan_ranges(self.terrain, poses, fan.elements, ranges, frame_of(tilts),
-                               {fallback, why}, {underground});
-          });
+          std::vector<Status> unasked;
+          scan_rows(at, turn, rows, statuses, batch.width,
+                    [&](auto poses, auto ranges, Out<Status> why) {
+                      if (why.empty()) {
+                        unasked.resize(ranges.size());
+                        why = Out<Status>(unasked.data(), unasked.size(), sizeof(Status));
+                      }
+                      const BatchResult result =
+                          scan_ranges(self.terrain, poses, fan.elements, ranges, frame_of(tilts),
+                                      {no_number, why}, {underground});
+                      // A ray that could not be cast must not read as one that met nothing.
+                      for (std::size_t index = 0; result && index < ranges.size(); ++index) {
+                        ranges[index] = why[index] == Status::clear ? fallback : ranges[index];
+                      }
+                      return result;
+                    });
         });
       });
   world.def("scan_rays", [](const World& self, Value positions, Value rotations, Value rays,
                             bool tilts, Flag underground, const nb::dict& options) {
-    const auto fan = Array<ScanRay>::from(rays);
+    const auto fan = Array<ScanRay>::from_list(rays);
     const Batch batch = scan_batch(self, options, fan.elements.size());
     return batch.run({positions, rotations}, [&](In<Vec3d> at, In<Rotation> turn,
                                                  Rows<Answer<Hit<double>>> rows) {
@@ -97,7 +109,7 @@ void bind_posing(nb::class_<World>& world) {
       });
   world.def("resting_poses", [](const World& self, Value x, Value y, Value facing, Value offsets,
                                 float wheel_radius, float suspension, const nb::dict& options) {
-    const auto contacts = Array<Vec3>::from(offsets);
+    const auto contacts = Array<Vec3>::from_list(offsets);
     const std::size_t width = contacts.elements.size();
     if (width > max_pose_contacts) {
       refuse("a body has at most " + std::to_string(max_pose_contacts) + " contacts");

@@ -12,6 +12,7 @@
 #include <shared_mutex>
 #include <vector>
 
+#include "gil.hpp"
 #include "terrain/navigation.hpp"
 #include "terrain/streaming.hpp"
 
@@ -38,12 +39,6 @@ T value_of(Result<T> result) {
 
 /// The count of misses.
 std::size_t value_of(const BatchResult& result);
-
-template <class Work>
-auto without_gil(const Work& work) {
-  const nb::gil_scoped_release release;
-  return work();
-}
 
 /// What a query needs of a map's units.
 enum class Needs : std::uint8_t { heights, slopes, shapes };

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._errors import ArgumentError
+from ._errors import ArgumentError, ArgumentTypeError
 
 Path: TypeAlias = str | os.PathLike[str]
 Bools: TypeAlias = NDArray[np.bool]
@@ -38,10 +38,26 @@ class PlainBatch(Batch, total=False):
     """Receives the `Status` of each answer."""
 
 
-def unmasked(array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
-    """A subclass of ndarray as a plain one, in which masked numbers are NaN. _core calls this."""
-    if array.dtype.names is not None or not np.ma.is_masked(array):
+def _with_masks(values: Any) -> NDArray[Any]:
+    """As `np.asanyarray`, which would drop the masks of the rows in a list."""
+    array = np.asanyarray(values)
+    if isinstance(values, list | tuple):
+        rows = list(values)
+        for _ in range(array.ndim - 2):
+            rows += [row for part in rows if isinstance(part, list | tuple) for row in part]
+        if any(issubclass(kind, np.ma.MaskedArray) for kind in set(map(type, rows))):
+            return np.ma.stack([_with_masks(row) for row in values])
+    return array
+
+
+def unmasked(values: Any, dtype: np.dtype[Any] = np.dtype(np.float64)) -> NDArray[Any]:
+    """Values as a plain array, in which masked numbers are NaN of `dtype`. _core calls this."""
+    array = _with_masks(values)
+    # A mask of records has fields, and so no `any`.
+    if not isinstance(array, np.ma.MaskedArray) or b"\1" not in array.mask.tobytes():
         return np.asarray(array)
+    if array.dtype.names is not None:
+        raise ArgumentError("records cannot be masked; select the ones to use with an index")
     if dtype.base.kind != "f":
         raise ArgumentError(f"a masked value cannot become {dtype.base}, which has no NaN")
     return np.ma.filled(array.astype(dtype.base), np.nan)
@@ -63,7 +79,7 @@ def check_not_negative(**settings: float) -> None:
 
 def exactly(values: Any, dtype: Any, name: str) -> NDArray[Any]:
     """Converts to an integer type without wrapping or rounding."""
-    values = unmasked(np.asanyarray(values), np.dtype(dtype))
+    values = unmasked(values, np.dtype(dtype))
     with np.errstate(invalid="ignore"):
         converted = values.astype(dtype, copy=False)
     if converted is not values and not np.array_equal(converted, values):
@@ -78,10 +94,11 @@ def records(kind: str, **fields: Any) -> Records:
     shapes = []
     for name, value in fields.items():
         if name not in default.dtype.names:
-            raise TypeError(f"there is no field {name}; there are {', '.join(default.dtype.names)}")
+            known = ", ".join(default.dtype.names)
+            raise ArgumentTypeError(f"there is no field {name}; there are {known}")
         dtype = default.dtype[name]
         value = fields[name] = (exactly(value, dtype, name) if dtype.kind in "iu"
-                                else unmasked(np.asanyarray(value), dtype))
+                                else unmasked(value, dtype))
         outer = value.ndim - dtype.ndim
         if outer < 0 or value.shape[outer:] != dtype.shape:
             raise ArgumentError(f"{name} must have a shape that ends in {dtype.shape}, "

@@ -9,10 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arguments import Floats, exactly, unmasked
 from ._core import Hole, Mark
-from ._errors import ArgumentError
-from ._grids import DirtyRegion, Grid, dirty_regions
+from ._errors import ArgumentError, ArgumentTypeError
+from ._grids import DirtyRegion, Grid, Window, dirty_regions
+from ._naming import names_faults
 from ._options import layout_of
 from ._queries import check_layer
+
+_CHANNELS = 4
 
 
 class Brush(NamedTuple):
@@ -30,18 +33,24 @@ class Brush(NamedTuple):
 
 
 def _floats(values: ArrayLike) -> Floats:
-    return unmasked(np.asanyarray(values), np.dtype(np.float32)).astype(np.float32, copy=False)
+    return unmasked(values, np.dtype(np.float32)).astype(np.float32, copy=False)
 
 
-def _holes(values: ArrayLike) -> NDArray[Any]:
-    holes = exactly(values, np.uint8, "holes")
-    if np.asarray(values).dtype == bool:
-        return holes * np.uint8(Hole.BOTH)
-    if (holes > Hole.BOTH).any():
-        raise ArgumentError("holes must be bools, or values of terrain.Hole")
+def _whole_holes(values: ArrayLike) -> NDArray[Any]:
+    cut = unmasked(values, np.dtype(bool))
+    if cut.dtype != bool:
+        raise ArgumentTypeError("holes must be bools; hole_halves takes values of terrain.Hole")
+    return cut * np.uint8(Hole.BOTH)
+
+
+def _hole_halves(values: ArrayLike) -> NDArray[Any]:
+    holes = exactly(values, np.uint8, "hole_halves")
+    if np.asarray(values).dtype == bool or (holes > Hole.BOTH).any():
+        raise ArgumentError("hole_halves must be values of terrain.Hole; holes takes bools")
     return holes
 
 
+@names_faults()
 class Edits:
     """The part of `Terrain` that changes it. An edit that is refused changes nothing."""
 
@@ -68,8 +77,14 @@ class Edits:
 
     @property
     def holes(self) -> Grid:
-        """The `Hole` of each cell. Assigning True cuts out both its triangles."""
-        return Grid(self._cells, self._world.read_holes, self._world.write_holes, _holes)
+        """Whether each cell has a triangle cut out. Assigning cuts out both, or puts both back."""
+        return Grid(self._cells, self._world.read_holes, self._world.write_holes, _whole_holes,
+                    lambda halves: halves != 0)
+
+    @property
+    def hole_halves(self) -> Grid:
+        """The `Hole` of each cell, which tells its two triangles apart."""
+        return Grid(self._cells, self._world.read_holes, self._world.write_holes, _hole_halves)
 
     @property
     def materials(self) -> Grid:
@@ -79,12 +94,23 @@ class Edits:
 
     def layer(self, layer: int, channels: int = 1) -> Grid:
         """Your own numbers for each sample, by [row, column, channel]. There are 8 layers of up to
-        4 channels. Assigning sets any further channels to 0."""
+        4 channels. Assigning keeps any further channels."""
         check_layer(layer)
-        if channels not in range(1, 5):
+        if channels not in range(1, _CHANNELS + 1):
             raise ArgumentError(f"a layer has from 1 to 4 channels, not {channels}")
         return Grid((*self.shape, channels), partial(self._world.read_layer, layer, channels),
-                    partial(self._world.write_layer, layer, channels), _floats)
+                    partial(self._write_layer, layer), _floats)
+
+    def _write_layer(self, layer: int, window: Window, values: Floats) -> None:
+        channels = values.shape[-1]
+        if channels < _CHANNELS:
+            # The library sets further channels to 0, so those in use are written back.
+            whole = self._world.read_layer(layer, _CHANNELS, window)
+            whole[..., :channels] = values
+            used = [channel + 1 for channel in range(channels, _CHANNELS)
+                    if whole[..., channel].any()]
+            values = whole[..., :max(used, default=channels)]
+        self._world.write_layer(layer, values.shape[-1], window, values)
 
     def set_hole(self, triangle: int, cut: bool = True) -> DirtyRegion:
         """Cuts out one triangle, such as the one that a ray hit, or puts it back."""

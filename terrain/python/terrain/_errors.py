@@ -11,3 +11,11 @@ class ArgumentError(TerrainError, ValueError):
 
 class FileError(TerrainError, OSError):
     """The system could not read or write a file."""
+
+
+class ArgumentTypeError(ArgumentError, TypeError):
+    """An argument has the wrong type."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """There is no such file or folder."""

@@ -49,15 +49,19 @@ def window_within(window: tuple[int, int, int, int] | None, shape: tuple[int, ..
 class Grid(NDArrayOperatorsMixin):
     """Indexed by [row, column]. Reading gives a copy, and assigning edits the terrain.
 
-    Integers and slices cost in proportion to their rectangle. Any other index, such as a mask,
-    reads the whole grid. To assign through one of those, or through a slice with a step, is a read
-    and then a write, between which another thread's edit can be lost.
+    An index reads or writes only the rectangle around what it selects. `+=`, and an assignment
+    that leaves part of that rectangle or of a layer's channels alone, are a read and then a write,
+    between which another thread's edit can be lost. A copy or a pickle is a plain array.
     """
 
     def __init__(self, shape: tuple[int, ...], read: Callable[[Window], Any],
-                 write: Callable[[Window, Any], Any], convert: Callable[[ArrayLike], Any]) -> None:
+                 write: Callable[[Window, Any], Any], convert: Callable[[ArrayLike], Any],
+                 show: Callable[[Any], Any] = lambda stored: stored) -> None:
         self.shape = shape
-        self._read, self._write, self._convert = read, write, convert
+        self._read, self._write, self._convert, self._show = read, write, convert, show
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return np.array, (self[...],)
 
     def __repr__(self) -> str:
         return f"<terrain.Grid of shape {self.shape}>"
@@ -78,7 +82,7 @@ class Grid(NDArrayOperatorsMixin):
 
     def __getitem__(self, index: Any) -> Any:
         window, within, _ = self._locate(index)
-        return self._read(window)[within]
+        return self._show(self._read(window)[within])
 
     def __setitem__(self, index: Any, values: ArrayLike) -> None:
         window, within, is_covered = self._locate(index)
@@ -93,7 +97,7 @@ class Grid(NDArrayOperatorsMixin):
         parts = () if index is ... else index if isinstance(index, tuple) else (index,)
         if not all(isinstance(part, slice | int | np.integer) and not isinstance(part, bool)
                    for part in parts):
-            return window_within(None, self.shape), index, False
+            return *self._bound(index), False
         spans, within = [], list[Any]()
         is_covered = len(parts) <= 2
         for size, part in zip(self.shape[:2], (*parts, slice(None), slice(None))):
@@ -110,3 +114,13 @@ class Grid(NDArrayOperatorsMixin):
             spans.append((ends[0], ends[1] + 1 - ends[0]))
         (row, rows), (column, columns) = spans
         return Window(column, row, columns, rows), (*within, *parts[2:]), is_covered
+
+    def _bound(self, index: Any) -> tuple[Window, Any]:
+        """The same for any other index, which NumPy applies to the coordinates of the elements."""
+        rows, columns, *channels = (np.broadcast_to(axis, self.shape)[index]
+                                    for axis in np.indices(self.shape, np.int32, sparse=True))
+        if rows.size == 0:
+            return Window(0, 0, 0, 0), (rows, columns, *channels)
+        row, column = int(rows.min()), int(columns.min())
+        window = Window(column, row, int(columns.max()) + 1 - column, int(rows.max()) + 1 - row)
+        return window, (rows - row, columns - column, *channels)

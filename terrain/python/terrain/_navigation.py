@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -11,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import (DEFAULTS, Batch, Bools, Bytes, Doubles, Floats, Ids, PlainBatch, Records,
-                         records)
+                         records, unmasked)
 from ._bodies import CHARACTER, CharacterSettings
 from ._core import RouteEnd, Status
 from ._errors import ArgumentError
+from ._naming import names_faults
 from ._props import Props, set_of
 from ._terrain import Terrain
 
@@ -46,6 +46,7 @@ class Route:
         return self.waypoints["position"]
 
 
+@names_faults()
 class WalkableGround:
     """The ground that one kind of character can walk. It follows each change of terrain and props.
 
@@ -61,7 +62,7 @@ class WalkableGround:
         self.land, self.settings, self.props = land, settings, props
         self._options: dict[str, Any] = {
             "water_level": water_level, "max_water_depth": max_water_depth,
-            "material_costs": np.array(material_costs), "max_drop": max_drop}
+            "material_costs": unmasked(material_costs).copy(), "max_drop": max_drop}
         self._ground = _core.Ground.build(land._world, settings._record, set_of(props),
                                           **self._options)
 
@@ -129,6 +130,7 @@ class WalkableGround:
         return self._ground.follow(route.waypoints, states, ahead, speed, dt, batch)
 
 
+@names_faults()
 class FlowField:
     """The way to one goal from wherever it costs at most `max_cost`.
 
@@ -137,23 +139,24 @@ class FlowField:
     """
 
     def __init__(self, ground: WalkableGround, goal: ArrayLike, max_cost: float = math.inf) -> None:
-        self.ground, self._goal, self._max_cost = ground, np.array(goal), max_cost
-        self._flow = _core.Flow.build(ground._ground, self._goal, max_cost)
+        self.__setstate__((ground, unmasked(goal).copy(), max_cost))
+        self.steps_at(self._goal)  # Builds it, or refuses.
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return FlowField, (self.ground, self._goal, self._max_cost)
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.ground, self._goal, self._max_cost
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.ground: WalkableGround = state[0]
+        self._goal, self._max_cost = state[1:]
+        self._flow = _core.Flow(self.ground._ground, self._goal, self._max_cost)
 
     def steps_at(self, positions: ArrayLike, **batch: Unpack[Batch]) -> Records:
         """A level unit `direction` from each position, a `target` to which the straight way is
         free, whether that `is_drop`, and roughly the `cost` of the rest of the way."""
-        return self._current().steps_at(positions, batch)
-
-    def _current(self) -> _core.Flow:
-        if self._flow.revision != self.ground.revision:
-            self._flow = _core.Flow.build(self.ground._ground, self._goal, self._max_cost)
-        return self._flow
+        return self._flow.steps_at(positions, batch)
 
 
+@names_faults()
 class Crowd:
     """Characters that find their own ways, keep apart and take turns.
 
@@ -193,7 +196,7 @@ class Crowd:
         """Appends characters with their orders. `states` and `members` are then new arrays."""
         orders = records("member", goal=goal, speed=speed, field=field, or_nearest=or_nearest)
         members = np.broadcast_to(orders, np.shape(states))
-        self.states = np.concatenate([self.states, np.ravel(states)], dtype=CHARACTER)
+        self.states = np.concatenate([self.states, unmasked(states).ravel()], dtype=CHARACTER)
         self.members = np.concatenate([self.members, members.ravel()], dtype=MEMBER)
 
     def remove(self, which: Any) -> None:
@@ -213,10 +216,6 @@ class Crowd:
     def _prepare(self) -> list[_core.Flow]:
         if len(self) > self._capacity:
             self._reserve(max(len(self), min(2 * self._capacity, 1 << 24)))
-        for field in self.fields:
-            # If its goal has been built over, the members that follow it report that themselves.
-            with suppress(ArgumentError):
-                field._current()
         return [field._flow for field in self.fields]
 
     def _reserve(self, capacity: int) -> None:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Path, choice
-from ._errors import ArgumentError
+from ._arguments import Path, choice, unmasked
+from ._errors import ArgumentError, ArgumentTypeError
 
 Diagonal: TypeAlias = Literal["main", "anti", "checker", "rows"]
 Up: TypeAlias = Literal["z", "y"]
@@ -71,7 +71,10 @@ def checked(options: Mapping[str, Any], kind: Any = LoadOptions) -> dict[str, An
     for name, value in options.items():
         if name not in kind.__annotations__:
             known = ", ".join(kind.__annotations__)
-            raise TypeError(f"there is no option {name}; there are {known}")
+            if name in LoadOptions.__annotations__:
+                raise ArgumentTypeError(f"{name}= is an option of Terrain.load, which also takes "
+                                        "an array")
+            raise ArgumentTypeError(f"there is no option {name}; there are {known}")
         if value is None:
             continue
         if name.startswith("preset_") and options.get("preset") is None:
@@ -83,7 +86,7 @@ def checked(options: Mapping[str, Any], kind: Any = LoadOptions) -> dict[str, An
         elif name in _LENGTHS:
             if np.shape(value) not in ((), (_LENGTHS[name],)):
                 raise ArgumentError(f"{name} takes {_LENGTHS[name]} numbers, not {value!r}")
-            value = np.broadcast_to(value, _LENGTHS[name]).tolist()
+            value = np.broadcast_to(unmasked(value), _LENGTHS[name]).tolist()
         result[name] = value
     return result
 

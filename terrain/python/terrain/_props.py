@@ -1,7 +1,6 @@
 """Boxes, cylinders and spheres that stand on a terrain."""
 
-from __future__ import annotations
-
+import threading
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arguments import DEFAULTS, UNTURNED, Batch, Ids, Records, check_not_negative, records
 from ._core import PropShape
+from ._naming import names_faults
 
 if TYPE_CHECKING:
     from ._terrain import Terrain
@@ -20,6 +20,7 @@ PROP = DEFAULTS["prop"].dtype
 _INDEX_BITS = 0xFFFFFFFF
 
 
+@names_faults()
 class Props:
     """Obstacles on one terrain, for characters, balls, casts and routes.
 
@@ -27,9 +28,10 @@ class Props:
     all, and repairs the walkable ground that was built with these props.
     """
 
-    def __init__(self, land: Terrain) -> None:
+    def __init__(self, land: "Terrain") -> None:
         self.land = land
         self._set = _core.PropSet(land._world)
+        self._updating = threading.Lock()
 
     def __len__(self) -> int:
         return self._set.size()
@@ -79,11 +81,12 @@ class Props:
 
     def update(self, ids: ArrayLike, **fields: ArrayLike) -> None:
         """Changes fields of PROP, as in `update(ids, centre=centres)`. The ids stay."""
-        props = self._set.find(ids).reshape(np.shape(ids))
         changed = records("prop", **fields)
-        for name in fields:
-            props[name] = changed[name]
-        self._set.replace(ids, props)
+        with self._updating:
+            props = self._set.find(ids).reshape(np.shape(ids))
+            for name in fields:
+                props[name] = changed[name]
+            self._set.replace(ids, props)
 
     def remove(self, ids: ArrayLike) -> None:
         """Removes props."""

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import (UNTURNED, Batch, Bools, Bytes, Floats, PlainBatch, Records,
-                         check_not_negative, choice)
+                         check_not_negative, choice, unmasked)
 from ._bodies import BallSettings, CharacterSettings, contact_planes
 from ._errors import ArgumentError
+from ._naming import MISTAKES, name_the_fault, names_faults
 from ._props import Props, set_of
 
 Method: TypeAlias = Literal["triangle", "bilinear", "nearest"]
@@ -33,9 +34,17 @@ def _tilts(frame: Frame) -> bool:
 
 
 def _fan(deltas: ArrayLike, origins: ArrayLike) -> Floats:
+    origins, deltas = unmasked(origins), unmasked(deltas)
+    for name, vectors in ("deltas", deltas), ("origins", origins):
+        if vectors.ndim > 2 or vectors.shape[-1:] != (3,) or vectors.dtype.kind not in "biuf":
+            raise ArgumentError(f"{name} must be numbers of the shape (rays, 3), for all poses, "
+                                f"but are {vectors.dtype} of shape {vectors.shape}")
+    if origins.size != deltas.size and 3 not in (origins.size, deltas.size):
+        raise ArgumentError(f"there are {len(origins)} origins for {len(deltas)} deltas")
     return np.stack(np.broadcast_arrays(origins, deltas), axis=-2)
 
 
+@names_faults(but=("height_at", "heights_at"))
 class Queries:
     """The part of `Terrain` that asks about the ground."""
 
@@ -45,7 +54,11 @@ class Queries:
 
     def height_at(self, x: float, y: float) -> float:
         """The height of one point, or NaN. In a loop it is quicker than `heights_at`."""
-        return self._world.height_at(x, y)
+        try:
+            return self._world.height_at(x, y)
+        except MISTAKES as error:
+            name_the_fault(error, Queries.height_at, {"x": x, "y": y})
+            raise
 
     def heights_at(self, xs: ArrayLike, ys: ArrayLike, out: Floats | None = None, *,
                    method: Method = "triangle", fallback: float = math.nan,
@@ -56,8 +69,13 @@ class Queries:
         samples as GIS tools do.
         """
         query = _HEIGHTS[0 if method == "triangle" else choice("method", method, Method)]
-        return query(self._world, xs, ys, fallback,
-                     {"out": out, "statuses": statuses, "threads": threads})
+        options = {"out": out, "statuses": statuses, "threads": threads}
+        try:
+            return query(self._world, xs, ys, fallback, options)
+        except MISTAKES as error:
+            name_the_fault(error, Queries.heights_at,
+                           {"xs": xs, "ys": ys, "fallback": fallback, **options})
+            raise
 
     def statuses_at(self, xs: ArrayLike, ys: ArrayLike, *, threads: int = 1) -> Bytes:
         """OK where there is ground, and otherwise OUTSIDE, HOLE or NOT_LOADED."""
@@ -215,7 +233,8 @@ class Queries:
                     *, origins: ArrayLike = (0, 0, 0), frame: Frame = "body",
                     fallback: float = math.nan, underground: bool = False,
                     **batch: Unpack[PlainBatch]) -> Floats:
-        """Only the distance to each of those hits, as a lidar has it."""
+        """Only the distance to each of those hits, as a lidar has it. A ray that is CLEAR gives
+        `fallback`. One that is INVALID or NOT_LOADED gives NaN."""
         return self._world.scan_ranges(positions, rotations, _fan(deltas, origins), _tilts(frame),
                                        fallback, underground, batch)
 

@@ -12,14 +12,16 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arguments import Doubles, Floats, Path, choice
 from ._edits import Edits
-from ._errors import ArgumentError
-from ._grids import window_within
+from ._errors import ArgumentError, ArgumentTypeError
+from ._grids import Grid, window_within
+from ._naming import names_faults
 from ._options import (Layout, LayoutOptions, LoadOptions, RawType, checked, layout_of,
                        stored_samples)
 from ._queries import Queries
 from ._visibility import Views
 
 MeshSuffix: TypeAlias = Literal[".obj", ".ply", ".glb"]
+FirstRow: TypeAlias = Literal["north", "south"]
 
 _TILE_CELLS = 1024
 _RAW_TYPES = {"uint8": "u8", "uint16": "u16", "int16": "i16", "float32": "f32"}
@@ -41,6 +43,7 @@ class StreamingStatus(NamedTuple):
     failed: int
 
 
+@names_faults(but=("__init__",))
 class Terrain(Queries, Views, Edits):
     """One exact surface of triangles. `load`, `from_samples`, `from_bytes` and `open` make one.
 
@@ -55,15 +58,33 @@ class Terrain(Queries, Views, Edits):
         self._world = world
 
     @classmethod
-    def load(cls, source: Path | NDArray[Any], **options: Unpack[LoadOptions]) -> Self:
+    def load(cls, source: Path | NDArray[Any] | Grid, *, first_row: FirstRow | None = None,
+             **options: Unpack[LoadOptions]) -> Self:
         """Reads a picture, a RAW file, any raster that GDAL reads, or a .terrain file.
 
         The options are the tool's, as in `height_range=(0, 120)`. An array is read as a RAW file of
-        its values would be, so with `crs` its first row is the northern one, as rasterio gives it.
+        its values would be. With `crs` it needs `first_row`: "north" as rasterio gives it, or
+        "south" as `heights` does. Either way `origin` is the south-western sample, where rasterio's
+        is the north-western corner.
         """
         settings = checked(options)
+        if isinstance(source, Grid):
+            source, first_row = np.asarray(source), first_row or "south"
         if not isinstance(source, np.ndarray):
+            if not isinstance(source, str | bytes | os.PathLike):
+                raise ArgumentTypeError("source must be a path or a NumPy array, not "
+                                        + type(source).__name__)
+            if first_row is not None:
+                raise ArgumentError("first_row= is for arrays; flip_rows= mirrors a file")
             return cls(_core.load(os.fsdecode(source), settings))
+        # The library takes a file's first row for the northern one only if it has a system.
+        if first_row is not None:
+            choice("first_row", first_row, FirstRow)
+            if (first_row == "north") != ("crs" in settings):
+                source = source[::-1]
+        elif "crs" in settings:
+            raise ArgumentError('an array with crs= needs first_row="north", as rasterio gives it, '
+                                'or first_row="south", as Terrain.heights does')
         is_bytes = source.dtype == np.uint8 and source.ndim == 2 and not np.ma.is_masked(source)
         samples = np.ascontiguousarray(source if is_bytes else stored_samples(source, settings))
         if "height_range" in settings and source.dtype.kind != "f" and samples.dtype.kind == "f":

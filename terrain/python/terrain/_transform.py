@@ -6,9 +6,11 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import Batch, Doubles
+from ._naming import names_faults
 from ._terrain import Terrain
 
 
+@names_faults()
 class Transform:
     """From one coordinate system to another, or to the coordinates that a terrain's queries take.
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arguments import Bools, Bytes, Doubles, Floats, PlainBatch, check_not_negative
 from ._grids import Window, window_within
+from ._naming import names_faults
 from ._options import layout_of
 
 _EYE_METRES = 1.7
@@ -23,6 +24,7 @@ class Visibility(enum.IntEnum):
     VISIBLE = 255
 
 
+@names_faults()
 class Views:
     """The part of `Terrain` that tells what is seen from afar.
 
@@ -52,7 +54,8 @@ class Views:
                  radius: float = math.inf, curvature: float | None = None,
                  window: tuple[int, int, int, int] | None = None) -> Bytes:
         """The `Visibility` of each sample, by [row, column]. `eye` and `target` are heights over
-        the ground. An observer with no ground under it is refused."""
+        the ground. Samples beyond `radius` are HIDDEN. An observer with no ground under it is
+        refused."""
         return self._world.viewshed(x, y, self._standing_eye() if eye is None else eye, radius,
                                     target, self._curvature(curvature), self._samples(window))
 
