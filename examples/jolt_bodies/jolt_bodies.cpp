@@ -48,7 +48,9 @@ int drop_a_crate(terrain::Terrain& land, JPH::PhysicsSystem& physics) {
 
   const terrain::Brush pit = {.x = 16, .y = 16, .radius = 3, .half_length = 2, .half_width = 2};
   if (const auto edit = terrain::flatten_ground(land, pit, 1)) {
-    (*shape)->ground_changed(bodies, ground, *edit);
+    if (const auto told = (*shape)->ground_changed(bodies, ground, *edit); !told) {
+      std::fprintf(stderr, "%s\n", told.error().message.c_str());
+    }
   }
 
   let_it_settle();

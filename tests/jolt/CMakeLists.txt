@@ -4,7 +4,7 @@ if(NOT TARGET Jolt::Jolt)
 endif()
 
 terrain_add_tests(jolt
-  SOURCES queries_test.cpp simulation_test.cpp
+  SOURCES contract_test.cpp queries_test.cpp simulation_test.cpp
   LIBRARIES terrain::jolt terrain::streaming terrain_test_support terrain_allocation_counter Jolt::Jolt)
 target_include_directories(jolt_tests PRIVATE ${PROJECT_SOURCE_DIR}/bench)
 

@@ -17,10 +17,10 @@
 #include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/Physics/SoftBody/SoftBodyVertex.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
-#include "support/allocation_counter.hpp"
 #include "terrain/surface.hpp"
 
 namespace terrain::test {
@@ -268,19 +268,58 @@ TEST_F(JoltQueries, CastShapesStopWhereTheyDoOnAMesh) {
       const JPH::ShapeCast cast(convex, JPH::Vec3::sOne(), start, random_travel(random, 12));
       JPH::ShapeCastSettings settings;
       settings.mBackFaceModeTriangles = static_cast<JPH::EBackFaceMode>(turn % 2);
-      const auto distance_on = [&](const JPH::Shape* shape) {
-        JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> first;
+      settings.mReturnDeepestPoint = true;
+      const auto cast_at = [&](const JPH::Shape* shape, JPH::CastShapeCollector& collector) {
         JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(cast, settings, shape, scale, {},
-                                                            Mat44::sIdentity(), {}, {}, first);
-        return first.HadHit() ? 12 * first.mHit.mFraction : -1;
+                                                            Mat44::sIdentity(), {}, {}, collector);
       };
-      const float ours = distance_on(twins.ours);
-      const float theirs = distance_on(twins.mesh);
-      if (ours >= 0 || theirs >= 0) {
-        tally.agrees(std::abs(ours - theirs) < 5 * tolerance);
+      JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> ours;
+      JPH::AllHitCollisionCollector<JPH::CastShapeCollector> theirs;
+      cast_at(twins.ours, ours);
+      cast_at(twins.mesh, theirs);
+      theirs.Sort();
+      const auto is_as_far = [&](const JPH::ShapeCastResult& hit) {
+        return 12 * std::abs(hit.mFraction - ours.mHit.mFraction) < 5 * tolerance;
+      };
+      // At an edge or a vertex, any of several triangles may be the first.
+      const auto is_the_same = [&](const JPH::ShapeCastResult& hit) {
+        return is_as_far(hit) &&
+               twins.triangle(twins.mesh, hit.mSubShapeID2) ==
+                   twins.triangle(twins.ours, ours.mHit.mSubShapeID2) &&
+               hit.mPenetrationAxis.Normalized().Dot(ours.mHit.mPenetrationAxis.Normalized()) >
+                   0.99F;
+      };
+      if (ours.HadHit() || theirs.HadHit()) {
+        tally.agrees(ours.HadHit() && theirs.HadHit() && is_as_far(theirs.mHits[0]) &&
+                     std::ranges::any_of(theirs.mHits, is_the_same));
       }
     }
   });
+}
+
+TEST_F(JoltQueries, AShapeThatIsCastAlongLevelGroundMeetsOnlyItsNormal) {
+  Random random(1);
+  for (const TestMap& map :
+       relatives_of(map_of({.columns = 33, .rows = 33}, [](int, int) { return 0; }))) {
+    const Terrain terrain = map.build_tiled(16);
+    const JPH::Ref<TerrainShape> shape = shape_of(terrain);
+    const JPH::Vec3 down = to_jolt(map.swap_up(Vec3d(0, 0, -1)));
+    for (int turn = 0; turn < 12; ++turn) {
+      const JPH::Ref<JPH::Shape> convex = random_convex(random);
+      const Mat44 start = random_pose(random, to_jolt(map.swap_up(Vec3d(12.3, 13.6, 0.15))));
+      const JPH::Vec3 travel = to_jolt(map.swap_up(Vec3d(6, random.uniform(-6, 6), -0.05)));
+      JPH::ShapeCastSettings settings;
+      settings.mActiveEdgeMovementDirection = travel;
+      JPH::AllHitCollisionCollector<JPH::CastShapeCollector> all;
+      JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(
+          {convex, JPH::Vec3::sOne(), start, travel}, settings, shape, JPH::Vec3::sOne(), {},
+          Mat44::sIdentity(), {}, {}, all);
+      ASSERT_TRUE(all.HadHit());
+      for (const JPH::ShapeCastResult& hit : all.mHits) {
+        ASSERT_GT(hit.mPenetrationAxis.Normalized().Dot(down), 0.9999F);
+      }
+    }
+  }
 }
 
 TEST_F(JoltQueries, SoftBodyVerticesGetAMeshsPlanes) {
@@ -290,26 +329,31 @@ TEST_F(JoltQueries, SoftBodyVerticesGetAMeshsPlanes) {
       const JPH::Vec3 scale = random_scale(random);
       const Mat44 ground = random_pose(random, {3, -2, 1});
       const JPH::Vec3 position = ground * (scale * twins.point(random, 0, 0.5));
-      const auto penetration_in = [&](const JPH::Shape* shape) {
+      const auto vertex_in = [&](const JPH::Shape* shape) {
         JPH::SoftBodyVertex vertex{};
         vertex.mPosition = position;
         vertex.mInvMass = 1;
         vertex.ResetCollision();
         shape->CollideSoftBodyVertices(ground, scale, JPH::CollideSoftBodyVertexIterator(&vertex),
-                                       1, 0);
-        return vertex.mLargestPenetration;
+                                       1, 7);
+        return vertex;
       };
       // Beside a sharp edge, Jolt's answer depends on which of its two triangles it comes to first.
-      const float ours = penetration_in(twins.ours);
-      const float theirs = penetration_in(twins.mesh);
+      const JPH::SoftBodyVertex ours = vertex_in(twins.ours);
+      const JPH::SoftBodyVertex theirs = vertex_in(twins.mesh);
       const bool is_over_ground = [&] {
         JPH::AnyHitCollisionCollector<JPH::CollidePointCollector> inside;
         twins.ours->CollidePoint(ground.InversedRotationTranslation() * position / scale, {},
                                  inside);
         return !inside.HadHit();
       }();
-      if (theirs > -1 && is_over_ground) {
-        tally.agrees(std::abs(ours - theirs) < tolerance);
+      if (theirs.mLargestPenetration > -1 && is_over_ground) {
+        tally.agrees(std::abs(ours.mLargestPenetration - theirs.mLargestPenetration) < tolerance &&
+                     ours.mCollidingShapeIndex == theirs.mCollidingShapeIndex &&
+                     ours.mCollisionPlane.GetNormal().Dot(theirs.mCollisionPlane.GetNormal()) >
+                         0.99F &&
+                     std::abs(ours.mCollisionPlane.SignedDistance(position) -
+                              theirs.mCollisionPlane.SignedDistance(position)) < tolerance);
       }
     }
   });
@@ -436,6 +480,9 @@ TEST_F(JoltQueries, BadOptionsAndMapsInDegreesAreRefused) {
   EXPECT_FALSE(TerrainShape::make(none));
   EXPECT_FALSE(TerrainShape::make(terrain, {.cells = GridRect{20, 0, 2, 2}}));
   EXPECT_FALSE(TerrainShape::make(terrain, {.active_edge_cosine = 5}));
+  for (const float headroom : {-1.0F, 1e9F, no_number}) {
+    EXPECT_FALSE(TerrainShape::make(terrain, {.headroom = headroom}));
+  }
 }
 
 TEST_F(JoltQueries, RaysThatAreNotFiniteHitNothing) {
@@ -467,23 +514,8 @@ TEST_F(JoltQueries, ARestoredShapeHasItsOptionsAndHasGroundOnceItIsBound) {
   const Terrain smaller = random_map({.layout = {.columns = 5, .rows = 5}}).build();
   EXPECT_FALSE(static_cast<TerrainShape&>(*restored).bind(smaller));
   ASSERT_TRUE(static_cast<TerrainShape&>(*restored).bind(twins.terrain));
+  EXPECT_EQ(restored->GetLocalBounds(), twins.ours->GetLocalBounds());
   EXPECT_EQ(listed(*restored, all, JPH::Vec3::sOne()), listed(*twins.ours, all, JPH::Vec3::sOne()));
-}
-
-TEST_F(JoltQueries, QueriesDoNotAllocate) {
-  const Terrain terrain = random_map({.relief = Relief::flat}).build();
-  const JPH::Ref<TerrainShape> shape = shape_of(terrain);
-  const JPH::Ref<JPH::Shape> box = new JPH::BoxShape(JPH::Vec3::sOne());
-  JPH::RayCastResult hit;
-  JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> deepest;
-  const std::size_t before = allocation_count();
-  shape->CastRay({{3, 3, 9}, {4, 4, -20}}, {}, hit);
-  JPH::CollisionDispatch::sCollideShapeVsShape(box, shape, JPH::Vec3::sOne(), JPH::Vec3::sOne(),
-                                               Mat44::sTranslation({5, 5, 1.5F}),
-                                               Mat44::sIdentity(), {}, {}, {}, deepest);
-  EXPECT_EQ(allocation_count(), before);
-  EXPECT_NEAR(hit.mFraction, 0.4, 1e-6);
-  EXPECT_NEAR(deepest.mHit.mPenetrationDepth, 0.5, tolerance);
 }
 
 }  // namespace

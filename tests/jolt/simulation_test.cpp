@@ -5,6 +5,7 @@
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ScaledShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
 #include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 
@@ -39,10 +40,19 @@ double height_of(JoltWorld& world, JPH::BodyID body) {
   return world.bodies().GetPosition(body).GetY();
 }
 
+JPH::Ref<JPH::Shape> in_a_compound(const JPH::Shape* ground) {
+  JPH::StaticCompoundShapeSettings parts;
+  parts.AddShape({50, 9, 50}, JPH::Quat::sIdentity(), new JPH::BoxShape(JPH::Vec3::sOne()));
+  parts.AddShape({0, 0, 0}, JPH::Quat::sIdentity(), ground);
+  return parts.Create().Get();
+}
+
 /// The greatest speed upwards or downwards of a box that slides for 50 m or 6 s.
-float bumpiest_moment(JoltWorld& world, const TestMap& map, const Vec3d& velocity) {
+float bumpiest_moment(JoltWorld& world, const TestMap& map, const Vec3d& velocity,
+                      JPH::EMotionQuality quality = JPH::EMotionQuality::Discrete) {
   const JPH::Vec3 up = to_jolt(map.swap_up(Vec3d(0, 0, 1)));
   JPH::BodyCreationSettings body = box_at(to_jolt(map.swap_up(Vec3d(5, 6, 3.5))));
+  body.mMotionQuality = quality;
   body.mFriction = 0;
   body.mLinearDamping = 0;
   body.mLinearVelocity = to_jolt(map.swap_up(velocity));
@@ -65,6 +75,10 @@ TEST_F(JoltSimulation, ABoxSlidesOverLevelGroundAndItsSeamsWithNoVerticalSpeed) 
     for (const Vec3d& velocity : {Vec3d(20, 0, 0), Vec3d(0, 9, 0), Vec3d(7, 7, 0), Vec3d(30, 11, 0),
                                   Vec3d(0.7, 0.4, 0), Vec3d(0.2, 0.1, 0)}) {
       EXPECT_LT(bumpiest_moment(world, map, velocity), 1e-3);
+    }
+    // Jolt casts a box only if it moves by most of its inner radius in a step.
+    for (const Vec3d& velocity : {Vec3d(40, 0, 0), Vec3d(30, 11, 0), Vec3d(70, 70, 0)}) {
+      EXPECT_LT(bumpiest_moment(world, map, velocity, JPH::EMotionQuality::LinearCast), 1e-3);
     }
   }
 }
@@ -91,13 +105,14 @@ TEST_F(JoltSimulation, ASleepingBoxFallsIntoACraterAndThroughAHoleWhileAFarOneSl
   EXPECT_NEAR(height_of(world, box), 3.5, sinking);
 
   const Brush pit = {.x = 20, .y = 20, .half_length = 2, .half_width = 2};
-  shape->ground_changed(world.bodies(), world.ground, *flatten_ground(terrain, pit, -1));
+  ASSERT_TRUE(
+      shape->ground_changed(world.bodies(), world.ground, *flatten_ground(terrain, pit, -1)));
   EXPECT_FALSE(world.bodies().IsActive(far_box));
   world.step(240);
   EXPECT_NEAR(height_of(world, box), -0.5, sinking);
 
-  shape->ground_changed(world.bodies(), world.ground,
-                        *set_holes(terrain, {18, 18, 4, 4}, Hole::both));
+  ASSERT_TRUE(shape->ground_changed(world.bodies(), world.ground,
+                                    *set_holes(terrain, {18, 18, 4, 4}, Hole::both)));
   world.step(120);
   EXPECT_LT(height_of(world, box), -15);
 }
@@ -110,13 +125,13 @@ TEST_F(JoltSimulation, ABoxThatIsAwakeLosesItsRememberedContactsToAHole) {
   body.mAllowSleeping = false;
   const JPH::BodyID box = world.add(body);
   world.step(30);
-  shape->ground_changed(world.bodies(), world.ground,
-                        *set_holes(terrain, {18, 18, 4, 4}, Hole::both));
+  ASSERT_TRUE(shape->ground_changed(world.bodies(), world.ground,
+                                    *set_holes(terrain, {18, 18, 4, 4}, Hole::both)));
   world.step(60);
   EXPECT_LT(height_of(world, box), 0);
 }
 
-TEST_F(JoltSimulation, GroundThatIsRaisedFarAboveTheRestIsHitWithNoNotice) {
+TEST_F(JoltSimulation, GroundThatIsRaisedWithinTheHeadroomIsHitWithNoNotice) {
   Terrain terrain = level_map().build();
   JoltWorld world(shape_of(terrain));
   ASSERT_TRUE(flatten_ground(terrain, {.x = 20, .y = 20, .half_length = 3, .half_width = 3}, 900));
@@ -126,6 +141,43 @@ TEST_F(JoltSimulation, GroundThatIsRaisedFarAboveTheRestIsHitWithNoNotice) {
   const JPH::BodyID box = world.add(bullet);
   world.step(240);
   EXPECT_NEAR(height_of(world, box), 900.5, sinking);
+}
+
+TEST_F(JoltSimulation, TheBoundsFollowGroundThatOutgrowsThem) {
+  for (const float height : {-3000.0F, 3000.0F}) {
+    Terrain terrain = level_map().build_tiled(16);
+    const JPH::Ref<TerrainShape> shape = shape_of(terrain);
+    JoltWorld world(new JPH::ScaledShape(shape, {2, 1, 2}));
+    const Brush pad = {.x = 16, .y = 16, .half_length = 3, .half_width = 3};
+    ASSERT_TRUE(
+        shape->ground_changed(world.bodies(), world.ground, *flatten_ground(terrain, pad, height)));
+    const JPH::BodyID box = world.add(box_at({32, height + 1, 32}));
+    world.step(90);
+    EXPECT_NEAR(height_of(world, box), height + 0.5, sinking);
+  }
+}
+
+TEST_F(JoltSimulation, InACompoundABoxIsWokenAndGroundPastTheBoundsIsAnError) {
+  Terrain terrain = level_map().build();
+  const JPH::Ref<TerrainShape> shape = shape_of(terrain);
+  JoltWorld world(in_a_compound(shape));
+  const JPH::BodyID box = world.add(box_at({20, 4, 20}));
+  world.step(120);
+  ASSERT_FALSE(world.bodies().IsActive(box));
+  const Brush pit = {.x = 20, .y = 20, .half_length = 2, .half_width = 2};
+  const auto dig_to = [&](float height) {
+    return shape->ground_changed(world.bodies(), world.ground,
+                                 *flatten_ground(terrain, pit, height));
+  };
+  ASSERT_TRUE(dig_to(-1));
+  world.step(240);
+  EXPECT_NEAR(height_of(world, box), -0.5, sinking);
+
+  const Result<void> too_deep = dig_to(-2000);
+  ASSERT_FALSE(too_deep);
+  EXPECT_NE(too_deep.error().message.find("headroom"), std::string::npos);
+  EXPECT_FALSE(shape->ground_changed(world.bodies(), {}, DirtyRegion{}));
+  EXPECT_FALSE(shape->ground_changed(world.bodies(), box, DirtyRegion{}));
 }
 
 TEST_F(JoltSimulation, StreamedTilesHoldABoxUntilTheyLeave) {
@@ -145,7 +197,7 @@ TEST_F(JoltSimulation, StreamedTilesHoldABoxUntilTheyLeave) {
   for (const TileIndex tile : tiles) {
     ASSERT_TRUE(terrain.detach(tile));
   }
-  shape->ground_changed(world.bodies(), world.ground, tiles);
+  ASSERT_TRUE(shape->ground_changed(world.bodies(), world.ground, tiles));
   world.step(60);
   EXPECT_LT(height_of(world, box), 0);
 }
@@ -211,15 +263,18 @@ TEST_F(JoltSimulation, JoltsCharacterWalksUpARampAndFeelsItsMaterials) {
   EXPECT_NEAR(walker.GetPosition().GetZ(), 30, 0.5);
 }
 
-TEST_F(JoltSimulation, ASoftCubeComesToRestOnTheGround) {
+TEST_F(JoltSimulation, ASoftCubeComesToRestOnTheGroundAloneAndInACompound) {
   const Terrain terrain = level_map().build_tiled(16);
-  JoltWorld world(shape_of(terrain));
-  const JPH::BodyID cube = world.bodies().CreateAndAddSoftBody(
-      {JPH::SoftBodySharedSettings::sCreateCube(3, 0.5F), {16, 5, 16}, JPH::Quat::sIdentity(), 0},
-      JPH::EActivation::Activate);
-  world.step(180);
-  EXPECT_NEAR(world.bodies().GetTransformedShape(cube).GetWorldSpaceBounds().mMin.GetY(), 3,
-              sinking);
+  const JPH::Ref<JPH::Shape> alone = shape_of(terrain).GetPtr();
+  for (const JPH::Ref<JPH::Shape>& ground : {alone, in_a_compound(alone)}) {
+    JoltWorld world(ground);
+    const JPH::BodyID cube = world.bodies().CreateAndAddSoftBody(
+        {JPH::SoftBodySharedSettings::sCreateCube(3, 0.5F), {16, 5, 16}, JPH::Quat::sIdentity(), 0},
+        JPH::EActivation::Activate);
+    world.step(180);
+    EXPECT_NEAR(world.bodies().GetTransformedShape(cube).GetWorldSpaceBounds().mMin.GetY(), 3,
+                sinking);
+  }
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "base/guarded.hpp"
 #include "collision/ray/two_sided_ray.hpp"
 #include "collision/search/prefetch.hpp"
+#include "collision/search/window.hpp"
 #include "collision/solid/solid_ground.hpp"
 #include "part_frame.hpp"
 #include "terrain/georeference.hpp"
@@ -75,6 +76,36 @@ Status cross_vertically(const GroundPart& part, const Point<double>& from, doubl
                                         : Status::clear;
 }
 
+/// For cells that all lie in one node of this level.
+void widen_to_node(const Grid& grid, int level, const GridRect& cells, const HeightRange& unknown,
+                   HeightRange& heights) {
+  const auto widen = [&](const HeightRange& more) {
+    heights = {std::min(heights.lowest, more.lowest), std::max(heights.highest, more.highest)};
+  };
+  BoundsNode spare;
+  const BoundsNode& node =
+      grid.node(level, cells.column >> node_shift(level), cells.row >> node_shift(level), spare);
+  if (&node == &unknown_node) {
+    widen(unknown);
+    return;
+  }
+  const int shift = child_shift(level);
+  const GridRect squares = squares_over(cells, shift);
+  for (std::int32_t row = squares.row; row < squares.row + squares.rows; ++row) {
+    for (std::int32_t column = squares.column; column < squares.column + squares.columns;
+         ++column) {
+      const int child = row % 4 * 4 + column % 4;
+      const GridRect square = {column << shift, row << shift, 1 << shift, 1 << shift};
+      const bool is_known = node.highest[child] < infinity;
+      if (level > 0 && !(is_known && contains(cells, square))) {
+        widen_to_node(grid, level - 1, intersection(cells, square), unknown, heights);
+      } else {
+        widen(is_known ? HeightRange{node.lowest[child], node.highest[child]} : unknown);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Result<GroundPart> GroundPart::of(const Terrain& terrain,
@@ -109,12 +140,24 @@ Result<GroundPart> GroundPart::of(const Terrain& terrain,
   });
 }
 
-PartBox GroundPart::column_over(const GridRect& some_cells) const noexcept {
+HeightRange GroundPart::heights_over(const GridRect& some_cells,
+                                     const HeightRange& unknown) const noexcept {
+  const Grid& grid = terrain->grid();
+  HeightRange heights = {infinity, -infinity};
+  const GridRect own = intersection(intersection(cells, grid.all_cells()), some_cells);
+  if (!is_empty(own)) {
+    widen_to_node(grid, common_level(own), own, unknown, heights);
+  }
+  return heights;
+}
+
+PartBox GroundPart::box_over(const GridRect& some_cells,
+                             const HeightRange& heights) const noexcept {
   const Grid& grid = terrain->grid();
   const auto [column, row, columns, rows] = some_cells;
-  return {in_part(*this, {grid.x.to_world(column), grid.y.to_world(row), -greatest_length}),
+  return {in_part(*this, {grid.x.to_world(column), grid.y.to_world(row), heights.lowest}),
           in_part(*this, {grid.x.to_world(column + columns), grid.y.to_world(row + rows),
-                          greatest_length})};
+                          heights.highest})};
 }
 
 TriangleId GroundPart::id_of(std::uint32_t number) const noexcept {

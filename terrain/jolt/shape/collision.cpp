@@ -249,8 +249,16 @@ void TerrainShape::cast(const JPH::ShapeCast& convex, const JPH::ShapeCastSettin
   JPH::AABox bounds = convex.mShapeWorldBounds;
   bounds.ExpandBy(JPH::Vec3::sReplicate(settings.mCollisionTolerance));
 
-  Tester tester(convex, settings, ground_scale, ground_transform, convex_ids, collector);
+  const JPH::Vec3 up = detail::up_of(shape.part_);
+  const JPH::Vec3 movement =
+      ground_transform.Multiply3x3Transposed(settings.mActiveEdgeMovementDirection);
+  JPH::ShapeCastSettings for_triangle = settings;  // The tester keeps a reference to it.
+  Tester tester(convex, for_triangle, ground_scale, ground_transform, convex_ids, collector);
   const auto test = [&](const detail::PartTriangle& triangle) {
+    for_triangle.mActiveEdgeMovementDirection =
+        is_wall(detail::scaled_corners(triangle, ground_scale), up, movement)
+            ? settings.mActiveEdgeMovementDirection
+            : JPH::Vec3::sZero();
     const auto [a, b, c] = detail::corners_of(triangle);
     tester.Cast(a, b, c, shape.active_edges(triangle, settings),
                 shape.id_of(ground_ids, triangle.number));

@@ -5,15 +5,38 @@
 #include <Jolt/Core/StreamOut.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayer.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/Shape/DecoratedShape.h>
 #include <Jolt/Physics/Collision/TransformedShape.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "vectors.hpp"
 
 namespace terrain::jolt {
+namespace {
+
+constexpr HeightRange no_heights = {std::numeric_limits<float>::infinity(),
+                                    -std::numeric_limits<float>::infinity()};
+
+/// What is expected of tiles whose heights nothing tells: the Earth's, in metres.
+constexpr HeightRange any_heights = {-11000, 9000};
+
+/// A static compound holds its parts' bounds in half floats, which end at 65,504. It cannot find a
+/// part whose bounds are beyond them.
+constexpr float most_headroom = 50000;
+
+/// A decorator asks its inner shape for its bounds each time, where a compound keeps them.
+bool is_compound(const JPH::Shape* shape) {
+  while (shape->GetType() == JPH::EShapeType::Decorated) {
+    shape = static_cast<const JPH::DecoratedShape*>(shape)->GetInnerShape();
+  }
+  return shape->GetType() == JPH::EShapeType::Compound;
+}
+
+}  // namespace
 
 TerrainShape::TerrainShape()
     : Shape(JPH::EShapeType::User1, registered_type_.value_or(JPH::EShapeSubType::User1)), part_() {
@@ -32,6 +55,9 @@ Result<JPH::Ref<TerrainShape>> TerrainShape::make(const Terrain& terrain,
     return Error{ErrorCode::invalid_argument,
                  "ShapeOptions::active_edge_cosine must be a cosine, from -1 to 1"};
   }
+  if (!(options.headroom >= 0 && options.headroom <= most_headroom)) {
+    return Error{ErrorCode::invalid_argument, "ShapeOptions::headroom must be from 0 to 50000"};
+  }
   const Result<detail::GroundPart> part = detail::GroundPart::of(terrain, options.cells);
   if (!part) {
     return part.error();
@@ -40,6 +66,10 @@ Result<JPH::Ref<TerrainShape>> TerrainShape::make(const Terrain& terrain,
   shape->part_ = *part;
   shape->materials_ = options.materials;
   shape->active_edge_cosine_ = options.active_edge_cosine;
+  shape->headroom_ = options.headroom;
+  const HeightRange ground = part->heights_over(part->cells, any_heights);
+  shape->heights_ = no_heights;
+  shape->make_room_for(ground.lowest <= ground.highest ? ground : any_heights);
   return shape;
 }
 
@@ -49,45 +79,80 @@ Result<void> TerrainShape::bind(const Terrain& terrain) {
     return part.error();
   }
   part_.terrain = &terrain;
+  make_room_for(part_.heights_over(part_.cells, no_heights));
   return {};
 }
 
-void TerrainShape::wake(JPH::BodyInterface& bodies, JPH::BodyID body, const GridRect& cells) const {
-  if (cells.columns <= 0 || cells.rows <= 0) {
-    return;
+bool TerrainShape::make_room_for(const HeightRange& ground) {
+  if (ground.lowest >= heights_.lowest && ground.highest <= heights_.highest) {
+    return false;
   }
-  bodies.InvalidateContactCache(body);
-  // With a ring of cells around them, since a body may only lean on their edge.
-  const JPH::AABox column = detail::to_jolt(
-      part_.column_over({cells.column - 1, cells.row - 1, cells.columns + 2, cells.rows + 2}));
+  heights_ = {std::min(heights_.lowest, ground.lowest - headroom_),
+              std::max(heights_.highest, ground.highest + headroom_)};
+  return true;
+}
+
+Result<void> TerrainShape::cells_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
+                                         const GridRect& cells) {
   const JPH::TransformedShape whole = bodies.GetTransformedShape(body);
   JPH::AllHitCollisionCollector<JPH::TransformedShapeCollector> leaves;
-  whole.CollectTransformedShapes(whole.GetWorldSpaceBounds(), leaves);
+  if (whole.mShape != nullptr) {
+    whole.CollectTransformedShapes(whole.GetWorldSpaceBounds(), leaves);
+  }
+  const auto is_this = [&](const JPH::TransformedShape& leaf) { return leaf.mShape == this; };
+  if (std::ranges::none_of(leaves.mHits, is_this)) {
+    return Error{ErrorCode::invalid_argument,
+                 "ground_changed needs the id of a body that has this shape"};
+  }
+  if (cells.columns <= 0 || cells.rows <= 0) {
+    return {};
+  }
+  const bool has_grown = make_room_for(part_.heights_over(cells, no_heights));
+  // Always, since the bounds may have grown in the call for another body with this shape. It also
+  // drops the remembered contacts.
+  bodies.NotifyShapeChanged(body, whole.mShape->GetCenterOfMass(), false,
+                            JPH::EActivation::DontActivate);
+
+  // With a ring of cells around them, since a body may only lean on their edge.
+  const JPH::AABox column = detail::to_jolt(part_.box_over(
+      {cells.column - 1, cells.row - 1, cells.columns + 2, cells.rows + 2}, heights_));
   for (const JPH::TransformedShape& leaf : leaves.mHits) {
-    if (leaf.mShape == this) {
+    if (is_this(leaf)) {
       bodies.ActivateBodiesInAABox(
           column.Scaled(leaf.GetShapeScale()).Transformed(leaf.GetCenterOfMassTransform()), {}, {});
     }
   }
+  if (has_grown && is_compound(whole.mShape)) {
+    return Error{
+        ErrorCode::too_large,
+        "the ground has outgrown the bounds that the compound around its shape keeps; make "
+        "that compound again, or give the shape more ShapeOptions::headroom"};
+  }
+  return {};
 }
 
-void TerrainShape::ground_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
-                                  const DirtyRegion& edit) const {
-  wake(bodies, body, edit.cells);
+Result<void> TerrainShape::ground_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
+                                          const DirtyRegion& edit) {
+  return cells_changed(bodies, body, edit.cells);
 }
 
-void TerrainShape::ground_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
-                                  std::span<const TileIndex> tiles) const {
+Result<void> TerrainShape::ground_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
+                                          std::span<const TileIndex> tiles) {
+  Result<void> outcome;
   for (const TileIndex tile : tiles) {
     const auto [column, row, columns, rows] = part_.terrain->tile_samples(tile);
-    wake(bodies, body, {column, row, columns - 1, rows - 1});
+    if (Result<void> told = cells_changed(bodies, body, {column, row, columns - 1, rows - 1});
+        !told) {
+      outcome = std::move(told);
+    }
   }
+  return outcome;
 }
 
 JPH::Vec3 TerrainShape::GetCenterOfMass() const { return detail::to_jolt(part_.origin); }
 
 JPH::AABox TerrainShape::GetLocalBounds() const {
-  return detail::to_jolt(part_.column_over(part_.cells));
+  return detail::to_jolt(part_.box_over(part_.cells, heights_));
 }
 
 JPH::uint TerrainShape::GetSubShapeIDBitsRecursive() const {
@@ -152,6 +217,8 @@ void TerrainShape::SaveBinaryState(JPH::StreamOut& stream) const {
   stream.Write(part_.cells);
   stream.Write(part_.origin);
   stream.Write(active_edge_cosine_);
+  stream.Write(headroom_);
+  stream.Write(heights_);
 }
 
 void TerrainShape::RestoreBinaryState(JPH::StreamIn& stream) {
@@ -159,6 +226,8 @@ void TerrainShape::RestoreBinaryState(JPH::StreamIn& stream) {
   stream.Read(part_.cells);
   stream.Read(part_.origin);
   stream.Read(active_edge_cosine_);
+  stream.Read(headroom_);
+  stream.Read(heights_);
 }
 
 void TerrainShape::SaveMaterialState(JPH::PhysicsMaterialList& materials) const {

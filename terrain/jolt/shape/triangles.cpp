@@ -92,7 +92,7 @@ void TerrainShape::Draw(JPH::DebugRenderer* renderer, JPH::RMat44Arg transform, 
     }
     return 1.0F;
   };
-  part_.sweep(part_.column_over(part_.cells), {}, part_.cells, draw);
+  part_.sweep(part_.box_over(part_.cells, heights_), {}, part_.cells, draw);
 }
 #endif
 

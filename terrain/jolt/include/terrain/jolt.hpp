@@ -26,6 +26,9 @@ struct ShapeOptions {
   /// A ridge whose faces differ by a smaller angle than this cosine's catches nothing that slides
   /// over it. As for Jolt's meshes, the default is 5°.
   float active_edge_cosine = 0.996195F;
+  /// How far the shape's bounds reach above and below its ground. `ground_changed` widens them when
+  /// the ground outgrows them, but a compound shape keeps those that it was made with.
+  float headroom = 1000;
 };
 
 /// The terrain's triangles as they are now, in its own axes and coordinates: put its static body at
@@ -44,12 +47,14 @@ class TerrainShape final : public JPH::Shape {
                                              const ShapeOptions& options = {});
   static void make(const Terrain&& terrain, const ShapeOptions& options = {}) = delete;
 
-  /// After an edit, wakes the bodies there and drops the contacts that Jolt remembers. `body` is
-  /// the one that has this shape, itself or inside another.
-  void ground_changed(JPH::BodyInterface& bodies, JPH::BodyID body, const DirtyRegion& edit) const;
+  /// After an edit, wakes the bodies there, drops the contacts that Jolt remembers and widens the
+  /// bounds if it must. `body` is the one that has this shape, itself or inside another. Any other
+  /// is an error, and so is ground that has outgrown a compound's bounds: make that one again.
+  Result<void> ground_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
+                              const DirtyRegion& edit);
   /// Likewise after tiles have been attached or detached.
-  void ground_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
-                      std::span<const TileIndex> tiles) const;
+  Result<void> ground_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
+                              std::span<const TileIndex> tiles);
 
   /// For a hit's or a contact's id, less the bits of any compound shape around this one.
   TriangleId triangle_of(const JPH::SubShapeID& id) const { return part_.id_of(number_of(id)); }
@@ -61,8 +66,7 @@ class TerrainShape final : public JPH::Shape {
   Result<void> bind(const Terrain& terrain);
   void bind(const Terrain&& terrain) = delete;
 
-  // Jolt's interface. The bounds reach as high and as low as any ground can, so they are never out
-  // of date. A point is inside if it has ground straight above it.
+  // Jolt's interface. A point is inside if it has ground straight above it.
 
   bool MustBeStatic() const override { return true; }
   JPH::Vec3 GetCenterOfMass() const override;
@@ -119,7 +123,9 @@ class TerrainShape final : public JPH::Shape {
   const JPH::PhysicsMaterial* physics_material(MaterialId material) const;
   std::uint8_t active_edges(const detail::PartTriangle& triangle,
                             const JPH::CollideSettingsBase& settings) const;
-  void wake(JPH::BodyInterface& bodies, JPH::BodyID body, const GridRect& cells) const;
+  /// Whether the bounds had to grow.
+  bool make_room_for(const HeightRange& ground);
+  Result<void> cells_changed(JPH::BodyInterface& bodies, JPH::BodyID body, const GridRect& cells);
 
   template <class Report>
   void cast_ray(const JPH::RayCast& ray, bool hits_back_faces, float limit, Report report) const;
@@ -143,6 +149,8 @@ class TerrainShape final : public JPH::Shape {
   detail::GroundPart part_;
   JPH::PhysicsMaterialList materials_;
   float active_edge_cosine_ = 1;
+  float headroom_ = 0;
+  HeightRange heights_;  ///< Of the bounds.
 };
 
 }  // namespace terrain::jolt

@@ -42,8 +42,10 @@ struct GroundPart {
   static Result<GroundPart> of(const Terrain& terrain,
                                const std::optional<GridRect>& cells) noexcept;
 
-  /// Holds these cells whatever their heights are or become.
-  PartBox column_over(const GridRect& some_cells) const noexcept;
+  /// Holds the ground of those of these cells that are the part's, and is upside down if there is
+  /// none. A missing tile counts with the heights that its file gives, or else with `unknown`.
+  HeightRange heights_over(const GridRect& some_cells, const HeightRange& unknown) const noexcept;
+  PartBox box_over(const GridRect& some_cells, const HeightRange& heights) const noexcept;
 
   TriangleId id_of(std::uint32_t number) const noexcept;
   /// Nothing for a hole, a void, a missing tile or a number past the last.
