@@ -11,7 +11,7 @@ add_library(terrain_scenes STATIC
   walk_scene.cpp
 )
 terrain_test_options(terrain_scenes)
-target_link_libraries(terrain_scenes PUBLIC terrain_navigation_trial terrain_test_support terrain::visibility)
+target_link_libraries(terrain_scenes PUBLIC terrain_test_support terrain::navigation terrain::visibility)
 
 add_library(terrain_replay OBJECT replay_scenes.cpp)
 terrain_test_options(terrain_replay)

@@ -2,6 +2,7 @@
 #include "navigation/worlds.hpp"
 #include "scenes/scenes.hpp"
 #include "support/digest.hpp"
+#include "support/village.hpp"
 #include "terrain/crowd.hpp"
 
 namespace terrain::test {
@@ -9,11 +10,18 @@ namespace terrain::test {
 void play_crowds(Digest& digest) {
   Random random(1);
   for (const UpAxis up : {UpAxis::z, UpAxis::y}) {
-    World world = hills(32, 1, 1, {.up = up});
-    build_village(world, {8, 8, 24, 24}, random);
-    const WalkableGround ground = world.build();
+    const TestMap map =
+        random_map({.layout = {.columns = 33, .rows = 33, .height_scale = 0.25, .up = up}});
+    const Terrain terrain = map.build();
+    const auto over = [&](double x, double y) { return map.swap_up(Vec3d(x, y, 1)); };
+    Props props(up);
+    for (const Prop& prop : random_village(random, terrain, over(16, 16), 4, 12)) {
+      or_throw(props.add(prop));
+    }
+    const WalkableGround ground =
+        or_throw(WalkableGround::build(terrain, {}, {.environment = {&props}}));
     const auto near = [&](double x, double y) {
-      return nearest_standing_place(ground, world.at(x, y), 100).value_or_nan();
+      return nearest_standing_place(ground, over(x, y), 100).value_or_nan();
     };
     const FlowField field = or_throw(FlowField::build(ground, near(28, 16)));
     std::vector<CharacterState> states;

@@ -190,6 +190,95 @@ static class SceneTests
         }
     }, seed: 3);
 
+    static Props PropsOf(Village village, TerrainMap terrain)
+    {
+        var props = new Props(terrain);
+        village.Props.ForEach(prop => props.Add(prop));
+        return props;
+    }
+
+    static TestMap MapForRoutes(int index)
+    {
+        double spacing = new[] { 1, 0.25, 30 }[index % 3];
+        var layout = new Layout
+        {
+            Columns = 49, Rows = 41, SpacingX = spacing, SpacingY = spacing, OriginX = index % 5 == 4 ? 4e6 : 0, HeightScale = 0.6,
+            Diagonal = (Diagonal)(index % 4), Up = (UpAxis)(index / 6),
+        };
+        return new TestMap(layout, (Relief)(index % 2), voids: index % 4 == 2, seed: (ulong)index);
+    }
+
+    public static void Routes()
+    {
+        int index = 0, found = 0;
+        Play("routes", (digest, dice, map, terrain) =>
+        {
+            Vec3d Anywhere() => map.SwapUp(map.PointAbove(dice, 0, 0.01));
+            Brush BrushAnywhere()
+            {
+                Vec3d centre = map.SwapUp(Anywhere());
+                return new() { X = centre.X, Y = centre.Y, Radius = 4 * map.Cell };
+            }
+            Vec3d middle = Anywhere();
+            using Props props = PropsOf(new Village(dice, map, terrain, middle), terrain);
+            terrain.PaintMaterial(BrushAnywhere(), 1);
+            using var ground = new WalkableGround(terrain, default, new() { Props = props, WaterLevel = index % 4 == 0 ? 2 * map.Cell : -100 },
+                new[] { 1f, 4f }, new() { MaxDrop = index % 4 == 1 ? 2 : 0 });
+            using var search = new RouteSearch(ground);
+            ground.Repair(terrain.RaiseGround(BrushAnywhere(), -2));
+            ground.NearestStandingPlace(middle, 1e6, out Vec3d goal);
+            using var field = new FlowField(ground, goal);
+            for (int count = 0; count < 20; ++count)
+            {
+                Vec3d start = Anywhere();
+                Route route = search.Find(start, count % 2 == 0 ? goal : Anywhere(), orNearest: true);
+                found += route.Waypoints.Length > 2 ? 1 : 0;
+                digest.Add(route.Status, route.Waypoints.IsEmpty ? 0 : route.Cost);
+                foreach (Waypoint waypoint in route.Waypoints)
+                {
+                    digest.Add(waypoint.Position, waypoint.IsDrop);
+                }
+                if (field.StepAt(start, out FlowStep step) == Status.Ok)
+                {
+                    digest.Add(step.Direction, step.Target.Position, step.Cost);
+                }
+            }
+            ++index;
+        }, maps: Enumerable.Range(0, 12).Select(MapForRoutes));
+        Expect.True(found > 80, $"only {found} routes turn a corner");
+    }
+
+    public static void Crowds() => Play("crowds", (digest, dice, map, terrain) =>
+    {
+        using Props props = PropsOf(new Village(dice, map, terrain, map.SwapUp(new(16, 16, 1))), terrain);
+        using var ground = new WalkableGround(terrain, environment: new() { Props = props });
+        Vec3d Near(double x, double y)
+        {
+            ground.NearestStandingPlace(map.SwapUp(new(x, y, 1)), 100, out Vec3d place);
+            return place;
+        }
+        using var field = new FlowField(ground, Near(28, 16));
+        var (states, members) = (new CharacterState[32], new CrowdMember[32]);
+        using var crowd = new CrowdSteering(ground, states.Length);
+        for (int pair = 0; pair < 16; ++pair)
+        {
+            states[2 * pair] = new() { Position = Near(dice.Uniform(3, 6), 12 + pair / 2.0) };
+            states[2 * pair + 1] = new() { Position = Near(dice.Uniform(26, 29), 12 + pair / 2.0) };
+            (members[2 * pair].Speed, members[2 * pair + 1].Speed) = (3, 4);
+            crowd.Follow(ref members[2 * pair], field);
+            members[2 * pair + 1].GoTo(Near(4, 16));
+        }
+        for (int tick = 0; tick < 200; ++tick)
+        {
+            digest.Add(crowd.Step(states, members, 0.07) >= 0);
+            for (int member = 0; member < states.Length; ++member)
+            {
+                digest.Add(states[member], members[member].Activity);
+            }
+        }
+        Expect.True(members.Count(member => member.Activity == MemberActivity.Arrived) > 16);
+    }, maps: new[] { UpAxis.Z, UpAxis.Y }.Select(up => new TestMap(new Layout { Columns = 33, Rows = 33, HeightScale = 0.25, Up = up })));
+
     static void Note(Digest digest, params DirtyRegion[] edits)
     {
         foreach (GridRect cells in edits.Select(edit => edit.ShadedCells))

@@ -4,8 +4,6 @@ cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../..)
 file(GLOB scenes CONFIGURE_DEPENDS ${root}/tests/scenes/*.cpp)
 list(FILTER scenes EXCLUDE REGEX "/replay_scenes.cpp$")
 add_library(scenes STATIC ${scenes}
-  ${root}/heightmap_data/generator/fractal.cpp
-  ${root}/tests/navigation/worlds.cpp
   ${root}/tests/support/probes.cpp
   ${root}/tests/support/prop_oracle.cpp
   ${root}/tests/support/simd_targets.cpp
