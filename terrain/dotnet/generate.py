@@ -54,7 +54,7 @@ FIELD_TYPES = {"diagonal": "Diagonal", "up": "UpAxis", "units": "Units", "mode":
                "stance": "Stance", "phase": "BallPhase", "activity": "MemberActivity",
                "at_fault": "RouteEnd", "shape": "PropShape"}
 FLAGS = {"has_nodata", "border_is_wall", "underground", "use_thread", "merge"}
-PRIVATE_FIELDS = {"size", "reserved", "memory", "bytes", "plane_count", "material_count"}
+PRIVATE_FIELDS = {"size", "reserved", "memory", "bytes", "plane_count", "material_count", "goal"}
 
 # Calls of a few nanoseconds, for which telling the garbage collector would be much of the time.
 BRIEF = {"terrain_height_at", "terrain_height_at_f", "terrain_surface_at", "terrain_surface_at_f"}
@@ -94,6 +94,7 @@ def pascal(name):
 
 def summary(comment, indent=""):
     text = " ".join(comment.replace("///<", "").replace("///", "").split())
+    text = re.sub(r"One of the TERRAIN_\w+ constants\.", "", text).strip()  # Its type says so.
     return [f"{indent}/// <summary>{escape(text, False)}</summary>"] if text else []
 
 
@@ -164,6 +165,8 @@ class Interface:
             return [f"  internal nuint {', '.join(name + '_' * i for i in range(field.length))};"]
         if field.length:
             return [f"  internal fixed {raw} {name}[{field.length}];"]
+        if owner not in INTERNAL and name == "context":  # The caller's own, for its callbacks.
+            return ["  public IntPtr Context;"]
         if owner in INTERNAL or field.stars or name in PRIVATE_FIELDS:
             return [f"  internal {raw} @{name};"]
         is_flag = field.type == "bool" or name in FLAGS
@@ -216,9 +219,10 @@ class Interface:
         lines += self.defaults(c_name) if self.is_sized(c_name) else []
         lines += self.value_members(c_name) if is_value else []
         if "status" in names and not c_name.endswith(("State", "Member")):
-            lines += ["  /// <summary>Whether there is an answer. If not, Status tells why.</summary>",
+            lines += ["  /// <summary>Whether there is an answer. If not, Status tells why, "
+                      "unless nothing has filled this in.</summary>",
                       f"  public static implicit operator bool(in {name} answer) => "
-                      "answer.Status == Status.Ok;"]
+                      "answer.Status == Status.Ok && !Arrays.IsBlank(answer);"]
         return [*lines, "}"]
 
     # Functions

@@ -5,6 +5,11 @@ using System.Linq;
 using System.Numerics;
 using TerrainQuery;
 
+public struct Three<T>
+{
+    public T A, B, C;
+}
+
 static class Ground
 {
     /// <summary>64 cells a side with z up, and the height slope·x + 2.</summary>
@@ -70,6 +75,12 @@ static class QueryTests
         Expect.Throws<ArgumentException>(() => map.HeightsAt(new float[3], new float[3], new float[2]), "equally long");
         Expect.Throws<ArgumentException>(() => map.HeightsAt(new float[3], new float[3], new float[3], statuses: new Status[2]));
         Expect.Throws<ArgumentException>(() => Vectors.Of(new Vector4[1]));
+        Expect.Throws<ArgumentException>(() => Vectors.Of(new Three<int>[1]), "three floats");
+        Expect.Throws<ArgumentException>(() => Vectors.Of(new Three<long>[1]));
+        var sixFloats = new Three<Three<Vector2>>[1];
+        Expect.Throws<ArgumentException>(() => Vectors.Of(new[] { sixFloats[0].A }));
+        Expect.Throws<ArgumentException>(() => Vectors.Field<Three<Three<Vector2>>, Three<Vector2>>(sixFloats, in sixFloats[0].B));
+        Expect.Equal(Vectors.Of(new Three<float>[2]).Length + Vectors.Of(new Three<double>[1]).Length, 3);
         Expect.Throws<ArgumentOutOfRangeException>(() => map.TileLayout(new(1, 0)));
     }
 

@@ -1,7 +1,10 @@
 // Tiles, navigation, and the lives of handles.
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Threading;
 using TerrainQuery;
 
 static class WorldTests
@@ -94,6 +97,145 @@ static class WorldTests
         Expect.True(map.IsClosed && ground.IsClosed);
     }
 
+    public static void AWorldLastsUntilItsStreamersThreadHasEnded()
+    {
+        TerrainMap world = Ground.EmptyWorld();
+        using ManualResetEventSlim hasBegun = new(), mayGoOn = new();
+        var streamer = Streamer.Start(tile =>
+        {
+            hasBegun.Set();
+            mayGoOn.Wait();
+            return Ground.LevelTile(world, tile);
+        }, new() { Radius = 2 });
+        streamer.Update(world, Player);
+        Expect.True(hasBegun.Wait(30_000));
+        world.Dispose();
+        bool hasLasted = !world.IsClosed;
+        mayGoOn.Set();
+        streamer.Dispose();
+        Expect.True(hasLasted && world.IsClosed);
+    }
+
+    public static void AMapBecomesATileOnlyOnceNothingStandsOnIt()
+    {
+        foreach (bool isStreamed in new[] { false, true })
+        {
+            using TerrainMap world = Ground.EmptyWorld(), tile = Ground.LevelTile(world, default);
+            void Hand()
+            {
+                if (!isStreamed)
+                {
+                    world.Attach(default, tile);
+                    return;
+                }
+                using var streamer = Streamer.Start(_ => tile, new() { Radius = 2 });
+                streamer.Update(world, Player, wait: true);
+            }
+            foreach (WalkableGround ground in new WalkableGround[] { new(tile), new(tile) })
+            {
+                Expect.Throws<Exception>(Hand, "cannot become a tile");
+                Expect.Equal(ground.CheckReach(new(2, 2, 2), new(9, 9, 2)), Status.Ok);
+                ground.Dispose();
+            }
+            Hand();
+            Expect.Equal(world.HeightAt(8, 8), 2);
+        }
+    }
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    delegate IntPtr Allocate(IntPtr context, nuint bytes, nuint alignment);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    delegate void Release(IntPtr context, IntPtr memory, nuint bytes, nuint alignment);
+
+    public static void AnAllocatorGetsItsContextAndAllOfItsMemoryBack()
+    {
+        const int Context = 77;
+        var blocks = new Dictionary<IntPtr, IntPtr>();
+        Allocate allocate = (context, bytes, alignment) =>
+        {
+            if (context != Context)
+            {
+                return default;
+            }
+            IntPtr block = Marshal.AllocHGlobal((nint)(bytes + alignment)), aligned = (nint)(((nuint)block + alignment - 1) & ~(alignment - 1));
+            blocks[aligned] = block;
+            return aligned;
+        };
+        Release release = (context, memory, _, _) => Marshal.FreeHGlobal(context == Context && blocks.Remove(memory, out IntPtr block) ? block : default);
+        var allocator = new TerrainAllocator
+        {
+            Allocate = Marshal.GetFunctionPointerForDelegate(allocate), Release = Marshal.GetFunctionPointerForDelegate(release), Context = Context,
+        };
+        using var level = Ground.Level();
+        Props OneProp()
+        {
+            var props = new Props(level, allocator);
+            props.Add(Prop.Sphere(default, 1));
+            return props;
+        }
+        Func<TerrainHandle>[] makers =
+        {
+            () => TerrainMap.FromSamples(default, new float[9, 9], allocator),
+            () => TerrainMap.Tiled(level.Layout, SampleType.F32, 16, allocator),
+            () => TerrainMap.Load("heightmap_data/island.png", new() { Allocator = allocator }),
+            OneProp,
+        };
+        foreach (Func<TerrainHandle> make in makers)
+        {
+            using (make())
+            {
+                Expect.True(blocks.Count > 0);
+            }
+            Expect.Equal(blocks.Count, 0);
+        }
+        allocator.Context = default;
+        Expect.Equal(Expect.Throws<TerrainException>(() => makers[0]()).Status, Status.OutOfMemory);
+        GC.KeepAlive((allocate, release));
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static WeakReference FollowAFieldThatIsThenDisposedOf(WalkableGround ground, CrowdSteering crowd, ref CrowdMember member)
+    {
+        using var field = new FlowField(ground, new(20, 10, 2), maxCost: 3);
+        crowd.Follow(ref member, field);
+        return new WeakReference(field);
+    }
+
+    public static void ACrowdForgetsAFieldThatIsGoneAndTakesNoLaterOneForIt()
+    {
+        using var map = Ground.Level();
+        using var ground = new WalkableGround(map);
+        using var crowd = new CrowdSteering(ground, 2);
+        CharacterState[] states = { map.PlaceCharacter(10, 10), map.PlaceCharacter(10, 14) };
+        CrowdMember[] members = { new() { Speed = 3 }, new() { Speed = 3 } };
+        // In several rounds, since the later field only sometimes gets the same address.
+        for (int round = 0; round < 8; ++round)
+        {
+            WeakReference gone = FollowAFieldThatIsThenDisposedOf(ground, crowd, ref members[1]);
+            using var later = new FlowField(ground, new(5, 10, 2), maxCost: 3);
+            crowd.Follow(ref members[0], later);
+            Expect.Throws<InvalidOperationException>(() => crowd.Step(states, members, 0.05), "Member 1");
+            members[1].Stop();
+            Expect.Equal(crowd.Step(states, members, 0.05), 0);
+            CollectGarbage();
+            Expect.True(!gone.IsAlive);
+        }
+        Expect.Throws<ArgumentException>(() => crowd.Step(new CharacterState[3], new CrowdMember[3], 0.05), "capacity is 2");
+        Expect.Throws<ArgumentNullException>(() => crowd.Follow(ref members[0], null!));
+        Expect.Throws<ArgumentOutOfRangeException>(() => new CrowdSteering(ground, -1));
+    }
+
+    public static void AResultThatNothingHasFilledInIsNoAnswer()
+    {
+        Expect.True(!((bool)default(Hit) || default(Surface) || default(GroundPoint) || default(Triangle) || default(Route)));
+        using var map = TerrainMap.FromSamples(default, new float[9, 9]);
+        using var ground = new WalkableGround(map);
+        using var search = new RouteSearch(ground);
+        Expect.True((bool)map.SurfaceAt(0, 0) && (bool)map.Raycast(default(Vec3d), new Vec3d(0, 0, -1)));
+        Expect.True(search.Find(new(4, 4, 0), new(4, 4, 0)));
+    }
+
     public static void ACharacterFollowsARouteAroundAWall()
     {
         using var map = Ground.Level();
@@ -142,7 +284,7 @@ static class WorldTests
         CharacterState[] states = { map.PlaceCharacter(10, 10), map.PlaceCharacter(10, 14) };
         CrowdMember[] members = { new() { Speed = 3 }, new() { Speed = 3 } };
         crowd.Follow(ref members[0], field);
-        members[1].GoTo(new(20, 14, 2));
+        members[1].Goal = new(20, 14, 2);
         var inputs = new CharacterInput[2];
         crowd.Steer(states, members, inputs, 0.05);
         Expect.True(inputs[0].Velocity.X > 0);

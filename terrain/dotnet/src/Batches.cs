@@ -1,10 +1,25 @@
 // What a batch reads, in place: floats or doubles, packed or inside the caller's own structs.
 using System;
+using System.Linq;
 using System.Numerics;
+using System.Reflection;
 using System.Runtime.InteropServices;
 
 namespace TerrainQuery
 {
+    /// <summary>What a type is made of, found once. Its size cannot tell floats from integers or from half as many doubles.</summary>
+    internal static class Makeup<T>
+    {
+        public static readonly bool IsFloats = IsAll(typeof(T), typeof(float));
+        public static readonly bool IsDoubles = IsAll(typeof(T), typeof(double));
+
+        private static bool IsAll(Type type, Type number) =>
+            type.IsPrimitive || !type.IsValueType
+                ? type == number
+                : type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic) is { Length: > 0 } fields &&
+                  fields.All(field => IsAll(field.FieldType, number));
+    }
+
     internal readonly unsafe ref struct Column
     {
         /// <summary>Starts at the first number. It is for pinning, and does not reach the last.</summary>
@@ -21,15 +36,16 @@ namespace TerrainQuery
             this.stride = stride;
         }
 
-        /// <summary>Elements that have <c>numbers</c> floats or doubles, in the <c>size</c> bytes from <c>offset</c> on.</summary>
-        public static Column Of<T>(ReadOnlySpan<T> items, int numbers, int size, long offset = 0)
-            where T : unmanaged
+        public static Column Of<T>(ReadOnlySpan<T> items, int numbers) where T : unmanaged => Of<T, T>(items, numbers, 0);
+
+        /// <summary>Items that have a field of <c>numbers</c> floats or doubles at <c>offset</c>.</summary>
+        private static Column Of<T, TField>(ReadOnlySpan<T> items, int numbers, long offset)
+            where T : unmanaged where TField : unmanaged
         {
-            if (size != numbers * sizeof(float) && size != numbers * sizeof(double))
-            {
-                throw new ArgumentException($"A vector is three floats or three doubles, and not {size} bytes.");
-            }
-            SampleType type = size == numbers * sizeof(float) ? SampleType.F32 : SampleType.F64;
+            SampleType type =
+                Makeup<TField>.IsFloats && sizeof(TField) == numbers * sizeof(float) ? SampleType.F32
+                : Makeup<TField>.IsDoubles && sizeof(TField) == numbers * sizeof(double) ? SampleType.F64
+                : throw new ArgumentException($"A vector is three floats or three doubles, which {typeof(TField).Name} is not.");
             ReadOnlySpan<byte> first = items.IsEmpty ? default : MemoryMarshal.AsBytes(items[..1])[(int)offset..];
             return new Column(first, items.Length, type, sizeof(T));
         }
@@ -45,7 +61,7 @@ namespace TerrainQuery
                 {
                     throw new ArgumentException("It must be a field of the first item.", nameof(first));
                 }
-                return Of(items, numbers, sizeof(TField), offset);
+                return Of<T, TField>(items, numbers, offset);
             }
         }
 
@@ -68,8 +84,8 @@ namespace TerrainQuery
         public static Numbers Field<T>(ReadOnlySpan<T> items, in double first) where T : unmanaged =>
             new(Column.OfField(items, first, 1));
 
-        public static implicit operator Numbers(ReadOnlySpan<float> all) => new(Column.Of(all, 1, sizeof(float)));
-        public static implicit operator Numbers(ReadOnlySpan<double> all) => new(Column.Of(all, 1, sizeof(double)));
+        public static implicit operator Numbers(ReadOnlySpan<float> all) => new(Column.Of(all, 1));
+        public static implicit operator Numbers(ReadOnlySpan<double> all) => new(Column.Of(all, 1));
         public static implicit operator Numbers(Span<float> all) => (ReadOnlySpan<float>)all;
         public static implicit operator Numbers(Span<double> all) => (ReadOnlySpan<double>)all;
         public static implicit operator Numbers(float[] all) => (ReadOnlySpan<float>)all;
@@ -77,7 +93,7 @@ namespace TerrainQuery
     }
 
     /// <summary>Vectors for a batch. Arrays and spans of <see cref="Vec3"/> or <see cref="Vec3d"/> convert to it.</summary>
-    public readonly unsafe ref struct Vectors
+    public readonly ref struct Vectors
     {
         internal readonly Column Column;
 
@@ -86,7 +102,7 @@ namespace TerrainQuery
         public int Length => Column.Length;
 
         /// <summary>Any struct of three floats or three doubles, such as an engine's own <c>Vector3</c>.</summary>
-        public static Vectors Of<T>(ReadOnlySpan<T> all) where T : unmanaged => new(Column.Of(all, 3, sizeof(T)));
+        public static Vectors Of<T>(ReadOnlySpan<T> all) where T : unmanaged => new(Column.Of(all, 3));
 
         public static Vectors Of<T>(T[] all) where T : unmanaged => Of<T>(all.AsSpan());
 

@@ -65,6 +65,23 @@ namespace TerrainQuery
             return ref value.HasValue ? ref *copy : ref Null<T>();
         }
 
+        /// <summary>Ok is 0, so a result that nothing has filled in would pass for an answer. No answer is all zeros.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static unsafe bool IsBlank<T>(in T result) where T : unmanaged
+        {
+            fixed (T* start = &result)
+            {
+                for (int word = 0; word < sizeof(T) / sizeof(int); ++word)
+                {
+                    if (((int*)start)[word] != 0)
+                    {
+                        return false;
+                    }
+                }
+            }
+            return true;
+        }
+
         /// <summary>The length that a batch's arrays must share.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static int Count(int one, int other) => one == other ? one : throw Unequal(one, other);

@@ -1,5 +1,6 @@
 // Walkable ground, routes and flow fields. A position is a character's lowest point.
 using System;
+using System.Threading;
 
 namespace TerrainQuery
 {
@@ -91,7 +92,7 @@ namespace TerrainQuery
         /// <summary>The end that a miss is about.</summary>
         public RouteEnd AtFault { get; }
 
-        public static implicit operator bool(in Route route) => route.Status == Status.Ok;
+        public static implicit operator bool(in Route route) => route.Status == Status.Ok && !route.waypoints.IsEmpty;
     }
 
     /// <summary>The memory for finding one route at a time.</summary>
@@ -137,6 +138,11 @@ namespace TerrainQuery
     /// <summary>The way to one goal from everywhere.</summary>
     public sealed class FlowField : TerrainHandle
     {
+        private static int lastNumber;
+
+        /// <summary>What a crowd's member knows it by. Unlike its address, no later field has the same.</summary>
+        internal readonly IntPtr Number = (IntPtr)Interlocked.Increment(ref lastNumber);
+
         public FlowField(WalkableGround ground, Vec3d goal, double maxCost = double.PositiveInfinity)
             : base(Build(ground, goal, maxCost), ground) { }
 

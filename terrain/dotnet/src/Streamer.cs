@@ -68,10 +68,15 @@ namespace TerrainQuery
 
         /// <summary>
         /// Attaches the tiles that are ready and orders the rest. It changes the world, so call it between frames.
-        /// With <c>wait</c>, it returns only when none is pending.
+        /// With <c>wait</c>, it returns only when none is pending. The world then stays in memory for as long as the
+        /// streamer does, whose source may be reading it.
         /// </summary>
         public StreamingStatus Update(TerrainMap world, ReadOnlySpan<Vec3d> positions, bool wait = false)
         {
+            if (!IsDisposed && world is { IsDisposed: false })
+            {
+                StandOn(world);
+            }
             Native.terrain_update_streamer(this, world, positions.First(), positions.Length, wait, out NativeStreamingStatus status);
             return new StreamingStatus(status, Arrays.Keep(status.attached, status.attached_count, ref attached), Arrays.Keep(status.detached, status.detached_count, ref detached));
         }

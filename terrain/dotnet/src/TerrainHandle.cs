@@ -1,6 +1,8 @@
 using System;
+using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using System.Threading;
 
 namespace TerrainQuery
 {
@@ -14,19 +16,18 @@ namespace TerrainQuery
     /// </remarks>
     public abstract class TerrainHandle : SafeHandle
     {
-        private readonly TerrainHandle?[] supports;
+        private readonly List<TerrainHandle> supports = new();
         private IntPtr usable;
-        private bool hasSupported;
+        private int dependants;
 
         private protected TerrainHandle(IntPtr made, params TerrainHandle?[] supports)
             : base(IntPtr.Zero, ownsHandle: true)
         {
             SetHandle(made);
             usable = made;
-            this.supports = supports;
             foreach (TerrainHandle? support in supports)
             {
-                support?.DangerousAddRef(ref support.hasSupported);
+                StandOn(support);
             }
         }
 
@@ -40,13 +41,30 @@ namespace TerrainQuery
 
         internal bool IsDisposed => usable == IntPtr.Zero;
 
+        /// <summary>Keeps another object in memory until this one is destroyed.</summary>
+        private protected void StandOn(TerrainHandle? support)
+        {
+            if (support != null && !supports.Contains(support))
+            {
+                bool isAdded = false;
+                support.DangerousAddRef(ref isAdded);
+                Interlocked.Increment(ref support.dependants);
+                supports.Add(support);
+            }
+        }
+
+        internal void CheckThatItCanBecomeATile()
+        {
+            if (Volatile.Read(ref dependants) > 0)
+            {
+                throw new InvalidOperationException("A map cannot become a tile while walkable ground or a streamer uses it.");
+            }
+        }
+
         /// <summary>Hands the object over to the library, which will destroy it.</summary>
         internal IntPtr GiveUp()
         {
-            if (hasSupported)
-            {
-                throw new InvalidOperationException("A map with walkable ground cannot become a tile.");
-            }
+            CheckThatItCanBecomeATile();
             IntPtr given = Pointer;
             usable = IntPtr.Zero;
             SetHandleAsInvalid();
@@ -64,9 +82,10 @@ namespace TerrainQuery
         protected sealed override bool ReleaseHandle()
         {
             Destroy(handle);
-            foreach (TerrainHandle? support in supports)
+            foreach (TerrainHandle support in supports)
             {
-                support?.DangerousRelease();
+                Interlocked.Decrement(ref support.dependants);
+                support.DangerousRelease();
             }
             return true;
         }

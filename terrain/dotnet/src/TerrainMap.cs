@@ -40,12 +40,12 @@ namespace TerrainQuery
             FromSamples(layout, SampleType.I16, samples, allocator);
 
         /// <summary>From <c>samples[row, column]</c>, which also gives the layout its size.</summary>
-        public static TerrainMap FromSamples(Layout layout, float[,] samples)
+        public static TerrainMap FromSamples(Layout layout, float[,] samples, TerrainAllocator allocator = default)
         {
             (layout.Rows, layout.Columns) = (samples.GetLength(0), samples.GetLength(1));
             fixed (float* first = samples)
             {
-                return FromSamples(layout, new ReadOnlySpan<float>(first, samples.Length));
+                return FromSamples(layout, new ReadOnlySpan<float>(first, samples.Length), allocator);
             }
         }
 

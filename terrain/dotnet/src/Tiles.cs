@@ -71,7 +71,11 @@ namespace TerrainQuery
         }
 
         /// <summary>Moves the ground out of the tile, which is left empty, and lays the world's edits over it.</summary>
-        public void Attach(TileIndex index, TerrainMap tile) => Native.terrain_attach(this, index, tile);
+        public void Attach(TileIndex index, TerrainMap tile)
+        {
+            tile?.CheckThatItCanBecomeATile();
+            Native.terrain_attach(this, index, tile);
+        }
 
         /// <summary>Hands a tile back with its edits, which the world remembers.</summary>
         public TerrainMap Detach(TileIndex index)

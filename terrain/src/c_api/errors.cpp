@@ -113,7 +113,7 @@ const char* terrain_status_message(TerrainStatus status) {
              "newer than this library";
     case TERRAIN_ERROR_ARRAY:
       return "an array is misaligned, its stride is shorter than an element, or its type does not "
-             "fit the call";
+             "fit the call, whose inputs must be all floats or all doubles";
     default:
       return "not a status of this library";
   }
