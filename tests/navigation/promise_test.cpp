@@ -59,16 +59,24 @@ TEST(NavigationPromise, UnderOnePercentOfThePlacesThatAWandererGetsToAreCalledUn
   EXPECT_LT(100 * all.faults, all.tries);
 }
 
-TEST(NavigationPromise, NineRoutesInTenAreWithinThreePercentOfPlainDijkstrasOnBrokenGround) {
+TEST(NavigationPromise, SampledRoutesAreWithinThreePercentOfPlainDijkstrasOnBrokenGround) {
   Random random(4);
   for (const float slope : {45.0F, 35.0F}) {
     World world = hills(96, 1, 2);
     world.settings.max_slope = slope;
-    const std::vector<double> ratios = compare_lengths(world, 10, tries(20), random);
+    const std::vector<double> ratios = compare_lengths(world, 10, tries(100), random);
     EXPECT_GT(ratios.front(), 0.8);
-    EXPECT_LT(ratios[ratios.size() * 9 / 10], 1.03);
-    EXPECT_LT(ratios.back(), 1.1);
+    EXPECT_LE(ratios.back(), 1.03);
   }
+}
+
+TEST(NavigationPromise, NineteenRoutesInTwentyAreWithinThreePercentOverMixedCosts) {
+  Random random(5);
+  const std::vector<World> worlds = generated_worlds(96);
+  const auto world = std::ranges::find(worlds, "materials and holes", &World::name);
+  ASSERT_NE(world, worlds.end());
+  const std::vector<double> ratios = compare_lengths(*world, 10, tries(40), random);
+  EXPECT_LE(ratios[ratios.size() * 19 / 20], 1.03);
 }
 
 }  // namespace

@@ -220,6 +220,10 @@ Tally walk_routes(World& world, std::size_t routes, Random& random, std::optiona
     const Vec3d goal = random_goal(world, start, random);
     const Route route = search.find(start, goal, {.or_nearest = or_nearest});
     if (route.waypoints.empty()) {
+      if (route.status != check_reach(ground, start, goal) || route) {
+        tally.count("is told " + std::string(name_of(route.status)) + " from " + text_of(start) +
+                    " to " + text_of(goal));
+      }
       continue;
     }
     std::vector<Waypoint> waypoints(route.waypoints.begin(), route.waypoints.end());

@@ -48,6 +48,8 @@ class WalkableGround {
 
   /// One that has been moved from answers `invalid`.
   WalkableGround(WalkableGround&& other) noexcept;
+  /// Searches and crowds that were made for this one go on with the new ground. Its flow fields are
+  /// `outdated`.
   WalkableGround& operator=(WalkableGround&& other) noexcept;
   ~WalkableGround();
 
@@ -59,7 +61,8 @@ class WalkableGround {
   /// For tiles that have been attached or detached, as `StreamingStatus` lists them.
   Result<void> repair(std::span<const TileIndex> tiles) noexcept;
 
-  /// Grows with each repair that changes anything. A route from before may be blocked now.
+  /// Grows with each repair that changes anything, and when another ground is assigned to this one.
+  /// A route from before may be blocked now.
   std::uint64_t revision() const noexcept;
   std::size_t memory_bytes() const noexcept;
 
@@ -110,7 +113,9 @@ struct Waypoint {
 enum class RouteEnd : std::uint8_t { neither, start, goal };
 
 struct Route {
-  /// `ok` if it leads to the goal. Otherwise it is `unfinished`, or as for `check_reach`.
+  /// `ok` if it leads to the goal. Otherwise it is `unfinished`, or as for `check_reach`, or
+  /// `out_of_memory` if it would have 32,768 waypoints, or `outdated` if it meets a change
+  /// that has not been repaired.
   Status status = Status::invalid;
   RouteEnd at_fault = RouteEnd::neither;  ///< The end that the status is about, if any.
   /// From the start to the goal, both included, though an end that touches steep ground may be
@@ -131,7 +136,7 @@ struct RouteOptions {
 };
 
 /// The memory for finding one route at a time. Keep one for each thread, or for each search that is
-/// spread over frames. It allocates only if the ground or a route outgrows the room that it took.
+/// spread over frames. It never allocates while it answers: a repair gives it more room if need be.
 class RouteSearch {
  public:
   /// The ground must outlive it, and may be moved.
@@ -142,8 +147,8 @@ class RouteSearch {
   ~RouteSearch();
 
   Route find(AnyPosition start, AnyPosition goal, const RouteOptions& options = {}) noexcept;
-  /// Goes on with an `unfinished` search, for another budget, or repeats the last answer. After a
-  /// repair it starts again.
+  /// Goes on with an `unfinished` search, for another budget, or repeats the last answer. It starts
+  /// again after a repair near the ground that it has looked at, or any once it has finished.
   Route resume() noexcept;
 
  private:
@@ -183,8 +188,8 @@ class FlowField {
   FlowField& operator=(FlowField&& other) noexcept;
   ~FlowField();
 
-  /// Misses as `check_reach` does, or with `too_far` beyond `max_cost`. Once the ground has been
-  /// repaired it is `outdated`: build it again.
+  /// Misses as `check_reach` does, or with `too_far` beyond `max_cost`. After a repair it is
+  /// `outdated` wherever the way costs more than from the repaired ground: build it again.
   Answer<FlowStep> step_at(AnyPosition position) const noexcept;
 
   /// As it was given to `build`.

@@ -14,6 +14,7 @@ add_library(terrain_navigation STATIC
   ground/lattice.cpp
   ground/passes.cpp
   ground/walk_map.cpp
+  ground/watchers.cpp
   routes/flow_field.cpp
   routes/funnel.cpp
   routes/itinerary.cpp
@@ -22,10 +23,11 @@ add_library(terrain_navigation STATIC
   routes/pass_flow.cpp
   routes/place.cpp
   routes/queries.cpp
-  routes/route_planner.cpp
+  routes/route_finder.cpp
   routes/route_search.cpp
   routes/smoother.cpp
   search/anchoring.cpp
+  search/corner_search.cpp
   search/gate_search.cpp
   search/node_search.cpp
   search/patch_search.cpp

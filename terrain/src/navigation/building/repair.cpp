@@ -77,19 +77,20 @@ class Repair {
         patch.drops.shrink_to_fit();
       });
     }
-    for_each_patch([&](Patch& patch, std::size_t index) {
-      has_changed_ |= linker_.link(patch, has_changed[index]);
-    });
+    for_each_patch([&](Patch& patch, std::size_t index) { link(patch, has_changed[index]); });
     // The list grows if a neighbour turns out to be behind, after an edit that is yet to be told.
+    // NOLINTNEXTLINE(modernize-loop-convert)
     for (std::size_t index = 0; index < places_.size(); ++index) {
       relink_neighbours(places_[index]);
     }
     renew_passes(patches_over(cells_near(changes, reach_ + margin_of_passes(lattice_) + 1)));
-    if (has_changed_ || !is_empty(lost_work)) {
+    if (!changed_.empty() || !is_empty(lost_work)) {
       ++map_.revision;
       map_.renumber();
       map_.components.update(map_);
       map_.passes.update(map_);
+      map_.watchers.tell_of_repair(is_empty(lost_work) ? ChangedPatches(changed_)
+                                                       : ChangedPatches::all());
     }
   }
 
@@ -145,8 +146,10 @@ class Repair {
   bool survey(const TileIndex& place) {
     const bool existed = map_.exists(map_.patch(place.column, place.row));
     if (!tiles_near(place, 0).first) {
-      has_changed_ |= existed;
-      map_.remove(place.column, place.row);
+      if (existed) {
+        changed_.push_back(place);
+        removed_.push_back(map_.remove(place.column, place.row));
+      }
       return false;
     }
     Patch& patch = map_.edit(place.column, place.row);
@@ -155,7 +158,7 @@ class Repair {
                         patch.is_near_missing_tile);
     };
     const auto before = state();
-    patch.free = find_free_halves(map_, place.column, place.row);
+    patch.set_free(find_free_halves(map_, place.column, place.row));
     patch.is_near_missing_tile = tiles_near(place, reach_).second;
     if (map_.costs_differ) {
       measure_costs(patch);
@@ -189,6 +192,12 @@ class Repair {
     }
   }
 
+  void link(Patch& patch, bool has_changed) {
+    if (linker_.link(patch, has_changed)) {
+      changed_.push_back({patch.column, patch.row});
+    }
+  }
+
   void relink_neighbours(TileIndex place) {
     const Patch& patch = map_.patch(place.column, place.row);
     for (const Side side : all_sides) {
@@ -202,7 +211,7 @@ class Repair {
       }
       if (!agrees) {
         places_.push_back({next.column, next.row});
-        has_changed_ |= linker_.link(map_.edit(next.column, next.row), true);
+        link(map_.edit(next.column, next.row), true);
       }
     }
   }
@@ -213,13 +222,14 @@ class Repair {
   }
 
   void renew_passes(std::span<const TileIndex> owners) {
+    bool has_changed = false;
     // An old pass may end in a patch whose regions have new numbers.
     for (const TileIndex& place : places_) {
       for (const std::int32_t row : {place.row - 1, place.row, place.row + 1}) {
         for (const Pass& pass : map_.passes.of_patches({place.column, row}, 1)) {
           for (const int end : {0, 1}) {
             const Vertex cell = pass.cell(end);
-            has_changed_ |=
+            has_changed |=
                 TileIndex{cell.column >> patch_shift, cell.row >> patch_shift} == place &&
                 map_.passes.set_locale(pass, end, locale_at(pass, end));
           }
@@ -235,7 +245,9 @@ class Repair {
     for (Pass& pass : passes) {
       pass.locales = {locale_at(pass, 0), locale_at(pass, 1)};
     }
-    has_changed_ |= map_.passes.replace(owners, passes);
+    if (map_.passes.replace(owners, passes) || has_changed) {
+      changed_.insert(changed_.end(), owners.begin(), owners.end());
+    }
   }
 
   WalkMap& map_;
@@ -243,7 +255,8 @@ class Repair {
   std::int32_t reach_;  ///< How many of the lattice's cells away a change can matter.
   Linker linker_;
   std::vector<TileIndex> places_;
-  bool has_changed_ = false;
+  std::vector<TileIndex> changed_;
+  std::vector<std::unique_ptr<Patch>> removed_;  ///< They last until the watchers have been told.
 };
 
 }  // namespace

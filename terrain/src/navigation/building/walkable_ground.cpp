@@ -117,8 +117,17 @@ Result<WalkableGround> WalkableGround::build(const Terrain& terrain,
 
 WalkableGround::WalkableGround(std::unique_ptr<WalkMap> map) noexcept : map_(std::move(map)) {}
 WalkableGround::WalkableGround(WalkableGround&& other) noexcept = default;
-WalkableGround& WalkableGround::operator=(WalkableGround&& other) noexcept = default;
 WalkableGround::~WalkableGround() = default;
+
+WalkableGround& WalkableGround::operator=(WalkableGround&& other) noexcept {
+  std::unique_ptr<WalkMap> next = std::move(other.map_);
+  const std::unique_ptr<WalkMap> old = std::exchange(map_, std::move(next));
+  if (old && map_) {
+    map_->revision = std::max(map_->revision, old->revision) + 1;
+    old->watchers.hand_over_to(map_.get());
+  }
+  return *this;
+}
 
 Result<void> WalkableGround::repair(const DirtyRegion& edit) noexcept {
   return repair_cells(map_.get(), [&](WalkMap& map) -> Result<void> {

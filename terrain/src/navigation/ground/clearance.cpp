@@ -49,8 +49,7 @@ bool is_row_clear(const WalkMap& map, const Sweep& sweep, std::int32_t row, std:
     const Patch& patch = map.patch_of_cell(start, row);
     const Bits lower = patch.free[0][row & patch_mask];
     const Bits upper = patch.free[1][row & patch_mask];
-    const Bits range = (~Bits{0} << std::max(first - start, 0)) &
-                       (~Bits{0} >> std::max(start + patch_mask - last, 0));
+    const Bits range = bits_between(first - start, last - start);
     for (Bits blocked = range & ~(lower & upper); blocked != 0; blocked &= blocked - 1) {
       const int bit = std::countr_zero(blocked);
       const int anti = map.lattice.anti_bit(bit, row);
@@ -61,6 +60,17 @@ bool is_row_clear(const WalkMap& map, const Sweep& sweep, std::int32_t row, std:
     }
   }
   return true;
+}
+
+/// The rows of a patch's height that may have a blocked half between two columns.
+Bits rows_in_doubt(const WalkMap& map, std::int32_t bottom, std::int32_t first, std::int32_t last) {
+  Bits rows = 0;
+  for (std::int32_t start = first & ~patch_mask; start <= last; start += patch_cells) {
+    const Patch& patch = map.patch_of_cell(start, bottom);
+    const bool is_free = (bits_between(first - start, last - start) & ~patch.free_columns) == 0;
+    rows |= is_free ? 0 : ~patch.free_rows;
+  }
+  return rows;
 }
 
 /// A convex polygon, from a cell's first corner.
@@ -113,23 +123,37 @@ bool is_clear(const WalkMap& map, const Spot& from, const Spot& to) {
   const Sweep sweep(from, to, inset);
   const double least_x = std::min(from.x, to.x);
   const double greatest_x = std::max(from.x, to.x);
-  const int way = to.y >= from.y ? 1 : -1;
-  const std::int32_t first_row = cell_of(from.y - way * inset);
-  const std::int32_t end_row = cell_of(to.y + way * inset) + way;
+  const std::int32_t lowest_row = cell_of(std::min(from.y, to.y) - inset);
+  const std::int32_t highest_row = cell_of(std::max(from.y, to.y) + inset);
 
   // The columns that it passes while it reaches into a row, which are all if it is about level.
   constexpr double least_rise = 1e-6;
   const bool is_level = std::abs(to.y - from.y) < least_rise;
   const double slant = is_level ? 0 : (to.x - from.x) / (to.y - from.y);
   const double reach = is_level ? greatest_x - least_x : std::abs(slant) * (0.5 + inset);
-  for (std::int32_t row = first_row; row != end_row; row += way) {
-    const double middle = from.x + (row + 0.5 - from.y) * slant;
-    // These are over −1, so adding 1 makes truncation round down.
-    const double low = std::min(std::max(middle - reach, least_x), greatest_x) + (1 - inset);
-    const double high = std::max(std::min(middle + reach, greatest_x), least_x) + (1 + inset);
-    if (!is_row_clear(map, sweep, row, static_cast<std::int32_t>(low) - 1,
-                      static_cast<std::int32_t>(high) - 1)) {
-      return false;
+  const auto middle_in = [&](std::int32_t row) { return from.x + (row + 0.5 - from.y) * slant; };
+  // These are over −1, so adding 1 makes truncation round down.
+  const auto column_at = [&](double x, double margin) {
+    return static_cast<std::int32_t>(std::min(std::max(x, least_x), greatest_x) + (1 + margin)) - 1;
+  };
+  // Rows are taken from the start on, since a way that is blocked is mostly blocked soon.
+  const bool rises = to.y >= from.y;
+  for (std::int32_t bottom = (rises ? lowest_row : highest_row) & ~patch_mask;
+       bottom <= highest_row && bottom + patch_mask >= lowest_row;
+       bottom += rises ? patch_cells : -patch_cells) {
+    const double below = middle_in(std::max(bottom, lowest_row));
+    const double above = middle_in(std::min(bottom + patch_mask, highest_row));
+    Bits rows = bits_between(lowest_row - bottom, highest_row - bottom) &
+                rows_in_doubt(map, bottom, column_at(std::min(below, above) - reach, -inset),
+                              column_at(std::max(below, above) + reach, inset));
+    while (rows != 0) {
+      const int bit = rises ? std::countr_zero(rows) : patch_mask - std::countl_zero(rows);
+      rows ^= Bits{1} << bit;
+      const double middle = middle_in(bottom + bit);
+      if (!is_row_clear(map, sweep, bottom + bit, column_at(middle - reach, -inset),
+                        column_at(middle + reach, inset))) {
+        return false;
+      }
     }
   }
   return true;

@@ -27,6 +27,12 @@ constexpr int patch_mask = patch_cells - 1;
 /// A bit for each cell in one row of a patch, the first column lowest.
 using Bits = std::uint32_t;
 using BitRows = std::array<Bits, patch_cells>;
+constexpr Bits all_bits = ~Bits{0};
+
+/// From the first to the last, both included. They may reach past the row, but must meet it.
+constexpr Bits bits_between(int first, int last) {
+  return (all_bits << std::max(first, 0)) & (all_bits >> std::max(patch_mask - last, 0));
+}
 
 /// A character's place. `x` and `y` count the lattice's cells.
 struct Spot {

@@ -92,8 +92,21 @@ struct Patch {
     return !roadmap && least_cost == cost && greatest_cost == cost;
   }
 
+  void set_free(const std::array<BitRows, 2>& halves) {
+    free = halves;
+    free_rows = 0;
+    free_columns = all_bits;
+    for (int local_row = 0; local_row < patch_cells; ++local_row) {
+      const Bits cells = free[0][local_row] & free[1][local_row];
+      free_rows |= Bits{cells == all_bits} << local_row;
+      free_columns &= cells;
+    }
+  }
+
   std::array<BitRows, 2> free = {};  ///< For half 0 and half 1.
-  std::int32_t column = 0;           ///< Counted in patches.
+  Bits free_rows = 0;                ///< Those in which nothing is blocked.
+  Bits free_columns = 0;
+  std::int32_t column = 0;  ///< Counted in patches.
   std::int32_t row = 0;
   float least_cost = 1;  ///< Of its materials.
   float greatest_cost = 1;
@@ -113,9 +126,8 @@ struct Patch {
   std::unique_ptr<Roadmap> roadmap;
   std::vector<Drop> drops;  ///< Those that start here.
 
-  // Its place among all patches, and those of its gates and regions.
+  // Its place among all patches, and that of its regions.
   std::uint32_t index = 0;
-  std::uint32_t first_gate = 0;
   std::uint32_t first_region = 0;
 };
 

@@ -58,16 +58,19 @@ Patch& WalkMap::edit(std::int32_t column, std::int32_t row) {
   return *entry;
 }
 
-void WalkMap::remove(std::int32_t column, std::int32_t row) noexcept {
+std::unique_ptr<Patch> WalkMap::remove(std::int32_t column, std::int32_t row) noexcept {
+  std::unique_ptr<Patch> removed;
   Patch*& entry = table_[slot_of(column, row)];
   if (entry != &nothing_) {
     const std::uint32_t index = entry->index;
     patches_.back()->index = index;
     std::swap(patches_[index], patches_.back());
+    removed = std::move(patches_.back());
     patches_.pop_back();
     entry = &nothing_;
     is_sorted_ = false;
   }
+  return removed;
 }
 
 void WalkMap::renumber() {
@@ -78,15 +81,18 @@ void WalkMap::renumber() {
     is_sorted_ = true;
   }
   gate_count_ = region_count_ = 0;
+  most_in_a_patch_ = {};
   least_cost_ = patches_.empty() ? 1 : infinity;
   float greatest_cost = 0;
   std::uint32_t index = 0;
   for (const std::unique_ptr<Patch>& each : patches_) {
     each->index = index++;
-    each->first_gate = gate_count_;
     each->first_region = region_count_;
     gate_count_ += static_cast<std::uint32_t>(each->gates.size());
     region_count_ += each->regions;
+    most_in_a_patch_ = {
+        std::max(most_in_a_patch_.gates, each->gates.size()),
+        std::max(most_in_a_patch_.nodes, each->roadmap ? each->roadmap->nodes.size() : 0)};
     least_cost_ = std::min(least_cost_, each->least_cost);
     greatest_cost = std::max(greatest_cost, each->greatest_cost);
   }

@@ -4,6 +4,7 @@
 #include "navigation/ground/components.hpp"
 #include "navigation/ground/passes.hpp"
 #include "navigation/ground/patch.hpp"
+#include "navigation/ground/watchers.hpp"
 #include "terrain/navigation.hpp"
 
 namespace terrain::detail::navigation {
@@ -18,6 +19,7 @@ class WalkMap {
           const Lattice& cells);
   WalkMap(const WalkMap&) = delete;
   WalkMap& operator=(const WalkMap&) = delete;
+  ~WalkMap() { watchers.hand_over_to(nullptr); }
 
   const Grid& grid() const { return terrain.grid(); }
   /// Null if there are no props.
@@ -70,13 +72,19 @@ class WalkMap {
 
   /// The patch in a place, which is made if there is none.
   Patch& edit(std::int32_t column, std::int32_t row);
-  void remove(std::int32_t column, std::int32_t row) noexcept;
-  /// Numbers the patches, and their gates and regions, row by row.
+  /// Gives up the patch in a place, if there is one.
+  std::unique_ptr<Patch> remove(std::int32_t column, std::int32_t row) noexcept;
+  /// Numbers the patches, and their regions, row by row.
   void renumber();
 
   std::span<const std::unique_ptr<Patch>> patches() const { return patches_; }
   std::uint32_t gate_count() const { return gate_count_; }
   std::uint32_t region_count() const { return region_count_; }
+  struct Counts {
+    std::size_t gates = 0;
+    std::size_t nodes = 0;  ///< Of a roadmap.
+  };
+  const Counts& most_in_a_patch() const { return most_in_a_patch_; }
   /// Of a unit of length anywhere.
   float least_cost() const { return least_cost_; }
   bool has_one_cost() const { return has_one_cost_; }
@@ -97,6 +105,7 @@ class WalkMap {
   std::uint64_t revision = 0;
   /// The terrain's cells that wait for a repair, because one has failed.
   GridRect unrepaired;
+  mutable Watchers watchers;
 
  private:
   std::size_t slot_of(std::int32_t column, std::int32_t row) const {
@@ -111,6 +120,7 @@ class WalkMap {
   bool is_sorted_ = true;
   std::uint32_t gate_count_ = 0;
   std::uint32_t region_count_ = 0;
+  Counts most_in_a_patch_;
   float least_cost_ = 1;
   bool has_one_cost_ = true;
 };

@@ -22,12 +22,12 @@ constexpr std::size_t nodes_ahead = 6;
 
 }  // namespace
 
-class Flow {
+class Flow final : Watcher {
  public:
   Flow(const WalkMap& map, const Place& goal, double max_cost)
-      : map_(map), revision_(map.revision), goal_(goal), max_cost_(max_cost), search_(map) {
+      : map_(map), goal_(goal), max_cost_(max_cost), search_(map), watch_(map, *this) {
     if (goal.is_anchored()) {
-      search_.reserve(max_cost < infinity ? 1 : map.patches().size());
+      search_.reserve_nodes(max_cost < infinity ? 1 : map.patches().size());
       search_.start(goal.anchor, Heading::inwards, NodeSearch::Range::everywhere);
       const auto limit = static_cast<float>(std::min<double>(max_cost, infinity));
       while (search_.advance(limit)) {
@@ -38,7 +38,7 @@ class Flow {
   }
 
   Answer<FlowStep> step_at(const AnyPosition& position) const {
-    if (state_of(&map_) != Status::ok || revision_ != map_.revision) {
+    if (right_below_ == 0 || state_of(&map_) != Status::ok) {
       return Status::outdated;
     }
     const Vector from = to_z_up(position, map_.up());
@@ -62,9 +62,11 @@ class Flow {
     const auto [node, cost] = place.is_anchored() && goal_.is_anchored()
                                   ? search_.best_link(place.anchor)
                                   : std::pair(NodeSearch::none, infinity);
-    if (node == NodeSearch::none || cost > max_cost_) {
-      const Status reach = check_reach(map_, find_place(map_, from, 1), goal_);
-      return reach == Status::ok ? Status::too_far : reach;
+    if (cost >= right_below_ || cost > max_cost_) {
+      return why_no_step_from(from);
+    }
+    if (has_seen_a_repair_ && passes_.has_started_at(search_.source_of(node))) {
+      return Status::outdated;
     }
     const PathPoint target = target_from(place.anchor, node);
     // A way among props may lead through spots that are not open ground, so it goes on if it can.
@@ -80,6 +82,26 @@ class Flow {
   }
 
  private:
+  /// A way that is cheaper than any to the changed ground neither meets it nor can gain by it.
+  void notice_repair(const ChangedPatches& changed) override {
+    if (right_below_ == 0 || changed.are_all() || changed.are_near(goal_.spot, goal_.anchor.spot)) {
+      right_below_ = 0;
+      return;
+    }
+    right_below_ = std::min(right_below_, search_.least_cost_near(changed).value_or(infinity));
+    search_.close_patches_near(changed);
+    goal_.area = area_of(map_, goal_.anchor);
+    has_seen_a_repair_ = true;
+  }
+
+  void notice_new_ground(const WalkMap* /*map*/) noexcept override { right_below_ = 0; }
+
+  Status why_no_step_from(const Vector& from) const {
+    const Status reach = check_reach(map_, find_place(map_, from, 1), goal_);
+    const bool is_whole = right_below_ == infinity || right_below_ > max_cost_;
+    return reach != Status::ok ? reach : is_whole ? Status::too_far : Status::outdated;
+  }
+
   bool is_at(const Spot& spot, const Spot& target) const {
     return map_.lattice.distance(spot, target) <= straying_in_radii * map_.body.radius &&
            (!(spot.is_raised() || target.is_raised()) ||
@@ -116,7 +138,8 @@ class Flow {
         return {{way[*next], lattice.distance(spot, way[*next]) + way.length_from(lattice, *next)}};
       }
     }
-    const std::optional<PassFlow::Step> step = passes_.step_at(map_, spot);
+    const std::optional<PassFlow::Step> step =
+        has_seen_a_repair_ ? std::nullopt : passes_.step_at(map_, spot);
     return step && !is_last_leg(spot) ? step : std::nullopt;
   }
 
@@ -193,12 +216,14 @@ class Flow {
             cost};
   }
 
-  const WalkMap& map_;
-  std::uint64_t revision_;
+  const WalkMap& map_;            ///< It may be gone once nothing is right.
+  float right_below_ = infinity;  ///< The cost from which on repairs may have changed the ways.
   Place goal_;
   double max_cost_;
   NodeSearch search_;
   PassFlow passes_;
+  bool has_seen_a_repair_ = false;  ///< Then the passes have other numbers, and are not used.
+  Watch watch_;
 };
 
 }  // namespace detail::navigation

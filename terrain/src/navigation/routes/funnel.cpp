@@ -4,13 +4,18 @@
 
 namespace terrain::detail::navigation {
 
-void Funnel::reserve(std::size_t rows) { crossings_.reserve(rows); }
+void Funnel::reserve(std::size_t rows) {
+  crossings_.reserve(rows + 2);
+  for (Chain& chain : chains_) {
+    chain.points.resize(3 * crossings_.capacity() + 2);
+  }
+}
 
 std::size_t Funnel::pull(std::span<const PathPoint> path, Path& taut) {
   cost_ = map_.patch_at(path.front().spot).least_cost;
   list_crossings(path);
   pull_through_portals(path.front().spot, path.back().spot, taut);
-  return 1 + crossings_.size() / 2;
+  return 1 + crossings_.size() / 4;
 }
 
 /// For the patch's width of cells that holds a column.
@@ -62,7 +67,10 @@ inline void Funnel::cross(std::int32_t column, std::int32_t line, int way) {
       return;
     }
   }
-  crossings_.push_back(crossing_at(column, line, way));
+  // The last place is for the goal's.
+  if (crossings_.size() + 1 < crossings_.capacity()) {
+    crossings_.push_back(crossing_at(column, line, way));
+  }
 }
 
 /// An end that is among the portals of a line needs those too: the ones after the start (1), or
@@ -100,18 +108,19 @@ void Funnel::list_crossings(std::span<const PathPoint> path) {
   cross_beside(path.back().spot, -1);
 }
 
-/// The portal an inset to the north (1) or the south (−1) of a line. Each end moves in by one inset
-/// beside a wall along y, and by two beside a diagonal that leans over the run.
-inline Funnel::Portal Funnel::portal_in_row(const Crossing& crossing, int side) const {
+/// How far the western or eastern end of a run moves in at an inset to the north (1) or the south
+/// (−1): by one inset beside a wall along y, and by two beside a diagonal that leans over the run.
+inline int Funnel::insets_at(const Crossing& crossing, Side end, int side) const {
   const std::int32_t row = crossing.line - int{side < 0};
+  const std::int32_t column = end == west ? crossing.first : crossing.end - 1;
+  const int reaches = int{map_.reaches(column, row, end)};
+  return 2 - reaches - (reaches & int{map_.reaches(column + step_x(end), row, opposite(end))});
+}
+
+inline Funnel::Portal Funnel::portal_in_row(const Crossing& crossing, int side) const {
   const double inset = map_.lattice.inset + Lattice::inset_slack;
-  const auto insets = [&](std::int32_t column, Side outwards) {
-    const bool reaches = map_.reaches(column, row, outwards);
-    return 2 - int{reaches} -
-           int{reaches && map_.reaches(column + step_x(outwards), row, opposite(outwards))};
-  };
-  return {crossing.line + side * inset, crossing.first + insets(crossing.first, west) * inset,
-          crossing.end - insets(crossing.end - 1, east) * inset};
+  return {crossing.line + side * inset, crossing.first + insets_at(crossing, west, side) * inset,
+          crossing.end - insets_at(crossing, east, side) * inset};
 }
 
 /// Portals count three to a crossing.
@@ -146,50 +155,90 @@ std::array<std::size_t, 2> Funnel::portals_between(const Spot& start, const Spot
   return {index, last};
 }
 
-void Funnel::pull_through_portals(const Spot& start, const Spot& goal, Path& taut) const {
-  // A side of the funnel, from its apex. One of no length lets anything pass.
-  struct Ray {
-    double turn_to(const Ray& other) const { return x * other.y - y * other.x; }
+/// The last place is for the goal.
+inline void Funnel::add_corner(const Point& corner, Path& taut) {
+  if (taut.size() + 1 < taut.capacity()) {
+    taut.push_back({{corner.x, corner.y}});
+  }
+}
 
-    double x = 0;
-    double y = 0;
-    std::size_t portal = 0;
+inline void Funnel::narrow(Hand hand, const Point& point, Path& taut) {
+  const double outwards = hand == left ? 1 : -1;
+  const auto turn = [&](const Point* edge) {
+    return outwards * ((edge[1].x - edge[0].x) * (point.y - edge[0].y) -
+                       (edge[1].y - edge[0].y) * (point.x - edge[0].x));
   };
-  taut.assign(1, {start});
-  Spot apex = start;
-  Ray left;
-  Ray right;
-  // Most crossings are so wide that none of their portals can narrow the funnel.
-  const auto is_wide = [&](const Crossing& crossing) {
-    const auto margin = [&](const Ray& ray, std::int32_t end, int sign) {
-      return sign * ray.turn_to({end - apex.x, crossing.line - apex.y}) - std::abs(ray.y) -
-             std::abs(ray.x) / 2;
-    };
-    const bool goes_north = crossing.way > 0;
-    return std::min(margin(left, goes_north ? crossing.first : crossing.end, 1),
-                    margin(right, goes_north ? crossing.end : crossing.first, -1)) > 0;
+  Chain& own = chains_[hand];
+  Chain& other = chains_[1 - hand];
+  while (own.last > own.apex && turn(own.last - 1) <= 0) {
+    --own.last;
+  }
+  while (own.last == own.apex && other.last > other.apex && turn(other.apex) < 0) {
+    *own.apex = *++other.apex;
+    add_corner(*own.apex, taut);
+  }
+  *++own.last = point;
+}
+
+/// Only the points where the outline bulges can hold a path that goes on in the same direction.
+inline void Funnel::pass(std::size_t index, Path& taut) {
+  const Crossing& crossing = crossings_[index];
+  const Crossing& before = crossings_[index - 1];
+  const Crossing& after = crossings_[index + 1];
+  // In the middle of a straight wall along y, or of the limit to which runs are followed.
+  const auto is_level = [&](std::int32_t Crossing::*end) {
+    return before.*end == crossing.*end && after.*end == crossing.*end;
   };
-  auto [index, last] = portals_between(start, goal);
-  for (; index <= last; ++index) {
-    while (index % 3 == 0 && index + 3 <= last && is_wide(crossings_[index / 3])) {
-      index += 3;
+  const bool is_west_level = is_level(&Crossing::first);
+  const bool is_east_level = is_level(&Crossing::end);
+  if (is_west_level && is_east_level) {
+    return;
+  }
+  // A bit for each of the three portals.
+  const auto bulges_at = [&](Side end) {
+    const int behind = insets_at(crossing, end, -crossing.way);
+    const int ahead = insets_at(crossing, end, crossing.way);
+    return int{behind == 0} | int{behind + ahead < 2} << 1 | int{ahead == 0} << 2;
+  };
+  const int western = is_west_level ? 0 : bulges_at(west);
+  const int eastern = is_east_level ? 0 : bulges_at(east);
+  const double inset = map_.lattice.inset + Lattice::inset_slack;
+  for (int portal = 0; portal < 3; ++portal) {
+    const double y = crossing.line + (portal - 1) * crossing.way * inset;
+    const double inwards = portal == 1 ? inset : 0;
+    if (((western >> portal) & 1) != 0) {
+      narrow(crossing.way > 0 ? left : right, {crossing.first + inwards, y}, taut);
     }
-    const Portal portal = index == last ? Portal{goal.y, goal.x, goal.x} : portal_of(index);
-    const Ray new_left = {portal.left - apex.x, portal.y - apex.y, index};
-    const Ray new_right = {portal.right - apex.x, portal.y - apex.y, index};
-    const bool narrows_left = left.turn_to(new_left) <= 0;
-    const bool narrows_right = right.turn_to(new_right) >= 0;
-    const bool turns_left = narrows_right && left.turn_to(new_right) > 0;
-    if (turns_left || (narrows_left && right.turn_to(new_left) < 0)) {
-      index = turns_left ? left.portal : right.portal;
-      const Portal corner = portal_of(index);
-      apex = {turns_left ? corner.left : corner.right, corner.y};
-      taut.push_back({apex});
-      left = right = {};
+    if (((eastern >> portal) & 1) != 0) {
+      narrow(crossing.way > 0 ? right : left, {crossing.end - inwards, y}, taut);
+    }
+  }
+}
+
+void Funnel::pull_through_portals(const Spot& start, const Spot& goal, Path& taut) {
+  taut.assign(1, {start});
+  for (Chain& chain : chains_) {
+    chain.apex = chain.last = chain.points.data();
+    *chain.apex = {start.x, start.y};
+  }
+  const auto [first, last] = portals_between(start, goal);
+  for (std::size_t index = 0; index < crossings_.size(); ++index) {
+    if (index > 0 && index + 1 < crossings_.size() &&
+        crossings_[index - 1].way == crossings_[index].way &&
+        crossings_[index + 1].way == crossings_[index].way) {
+      pass(index, taut);
       continue;
     }
-    left = narrows_left ? new_left : left;
-    right = narrows_right ? new_right : right;
+    for (std::size_t each = std::max(3 * index, first); each < std::min(3 * index + 3, last);
+         ++each) {
+      const Portal portal = portal_of(each);
+      narrow(left, {portal.left, portal.y}, taut);
+      narrow(right, {portal.right, portal.y}, taut);
+    }
+  }
+  narrow(left, {goal.x, goal.y}, taut);
+  for (const Point* point = chains_[left].apex + 1; point < chains_[left].last; ++point) {
+    add_corner(*point, taut);
   }
   taut.push_back({goal});
 }

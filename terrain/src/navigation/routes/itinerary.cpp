@@ -2,27 +2,17 @@
 
 namespace terrain::detail::navigation {
 
-Itinerary::Itinerary(const WalkMap& map) : map_(map) {
-  // With room for the passes and areas that a few craters make.
-  constexpr std::size_t spare = 64;
-  const std::size_t areas = map.passes.area_count() * 3 / 2 + spare;
-  const std::size_t entrances = map.passes.all().size() * 3 + spare;
-  first_in_area_.reserve(areas);
-  arrivals_.reserve(areas);
-  next_in_area_.reserve(entrances);
-  area_of_.reserve(entrances);
-  open_.reserve(entrances);
-  entrances_.reserve(entrances / 2);
+void Itinerary::fit() {
   list_entrances();
+  arrivals_.reserve(first_in_area_.capacity());
+  open_.reserve(area_of_.capacity());
+  entrances_.reserve(first_in_area_.capacity());
 }
 
 std::size_t Itinerary::plan(const Place& start, const Place& goal) {
   entrances_.clear();
   if (!start.area || !goal.area || leads_without_a_pass(*start.area, *goal.area)) {
     return 0;
-  }
-  if (revision_ != map_.revision) {
-    list_entrances();
   }
   arrivals_.assign(first_in_area_.size(), {});
   open_.clear();
@@ -49,15 +39,12 @@ void Itinerary::list_entrances() {
   first_in_area_.assign(map_.passes.area_count(), none);
   next_in_area_.resize(2 * passes.size());
   area_of_.assign(2 * passes.size(), none);
-  // After a repair that has failed, the passes and the areas need not agree.
-  for (Entrance entrance = 0; state_of(&map_) == Status::ok && entrance < area_of_.size();
-       ++entrance) {
+  for (Entrance entrance = 0; entrance < area_of_.size(); ++entrance) {
     if (const Pass& pass = passes[entrance / 2]; pass.is_usable()) {
       area_of_[entrance] = map_.passes.area_of(map_, pass, static_cast<int>(entrance % 2));
       next_in_area_[entrance] = std::exchange(first_in_area_[area_of_[entrance]], entrance);
     }
   }
-  revision_ = map_.revision;
 }
 
 bool Itinerary::leads_without_a_pass(Area from, Area to) const {

@@ -9,7 +9,9 @@ namespace terrain::detail::navigation {
 
 class Itinerary {
  public:
-  explicit Itinerary(const WalkMap& map);
+  explicit Itinerary(const WalkMap& map) : map_(map) {}
+  /// Takes in the passes of a map whose last repair has numbered them, and the room for any plan.
+  void fit();
 
   /// For places of which the first leads to the second. Returns the work, in a budget's steps.
   std::size_t plan(const Place& start, const Place& goal);
@@ -39,7 +41,6 @@ class Itinerary {
   std::size_t leave(Area area, const Spot& start, const Spot& goal);
 
   const WalkMap& map_;
-  std::uint64_t revision_ = 0;
   // A linked list of the entrances in each area.
   std::vector<Entrance> first_in_area_;
   std::vector<Entrance> next_in_area_;

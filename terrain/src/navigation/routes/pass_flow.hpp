@@ -16,6 +16,9 @@ class PassFlow {
 
   /// The entrance of the pass from which the search started at this node, if any.
   std::optional<Spot> entrance_at(const WalkMap& map, NodeSearch::Id source) const;
+  bool has_started_at(NodeSearch::Id source) const {
+    return std::ranges::binary_search(sources_, source, {}, &Source::first);
+  }
 
   struct Step {
     Spot target;

@@ -13,16 +13,26 @@ constexpr double least_saving = 0.002;
 }  // namespace
 
 void Smoother::reserve(std::size_t points) {
+  room_ = points;
   funnel_.reserve(points);
   taut_.reserve(points);
   corners_.reserve(points);
   shortened_.reserve(points);
 }
 
-void Smoother::start(const Path& path, bool is_plain) {
+void Smoother::clear() {
+  corners_.clear();
+  shortened_.clear();
+}
+
+void Smoother::start(const Path& path, Kind kind) {
   path_ = &path;
   is_taut_ = false;
-  stage_ = is_plain && path.size() > 2 ? Stage::pulling : Stage::measuring;
+  stage_ = kind == Kind::plain && path.size() > 2 ? Stage::pulling : Stage::measuring;
+  if (kind == Kind::taut) {
+    taut_.assign(path.begin(), path.end());
+    stage_ = Stage::checking;
+  }
   corners_.assign(1, {path.front(), {}});
   next_ = 0;
   has_gained_ = cuts_corners_ = false;
@@ -63,11 +73,14 @@ void Smoother::check_taut_way(std::size_t& work) {
 void Smoother::measure_way(std::size_t& work) {
   const Spot& from = corners_.back().point.spot;
   const PathPoint& point = (*path_)[corners_.size()];
-  // The search has vouched for the way, so a test that fails by rounding only leaves it as it is.
-  const StraightWay unproved = {map_.lattice.distance(from, point.spot), false};
-  corners_.push_back({point, point.is_drop
-                                 ? unproved
-                                 : straight_way(map_, from, point.spot, work).value_or(unproved)});
+  const StraightWay blocked = {infinity, false};
+  std::optional<StraightWay> way = point.is_drop
+                                       ? StraightWay{map_.lattice.distance(from, point.spot), false}
+                                       : straight_way(map_, from, point.spot, work);
+  // A rehearsal goes there and back, and the one that made this leg may have begun at its other
+  // end.
+  way = way ? way : straight_way(map_, point.spot, from, work);
+  corners_.push_back({point, way.value_or(blocked)});
   stage_ = corners_.size() == path_->size() ? Stage::shortening : Stage::measuring;
 }
 
@@ -117,7 +130,8 @@ bool Smoother::shorten(std::size_t& work) {
 
 /// Puts two points in a corner's place, as far along the ways beside it as it can.
 bool Smoother::cut_corner(const Corner& corner, Corner& next, std::size_t& work) {
-  if (!corner.way.is_bare || !next.way.is_bare) {
+  const bool has_room = shortened_.size() + corners_.size() - next_ + 2 <= room_;
+  if (!has_room || !corner.way.is_bare || !next.way.is_bare) {
     return false;
   }
   const Spot before = shortened_.back().point.spot;

@@ -20,13 +20,19 @@ class Smoother {
 
   explicit Smoother(const WalkMap& map) : map_(map), funnel_(map) {}
   void reserve(std::size_t points);
+  void clear();
 
+  /// What is known of a path: that it is over bare ground of one cost, or even taut.
+  enum class Kind : std::uint8_t { any, plain, taut };
   /// The path must last until it is done.
-  void start(const Path& path, bool is_plain);
+  void start(const Path& path, Kind kind);
   /// Adds to `work`. False if it is done.
   bool advance(std::size_t& work);
 
+  /// A way that fails its test, and that it finds no way round, costs infinity.
   std::span<const Corner> corners() const { return corners_; }
+  /// Between them they hold all the ways that it has tested and still relies on.
+  std::array<std::span<const Corner>, 2> drafts() const { return {corners_, shortened_}; }
 
  private:
   enum class Stage : std::uint8_t { pulling, checking, measuring, shortening };
@@ -46,6 +52,7 @@ class Smoother {
   // A pass reads `corners_` from `next_` on, and writes `shortened_`.
   std::vector<Corner> corners_;
   std::vector<Corner> shortened_;
+  std::size_t room_ = 0;  ///< In each.
   std::size_t next_ = 0;
   bool has_gained_ = false;
   bool cuts_corners_ = false;

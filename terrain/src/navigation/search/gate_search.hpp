@@ -1,4 +1,8 @@
-// A* from gate to gate, which crosses a patch in one move.
+// A* from gate to gate, with patches in its open list, as in Block A* (Yap and others, 2011).
+//
+// A patch's turn takes all the gates by which it has been entered more cheaply since its last turn,
+// and passes their costs on to its neighbours. That is more arithmetic than a turn for each gate,
+// but has a fraction of the branches and of the work on the heap.
 #pragma once
 
 #include "navigation/search/patch_search.hpp"
@@ -7,57 +11,87 @@ namespace terrain::detail::navigation {
 
 class GateSearch {
  public:
-  /// A gate, as the patch that it leads into lists it.
-  struct Entry {
+  /// A way across a patch. It starts where the one before ends, which is a gate of this patch too.
+  struct Leg {
+    static constexpr std::uint32_t no_gate = 0xFFFFFFFF;  ///< It is the start, or the goal.
+
     const Patch* patch = nullptr;
-    std::uint32_t gate = 0;
+    std::uint32_t from = no_gate;
+    std::uint32_t to = no_gate;
   };
 
   explicit GateSearch(const WalkMap& map) : map_(map) {}
-  /// Takes the room for the map as it is, and some to spare, unless it has enough.
+  /// Takes the room for any search of the map as it is now. A search goes on if the patches that it
+  /// has opened are as they were.
   void fit();
+  /// Forgets the search.
+  void clear() { pages_.clear(); }
+  bool has_been_near(const ChangedPatches& changed) const;
 
   /// Returns the work done. There must be a way, and the anchors must last until the search is
   /// done.
   std::size_t start(const Anchor& from, const Anchor& to, PatchSearch& local);
-  /// Settles one gate. False if the best way is known.
-  bool advance();
+  /// Gives one patch its turn, and adds to `work`. False if the best way is known, and so are the
+  /// costs of the gates on all ways that cost less than `limit`.
+  bool advance(std::size_t& work, float limit = 0);
 
-  /// The gates of that way, from the last to the first.
-  void list_entries(std::vector<Entry>& entries) const;
-  /// The same gate, as the patch on its other side lists it.
-  Entry twin_of(const Entry& entry) const;
+  /// Traces the best way, whose legs `next_leg` then gives from the first to the last, once.
+  void trace();
+  Leg next_leg();
+
+  /// The patches that the search has opened.
+  std::size_t patch_count() const { return pages_.size(); }
+  const Patch& patch(std::size_t number) const { return *pages_[number].patch; }
+  /// From the start to a gate of an opened patch, or infinity.
+  float cost_to(const Patch& patch, std::uint32_t gate) const {
+    return cost_of(labels_[pages_[page_of_patch_[patch.index]].first + gate]);
+  }
 
  private:
+  /// A gate, as an opened patch lists it.
   using Id = std::uint32_t;
-  static constexpr Id none = 0xFFFFFFFF;
+  static constexpr Id none = 0x7FFFFFFF;
 
-  /// Of two twins, only the one that is entered waits in the open list. The one that is left keeps
-  /// the same cost, to turn worse ways down.
-  enum class Role : std::uint8_t { left, entered, settled };
-  struct Visit {
+  /// A gate's cost, then a bit that is set while it waits for its patch's turn, and then the gate
+  /// before it on its way. Twins have the same label, but for that bit.
+  using Label = std::uint64_t;
+  static constexpr Label waits = Label{1} << 31;
+  static Label label_of(float cost, Id parent) {
+    return Label{std::bit_cast<std::uint32_t>(cost)} << 32 | parent;
+  }
+  static float cost_of(Label label) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(label >> 32));
+  }
+
+  struct Page {
     const Patch* patch = nullptr;
-    Id parent = none;
-    Role role = Role::left;
+    Id first = 0;
+    float key = infinity;  ///< The least estimate among the gates that wait.
   };
 
-  void open(const Patch& patch);
-  void leave_by(const Patch& patch, std::uint32_t gate, float cost, Id parent);
+  std::uint32_t open(const Patch& patch);
+  const Page& page_of(Id id) const;
+  std::size_t cross(const Page& page);
+  void leave(std::uint32_t page_number);
 
   const WalkMap& map_;
+  const Anchor* start_ = nullptr;
   const Anchor* goal_ = nullptr;
   float estimate_scale_x_ = 0;
   float estimate_scale_y_ = 0;
   float best_cost_ = infinity;
   Id last_gate_ = none;
 
-  // For each gate of the map, which twins have apart. They are set when its patch is opened.
-  std::vector<float> costs_;
-  std::vector<Visit> visits_;
-  std::vector<std::uint64_t> opened_in_;  ///< For each patch, the number of a search.
-  std::uint64_t searches_ = 0;
-  std::vector<float> costs_to_goal_;  ///< For each gate of its patch.
+  std::vector<Page> pages_;
+  std::vector<std::uint32_t> page_of_patch_;  ///< By index. It is stale unless that page agrees.
+  std::vector<Label> labels_;
+  Id labels_in_use_ = 0;
+  std::vector<float> costs_to_goal_;    ///< For each gate of its patch.
+  std::vector<std::uint32_t> waiting_;  ///< In the patch whose turn it is.
   OpenList open_;
+
+  Id leg_from_ = none;
+  Id leg_to_ = none;
 };
 
 }  // namespace terrain::detail::navigation

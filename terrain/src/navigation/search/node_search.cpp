@@ -5,6 +5,10 @@
 namespace terrain::detail::navigation {
 namespace {
 
+/// A diagonal move is traced through a third cell, and smoothing takes it most of the way out
+/// again.
+constexpr float share_of_a_grazed_cell = 0.25F;
+
 constexpr std::uint8_t then(unsigned move, Side side) {
   return static_cast<std::uint8_t>(move << 2 | side);
 }
@@ -26,24 +30,66 @@ NodeSearch::NodeSearch(const WalkMap& map) : map_(map) {
   diagonal_length_ = length(1, 1);
 }
 
-void NodeSearch::reserve(std::size_t patches) {
-  nodes_.reserve(patches << page_shift);
-  pages_.reserve(patches);
-  open_.reserve(std::min<std::size_t>(patches, 8) << page_shift);
-  first_of_patch_.reserve(2 * map_.patches().size());
+/// From a corner, one move can open three patches, and the search starts with a fourth.
+std::size_t NodeSearch::pages_of_a_move() const {
+  return 4 * ((map_.most_in_a_patch().nodes >> page_shift) + 1);
 }
 
-void NodeSearch::start(const Anchor& source, Heading heading, Range range, const Anchor* goal) {
+void NodeSearch::reserve(std::size_t patches) {
+  room_ = patches + pages_of_a_move();
+  nodes_.reserve(room_ << page_shift);
+  pages_.reserve(room_);
+  open_.reserve(2 * room_ << page_shift);
+  index_pages();
+}
+
+void NodeSearch::clear() {
+  nodes_.clear();
+  pages_.clear();
+  open_.clear();
+}
+
+std::optional<float> NodeSearch::least_cost_near(const ChangedPatches& changed) const {
+  std::optional<float> least;
+  for (std::size_t page = 0; page < pages_.size(); ++page) {
+    const Patch* const patch = pages_[page].patch;
+    if (patch != nullptr && changed.are_near(patch->column, patch->row)) {
+      const auto nodes = std::span(nodes_).subspan(page << page_shift, 1 << page_shift);
+      least = std::min(least.value_or(infinity), std::ranges::min(nodes, {}, &Node::cost).cost);
+    }
+  }
+  return least;
+}
+
+void NodeSearch::close_patches_near(const ChangedPatches& changed) {
+  for (Page& page : pages_) {
+    if (page.patch != nullptr && changed.are_near(page.patch->column, page.patch->row)) {
+      page.patch = nullptr;
+    }
+  }
+  index_pages();
+}
+
+void NodeSearch::index_pages() {
+  first_of_patch_.resize(map_.patches().size());
+  for (const Page& page : pages_) {
+    if (page.patch != nullptr) {
+      first_of_patch_[page.patch->index] = page.first;
+    }
+  }
+}
+
+void NodeSearch::start(const Anchor& source, Heading heading, Range range, const Anchor* goal,
+                       std::span<const Patch* const> corridor) {
+  corridor_ = corridor;
   heading_ = heading;
   range_ = range;
   goal_ = goal;
   goal_cost_ = infinity;
   estimate_scale_ = range == Range::one_patch ? source.patch->least_cost : map_.least_cost();
-  nodes_.clear();
-  pages_.clear();
-  open_.clear();
+  clear();
   if (range == Range::everywhere) {
-    first_of_patch_.resize(map_.patches().size());
+    index_pages();
   }
   add_source(source, 0);
 }
@@ -106,6 +152,11 @@ std::size_t NodeSearch::memory_bytes() const {
   return bytes_of(nodes_) + bytes_of(pages_) + bytes_of(first_of_patch_);
 }
 
+bool NodeSearch::may_enter(const Patch& patch) const {
+  return range_ == Range::everywhere &&
+         (corridor_.empty() || std::ranges::find(corridor_, &patch) != corridor_.end());
+}
+
 NodeSearch::Id NodeSearch::open(const Patch& patch) {
   if (const Id known = find(patch, 0); known != none) {
     return known;
@@ -133,7 +184,7 @@ void NodeSearch::fill_cells(const Patch& patch, Node* nodes) const {
     nodes[cell].material = map_.costs_differ ? map_.material(left + column, bottom + row) : 0;
   });
   for (const Side side : all_sides) {
-    if (range_ == Range::one_patch || map_.neighbour(patch, side).roadmap) {
+    if (const Patch& next = map_.neighbour(patch, side); next.roadmap || !may_enter(next)) {
       continue;
     }
     for (int along = 0; along < patch_cells; ++along) {
@@ -180,14 +231,21 @@ inline NodeSearch::Id NodeSearch::step(Id id, Side side) {
   return open(map_.neighbour(*patch, side)) + id - first - static_cast<Id>(offset * patch_mask);
 }
 
+inline float NodeSearch::key_of(Id id) const {
+  const double rest = goal_ == nullptr ? 0 : map_.lattice.distance(spot_of(id), goal_->spot);
+  return nodes_[id].cost + static_cast<float>(rest) * estimate_scale_;
+}
+
 inline void NodeSearch::reach(Id id, Id parent, float cost, std::uint8_t move) {
   Node& node = nodes_[id];
   if (cost < node.cost && !node.is_settled) {
     node.cost = cost;
     node.parent = parent;
     node.move = move;
-    const double rest = goal_ == nullptr ? 0 : map_.lattice.distance(spot_of(id), goal_->spot);
-    open_.push(cost + static_cast<float>(rest) * estimate_scale_, id);
+    open_.make_room(1, [&](float key, Id other) {
+      return nodes_[other].is_settled || key > key_of(other) || other == id;
+    });
+    open_.push(key_of(id), id);
   }
 }
 
@@ -212,7 +270,11 @@ void NodeSearch::expand_cell(Id id) {
         continue;
       }
       const std::uint8_t diagonal = then(straight, sideways);
-      reach(second, id, cost + (here + cost_in(second)) * diagonal_length_ / 2, diagonal);
+      const float dearer = std::max(cost_in(first) - std::max(here, cost_in(second)), 0.0F);
+      reach(
+          second, id,
+          cost + (here + cost_in(second) + dearer * share_of_a_grazed_cell) * diagonal_length_ / 2,
+          diagonal);
       if (const Id third = step(second, side); third != none) {
         const float four_cells = two_cells + cost_in(second) + cost_in(third);
         reach(third, id, cost + four_cells * knight_lengths_[side & 1U] / 4, then(diagonal, side));
@@ -222,8 +284,8 @@ void NodeSearch::expand_cell(Id id) {
   // A roadmap is entered by its gates.
   const auto [patch, first] = page_of(id);
   for (const Side side : all_sides) {
-    if (is_on_side(id, side) && range_ == Range::everywhere &&
-        map_.neighbour(*patch, side).roadmap) {
+    if (is_on_side(id, side) && map_.neighbour(*patch, side).roadmap &&
+        may_enter(map_.neighbour(*patch, side))) {
       for (auto gate = patch->first_gate_on[side]; gate < patch->first_gate_on[side + 1]; ++gate) {
         if (patch->node_of_gate(gate) == id - first) {
           cross_gate(id, *patch, gate);

@@ -20,10 +20,24 @@ class NodeSearch {
   enum class Range : std::uint8_t { one_patch, everywhere };
 
   explicit NodeSearch(const WalkMap& map);
-  /// Takes the room for opening this many patches.
+  /// Takes the room for this many patches of cells, and for what one more `advance` can open. After
+  /// a repair, a search goes on from here if the patches that it has opened are as they were.
   void reserve(std::size_t patches);
+  /// Only a hint, for a search that may allocate.
+  void reserve_nodes(std::size_t patches) { nodes_.reserve(patches << page_shift); }
+  /// Whether the room that `reserve` took lasts for another `advance`.
+  bool has_room() const { return pages_.size() + pages_of_a_move() <= room_; }
+  /// Forgets the search.
+  void clear();
 
-  void start(const Anchor& source, Heading heading, Range range, const Anchor* goal = nullptr);
+  /// The least cost in the opened patches that are near a change, if there are any.
+  std::optional<float> least_cost_near(const ChangedPatches& changed) const;
+  /// Forgets those patches, and finds the others by their new numbers.
+  void close_patches_near(const ChangedPatches& changed);
+
+  /// With a corridor it keeps to those patches, which must have no roadmap. The list must last.
+  void start(const Anchor& source, Heading heading, Range range, const Anchor* goal = nullptr,
+             std::span<const Patch* const> corridor = {});
   /// Starts from one more anchor, at a cost. False if that makes it no cheaper.
   bool add_source(const Anchor& source, float cost);
   /// Settles one node. False if none is left that costs at most `limit`, or could better the way
@@ -73,12 +87,16 @@ class NodeSearch {
 
   /// A patch has as many pages as its nodes need, in a row.
   struct Page {
-    const Patch* patch = nullptr;
-    Id first = 0;  ///< The patch's node 0.
+    const Patch* patch = nullptr;  ///< Null if it has been closed.
+    Id first = 0;                  ///< The patch's node 0.
   };
   static constexpr int page_shift = 2 * patch_shift;
 
   const Page& page_of(Id id) const { return pages_[id >> page_shift]; }
+  std::size_t pages_of_a_move() const;
+  void index_pages();
+  float key_of(Id id) const;
+  bool may_enter(const Patch& patch) const;
   Id open(const Patch& patch);
   void fill_cells(const Patch& patch, Node* nodes) const;
   Spot spot_of(Id id) const;
@@ -97,10 +115,12 @@ class NodeSearch {
 
   Heading heading_ = Heading::outwards;
   Range range_ = Range::one_patch;
+  std::span<const Patch* const> corridor_;
   const Anchor* goal_ = nullptr;
   float goal_cost_ = infinity;
   float estimate_scale_ = 0;
 
+  std::size_t room_ = 0;  ///< In pages.
   std::vector<Node> nodes_;
   std::vector<Page> pages_;
   std::vector<Id> first_of_patch_;  ///< By a patch's index. It is stale unless that page agrees.

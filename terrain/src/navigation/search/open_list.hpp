@@ -18,6 +18,22 @@ class OpenList {
     return std::bit_cast<float>(static_cast<std::uint32_t>(entries_[0] >> 32));
   }
 
+  /// Makes room for this many more, if it lacks that, by dropping the entries that are out of date.
+  /// It allocates only if the rest fill three quarters of it.
+  template <class IsStale>
+  void make_room(std::size_t count, IsStale is_stale) {
+    if (entries_.size() + count > entries_.capacity()) [[unlikely]] {
+      std::erase_if(entries_, [&](std::uint64_t entry) {
+        return is_stale(std::bit_cast<float>(static_cast<std::uint32_t>(entry >> 32)),
+                        static_cast<std::uint32_t>(entry));
+      });
+      std::sort(entries_.begin(), entries_.end());
+      if (4 * (entries_.size() + count) > 3 * entries_.capacity()) {
+        entries_.reserve(2 * entries_.capacity());
+      }
+    }
+  }
+
   /// Floats that are not negative are in the order of their bits.
   void push(float key, std::uint32_t id) {
     const std::uint64_t entry = std::uint64_t{std::bit_cast<std::uint32_t>(key)} << 32 | id;

@@ -21,7 +21,11 @@ std::size_t PatchSearch::spread(const Anchor& source, Heading heading, std::size
                                 const Anchor* other) {
   patch_ = source.patch;
   source_ = source.spot;
-  uses_wavefront_ = fits_wavefront(map_.lattice, *patch_);
+  is_all_free_ = gates > 0 && patch_->free_rows == all_bits && patch_->is_plain(patch_->least_cost);
+  uses_wavefront_ = is_all_free_ || fits_wavefront(map_.lattice, *patch_);
+  if (is_all_free_) {
+    return 1;
+  }
   if (uses_wavefront_) {
     CellSet targets;
     for (std::uint32_t gate = 0; gate < gates; ++gate) {
@@ -48,7 +52,8 @@ std::size_t PatchSearch::spread(const Anchor& source, Heading heading, std::size
 
 std::size_t PatchSearch::append_way(const Anchor& from, const Anchor& to, Path& path) {
   std::size_t work = 1;
-  if (!from.patch->roadmap && from.patch->has_one_cost() && is_clear(map_, from.spot, to.spot)) {
+  const Patch& patch = *from.patch;
+  if (patch.is_plain(patch.least_cost) && is_clear(map_, from.spot, to.spot)) {
     path.push_back({to.spot});
     return work;
   }
@@ -79,8 +84,8 @@ float PatchSearch::cost_to_gate(std::uint32_t gate) const {
 }
 
 float PatchSearch::cost_by_wavefront(NodeIndex cell, const Spot& spot) const {
-  const double length =
-      map_.lattice.distance(source_, spot) + wavefront_.detour_to(cell) * map_.lattice.pitch_x;
+  const double detour = is_all_free_ ? 0 : wavefront_.detour_to(cell) * map_.lattice.pitch_x;
+  const double length = map_.lattice.distance(source_, spot) + detour;
   return static_cast<float>(length) * patch_->least_cost;
 }
 

@@ -9,7 +9,11 @@ namespace terrain::detail::navigation {
 class PatchSearch {
  public:
   explicit PatchSearch(const WalkMap& map) : map_(map), nodes_(map) {}
-  void reserve(std::size_t pages) { nodes_.reserve(pages); }
+  /// Takes the room for any patch of the map as it is now, and forgets the last search.
+  void fit() {
+    nodes_.clear();
+    nodes_.reserve(0);
+  }
 
   /// Finds the ways to the patch's first few gates, and perhaps to one more anchor. Both return
   /// the work done, in the steps of a budget.
@@ -30,6 +34,7 @@ class PatchSearch {
   NodeSearch nodes_;
   const Patch* patch_ = nullptr;
   Spot source_;
+  bool is_all_free_ = false;  ///< Then every cost is that of the straight line.
   bool uses_wavefront_ = false;
 };
 
