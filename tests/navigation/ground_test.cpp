@@ -144,6 +144,10 @@ TEST(WalkableGround, BrokenGroundTakesUnderAByteACell) {
   }
 }
 
+TEST(WalkableGround, TerracesWithAThousandPassesTakeUnderAByteACell) {
+  EXPECT_LT(terraces(512, 1, 1.1).build().memory_bytes(), 512 * 512);
+}
+
 TEST(Repair, EditsToldLateAndInAnyOrderGiveTheGroundOfANewBuild) {
   Random random(3);
   for (World& world : generated_worlds(64)) {

@@ -1,6 +1,28 @@
 #include "navigation/building/crossings.hpp"
 
 namespace terrain::detail::navigation {
+namespace {
+
+/// A bit for each two neighbours in a row, which is set if either is.
+std::uint16_t pairs_of(Bits cells) {
+  Bits pairs = (cells | cells >> 1) & 0x55555555U;
+  pairs = (pairs | pairs >> 1) & 0x33333333U;
+  pairs = (pairs | pairs >> 2) & 0x0F0F0F0FU;
+  pairs = (pairs | pairs >> 4) & 0x00FF00FFU;
+  return static_cast<std::uint16_t>(pairs | pairs >> 8);
+}
+
+void mark_main_blocks(Patch& patch, const CellSet& cells) {
+  const auto others = [&](int row) {
+    return (patch.free[0][row] | patch.free[1][row]) & ~cells.row(row);
+  };
+  for (int row = 0; row < patch_cells; row += 2) {
+    patch.main_blocks[row / 2] = static_cast<std::uint16_t>(
+        pairs_of(cells.row(row) | cells.row(row + 1)) & ~pairs_of(others(row) | others(row + 1)));
+  }
+}
+
+}  // namespace
 
 void CrossingFinder::find_regions_of_cells(Patch& patch) const {
   constexpr std::uint16_t unknown = 0xFFFF;
@@ -8,7 +30,7 @@ void CrossingFinder::find_regions_of_cells(Patch& patch) const {
     gate.region = unknown;
   }
   patch.regions = patch.main_region = 0;
-  patch.main_cells = {};
+  patch.main_blocks = {};
   const Passages passages(map_, patch);
   std::uint32_t most_gates_found = 0;
   for (std::uint32_t first = 0; first < patch.gates.size(); ++first) {
@@ -28,9 +50,7 @@ void CrossingFinder::find_regions_of_cells(Patch& patch) const {
     if (count > most_gates_found) {
       most_gates_found = count;
       patch.main_region = patch.regions;
-      for (int row = 0; row < patch_cells; ++row) {
-        patch.main_cells[row] = cells.row(row);
-      }
+      mark_main_blocks(patch, cells);
     }
     ++patch.regions;
   }

@@ -83,8 +83,9 @@ struct Patch {
   }
   static constexpr std::uint16_t no_crossing = 0xFFFF;
 
-  bool is_in_main_region(NodeIndex cell) const {
-    return ((main_cells[cell >> patch_shift] >> (cell & patch_mask)) & 1U) != 0;
+  /// For a free cell. One that is beside another region may be in the main one all the same.
+  bool is_surely_in_main_region(NodeIndex cell) const {
+    return ((main_blocks[(cell >> patch_shift) / 2] >> ((cell & patch_mask) / 2)) & 1U) != 0;
   }
   bool has_one_cost() const { return least_cost == greatest_cost; }
   /// Whether it is bare terrain, all of this cost.
@@ -117,10 +118,10 @@ struct Patch {
   /// A region's nodes can all be walked between, both ways, within the patch. Cells that lead to
   /// no gate belong to none.
   std::uint32_t regions = 0;
-  /// The region with the most gates, and its cells, so that most places need no flood to find
-  /// theirs.
+  /// The region with the most gates, and the blocks of 2×2 cells that it has to itself, so that
+  /// most places need no flood to find theirs.
   std::uint32_t main_region = 0;
-  BitRows main_cells = {};
+  std::array<std::uint16_t, patch_cells / 2> main_blocks = {};
   float crossing_unit = 0;
   std::vector<std::uint16_t> crossings;
   std::unique_ptr<Roadmap> roadmap;

@@ -115,7 +115,7 @@ Locale locale_of(const WalkMap& map, const Anchor& anchor) {
   }
   const Patch& patch = *anchor.patch;
   const NodeIndex node = anchor.links[0].node;
-  if (!patch.roadmap && !patch.is_in_main_region(node)) {
+  if (!patch.roadmap && !patch.is_surely_in_main_region(node)) {
     return locale_of_cell(map, patch, node);
   }
   const std::uint32_t region =

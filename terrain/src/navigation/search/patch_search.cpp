@@ -15,6 +15,19 @@ bool fits_wavefront(const Lattice& lattice, const Patch& patch) {
          lattice.longer_pitch() <= greatest_aspect * std::min(lattice.pitch_x, lattice.pitch_y);
 }
 
+/// That of a free cell, if it can be told without a flood.
+std::optional<std::uint32_t> known_region(const Patch& patch, NodeIndex cell) {
+  if (patch.is_surely_in_main_region(cell)) {
+    return patch.main_region;
+  }
+  for (std::uint32_t gate = 0; gate < patch.gates.size(); ++gate) {
+    if (patch.node_of_gate(gate) == cell) {
+      return patch.gates[gate].region;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::size_t PatchSearch::spread(const Anchor& source, Heading heading, std::size_t gates,
@@ -28,11 +41,12 @@ std::size_t PatchSearch::spread(const Anchor& source, Heading heading, std::size
   }
   if (uses_wavefront_) {
     CellSet targets;
+    const std::optional<std::uint32_t> region =
+        gates > 0 ? known_region(*patch_, source.links[0].node) : std::nullopt;
     for (std::uint32_t gate = 0; gate < gates; ++gate) {
       // Waiting for a gate of another region would flood this one to its last cell.
-      const NodeIndex cell = patch_->node_of_gate(gate);
-      if (patch_->is_in_main_region(cell) == patch_->is_in_main_region(source.links[0].node)) {
-        targets.add(cell);
+      if (!region || patch_->gates[gate].region == *region) {
+        targets.add(patch_->node_of_gate(gate));
       }
     }
     if (other != nullptr) {
