@@ -191,8 +191,7 @@ class Turn {
     const Vector target = vector_of(memory_.target);
     const Flat rest = flat(target - place_);
     const double distance = length(rest);
-    if (state_.blocked && memory_.ends_at_goal && memory_.corner_count == 0 &&
-        distance <= arrival_distance(map_, true)) {
+    if (memory_.ends_at_goal && memory_.corner_count == 0 && is_stopped_at(map_, target, state_)) {
       return false;
     }
     if (distance > 2 * longest_step * radius_ && !memory_.is_dropping) {

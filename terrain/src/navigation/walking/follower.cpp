@@ -21,15 +21,6 @@ double height_between(const WalkMap& map, const Vector& waypoint, const Vector& 
                : as_given;
 }
 
-/// Whether a wall has stopped a character that is as good as at its goal.
-bool is_stopped_at(const WalkMap& map, const Vector& goal, const CharacterState& state) {
-  const Vector place = to_z_up(state.position, map.up());
-  const Vector rest = horizontal(goal - place);
-  const double near = arrival_distance(map, true);
-  return state.blocked && is_on_foot(state) && length(rest) <= near &&
-         length(rest + upwards * height_between(map, goal, place)) <= near;
-}
-
 /// Whether a character is among props or off open ground, or is being held up.
 bool must_pick_its_steps(const WalkMap& map, const CharacterState& state, const Vector& move) {
   const Vector place = to_z_up(state.position, map.up());
@@ -80,6 +71,14 @@ Vector pick_step(const WalkMap& map, const CharacterState& state, const Vector& 
 
 // 1.7 m/s for a person.
 double drop_speed(const WalkMap& map) { return std::sqrt(map.settings.gravity * map.body.radius); }
+
+bool is_stopped_at(const WalkMap& map, const Vector& goal, const CharacterState& state) {
+  const Vector place = to_z_up(state.position, map.up());
+  const Vector rest = horizontal(goal - place);
+  const double near = arrival_distance(map, true);
+  return state.blocked && is_on_foot(state) && length(rest) <= near &&
+         length(rest + upwards * height_between(map, goal, place)) <= near;
+}
 
 std::optional<Vector> steer(const WalkMap& map, const Vector& target, bool is_drop,
                             const CharacterState& state, double speed, double dt) {
