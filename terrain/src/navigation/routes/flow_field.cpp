@@ -115,6 +115,11 @@ class Flow final : Watcher {
         search_.best_link(place.anchor).first == NodeSearch::none && !area_of(map_, place.anchor)) {
       leave_margin(map_, place, 1);
     }
+    // A way that holds at every pace from its start need not do so from each point along it.
+    if (place.status == Status::ok &&
+        (!place.is_anchored() || (place.is_in_margin() && !place.area && goal_.area))) {
+      leave_margin(map_, place, 1, Assurance::some_pace);
+    }
     return place;
   }
 
@@ -134,7 +139,7 @@ class Flow final : Watcher {
       const Course way = goal_.way_out().reversed();
       const std::optional<std::size_t> next =
           way.next_from(lattice, spot, straying_in_radii * map_.body.radius);
-      if (next && !is_last_leg(spot)) {
+      if (next && *next + 1 < way.size() && !is_at(spot, goal_.spot)) {
         return {{way[*next], lattice.distance(spot, way[*next]) + way.length_from(lattice, *next)}};
       }
     }
@@ -147,9 +152,18 @@ class Flow final : Watcher {
   bool is_last_leg(const Spot& spot) const {
     const Lattice& lattice = map_.lattice;
     const Spot open = goal_.trail ? goal_.trail->start.spot() : goal_.anchor.spot;
-    return is_at(spot, goal_.spot) || is_at(spot, open) ||
-           (lattice.distance(spot, goal_.spot) < lattice.distance(open, goal_.spot) &&
-            rehearse(map_, spot, goal_.spot, Strictness::margin));
+    if (is_at(spot, goal_.spot) || is_at(spot, open)) {
+      return true;
+    }
+    if (lattice.distance(spot, goal_.spot) >= lattice.distance(open, goal_.spot)) {
+      return false;
+    }
+    // A rehearsal may pass from one spot and fail from the next. So none is asked on the leg
+    // itself, and none makes a short cut: it serves only a character that the leg has deflected.
+    const double aside = lattice.distance(spot, lattice.nearest_on_way(open, goal_.spot, spot));
+    const bool has_one_floor = !spot.is_raised() && !open.is_raised() && !goal_.spot.is_raised();
+    return (has_one_floor && aside <= straying_in_radii * map_.body.radius) ||
+           (aside <= map_.body.radius && rehearse(map_, spot, goal_.spot, Strictness::margin));
   }
 
   /// Whether one point is behind a character that can walk straight on to the next.

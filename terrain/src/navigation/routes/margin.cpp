@@ -5,7 +5,6 @@
 #include "navigation/search/nearest_few.hpp"
 #include "navigation/search/trail_search.hpp"
 #include "navigation/walking/firm_ground.hpp"
-#include "navigation/walking/rehearsal.hpp"
 #include "navigation/walking/standing.hpp"
 #include "navigation/walking/straight_way.hpp"
 #include "terrain/proximity.hpp"
@@ -17,6 +16,12 @@ namespace {
 constexpr double greatest_shortfall = 2;
 /// How many spots of open ground are tried for a place in the margin.
 constexpr std::size_t most_ways_out = 48;
+
+/// What is asked of a way out, and of its anchor.
+struct Terms {
+  std::size_t most_links;
+  Assurance assurance;
+};
 
 /// Spots around one in the margin that may be open ground.
 NearestFew<Spot, most_ways_out> ways_out_of_margin(const WalkMap& map, const Spot& spot,
@@ -74,21 +79,25 @@ std::optional<Spot> last_sure_footing(const WalkMap& map, const Spot& from, cons
 
 /// Where a straight walk from sure ground to a place has to end, if the character can walk there
 /// and back, and can get there from the place.
-std::optional<Spot> approach(const WalkMap& map, const Spot& from, const Spot& place) {
+std::optional<Spot> approach(const WalkMap& map, const Spot& from, const Spot& place,
+                             Assurance assurance) {
   const std::optional<Spot> footing = last_sure_footing(map, from, place);
-  return footing && (*footing == place || can_get(map, place, *footing)) &&
-                 rehearse(map, *footing, from, Strictness::margin)
-             ? footing
-             : std::nullopt;
+  if (!footing || !(*footing == place || can_get(map, place, *footing, assurance))) {
+    return std::nullopt;
+  }
+  const bool leads_on = assurance == Assurance::every_pace
+                            ? rehearse(map, *footing, from, Strictness::margin).has_value()
+                            : can_get(map, *footing, from, assurance);
+  return leads_on ? footing : std::nullopt;
 }
 
 /// Of the open ground that it can get to, a pocket with no way out is the last choice.
-void leave_straight(const WalkMap& map, Place& place, std::size_t most_links, int reach) {
+void leave_straight(const WalkMap& map, Place& place, const Terms& terms, int reach) {
   const NearestFew<Spot, most_ways_out> ways_out = ways_out_of_margin(map, place.spot, reach);
   for (const auto& [distance, spot] : ways_out.entries()) {
     // Among props an anchor may take many rehearsals, so the one of the way there comes first.
-    const std::optional<Spot> footing = approach(map, spot, place.spot);
-    const Anchor anchor = footing ? anchor_at(map, spot, most_links) : Anchor{};
+    const std::optional<Spot> footing = approach(map, spot, place.spot, terms.assurance);
+    const Anchor anchor = footing ? anchor_at(map, spot, terms.most_links) : Anchor{};
     const std::optional<Passes::Area> area = area_of(map, anchor);
     if (area || (anchor.link_count > 0 && !place.is_anchored())) {
       place = {Status::ok, place.spot, *footing, anchor, area};
@@ -102,8 +111,8 @@ void leave_straight(const WalkMap& map, Place& place, std::size_t most_links, in
 /// Looks for a trail from any vertex near a place to any open ground.
 class TrailOut final : TrailSearch::Ends {
  public:
-  TrailOut(const WalkMap& map, const Place& place, std::size_t most_links)
-      : map_(map), found_(place), needs_area_(place.is_anchored()), most_links_(most_links) {}
+  TrailOut(const WalkMap& map, const Place& place, const Terms& terms)
+      : map_(map), found_(place), needs_area_(place.is_anchored()), terms_(terms) {}
 
   std::optional<Place> find() {
     const int near = map_.lattice.halo + 1;
@@ -120,15 +129,17 @@ class TrailOut final : TrailSearch::Ends {
 
  private:
   bool can_start(const Vertex& vertex) override {
-    const std::optional<Spot> footing = approach(map_, vertex.spot(), found_.spot);
+    const std::optional<Spot> footing =
+        approach(map_, vertex.spot(), found_.spot, terms_.assurance);
     found_.footing = footing.value_or(found_.spot);
-    return footing.has_value();
+    // Unlike open ground, a vertex may have a wall beside it that stops the character short.
+    return footing && can_get(map_, *footing, vertex.spot(), terms_.assurance);
   }
 
   bool can_end(const Vertex& vertex) override {
     for (int corner = 0; corner < 4; ++corner) {
       if (const std::optional<Spot> open = firm_way_into_cell(map_, vertex, corner)) {
-        found_.anchor = anchor_at(map_, *open, most_links_);
+        found_.anchor = anchor_at(map_, *open, terms_.most_links);
         found_.area = area_of(map_, found_.anchor);
         if (found_.area || (!needs_area_ && found_.anchor.link_count > 0)) {
           return true;
@@ -141,23 +152,23 @@ class TrailOut final : TrailSearch::Ends {
   const WalkMap& map_;
   Place found_;
   bool needs_area_;  ///< The place has a way into a pocket already.
-  std::size_t most_links_;
+  Terms terms_;
 };
 
-void leave_by_any_way(const WalkMap& map, Place& place, std::size_t most_links) {
+void leave_by_any_way(const WalkMap& map, Place& place, const Terms& terms) {
   // In cells. The foot of a wall is beside open ground, and a crease may lead well away from it.
   for (const int reach : {map.lattice.halo + 1, 3 * map.lattice.halo + 4}) {
     if (!place.area) {
-      leave_straight(map, place, most_links, reach);
+      leave_straight(map, place, terms, reach);
     }
   }
   if (!place.area && !place.spot.is_raised()) {
-    place = TrailOut(map, place, most_links).find().value_or(place);
+    place = TrailOut(map, place, terms).find().value_or(place);
   }
 }
 
 /// Straight down from a perch on a steep face the character may slide, where it can walk aslant.
-void leave_aslant(const WalkMap& map, Place& place, std::size_t most_links) {
+void leave_aslant(const WalkMap& map, Place& place, const Terms& terms) {
   constexpr int most_tries = 3;
   int tries = 0;
   const Vector sole = sole_at(map, place.spot);
@@ -168,12 +179,12 @@ void leave_aslant(const WalkMap& map, Place& place, std::size_t most_links) {
                                                unit({1.0 * x, 1.0 * y, 0}) *
                                                    (share * greatest_shortfall * map.body.radius));
       if (std::max(std::abs(x), std::abs(y)) < 2 || place.is_anchored() || tries == most_tries ||
-          !is_firm(map, footing) || !can_get(map, place.spot, footing)) {
+          !is_firm(map, footing) || !can_get(map, place.spot, footing, terms.assurance)) {
         return;
       }
       ++tries;
       Place onwards = {Status::ok, footing, footing};
-      leave_by_any_way(map, onwards, most_links);
+      leave_by_any_way(map, onwards, terms);
       if (onwards.is_anchored() && onwards.footing == onwards.spot) {
         onwards.spot = place.spot;
         place = onwards;
@@ -184,10 +195,11 @@ void leave_aslant(const WalkMap& map, Place& place, std::size_t most_links) {
 
 }  // namespace
 
-void leave_margin(const WalkMap& map, Place& place, std::size_t most_links) {
-  leave_by_any_way(map, place, most_links);
+void leave_margin(const WalkMap& map, Place& place, std::size_t most_links, Assurance assurance) {
+  const Terms terms = {most_links, assurance};
+  leave_by_any_way(map, place, terms);
   if (!place.is_anchored() && !place.spot.is_raised() && !is_firm(map, place.spot)) {
-    leave_aslant(map, place, most_links);
+    leave_aslant(map, place, terms);
   }
 }
 

@@ -23,10 +23,12 @@ constexpr double short_paces_in_a_stride = 8;
 /// The share of its steps and of its slope limit with which it still has room to spare.
 constexpr float sure_share = 0.85F;
 
+enum class Ending : std::uint8_t { exact, maybe_at_a_wall };
+
 class Rehearsal {
  public:
-  Rehearsal(const WalkMap& map, Strictness strictness)
-      : map_(map), strictness_(strictness), lesser_(map.settings) {
+  Rehearsal(const WalkMap& map, Strictness strictness, Ending ending)
+      : map_(map), strictness_(strictness), ending_(ending), lesser_(map.settings) {
     lesser_.step_height *= sure_share;
     lesser_.snap_distance *= sure_share;
     lesser_.max_slope *= sure_share;
@@ -60,8 +62,9 @@ class Rehearsal {
     int paces_in_vain = 0;
     for (Vector rest = to - sole_of(state); is_on_foot(state);) {
       const double distance = length(horizontal(rest));
+      const bool is_at_a_wall = state.blocked && ending_ == Ending::maybe_at_a_wall;
       // It has to come nearer than a follower does.
-      if (distance <= arrival_distance(map_, state.blocked) / 2) {
+      if (distance <= arrival_distance(map_, is_at_a_wall) / 2) {
         const bool is_on_that_floor = std::abs(rest.z) <= map_.body.radius / 4;
         return is_on_that_floor ? std::optional(cost + distance * map_.costs[state.material])
                                 : std::nullopt;
@@ -150,6 +153,7 @@ class Rehearsal {
 
   const WalkMap& map_;
   Strictness strictness_;
+  Ending ending_;
   CharacterSettings lesser_;
 };
 
@@ -157,7 +161,7 @@ class Rehearsal {
 
 std::optional<double> rehearse(const WalkMap& map, const Spot& from, const Spot& to,
                                Strictness strictness) {
-  const Rehearsal rehearsal(map, strictness);
+  const Rehearsal rehearsal(map, strictness, Ending::maybe_at_a_wall);
   const Vector start = sole_at(map, from);
   const Vector end = sole_at(map, to);
   const auto there_and_back = [&](double pace) {
@@ -170,11 +174,15 @@ std::optional<double> rehearse(const WalkMap& map, const Spot& from, const Spot&
              : cost;
 }
 
-bool can_get(const WalkMap& map, const Spot& from, const Spot& to) {
-  const auto arrives = [&](double pace) {
-    return Rehearsal(map, Strictness::margin).walk(sole_at(map, from), sole_at(map, to), pace);
+bool can_get(const WalkMap& map, const Spot& from, const Spot& to, Assurance assurance) {
+  constexpr std::array<double, 3> paces_in_a_stride = {1, 3, short_paces_in_a_stride};
+  const Rehearsal rehearsal(map, Strictness::margin, Ending::exact);
+  const auto arrives = [&](double paces) {
+    return rehearsal.walk(sole_at(map, from), sole_at(map, to), map.body.stride / paces)
+        .has_value();
   };
-  return arrives(map.body.stride) && arrives(map.body.stride / short_paces_in_a_stride);
+  return assurance == Assurance::every_pace ? std::ranges::all_of(paces_in_a_stride, arrives)
+                                            : std::ranges::any_of(paces_in_a_stride, arrives);
 }
 
 }  // namespace terrain::detail::navigation

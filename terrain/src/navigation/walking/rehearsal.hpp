@@ -32,7 +32,15 @@ enum class Strictness : std::uint8_t {
 std::optional<double> rehearse(const WalkMap& map, const Spot& from, const Spot& to,
                                Strictness strictness);
 
-/// Whether the character gets from one spot to another on foot, deflected or not.
-bool can_get(const WalkMap& map, const Spot& from, const Spot& to);
+/// Where a steep face deflects a character, whether it gets by depends on its pace.
+enum class Assurance : std::uint8_t {
+  every_pace,  ///< Enough to set out on.
+  some_pace,   ///< Enough to go on with, for one that is there already and has no surer way.
+};
+
+/// Whether the character gets from one spot right to another on foot, deflected or not. It is to
+/// walk on from there, so a wall that stops it just short is no arrival.
+bool can_get(const WalkMap& map, const Spot& from, const Spot& to,
+             Assurance assurance = Assurance::every_pace);
 
 }  // namespace terrain::detail::navigation
