@@ -14,6 +14,10 @@ constexpr int directions = 16;
 constexpr std::size_t neighbours_wanted = 192;
 /// How many ways in one direction may wait for a rehearsal.
 constexpr int most_doubtful_ways = 2;
+std::pair<std::uint32_t, std::uint32_t> ends_of(const Roadmap::Rehearsed& way) {
+  return {way.from, way.to};
+}
+
 /// A way is not rehearsed if there is one already that is at most this many times as long, plus
 /// this many radii.
 constexpr double greatest_stretch = 1.15;
@@ -57,10 +61,10 @@ class Recollection {
         })) {
       return std::nullopt;
     }
-    const auto found = std::ranges::equal_range(
-        old_->rehearsed, std::pair(*old_nodes_[from], *old_nodes_[to]), {},
-        [](const Roadmap::Rehearsed& way) { return std::pair(way.from, way.to); });
-    return found.empty() ? std::nullopt : std::optional(found[0].cost);
+    const std::pair ends(*old_nodes_[from], *old_nodes_[to]);
+    const auto found = std::ranges::lower_bound(old_->rehearsed, ends, {}, ends_of);
+    return found != old_->rehearsed.end() && ends_of(*found) == ends ? std::optional(found->cost)
+                                                                     : std::nullopt;
   }
 
  private:
@@ -117,7 +121,9 @@ class Joiner {
         add(from, to, StraightWay{cost, false});
       }
     }
-    std::sort(rehearsed.begin(), rehearsed.end());
+    std::ranges::sort(rehearsed, {}, [](const Roadmap::Rehearsed& way) {
+      return std::pair(ends_of(way), way.cost);
+    });
     rehearsed.shrink_to_fit();
     return std::move(links_);
   }

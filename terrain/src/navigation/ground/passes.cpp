@@ -106,10 +106,11 @@ std::optional<Passes::Area> Passes::area_of(const WalkMap& map, const Patch& pat
   if (locale.is_region()) {
     return map.components.of_region(patch.first_region + locale.code);
   }
-  const auto found = std::ranges::equal_range(pockets_, key_of(patch, locale));
-  return found.empty()
+  const auto key = key_of(patch, locale);
+  const auto found = std::ranges::lower_bound(pockets_, key);
+  return found == pockets_.end() || *found != key
              ? std::nullopt
-             : std::optional(first_pocket_ + static_cast<Area>(found.begin() - pockets_.begin()));
+             : std::optional(first_pocket_ + static_cast<Area>(found - pockets_.begin()));
 }
 
 Passes::Area Passes::area_of(const WalkMap& map, const Pass& pass, int end) const {

@@ -33,7 +33,7 @@ struct Roadmap {
 
   /// What a rehearsal found, which a repair need not find again if nothing near it has changed.
   struct Rehearsed {
-    auto operator<=>(const Rehearsed&) const = default;
+    bool operator==(const Rehearsed&) const = default;
 
     std::uint32_t from = 0;
     std::uint32_t to = 0;

@@ -76,10 +76,10 @@ bool PassFlow::start_round(const WalkMap& map, NodeSearch& search, float max_cos
 }
 
 std::optional<Spot> PassFlow::entrance_at(const WalkMap& map, NodeSearch::Id source) const {
-  const auto found = std::ranges::equal_range(sources_, source, {}, &Source::first);
-  return found.empty()
+  const auto found = std::ranges::lower_bound(sources_, source, {}, &Source::first);
+  return found == sources_.end() || found->first != source
              ? std::nullopt
-             : end_of(map, map.passes.all()[found[0].second], uses_[found[0].second].entrance);
+             : end_of(map, map.passes.all()[found->second], uses_[found->second].entrance);
 }
 
 std::optional<PassFlow::Step> PassFlow::step_at(const WalkMap& map, const Spot& spot) const {
