@@ -13,3 +13,9 @@ if(TARGET terrain::io)
   terrain_test_options(walk_routes)
   target_link_libraries(walk_routes PRIVATE terrain_navigation_trial terrain::io)
 endif()
+
+# The trials are statistics over code that the other tests run too, and the sanitizers make them
+# twenty times as slow.
+if(TERRAIN_SANITIZED)
+  set_tests_properties(navigation PROPERTIES ENVIRONMENT GTEST_FILTER=-NavigationPromise.*)
+endif()

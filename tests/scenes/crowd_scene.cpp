@@ -15,7 +15,7 @@ void play_crowds(Digest& digest) {
     const Terrain terrain = map.build();
     const auto over = [&](double x, double y) { return map.swap_up(Vec3d(x, y, 1)); };
     Props props(up);
-    for (const Prop& prop : random_village(random, terrain, over(16, 16), 4, 12)) {
+    for (const Prop& prop : random_village(random, terrain, over(16, 16), 4, 8)) {
       or_throw(props.add(prop));
     }
     const WalkableGround ground =

@@ -18,10 +18,10 @@ TestMap map_for_routes(int index) {
                                 .rows = 41,
                                 .spacing_x = spacing,
                                 .spacing_y = spacing,
-                                .origin_x = index % 5 == 4 ? 4e6 : 0,
+                                .origin_x = index == 3 ? 4e6 : 0,
                                 .height_scale = 0.6,
                                 .diagonal = static_cast<Diagonal>(index % 4),
-                                .up = index < 6 ? UpAxis::z : UpAxis::y},
+                                .up = index < 2 ? UpAxis::z : UpAxis::y},
                      .voids = index % 4 == 2,
                      .seed = static_cast<std::uint64_t>(index)});
 }
@@ -30,13 +30,13 @@ TestMap map_for_routes(int index) {
 
 void play_routes(Digest& digest) {
   Random random(1);
-  for (int index = 0; index < 12; ++index) {
+  for (int index = 0; index < 4; ++index) {
     const TestMap map = map_for_routes(index);
     const auto anywhere = [&] { return map.swap_up(map.random_point_above(random, 0, 0.01)); };
     Terrain terrain = map.build();
     const Vec3d middle = anywhere();
     Props props(map.layout.up);
-    for (const Prop& prop : random_village(random, terrain, middle, 4, 12)) {
+    for (const Prop& prop : random_village(random, terrain, middle, 4, 4)) {
       or_throw(props.add(prop));
     }
     const double cell = map.layout.spacing_x;

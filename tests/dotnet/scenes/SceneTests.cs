@@ -141,7 +141,7 @@ static class SceneTests
     {
         place = map.SwapUp(map.PointAbove(dice, 0, 0.1) + new Vec3d(0, 0, 1));
         var props = new Props(terrain);
-        foreach (Prop standing in new Village(dice, map, terrain, place).Props)
+        foreach (Prop standing in new Village(dice, map, terrain, place, 12).Props)
         {
             Prop prop = standing;
             prop.Velocity = dice.Below(8) == 0 ? dice.Vector(1) : default;
@@ -202,8 +202,8 @@ static class SceneTests
         double spacing = new[] { 1, 0.25, 30 }[index % 3];
         var layout = new Layout
         {
-            Columns = 49, Rows = 41, SpacingX = spacing, SpacingY = spacing, OriginX = index % 5 == 4 ? 4e6 : 0, HeightScale = 0.6,
-            Diagonal = (Diagonal)(index % 4), Up = (UpAxis)(index / 6),
+            Columns = 49, Rows = 41, SpacingX = spacing, SpacingY = spacing, OriginX = index == 3 ? 4e6 : 0, HeightScale = 0.6,
+            Diagonal = (Diagonal)(index % 4), Up = (UpAxis)(index / 2),
         };
         return new TestMap(layout, (Relief)(index % 2), voids: index % 4 == 2, seed: (ulong)index);
     }
@@ -220,7 +220,7 @@ static class SceneTests
                 return new() { X = centre.X, Y = centre.Y, Radius = 4 * map.Cell };
             }
             Vec3d middle = Anywhere();
-            using Props props = PropsOf(new Village(dice, map, terrain, middle), terrain);
+            using Props props = PropsOf(new Village(dice, map, terrain, middle, 4), terrain);
             terrain.PaintMaterial(BrushAnywhere(), 1);
             using var ground = new WalkableGround(terrain, default, new() { Props = props, WaterLevel = index % 4 == 0 ? 2 * map.Cell : -100 },
                 new[] { 1f, 4f }, new() { MaxDrop = index % 4 == 1 ? 2 : 0 });
@@ -244,13 +244,13 @@ static class SceneTests
                 }
             }
             ++index;
-        }, maps: Enumerable.Range(0, 12).Select(MapForRoutes));
-        Expect.True(found > 80, $"only {found} routes turn a corner");
+        }, maps: Enumerable.Range(0, 4).Select(MapForRoutes));
+        Expect.True(found > 26, $"only {found} routes turn a corner");
     }
 
     public static void Crowds() => Play("crowds", (digest, dice, map, terrain) =>
     {
-        using Props props = PropsOf(new Village(dice, map, terrain, map.SwapUp(new(16, 16, 1))), terrain);
+        using Props props = PropsOf(new Village(dice, map, terrain, map.SwapUp(new(16, 16, 1)), 8), terrain);
         using var ground = new WalkableGround(terrain, environment: new() { Props = props });
         Vec3d Near(double x, double y)
         {

@@ -9,10 +9,10 @@ sealed class Village
     Vec3d ground;
     double tangent;
 
-    public Village(Dice dice, TestMap map, TerrainMap terrain, Vec3d middle)
+    public Village(Dice dice, TestMap map, TerrainMap terrain, Vec3d middle, int things)
     {
         this.map = map;
-        for (int thing = 0; thing < 12; ++thing)
+        for (int thing = 0; thing < things; ++thing)
         {
             Vec3d place = map.SwapUp(middle) + new Vec3d(dice.Uniform(-4, 4), dice.Uniform(-4, 4), 0);
             place.Z = terrain.SurfaceAt(place.X, place.Y) ? terrain.HeightAt(place.X, place.Y) : place.Z;
