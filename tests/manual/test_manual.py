@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import tempfile
@@ -54,6 +55,11 @@ class Manual(unittest.TestCase):
                     self.assertTrue(target.exists())
                     if anchor:
                         self.assertIn(anchor, anchors_of(target))
+
+    def test_the_chart_shows_the_figures_of_its_table(self):
+        script = runpy.run_path(str(ROOT / "bench" / "draw_chart.py"))
+        self.assertEqual(script["CHART"].read_text("utf-8"), script["chart"](),
+                         "run bench/draw_chart.py")
 
     def test_the_readme_lists_every_page(self):
         readme = prose_of(PAGES[0])

@@ -1,5 +1,5 @@
 // Numbers of everyday size are written here, a run at a time, and with no branch on their sign or
-// length, which vary from row to row. The rest are left to fmt. docs/performance.md has the gain.
+// length, which vary from row to row. The rest are left to fmt. bench/README.md has the gain.
 //
 //   -215.3125  ─split─►  215, 31250000  ─spell─►  00000215, 31250000  ─join─►  "-215.3125"
 //
