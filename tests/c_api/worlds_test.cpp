@@ -245,7 +245,8 @@ TEST(CEdits, AWorldDigsWhereOnlyItsSourceHasTheGround) {
   const TerrainTileSource source = [](void*, TerrainTileIndex, TerrainMap** tile, TerrainError*) {
     return make_c_plane(c_layout(17, 17), tile);
   };
-  const TerrainBrush corner = initialised(terrain_init_brush);
+  TerrainBrush corner = initialised(terrain_init_brush);
+  corner.radius = 1;
   EXPECT_EQ(terrain_raise_ground(made, &corner, -2, nullptr, nullptr), TERRAIN_ERROR_INVALID);
   ASSERT_EQ(terrain_set_source(made, source, nullptr, nullptr), TERRAIN_OK);
   ASSERT_EQ(terrain_raise_ground(made, &corner, -2, nullptr, nullptr), TERRAIN_OK);

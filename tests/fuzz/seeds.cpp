@@ -62,9 +62,9 @@ File some_changes() {
   Terrain terrain = *Terrain::from_samples({.columns = 33, .rows = 20, .nodata = 7},
                                            std::vector<std::uint16_t>(33 * 20, 10));
   const Mark start = *mark(terrain);
-  const bool edited = raise_ground(terrain, {16, 16}, -20) && set_hole(terrain, 5) &&
+  const bool edited = raise_ground(terrain, {16, 16, 1}, -20) && set_hole(terrain, 5) &&
                       paint_material(terrain, {31, 3}, 2) &&
-                      paint_layer(terrain, {32, 19}, 1, std::array{1.0F});
+                      paint_layer(terrain, {32, 19, 1}, 1, std::array{1.0F});
   const std::vector<std::byte> bytes = *changes_since(terrain, start);
   return {reinterpret_cast<const char*>(bytes.data()), edited ? bytes.size() : 0};
 }

@@ -129,6 +129,20 @@ TEST(Brushes, OneSmallerThanACellStillHasAnEffect) {
   EXPECT_EQ(surface_at(terrain, 4.4, 4.3)->material, 2);
 }
 
+TEST(Brushes, OneWithNoAreaNeitherDigsNorBlends) {
+  const TestMap map = map_of({.columns = 9, .rows = 9}, [](int, int) { return 0; });
+  Terrain terrain = map.build();
+  for (const Brush& brush : {Brush{.x = 4, .y = 4}, Brush{.x = 4.4, .y = 4.3},
+                             Brush{.x = 4, .y = 4, .half_length = 2}}) {
+    EXPECT_EQ(must(raise_ground(terrain, brush, -1)), DirtyRegion{});
+    EXPECT_EQ(must(paint_layer(terrain, brush, 0, std::array{1.0F})), DirtyRegion{});
+  }
+  EXPECT_TRUE(bits_in(terrain) == bits_in(map.build()));
+
+  must(raise_ground(terrain, {.x = 4, .y = 4, .half_length = 1, .half_width = 1}, -1));
+  EXPECT_EQ(*height_at(terrain, 4.5, 3.5), -1);
+}
+
 TEST(Brushes, LeaveVoidsVoidAndMakeNone) {
   TestMap map = map_of({.columns = 9, .rows = 9, .nodata = 0}, [](int, int) { return 2; });
   map.type = SampleType::i16;

@@ -41,7 +41,7 @@ TEST(Differences, WithoutASourceOnlyEditsThatNeedTheGroundAreRefused) {
   Terrain world = must(Terrain::tiled(map.layout, map.type, 16));
   must(set_heights(world, {16, 16, 1, 1}, std::array{77.0F}));
   must(paint_material(world, {.x = 20.5, .y = 3.5}, 4));
-  EXPECT_TRUE(is_refused(raise_ground(world, {.x = 5, .y = 5}, 1), "give the world a source"));
+  EXPECT_TRUE(is_refused(raise_ground(world, {5, 5, 1}, 1), "give the world a source"));
   EXPECT_EQ(height_at(world, 16, 16).status(), Status::not_loaded);
 
   const Terrain whole = filled_in(world, map);
@@ -133,9 +133,9 @@ TEST(Differences, ABrushDigsIntoTheGroundOfTheSourceThatTheWorldHasNow) {
   const TestMap low = level_map(SampleType::f32, 1, 10);
   const TestMap high = level_map(SampleType::f32, 1, 50);
   Terrain world = world_over(low);
-  must(raise_ground(world, {1, 1}, -1));
+  must(raise_ground(world, {1, 1, 1}, -1));
   must(world.set_source([&](TileIndex index) { return high.build_tile(world, index); }));
-  must(raise_ground(world, {6, 6}, -1));
+  must(raise_ground(world, {6, 6, 1}, -1));
   const Terrain whole = filled_in(world, high);
   EXPECT_EQ(*height_at(whole, 1, 1), 9);
   EXPECT_EQ(*height_at(whole, 6, 6), 49);

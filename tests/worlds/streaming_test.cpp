@@ -134,10 +134,10 @@ TEST_P(Streaming, ACloneStillReadsTheSourceAfterTheOriginalHasTurnedToFloats) {
   TileStreamer streamer = start(0, 64);
   must(streamer.wait(world, at(8, 8)));
   Terrain copy = must(world.clone());
-  must(raise_ground(world, {8, 8}, -1e4));
+  must(raise_ground(world, {8, 8, 1}, -1e4));
   must(streamer.wait(world, at(24, 8)));
   ASSERT_EQ(world.sample_type(), SampleType::f32);
-  EXPECT_TRUE(raise_ground(copy, {100, 100}, 1));
+  EXPECT_TRUE(raise_ground(copy, {100, 100, 1}, 1));
 }
 
 TEST_P(Streaming, EditedTilesLeaveAndComeBackWithTheirEdits) {
@@ -208,7 +208,7 @@ TEST_P(Streaming, ADigAheadOfTheTilesReadsTheStreamersSourceWhileThatRuns) {
   if (world.is_attached({0, 7})) {
     must(world.detach({0, 7}));
   }
-  EXPECT_TRUE(is_refused(raise_ground(world, {8, 120}, 1), "give the world a source"));
+  EXPECT_TRUE(is_refused(raise_ground(world, {8, 120, 1}, 1), "give the world a source"));
 }
 
 TEST_P(Streaming, VoidTilesTakeNoRoomUntilAnEditAndThenLeaveLikeAnyOther) {

@@ -1,6 +1,6 @@
 // Digging, flattening and painting by world coordinates.
 //
-// A brush is clipped at the borders, leaves voids void, and gives the same bits on every machine.
+// A brush is clipped at the borders, leaves voids void, and is deterministic, as queries are.
 // Where a tile is not attached it reads the ground from the world's source, so the result is as if
 // the tile had been there. After an error nothing has changed. It takes the maps that shape
 // queries do.
@@ -23,8 +23,8 @@ namespace terrain {
 struct Brush {
   double x = 0;
   double y = 0;  ///< The world's z if y is up.
-  /// For heights and layers it is at least a cell's diagonal, so that no brush falls between
-  /// samples.
+  /// `raise_ground` and `paint_layer` widen it to a cell's diagonal, so that no brush falls between
+  /// samples. With a brush that has no area, they change nothing.
   double radius = 0;
   double hardness = 0;     ///< From 0, for a bowl, to 1, for a sheer edge.
   double half_length = 0;  ///< Along x, before the rectangle is turned.

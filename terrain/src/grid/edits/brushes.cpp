@@ -111,6 +111,11 @@ class Footprint {
   double reach_;
 };
 
+bool has_area(const Brush& brush) {
+  return brush.radius > 0 || (brush.half_length > 0 && brush.half_width > 0);
+}
+
+/// At least a cell's diagonal in radius, so that it cannot fall between the samples.
 Footprint fading_footprint(const Grid& grid, const Brush& brush) {
   const double radius = std::max(brush.radius, cell_diagonal(grid));
   return {grid, brush, brush.hardness * radius, radius};
@@ -158,6 +163,9 @@ Result<DirtyRegion> with_brush(Terrain& terrain, const Brush& brush, Check check
 }
 
 Result<DirtyRegion> raise(Grid& grid, const Brush& brush, float amount) {
+  if (!has_area(brush)) {
+    return DirtyRegion{};
+  }
   return shape_ground(grid, fading_footprint(grid, brush),
                       revision_after(grid, Operation::raise_ground, brush, amount)
                           .with(Quantiser(grid).rounds())
@@ -204,6 +212,9 @@ Result<DirtyRegion> paint(Grid& grid, const Brush& brush, MaterialId material) {
 
 Result<DirtyRegion> blend(Grid& grid, const Brush& brush, std::int32_t layer,
                           std::span<const float> value) {
+  if (!has_area(brush)) {
+    return DirtyRegion{};
+  }
   const Footprint footprint = fading_footprint(grid, brush);
   const WorldRect area = footprint.area(Places::samples);
   const Content first = layer_content(layer, 0);
