@@ -123,6 +123,31 @@ TEST_F(Formats, ThatAreCutShortAreRefused) {
   }
 }
 
+TEST_F(Formats, ThatHaveAHeaderAreRefusedForOneMissingByte) {
+  write_text("e.hdr",
+             "ENVI\nsamples = 2\nlines = 2\nbands = 1\nheader offset = 64\ndata type = 1\n");
+  write_text("e.dat", std::string(64 + 2 * 2, 'A'));
+  // A netCDF file whose two rows are records, each of two floats. A name's letter is its top byte.
+  std::string in_records = "CDF\1";
+  const auto append = [&](std::initializer_list<int> words) {
+    for (const int word : words) {
+      for (const int shift : {24, 16, 8, 0}) {
+        in_records += static_cast<char>(word >> shift);
+      }
+    }
+  };
+  append({2, 10, 2, 1, 'y' << 24, 0, 1, 'x' << 24, 2, 0, 0});  // Up to the variables.
+  append({11, 1, 1, 'z' << 24, 2, 0, 1, 0, 0, 5, 8, 96});
+  append({0, 0, 0, 0});
+  write_text("0.nc", in_records);
+  for (const Path& file : {path("e.dat"), path("0.nc"), write("1.nc", {.driver = "netCDF"}),
+                           write("2.nc", {.driver = "netCDF", .options = {"FORMAT=NC2"}})}) {
+    EXPECT_TRUE(load(file)) << file;
+    resize_file(file, file_size(file) - 1);
+    EXPECT_TRUE(is_refused(load(file), "truncated")) << file;
+  }
+}
+
 TEST_F(Formats, TakeTheirPlaceAndScaleFromTheNotesBesideThem) {
   for (const char* driver : {"GTiff", "PNG", "AAIGrid"}) {
     const std::string name = driver + std::string(".map");

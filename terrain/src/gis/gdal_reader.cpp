@@ -6,6 +6,7 @@
 
 #include "base/option_names.hpp"
 #include "gis/local_files.hpp"
+#include "gis/netcdf_length.hpp"
 #include "grid/rectangles.hpp"
 #include "io/sample_writer.hpp"
 
@@ -222,8 +223,17 @@ class GdalReader final : public RasterReader {
   void require_all_samples(ByteSource& source) const {
     const bool is_packed = upright_ || is_member(source.gdal_name()) ||
                            metadata(dataset(), "file_compression", "ENVI") == "1";
-    if (!is_packed && (raster.driver == "ENVI" || source.head(3) == "CDF")) {
-      source.require(raster.pixel.row_bytes(raster.columns) * raster.rows);
+    if (is_packed) {
+      return;
+    }
+    if (raster.driver == "ENVI") {
+      const std::uint64_t header_bytes =
+          std::strtoull(metadata(dataset(), "header_offset", "ENVI").c_str(), nullptr, 10);
+      const std::uint64_t band_bytes =
+          raster.pixel.row_bytes(raster.columns) / raster.pixel.channels * raster.rows;
+      source.require(header_bytes + band_bytes * band_count());
+    } else if (source.head(3) == "CDF") {
+      source.require(netcdf_length(source));
     }
   }
 

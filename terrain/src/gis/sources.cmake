@@ -60,6 +60,7 @@ target_sources(terrain_io PRIVATE
   ${gis}/gdal_reader.cpp
   ${gis}/geotiff_writer.cpp
   ${gis}/local_files.cpp
+  ${gis}/netcdf_length.cpp
   ${gis}/proj.cpp
   ${gis}/shared_library.cpp
   ${gis}/systems.cpp
