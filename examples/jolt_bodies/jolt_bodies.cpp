@@ -1,5 +1,5 @@
 // One terrain, for the library's queries and for Jolt's rigid bodies. A crate comes to rest on it,
-// and drops when the ground is dug away.
+// drops when the ground is dug away, and falls through a hole.
 #include <terrain/brushes.hpp>
 #include <terrain/jolt.hpp>
 #include <terrain/surface.hpp>
@@ -8,6 +8,9 @@
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/PhysicsMaterialSimple.h>
+#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
@@ -22,7 +25,10 @@ int drop_a_crate(terrain::Terrain& land, JPH::PhysicsSystem& physics) {
   constexpr JPH::ObjectLayer layer = 0;
 
   terrain::jolt::TerrainShape::register_type();  // Once, after JPH::RegisterTypes.
-  const auto shape = terrain::jolt::TerrainShape::make(land);
+  const JPH::PhysicsMaterialList materials = {
+      new JPH::PhysicsMaterialSimple("grass", JPH::Color::sGreen),  // MaterialId 0.
+      new JPH::PhysicsMaterialSimple("mud", JPH::Color::sOrange)};
+  const auto shape = terrain::jolt::TerrainShape::make(land, {.materials = materials});
   if (!shape) {
     std::fprintf(stderr, "%s\n", shape.error().message.c_str());
     return 1;
@@ -54,6 +60,25 @@ int drop_a_crate(terrain::Terrain& land, JPH::PhysicsSystem& physics) {
   }
 
   let_it_settle();
+
+  constexpr terrain::MaterialId mud = 1;
+  if (terrain::paint_material(land, {.x = 8, .y = 8, .radius = 3}, mud)) {
+    const JPH::RRayCast down(JPH::RVec3(8, 20, 8), JPH::Vec3(0, -40, 0));
+    if (JPH::RayCastResult hit; physics.GetNarrowPhaseQuery().CastRay(down, hit)) {
+      std::printf("the ray hits %s, which is material %d\n",
+                  bodies.GetMaterial(hit.mBodyID, hit.mSubShapeID2)->GetDebugName(),
+                  (*shape)->material_of(hit.mSubShapeID2));
+    }
+  }
+
+  const terrain::GridRect shaft = {.column = 14, .row = 14, .columns = 4, .rows = 4};
+  const auto cut = terrain::set_holes(land, shaft, terrain::Hole::both);
+  if (!cut || !(*shape)->ground_changed(bodies, ground, *cut)) {
+    return 1;
+  }
+
+  physics.Update(1, 60, &scratch, &jobs);
+  std::printf("a second later the crate is at %.0f\n", bodies.GetPosition(crate).GetY());
   return 0;
 }
 

@@ -7,11 +7,12 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOUR
 add_custom_command(OUTPUT manual_code.cpp
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/gather_code.py manual_code.cpp
   DEPENDS gather_code.py pages.py ${pages})
-add_library(manual_code OBJECT ${CMAKE_CURRENT_BINARY_DIR}/manual_code.cpp)
+add_executable(manual_code ${CMAKE_CURRENT_BINARY_DIR}/manual_code.cpp)
 terrain_compile_options(manual_code)
 target_compile_options(manual_code PRIVATE -O0 -Wno-unused -Wno-unused-parameter)
 target_link_libraries(manual_code PRIVATE terrain::terrain)
 
 add_test(NAME manual
   COMMAND Python3::Interpreter -B -m unittest discover -v -s ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(manual PROPERTIES ENVIRONMENT TERRAIN_TOOL=$<TARGET_FILE:terrain_tool>)
+set_tests_properties(manual PROPERTIES ENVIRONMENT
+  "TERRAIN_TOOL=$<TARGET_FILE:terrain_tool>;MANUAL_CODE=$<TARGET_FILE:manual_code>")
