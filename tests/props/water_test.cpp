@@ -134,6 +134,21 @@ TEST(Water, IsClimbedOutOfOntoALowSteepShoreButNotUpACliff) {
   });
 }
 
+TEST(Water, IsClimbedOutOfOntoASteepShoreWhileBrushingAlongAPier) {
+  under(in_water, [](const Conditions& conditions) {
+    Course course =
+        lake(conditions, [](double x, double) { return std::clamp(2 * x, -8.0, 0.25); });
+    course.add_block({-7, 0.4, -8}, {7, 2, 2});
+    course.spawn({-3, 0, -floating_depth});
+    course.tick();
+    const Stances stances = stances_in(course, 5.5, going(3, 10));
+    // Across the grid the shore is ragged, and may take a second try.
+    EXPECT_TRUE(conditions.bearing != 0 || stances.size() == 2);
+    EXPECT_EQ(stances.back(), "grounded");
+    EXPECT_NEAR(course.position().z(), 0.25, 0.01);
+  });
+}
+
 TEST(Water, IsSwumOnOverShoalsThatAFastSwimmerWouldCrossInABlink) {
   under(in_water, [](const Conditions& conditions) {
     for (const float speed : {9.0F, 16.0F}) {

@@ -96,15 +96,19 @@ std::optional<Barrier> Water::bank_ahead(Surroundings& world, const Vector& posi
   if (heading == Vector{} || wish.z < 0 || depth_at(position) > settings_.height) {
     return std::nullopt;
   }
+  const auto is_faced = [&](const std::optional<Barrier>& wall) {
+    return wall && !body.can_stand_on(wall->normal) && wall->normal.z >= -least_approach_to_climb &&
+           dot(unit(-horizontal(wall->normal)), heading) >= least_approach_to_climb;
+  };
+  // A prop that it only brushes along must not hide the shore ahead.
   std::optional<Barrier> bank = world.obstacles.nearest_wall(position, body.feel());
-  if (!bank) {
+  if (!is_faced(bank)) {
     bank = world.nearest_terrain(position, body.feel());
   }
-  const Vector inwards = bank ? unit(-horizontal(bank->normal)) : Vector{};
-  if (!bank || body.can_stand_on(bank->normal) || bank->normal.z < -least_approach_to_climb ||
-      dot(inwards, heading) < least_approach_to_climb) {
+  if (!is_faced(bank)) {
     return std::nullopt;
   }
+  const Vector inwards = unit(-horizontal(bank->normal));
   const double highest = level_ + settings_.step_height + body.touch;
   constexpr int most_paces = 64;
   Vector place = position;
