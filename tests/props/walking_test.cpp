@@ -351,6 +351,19 @@ TEST(LowContacts, AtTheFootOfASteepRampLeadNoHigherThanAStep) {
   });
 }
 
+// At step 15,002 of this soak, a sliding character is in a prop that can push it nowhere.
+TEST(Villages, CrushACharacterThatNoPushFreesAndDoNotRefuseItsStep) {
+  Random seeds(1);
+  std::uint64_t seed = 0;
+  constexpr std::size_t rough_hills = 3;
+  for (std::size_t map = 0; map <= rough_hills; ++map) {
+    seed = seeds.bits();
+  }
+  const SoakReport report = soak(soak_maps()[rough_hills], 15'100, seed, Scenery::flooded_village);
+  EXPECT_EQ(report.examples, std::vector<std::string>());
+  EXPECT_GT(report.crushed, 0U);
+}
+
 TEST(Villages, PassAShortSoak) {
   const std::vector<TestMap> maps = soak_maps();
   for (const Scenery scenery : {Scenery::village, Scenery::flooded_village}) {

@@ -128,10 +128,11 @@ bool yield_to_obstacles(Surroundings& world, Motion& motion) {
     return false;
   }
   const Slide pushed = slide_when_pushed(world, motion.position, {});
-  motion.position = pushed.end;
-  if (pushed.is_jammed) {
+  // A push that goes nowhere leaves it in the obstacle, and would be tried again without end.
+  if (pushed.is_jammed || pushed.end == motion.position) {
     motion.pin();
   }
+  motion.position = pushed.end;
   return true;
 }
 
