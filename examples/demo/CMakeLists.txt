@@ -26,10 +26,12 @@ set(TERRAIN_WITH_ZSTD OFF CACHE BOOL "")
 add_subdirectory(${root} terrain EXCLUDE_FROM_ALL)
 
 set(site ${PROJECT_BINARY_DIR}/site)
-add_executable(demo src/bindings.cpp src/crowd.cpp src/ground.cpp)
+add_executable(demo src/balls.cpp src/bindings.cpp src/crowd.cpp src/map_import.cpp src/shading.cpp
+  src/village.cpp src/walker.cpp src/world.cpp)
 terrain_compile_options(demo)
 set_target_properties(demo PROPERTIES OUTPUT_NAME terrain RUNTIME_OUTPUT_DIRECTORY ${site})
-target_link_libraries(demo PRIVATE terrain::core terrain::io embind)
+target_link_libraries(demo PRIVATE terrain::core terrain::io terrain::navigation terrain::visibility
+  fmt::fmt-header-only embind)
 target_link_options(demo PRIVATE -sEXPORT_ES6 -sENVIRONMENT=web)
 
 file(GLOB pages CONFIGURE_DEPENDS web/*)

@@ -1,182 +1,209 @@
-// The scene, its three views, and the clock that drives it.
+// The scene, its views and tools, and the clock that drives it.
 import * as THREE from 'three';
-import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import { makeAtmosphere, seaLevel, sharedUniforms, sun } from './atmosphere.js';
+import { Backdrop, fitShadersTo, sharedUniforms } from './atmosphere.js';
+import { Balls } from './balls.js';
+import { Camera } from './camera.js';
 import { Crowd } from './crowd.js';
 import { Forest } from './forest.js';
 import { Grounding } from './grounding.js';
+import { hintFor, sightHint } from './hints.js';
 import { Land } from './land.js';
 import { vector } from './markers.js';
-import { showText } from './panels.js';
+import { MovementInput } from './movement_input.js';
+import { metres, showPanel, showText } from './panels.js';
 import { Player } from './player.js';
 import { RayMarker } from './ray_marker.js';
+import { Sight } from './sight.js';
+import { Village } from './village.js';
 
-const tick = 1 / 60;
-const craterRadius = 7;
-const cameraClearance = 0.5;
-
-const hints = {
-  island: 'Drag to turn, scroll to zoom, click the ground. Drop a heightmap anywhere.',
-  walk: 'W A S D to walk, Shift to run, Space to jump. Drag to look around.',
-  grounding: 'The point is projected onto each nearby triangle’s plane, ' +
-    'and held within that triangle. The closest result wins.',
-};
+/** In seconds. The library takes steps of any length, but the crowd steers best in short ones. */
+const longestStep = 1 / 30;
+const usualCrowd = 200;
 
 export class Game {
   constructor(library, canvas) {
+    this.world = new library.World();
+    this.walker = new library.Walker(this.world);
+    this.people = new library.Crowd(this.world);
+    this.largestCrowd = library.largestCrowd;
+
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
-    this.camera = new THREE.PerspectiveCamera(42, 1, 0.4, 30000);
-    this.orbit = new OrbitControls(this.camera, canvas);
-    Object.assign(this.orbit, { minDistance: 3, maxDistance: 1400, screenSpacePanning: false });
-
-    this.ground = new library.Ground();
-    this.player = new Player(new library.Walker(this.ground), () => this.enter('walk'));
-    this.land = new Land(this.ground, this.player.position);
-    this.forest = new Forest(this.ground);
-    this.crowd = new Crowd(new library.Crowd(this.ground, seaLevel));
-    this.rayMarker = new RayMarker(this.ground);
-    this.grounding = new Grounding(this.ground);
-    this.scene = new THREE.Scene().add(
-      makeAtmosphere(), this.land, this.forest, this.player, this.crowd, this.rayMarker,
-      this.grounding,
-    );
-    this.unspentTime = 0;
-  }
-
-  /** Returns the library's message if it refuses the file, and then keeps the map that it had. */
-  load(bytes, name, height) {
-    const error = this.ground.load(bytes, name, height);
-    if (error) {
-      return error;
-    }
-    const wanted = vector(this.ground.size()).multiply({ x: 0.42, y: 0, z: 0.605 });
-    this.home = vector(this.findSurface(wanted, ({ slope }) => slope < 20).point);
-    this.land.rebuild();
-    this.forest.plant(this.home);
-    this.player.standAt(this.home);
-    this.crowd.dismiss();
-    this.view = null;
-    this.enter('island');
-    return '';
-  }
-
-  /** The first dry surface that suits, on a spiral out from a point; or else the closest. */
-  findSurface(start, suits) {
-    for (let turn = 0; turn < 20000; ++turn) {
-      const offset = new THREE.Vector3().setFromCylindricalCoords(2 * Math.sqrt(turn), 2.4 * turn, 0);
-      const surface = this.ground.surfaceAt(start.x + offset.x, start.z + offset.z);
-      if (surface?.point.y > seaLevel + 1 && suits(surface)) {
-        return surface;
+    this.camera = new Camera(this.world, canvas);
+    this.input = new MovementInput(() => {
+      canvas.focus();
+      if (this.view !== 'walk') {
+        this.enter('walk');
       }
-    }
-    return this.ground.closestPoint(start);
+    });
+    this.backdrop = new Backdrop();
+    this.land = new Land(this.world);
+    this.forest = new Forest(this.world);
+    this.village = new Village();
+    this.player = new Player(this.walker);
+    this.crowd = new Crowd(this.people, library.largestCrowd);
+    this.balls = new Balls(new library.Balls(this.world), library.mostBalls, library.ballRadius);
+    this.sight = new Sight(this.walker);
+    this.rayMarker = new RayMarker(this.world);
+    this.grounding = new Grounding(this.world);
+    this.scene = new THREE.Scene().add(
+      this.backdrop, this.land, this.forest, this.village, this.player, this.crowd, this.balls,
+      this.rayMarker, this.grounding,
+    );
+    /** Called when the view, the tool or a switch has changed. */
+    this.onChange = () => {};
   }
+
+  /** Returns why it cannot open the file as it is, and then keeps the map that it had. */
+  load(bytes, name, answers) {
+    const refusal = this.world.load(this.people, bytes, name, answers);
+    if (!refusal) {
+      this.facts = this.world.facts();
+      fitShadersTo(this.facts);
+      this.land.rebuild(this.facts);
+      this.village.rebuild(this.world.buildings());
+      this.sight.fitTo(this.facts);
+      this.reset();
+      showText('map', `${name} · ${this.facts.description}`);
+    }
+    return refusal;
+  }
+
+  /** Puts all back as it was when the map was opened. */
+  reset() {
+    this.redraw(this.world.fillCraters(this.people));
+    this.walker.goHome();
+    this.balls.removeAll();
+    this.sight.isShown = false;
+    this.setThrong(false);
+    this.enter('village');
+    this.choose('send');
+  }
+
+  redraw(dirtyCells) {
+    this.land.refresh(dirtyCells);
+    this.forest.plant(this.facts);
+    this.sight.forget();
+  }
+
+  // The toolbar.
 
   enter(view) {
-    if (view === this.view) {
+    const { camera, facts } = this;
+    this.view = view;
+    this.land.showTriangles = this.grounding.visible = view === 'grounding';
+    this.forest.visible = this.crowd.visible = this.village.visible = view !== 'grounding';
+    if (view === 'village') {
+      const target = vector(facts.home).add({ x: 6, y: 0, z: 18 });
+      camera.survey({ target, offset: { x: -84, y: 76, z: 106 } }, facts);
+    } else if (view === 'map') {
+      const target = vector(facts.min).lerp(facts.max, 0.53).setY(facts.home.y);
+      const offset = new THREE.Vector3(-0.24, 0.62, 1.1).multiplyScalar(facts.span);
+      camera.survey({ target, offset }, facts);
+    } else if (view === 'walk') {
+      camera.follow(this.walker, { x: -3.5, y: 1.8, z: 6 });
+    } else {
+      this.rayMarker.ray = null;
+      camera.survey(this.grounding.setUp(this.walker.state().position, facts.cellSize), facts);
+    }
+    this.announce();
+  }
+
+  choose(tool) {
+    this.tool = tool;
+    this.rayMarker.ray = this.toolReadings = null;
+    if (this.view === 'grounding') {
+      this.enter('village');
+    }
+    this.announce();
+  }
+
+  swim() {
+    if (!this.walker.goSwimming()) {
+      this.announce('This map has no water that is deep enough to swim in.');
       return;
     }
-    this.view = view;
-    document.querySelector(`[name=view][value=${view}]`).checked = true;
-    showText('hint', hints[view]);
-    this.land.showTriangles = this.grounding.visible = view === 'grounding';
-    this.forest.visible = view !== 'grounding';
-    this.camera.fov = view === 'walk' ? 65 : 42;
-    this.orbit.enablePan = view !== 'walk';
-    this.rayMarker.hide();
-    if (view === 'island') {
-      const centre = vector(this.ground.size()).multiply({ x: 0.5, y: 0.08, z: 0.55 });
-      this.lookAt(centre, { x: -105, y: 150, z: 410 });
-    } else if (view === 'walk') {
-      this.lookAt(this.player.eyes, { x: -3, y: 0.5, z: 6.5 });
+    this.enter('walk');
+    const seawards = this.player.eyes.sub(this.facts.home).setY(0).setLength(6);
+    this.camera.follow(this.walker, seawards.setY(2));
+  }
+
+  setSight(isShown) {
+    this.sight.isShown = isShown;
+    if (isShown && this.view !== 'village') {
+      this.enter('map'); // Through the walker's own eyes, what it cannot see does not show.
+    }
+    this.announce(isShown ? sightHint : undefined);
+  }
+
+  setThrong(isThrong) {
+    this.isThrong = isThrong;
+    this.crowd.muster(isThrong ? this.largestCrowd : usualCrowd);
+    this.announce();
+  }
+
+  announce(hint = hintFor(this.view, this.tool)) {
+    showText('hint', hint);
+    this.onChange();
+  }
+
+  /** Uses the tool where a ray from the camera meets the world. */
+  click({ origin, direction }) {
+    if (this.view === 'grounding') {
+      return;
+    }
+    const delta = direction.clone().multiplyScalar(this.camera.far);
+    const hit = this.world.raycast(origin, delta);
+    this.toolReadings = null;
+    if (this.tool === 'ray') {
+      this.rayMarker.ray = { origin, delta };
+    } else if (this.tool === 'ball') {
+      this.balls.throwAt(this.player.eyes, hit?.point ?? this.player.eyes.addScaledVector(direction, 60));
+    } else if (!hit) {
+      this.toolReadings = { Missed: 'no ground there' };
+    } else if (this.tool === 'send') {
+      this.people.sendTo(this.world.surfaceAt(hit.point.x, hit.point.z)?.point ?? hit.point);
     } else {
-      this.lookAtSlope();
+      const { depth, isOnBedrock, dirty } = this.world.dig(this.people, hit.point);
+      this.redraw(dirty);
+      this.toolReadings = { Crater: `${metres(depth)} deep`, ...(isOnBedrock && { Bedrock: 'it gets no deeper' }) };
     }
   }
 
-  lookAt(target, offset) {
-    this.orbit.target.copy(target);
-    this.camera.position.copy(target).add(offset);
-  }
+  // The clock.
 
-  /** On a slope, the closest point is far from the one straight below. */
-  lookAtSlope() {
-    const { point, normal } = this.findSurface(
-      this.player.position,
-      (surface) => Math.abs(surface.slope - 32) < 4 && sun.dot(surface.normal) > 0.6,
-    );
-    const { unit } = this.grounding;
-    const bearing = Math.atan2(normal.x, normal.z) - 0.9;
-    this.grounding.point.position.copy(point).addScaledVector(normal, 2.8 * unit);
-    this.lookAt(
-      vector(point).addScaledVector(normal, 0.9 * unit),
-      new THREE.Vector3().setFromSphericalCoords(10.5 * unit, 1.15, bearing),
-    );
-  }
-
-  pick(ray) {
-    return this.ground.raycast(ray.origin, ray.direction.clone().multiplyScalar(5000));
-  }
-
-  cast(ray) {
-    const hit = this.pick(ray);
-    if (hit) {
-      this.rayMarker.show(hit, this.player.eyes, this.camera);
-    } else {
-      this.rayMarker.hide();
-    }
-  }
-
-  dig(ray) {
-    const hit = this.pick(ray);
-    if (hit) {
-      this.land.refresh(this.ground.dig(hit.point, Math.max(craterRadius, this.ground.spacing())));
-      this.forest.plant(this.home);
-      this.rayMarker.hide();
-    }
-  }
-
-  /** Plays the whole ticks that fit, and keeps the rest of the time for the next call. */
   advance(seconds) {
     sharedUniforms.time.value += seconds;
-    for (this.unspentTime += seconds; this.unspentTime >= tick; this.unspentTime -= tick) {
-      this.player.step(tick, this.orbit.getAzimuthalAngle());
-      this.crowd.step(tick);
+    const steps = Math.ceil(seconds / longestStep);
+    for (let step = 0; step < steps; ++step) {
+      this.player.step(seconds / steps, this.input.take(), this.camera.bearing);
+      this.crowd.step(seconds / steps, this.walker.state().position);
+      this.balls.step(seconds / steps);
     }
-    if (this.player.position.y < -100) {
-      this.player.standAt(this.home); // It has fallen through a void.
-    }
-  }
-
-  placeCamera() {
-    const { camera, orbit } = this;
-    if (this.view === 'walk') {
-      this.lookAt(this.player.eyes, camera.position.clone().sub(orbit.target));
-    }
-    const { x, z } = camera.position;
-    const floor = Math.max(this.ground.restHeight(x, z, cameraClearance) ?? 0, seaLevel);
-    camera.position.y = Math.max(camera.position.y, floor + cameraClearance);
-    orbit.update();
-    camera.near = Math.max(0.3, Math.min(orbit.getDistance(), camera.position.y - floor) / 20);
-    camera.aspect = innerWidth / innerHeight;
-    camera.updateProjectionMatrix();
-    camera.updateMatrixWorld();
   }
 
   /** Brings everything but the picture up to date. */
   update() {
-    this.placeCamera();
-    this.player.describe(this.view === 'walk');
-    this.crowd.draw();
-    this.grounding.draw(this.camera);
+    const { camera, view, tool } = this;
+    const hasTools = view !== 'grounding';
+    camera.update();
+    this.backdrop.surround(camera);
+    this.player.draw(view, camera);
+    this.crowd.draw(hasTools && (tool === 'send' || tool === 'dig' || this.isThrong), camera);
+    this.balls.draw(hasTools && tool === 'ball', camera);
+    this.rayMarker.draw(this.player.eyes, camera);
+    showPanel('tool', hasTools && this.toolReadings);
+    this.sight.draw(this.player.eyes, hasTools);
+    this.grounding.draw(camera);
   }
 
   render() {
-    this.renderer.render(this.scene, this.camera);
-  }
-
-  resize() {
-    this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-    this.renderer.setSize(innerWidth, innerHeight, false);
+    const { renderer } = this;
+    const canvas = renderer.domElement;
+    const ratio = Math.min(devicePixelRatio, 2);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(ratio * side));
+    if (canvas.width !== width || canvas.height !== height) {
+      renderer.setSize(width, height, false);
+    }
+    renderer.render(this.scene, this.camera);
   }
 }

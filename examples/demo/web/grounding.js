@@ -1,5 +1,7 @@
 // The view that explains grounding: a point, its closest point, and the plane that gives it.
 import * as THREE from 'three';
+import { sun } from './atmosphere.js';
+import { Label } from './labels.js';
 import { arrow, ball, flat, rod, stand, stretch, vector } from './markers.js';
 import { degrees, grouped, metres, showPanel } from './panels.js';
 
@@ -15,9 +17,9 @@ function onTop(shape, order) {
 }
 
 export class Grounding extends THREE.Group {
-  constructor(ground) {
+  constructor(world) {
     super();
-    this.ground = ground;
+    this.world = world;
     const side = THREE.DoubleSide;
     const square = new THREE.PlaneGeometry(1, 1).rotateX(-Math.PI / 2);
     const outline = new THREE.LineSegments(new THREE.EdgesGeometry(square));
@@ -31,23 +33,27 @@ export class Grounding extends THREE.Group {
     this.point = onTop(ball(colours.point), 6);
     this.add(this.plane, this.triangle, this.line, this.normal, this.closest, this.point);
 
-    this.labels = {};
-    const texts = {
-      point: 'Drag me',
-      closest: 'Closest point',
-      plane: 'The triangle’s plane',
-      normal: 'Normal',
+    this.labels = {
+      point: new Label('Drag me', colours.point),
+      closest: new Label('Closest point', colours.closest),
+      plane: new Label('The triangle’s plane', colours.plane),
+      normal: new Label('Normal', colours.normal, 'left'),
     };
-    for (const [name, textContent] of Object.entries(texts)) {
-      this.labels[name] = Object.assign(document.createElement('span'), { textContent });
-      this.labels[name].style.color = colours[name];
-      document.getElementById('labels').append(this.labels[name]);
-    }
   }
 
-  /** The size of the markers follows that of the triangles. */
-  get unit() {
-    return this.ground.spacing();
+  /**
+   * Puts the point over a slope, where the closest point is far from the one straight below.
+   * Returns where to look at it from.
+   */
+  setUp(near, cellSize) {
+    this.unit = cellSize; // The size of the markers follows that of the triangles.
+    const { point, normal } = this.world.sunnySlopeNear(near, sun);
+    const bearing = Math.atan2(normal.x, normal.z) - 0.9;
+    this.point.position.copy(point).addScaledVector(normal, 2.8 * cellSize);
+    return {
+      target: vector(point).addScaledVector(normal, 1.2 * cellSize),
+      offset: new THREE.Vector3().setFromSphericalCoords(11 * cellSize, 1.15, bearing),
+    };
   }
 
   isUnder(ray) {
@@ -63,9 +69,9 @@ export class Grounding extends THREE.Group {
 
   draw(camera) {
     const point = this.point.position;
-    const closest = this.visible ? this.ground.closestPoint(point) : undefined;
-    document.getElementById('labels').hidden = !closest;
+    const closest = this.visible ? this.world.closestPoint(point) : undefined;
     if (!closest) {
+      Object.values(this.labels).forEach((label) => label.show(null));
       showPanel('grounding', null);
       return;
     }
@@ -74,8 +80,8 @@ export class Grounding extends THREE.Group {
     const centre = new THREE.Triangle(...corners).getMidpoint(new THREE.Vector3());
     // The normal stands off to one side, or it would hide the line that it is parallel to.
     const right = new THREE.Vector3(1, 0, 0).applyQuaternion(camera.quaternion);
-    right.projectOnPlane(vector(closest.planeNormal)).setLength(unit);
-    const normalFoot = centre.clone().addScaledVector(right, -1.3);
+    right.projectOnPlane(vector(closest.planeNormal)).normalize();
+    const normalFoot = centre.clone().addScaledVector(right, -1.3 * unit);
     this.triangle.geometry.setFromPoints(corners);
     stand(this.plane, centre, closest.planeNormal, 4.4 * unit);
     stand(this.normal, normalFoot, closest.planeNormal, 1.6 * unit);
@@ -85,16 +91,15 @@ export class Grounding extends THREE.Group {
 
     const anchors = {
       point,
-      closest: vector(closest.point).addScaledVector(right, 0.5),
-      plane: centre.clone().addScaledVector(right, 1.6).setY(centre.y - 1.5 * unit),
+      closest: vector(closest.point).addScaledVector(right, 0.1 * unit),
+      plane: centre.clone().addScaledVector(right, 1.6 * unit).setY(centre.y - 1.5 * unit),
       normal: normalFoot.addScaledVector(closest.planeNormal, 1.6 * unit),
     };
     for (const [name, anchor] of Object.entries(anchors)) {
-      const { x, y } = vector(anchor).project(camera);
-      Object.assign(this.labels[name].style, { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%` });
+      this.labels[name].show(anchor, camera);
     }
 
-    const below = this.ground.surfaceAt(point.x, point.z);
+    const below = this.world.surfaceAt(point.x, point.z);
     showPanel('grounding', {
       Distance: metres(closest.distance),
       'To the plane': metres(closest.planeDistance),

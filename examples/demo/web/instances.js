@@ -1,4 +1,4 @@
-// Many copies of a small shape: the trees and the crowd.
+// Many copies of a small shape: the trees, the crowd, and the dots of a trail.
 import * as THREE from 'three';
 import { shaded } from './atmosphere.js';
 
@@ -19,7 +19,7 @@ export class Instances extends THREE.Mesh {
       vertex: /* glsl */ `
         local = position;
         place = foot + position * look.x;
-        variety = fract(float(gl_InstanceID) * 0.618034);
+        variety = fract(float(gl_InstanceID) * 0.7548777);
         sunShare = look.y;`,
       fragment: /* glsl */ `
         varying vec3 local;
@@ -27,7 +27,7 @@ export class Instances extends THREE.Mesh {
         varying float sunShare;
         void main() {
           vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
-          gl_FragColor = throughHaze(lit(${colour}, normal, sunShare, 1.3), 1.0);
+          gl_FragColor = seen(lit(${colour}, normal, sunShare, 1.3), place);
         }`,
     }));
     this.feet = new THREE.InstancedBufferAttribute(new Float32Array(3 * capacity), 3);
@@ -42,4 +42,15 @@ export class Instances extends THREE.Mesh {
     this.geometry.instanceCount = count;
     this.feet.needsUpdate = this.looks.needsUpdate = true;
   }
+
+  /** Draws one at each x, y and z of an array, as far as there is room. */
+  showAt(coordinates) {
+    const fitting = coordinates.slice(0, this.feet.array.length);
+    this.feet.array.set(fitting);
+    this.show(fitting.length / 3);
+  }
 }
+
+/** Small beads, to mark a way with. */
+export const dots = (colour, capacity) =>
+  new Instances({ outline: [[0, -0.05], [0.25, 0.15], [0, 0.4]], sides: 4, colour, capacity });

@@ -1,78 +1,46 @@
-// The character that the keyboard moves.
+// The walker on screen.
 import * as THREE from 'three';
-import { degrees, metres, showPanel } from './panels.js';
+import { sharedUniforms, solid } from './atmosphere.js';
+import { Label } from './labels.js';
+import { vector } from './markers.js';
+import { metres, pace, showPanel } from './panels.js';
 
-const walkingSpeed = 6;
-const runningSpeed = 14;
-const directions = {
-  KeyW: [0, -1], KeyS: [0, 1], KeyA: [-1, 0], KeyD: [1, 0],
-  ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0],
-};
-
-function part(geometry, color) {
-  return new THREE.Mesh(geometry, new THREE.MeshStandardMaterial({ color, roughness: 0.5 }));
-}
+const part = (geometry, colour) => new THREE.Mesh(geometry, solid(`vec3(${colour})`));
 
 export class Player extends THREE.Group {
-  /** `onMove` is called when a key that moves the player goes down. */
-  constructor(walker, onMove) {
+  constructor(walker) {
     super();
     this.walker = walker;
-    this.keys = new Set();
-    this.wantsJump = false;
+    this.label = new Label('Walker', '#8fc7ff', 'above');
+    this.leapButton = document.querySelector('[name=leap]');
     this.add(
-      part(new THREE.CapsuleGeometry(0.3, 1.2, 8, 20).translate(0, 0.9, 0), 0x2f8fff),
-      part(new THREE.SphereGeometry(0.2).scale(1.2, 0.55, 1).translate(0, 1.48, 0.16), 0x16242f),
-      part(new THREE.BoxGeometry(0.42, 0.55, 0.2).translate(0, 1.05, -0.33), 0xfff1d8),
+      part(new THREE.CapsuleGeometry(0.3, 1.2, 12, 40).translate(0, 0.9, 0), [0.18, 0.56, 1]),
+      part(new THREE.SphereGeometry(0.2).scale(1.2, 0.55, 1).translate(0, 1.48, 0.16), [0.1, 0.14, 0.2]),
+      part(new THREE.BoxGeometry(0.42, 0.55, 0.2).translate(0, 1.05, -0.33), [1, 0.95, 0.85]),
     );
-    addEventListener('keydown', (event) => {
-      if (event.ctrlKey || event.metaKey) {
-        return;
-      }
-      this.keys.add(event.code);
-      this.wantsJump ||= event.code === 'Space';
-      if (event.code in directions || event.code === 'Space') {
-        event.preventDefault();
-        onMove();
-      }
-    });
-    addEventListener('keyup', (event) => this.keys.delete(event.code));
-    addEventListener('blur', () => this.keys.clear());
   }
 
   get eyes() {
-    return this.position.clone().setY(this.position.y + 1.5);
+    return vector(this.walker.state().eyes);
   }
 
-  standAt(point) {
-    this.walker.standAt(point);
-    this.step(0, 0);
-  }
-
-  /** `bearing` is the camera's turn about the up axis, to which the keys are relative. */
-  step(seconds, bearing) {
-    const velocity = new THREE.Vector3();
-    for (const key of this.keys) {
-      const [x, z] = directions[key] ?? [0, 0];
-      velocity.add({ x, y: 0, z });
-    }
-    const running = this.keys.has('ShiftLeft') || this.keys.has('ShiftRight');
-    velocity.setLength(running ? runningSpeed : walkingSpeed).applyAxisAngle(this.up, bearing);
+  /** `bearing` is the camera's turn about the up axis, to which the input is relative. */
+  step(seconds, { velocity, leap }, bearing) {
+    velocity.applyAxisAngle(this.up, bearing);
     if (velocity.lengthSq() > 0) {
       this.rotation.y = Math.atan2(velocity.x, velocity.z);
     }
-    this.state = this.walker.move(velocity, this.wantsJump, seconds);
-    this.wantsJump = false;
-    this.position.copy(this.state.position);
+    this.walker.move(velocity, leap, seconds);
   }
 
-  describe(shown) {
-    const { footing, position, slope, speed } = this.state;
-    showPanel('walker', !shown ? null : {
-      Walker: footing,
-      Height: metres(position.y),
-      Slope: footing === 'airborne' ? '–' : degrees(slope),
-      Speed: `${speed.toFixed(1)} m/s`,
-    });
+  draw(view, camera) {
+    const { position, eyes, stance, isAfloat, speed } = this.walker.state();
+    this.position.copy(position);
+    sharedUniforms.walker.value.copy(position);
+    // With its back to a wall, the boom is so short that its head would fill the picture.
+    this.visible = camera.position.distanceTo(eyes) > 0.7;
+    this.label.show((view === 'village' || view === 'map') && eyes, camera);
+    this.leapButton.textContent = isAfloat ? 'Dive' : 'Jump';
+    showPanel('walker', view === 'walk' && { Walker: stance, Height: metres(position.y), Speed: pace(speed) });
   }
 }
