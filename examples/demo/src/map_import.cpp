@@ -37,7 +37,8 @@ terrain::LoadOptions options_from(const MapAnswers& answers) {
       {{"u8", u8}, {"u16", u16}, {"u16be", u16be}, {"i16", i16}, {"i16be", i16be}, {"f32", f32}},
       answers.raw_type);
   if (answers.raw_columns != 0 || answers.raw_rows != 0) {
-    options.raw_size = {answers.raw_columns, answers.raw_rows};
+    options.raw_size = {answers.raw_columns != 0 ? answers.raw_columns : answers.raw_rows,
+                        answers.raw_rows != 0 ? answers.raw_rows : answers.raw_columns};
   }
   options.encoding = look_up<terrain::Encoding>(
       {{"terrain_rgb", terrain_rgb}, {"terrarium", terrarium}}, answers.colours);

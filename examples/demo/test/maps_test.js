@@ -104,6 +104,10 @@ scenario('for an 8-bit RAW file, the page asks for the samples and the size', as
   await choose(page, 'hill.raw', Buffer.from(hill(65).map((share) => 255 * share)));
   await expectDialog(page, /not a square of 16-bit samples/);
   assert.equal(await page.inputValue('[name=rawType]'), 'u8');
+  await page.fill('[name=rawColumns]', '64');
+  await answer(page);
+  await expectDialog(page, /64x64 samples of u8 take 4096 bytes, and the file has 4225/);
+  await page.fill('[name=rawColumns]', '65');
   await answer(page);
   await expectDialog(page, /how large/);
   await page.fill('[name=width]', '320');

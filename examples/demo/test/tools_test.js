@@ -109,6 +109,8 @@ scenario('a ray tells what it met, says a miss, and stays true as things change'
   await visitor.press('Whole map');
   await visitor.clickOn({ x: -260, y: 6, z: -200 });
   assert.deepEqual(await visitor.panel('ray'), { Ray: 'missed', 'It met': 'only the open sea' });
+  await visitor.clickOn({ x: -30, z: 110 });
+  assert.equal((await visitor.panel('ray'))['It met'], 'the seabed');
 });
 
 scenario('a crater shows in the mesh, and Reset fills it', async (visitor, page) => {

@@ -33,7 +33,7 @@ scenario('the walker walks, jumps and lands, and a house stops it', async (visit
 scenario('the camera stays out of the ground when it is dragged down, and comes back', async (visitor, page) => {
   await visitor.press('Walk ');
   const usual = await boom(page);
-  await visitor.drag([800, 600], [0, -590]);
+  await visitor.hold(['ShiftLeft'], () => visitor.drag([800, 600], [0, -590]));
   const low = await boom(page);
   assert.ok(low.clearance > 0.27 && low.rise < 0 && low.length < 3, JSON.stringify(low));
   await visitor.drag([800, 300], [0, 120]);
@@ -90,6 +90,7 @@ scenario('the walker’s sight agrees with rays, darkens the rest, and follows i
   const first = (await visitor.panel('sight'))['In sight'];
   assert.ok(await visitor.walkTo({ x: 0, z: -55 }));
   assert.notEqual((await visitor.panel('sight'))['In sight'], first);
+  assert.ok(await page.isChecked('[value=map]'));
 
   // North of the village, no house is in the way of a ray.
   const verdicts = await page.evaluate(() => {

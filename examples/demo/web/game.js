@@ -6,7 +6,7 @@ import { Camera } from './camera.js';
 import { Crowd } from './crowd.js';
 import { Forest } from './forest.js';
 import { Grounding } from './grounding.js';
-import { hintFor, sightHint } from './hints.js';
+import { hintFor } from './hints.js';
 import { Land } from './land.js';
 import { vector } from './markers.js';
 import { MovementInput } from './movement_input.js';
@@ -31,7 +31,7 @@ export class Game {
     this.camera = new Camera(this.world, canvas);
     this.input = new MovementInput(() => {
       canvas.focus();
-      if (this.view !== 'walk') {
+      if (!this.showsWalking) {
         this.enter('walk');
       }
     });
@@ -85,6 +85,11 @@ export class Game {
     this.sight.forget();
   }
 
+  /** The walker's sight is best watched from above, so with that on it walks in those views too. */
+  get showsWalking() {
+    return this.view === 'walk' || (this.sight.isShown && this.view !== 'grounding');
+  }
+
   // The toolbar.
 
   enter(view) {
@@ -114,7 +119,7 @@ export class Game {
     if (this.view === 'grounding') {
       this.enter('village');
     }
-    this.announce();
+    this.announce(hintFor(this.view, tool, false));
   }
 
   swim() {
@@ -132,7 +137,7 @@ export class Game {
     if (isShown && this.view !== 'village') {
       this.enter('map'); // Through the walker's own eyes, what it cannot see does not show.
     }
-    this.announce(isShown ? sightHint : undefined);
+    this.announce();
   }
 
   setThrong(isThrong) {
@@ -141,7 +146,7 @@ export class Game {
     this.announce();
   }
 
-  announce(hint = hintFor(this.view, this.tool)) {
+  announce(hint = hintFor(this.view, this.tool, this.sight.isShown)) {
     showText('hint', hint);
     this.onChange();
   }
@@ -190,7 +195,7 @@ export class Game {
     this.player.draw(view, camera);
     this.crowd.draw(hasTools && (tool === 'send' || tool === 'dig' || this.isThrong), camera);
     this.balls.draw(hasTools && tool === 'ball', camera);
-    this.rayMarker.draw(this.player.eyes, camera);
+    this.rayMarker.draw(this.player.eyes, camera, this.facts.seaLevel);
     showPanel('tool', hasTools && this.toolReadings);
     this.sight.draw(this.player.eyes, hasTools);
     this.grounding.draw(camera);

@@ -20,6 +20,8 @@ const views = {
     'that triangle. The closest result wins.',
 };
 
-export const sightHint = 'Hills hide a person from the walker wherever it is dark. Houses and trees do not count.';
+const sight = 'Where it is dark, hills would hide a person from the walker. Houses and trees do not count. ' +
+  (byTouch ? 'Move the walker with the stick.' : 'Move the walker with W A S D.');
 
-export const hintFor = (view, tool) => views[view] ?? `${tools[tool]} ${turning}`;
+export const hintFor = (view, tool, isAboutSight) =>
+  views[view] ?? (isAboutSight ? sight : `${tools[tool]} ${turning}`);

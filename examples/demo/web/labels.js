@@ -19,7 +19,7 @@ export class Label {
     const { x, y, z } = vector(point).project(camera);
     const inwards = x > 0 ? 'left' : 'right';
     this.element.hidden = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1;
-    this.element.className = this.side !== 'above' && Math.abs(x) > 0.45 ? inwards : this.side;
+    this.element.className = this.side !== 'above' && Math.abs(x) > 0.22 ? inwards : this.side;
     Object.assign(this.element.style, { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%` });
   }
 }

@@ -1,5 +1,5 @@
 // Clicks on the picture, and drags of the Grounding point. Other drags are the camera's.
-import { MathUtils } from 'three';
+import { MathUtils, MOUSE } from 'three';
 
 /** In pixels. A press that moves farther is a drag, and no click. */
 const clickSlack = 8;
@@ -26,10 +26,12 @@ export function connectPointer(game, canvas) {
       return;
     }
     // A second finger makes a pinch, and neither is a click.
-    const isPinch = press !== null;
+    const isPinch = !event.isPrimary;
     const holdsPoint = !isPinch && grounding.isUnder(rayOf(event));
     press = { start: event, isClick: !isPinch && !holdsPoint, holdsPoint };
     camera.orbit.enabled = !holdsPoint;
+    // Shift is for running, but the controls swap turning and panning while it is down.
+    camera.orbit.mouseButtons.LEFT = event.shiftKey ? MOUSE.PAN : MOUSE.ROTATE;
   }, true);
 
   addEventListener('pointermove', (event) => {

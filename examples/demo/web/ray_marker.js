@@ -16,7 +16,7 @@ export class RayMarker extends THREE.Group {
     this.add(this.beam, this.pin);
   }
 
-  draw(eyes, camera) {
+  draw(eyes, camera, seaLevel) {
     const { ray, world } = this;
     const hit = ray && world.raycast(ray.origin, ray.delta);
     this.visible = Boolean(hit);
@@ -28,9 +28,10 @@ export class RayMarker extends THREE.Group {
     const stop = inSight ? hit : (world.raycast(eyes, vector(hit.point).sub(eyes)) ?? hit);
     stand(this.pin, hit.point, hit.normal, camera.position.distanceTo(hit.point) / 16);
     stretch(this.beam, eyes, stop.point, camera.position.distanceTo(eyes) / 900);
+    const ground = hit.point.y < seaLevel ? 'the seabed' : `triangle ${grouped(hit.triangle)}`;
     showPanel('ray', {
       Ray: metres(ray.origin.distanceTo(hit.point)),
-      'It met': hit.isBuilding ? 'a building' : `triangle ${grouped(hit.triangle)}`,
+      'It met': hit.isBuilding ? 'a building' : ground,
       Height: metres(hit.point.y),
       Slope: degrees(hit.slope),
       'From the walker': inSight ? 'in sight' : 'hidden',

@@ -33,7 +33,7 @@ export function connectToolbar(game, canvas) {
     control(`[name=tool][value=${game.tool}]`).checked = true;
     control('[name=sight]').checked = game.sight.isShown;
     control('[name=throng]').checked = game.isThrong;
-    document.getElementById('touch').hidden = game.view !== 'walk';
+    document.getElementById('touch').hidden = !game.showsWalking;
   };
   game.onChange();
 }
