@@ -42,6 +42,7 @@ if(TARGET Jolt::Jolt)
 endif()
 
 # The demo needs Emscripten, but all of its C++ except the bindings compiles anywhere.
-add_library(demo_logic OBJECT demo/src/crowd.cpp demo/src/ground.cpp)
+add_library(demo_logic OBJECT demo/src/balls.cpp demo/src/crowd.cpp demo/src/map_import.cpp
+  demo/src/shading.cpp demo/src/village.cpp demo/src/walker.cpp demo/src/world.cpp)
 terrain_compile_options(demo_logic)
 target_link_libraries(demo_logic PRIVATE terrain::terrain)

@@ -31,7 +31,7 @@ add_executable(demo src/balls.cpp src/bindings.cpp src/crowd.cpp src/map_import.
 terrain_compile_options(demo)
 set_target_properties(demo PROPERTIES OUTPUT_NAME terrain RUNTIME_OUTPUT_DIRECTORY ${site})
 target_link_libraries(demo PRIVATE terrain::core terrain::io terrain::navigation terrain::visibility
-  fmt::fmt-header-only embind)
+  embind)
 target_link_options(demo PRIVATE -sEXPORT_ES6 -sENVIRONMENT=web)
 
 file(GLOB pages CONFIGURE_DEPENDS web/*)

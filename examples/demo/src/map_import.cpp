@@ -1,7 +1,5 @@
 #include "map_import.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
@@ -21,6 +19,8 @@ constexpr double least_width = 10;
 constexpr double most_width = 300'000;
 /// No planet has ground this many metres from its datum. A tile in the wrong encoding does.
 constexpr double most_height = 30'000;
+
+std::string whole(double number) { return std::to_string(std::llround(number)); }
 
 template <class Value>
 std::optional<Value> look_up(const std::map<std::string, Value>& table, const std::string& key) {
@@ -148,10 +148,9 @@ MapRefusal ask_for_size(const std::string& name, const Samples& samples, bool ha
   constexpr double usual_relief = 80;
   const double pleasant_width = samples.roughness() * (samples.columns - 1) / pleasant_gradient;
   if (has_heights) {
-    return {fmt::format("{}: its heights run from {:.0f} m to {:.0f} m. The page needs its width, "
-                        "from {} m to {} km.",
-                        name, samples.range.lowest, samples.range.highest, least_width,
-                        most_width / 1000),
+    return {name + ": its heights run from " + whole(samples.range.lowest) + " m to " +
+                whole(samples.range.highest) + " m. The page needs its width, from " +
+                whole(least_width) + " m to " + whole(most_width / 1000) + " km.",
             {"width"},
             {.width = std::round(std::clamp(pleasant_width, usual_width, most_width))}};
   }
@@ -187,10 +186,11 @@ terrain::Layout layout_of(const Samples& samples, const terrain::Spacing& spacin
 }
 
 std::string describe(const terrain::Layout& own, const Samples& samples, double width) {
-  return fmt::format(
-      "{} × {} samples{}, {} wide", own.columns, own.rows,
-      samples.step > 1 ? fmt::format(" (one in {} shown)", samples.step) : "",
-      width < 2000 ? fmt::format("{:.0f} m", width) : fmt::format("{:.1f} km", width / 1000));
+  const std::string thinning =
+      samples.step > 1 ? " (one in " + whole(samples.step) + " shown)" : "";
+  const std::string size = width < 10'000 ? whole(width) + " m" : whole(width / 1000) + " km";
+  return whole(own.columns) + " × " + whole(own.rows) + " samples" + thinning + ", " + size +
+         " wide";
 }
 
 }  // namespace
@@ -204,8 +204,8 @@ terrain::Result<Landscape, MapRefusal> import_map(const std::string& bytes, cons
   }
   Samples samples = thinned(*file);
   if (options.encoding && std::max(-samples.range.lowest, samples.range.highest) > most_height) {
-    return MapRefusal{fmt::format("{}: read that way, it has ground at {:.0f} m. Try another way.",
-                                  name, samples.range.highest),
+    return MapRefusal{name + ": read that way, it has ground at " + whole(samples.range.highest) +
+                          " m. Try another way.",
                       {"colours"}};
   }
 
