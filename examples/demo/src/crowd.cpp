@@ -46,7 +46,7 @@ terrain::Result<void> Crowd::survey() {
 
 terrain::Result<void> Crowd::repair(const std::vector<terrain::DirtyRegion>& edits) {
   for (const terrain::DirtyRegion& edit : edits) {
-    if (const auto repaired = ground_->repair(edit); !repaired) {
+    if (auto repaired = ground_->repair(edit); !repaired) {
       return repaired;
     }
   }
