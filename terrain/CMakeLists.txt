@@ -20,6 +20,7 @@ add_library(terrain_core STATIC
   src/character/lip.cpp
   src/character/obstacles.cpp
   src/character/props/prop_casts.cpp
+  src/character/props/prop_sieve.cpp
   src/character/props/prop_store.cpp
   src/character/props/prop_sweep.cpp
   src/character/props/props.cpp

@@ -2,6 +2,7 @@
 #include "character/conditions.hpp"
 #include "character/soak.hpp"
 #include "support/prop_oracle.hpp"
+#include "terrain/simd.hpp"
 
 namespace terrain::test {
 namespace {
@@ -362,6 +363,51 @@ TEST(Villages, CrushACharacterThatNoPushFreesAndDoNotRefuseItsStep) {
   const SoakReport report = soak(soak_maps()[rough_hills], 15'100, seed, Scenery::flooded_village);
   EXPECT_EQ(report.examples, std::vector<std::string>());
   EXPECT_GT(report.crushed, 0U);
+}
+
+/// Walks a crowd among fences of three sizes, and returns how many of its steps were held up.
+int walk_crowd_beside_singles(double origin) {
+  const Layout layout = {.columns = 65, .rows = 65, .origin_x = origin, .origin_y = origin};
+  const Terrain terrain = map_of(layout, [](int, int) { return 0; }).build();
+  Random random(1);
+  const auto place = [&] { return origin + random.uniform(4, 60); };
+  Props props(UpAxis::z);
+  for (const auto& [count, length] : {std::pair(2, 12.0F), {8, 3.0F}, {110, 0.4F}}) {
+    for (int added = 0; added < count; ++added) {
+      EXPECT_TRUE(props.add(Prop::box({place(), place(), 0}, {length, 0.2F, 1})));
+    }
+  }
+  const Environment environment = {&props};
+  std::vector<CharacterState> crowd;
+  std::vector<CharacterInput> inputs;
+  while (crowd.size() < 150) {
+    const double x = place();
+    crowd.push_back(place_character(terrain, {}, x, place(), environment).value_or_nan());
+    const Vec3d velocity = {random.uniform(-5, 5), random.uniform(-5, 5), 0};
+    inputs.push_back({.velocity = velocity.cast<float>()});
+  }
+  int held_up = 0;
+  for (int step = 0; step < 60; ++step) {
+    std::vector<CharacterState> singles = crowd;
+    for (std::size_t index = 0; index < singles.size(); ++index) {
+      singles[index] = move_character(terrain, {}, crowd[index], inputs[index], 0.02, environment);
+      held_up += int{singles[index].blocked};
+    }
+    EXPECT_TRUE(move_characters(terrain, {}, crowd, inputs, 0.02, environment));
+    EXPECT_TRUE(crowd == singles) << origin << ' ' << step;
+  }
+  return held_up;
+}
+
+// The second map lies across a border of every level of the props' grid, where the low 32 bits of
+// its numbers start again.
+TEST(Villages, MoveACrowdAsTheyDoSingleCharactersOnEverySimdTarget) {
+  for (const char* target : {"scalar", "sse4", "avx2", "avx512"}) {
+    SCOPED_TRACE(target);
+    ASSERT_TRUE(cap_simd_target(target));
+    EXPECT_GT(walk_crowd_beside_singles(-700.3), 100);
+    EXPECT_GT(walk_crowd_beside_singles(-32), 100);
+  }
 }
 
 TEST(Villages, PassAShortSoak) {

@@ -24,33 +24,38 @@ void step_one(const Step::Setting& setting, const CharacterState& state,
   }
 }
 
-/// Those of a block that may come to a prop within a stride.
-QuerySet may_stride_to_props(const Step::Setting& setting, Strided<CharacterState> states,
-                             std::size_t first, std::size_t count) {
+/// Of a block's characters. False if they are not known.
+bool find_companies(const Step::Setting& setting, Strided<CharacterState> states,
+                    Strided<const CharacterInput> inputs, std::size_t first,
+                    std::span<Company> companies) {
   const PropStore* const props = store_of(setting.environment.props);
   if (props == nullptr) {
-    return 0;
+    return false;
   }
+  const UpAxis up = setting.grid.layout.up;
   std::array<Vector, block_size> places;
-  for (std::size_t query = 0; query < count; ++query) {
-    places[query] = to_z_up(states[first + query].position, setting.grid.layout.up);
+  std::array<double, block_size> ways;
+  for (std::size_t query = 0; query < companies.size(); ++query) {
+    places[query] = to_z_up(states[first + query].position, up);
+    ways[query] = way_of(inputs[first + query], up, setting.dt);
   }
-  const Body& body = setting.body;
-  return props->may_pass_near(std::span(places).first(count),
-                              body.radius + reach_of(body, body.stride), setting.dt);
+  return find_company_of_props(setting.body, *props, std::span(places).first(companies.size()),
+                               ways, setting.dt, companies);
 }
 
 /// Steps up to a block of characters, from `first` on.
 void step_block(const Step::Setting& setting, Strided<CharacterState> states,
                 Strided<const CharacterInput> inputs, std::size_t first, std::size_t count) {
-  const QuerySet near_props = may_stride_to_props(setting, states, first, count);
+  std::array<Company, block_size> companies = {};
+  const bool are_known =
+      find_companies(setting, states, inputs, first, std::span(companies).first(count));
   std::array<Step, block_size> steps;
   PointPerQuery<double> centres;
   QuerySet may_be_plain = 0;
   for (std::size_t query = 0; query < count; ++query) {
-    const bool wants_rest =
-        steps[query].begin(setting, read_ahead(states, first + query),
-                           read_ahead(inputs, first + query), has_query(near_props, query));
+    const bool wants_rest = steps[query].begin(setting, read_ahead(states, first + query),
+                                               read_ahead(inputs, first + query),
+                                               are_known ? &companies[query] : nullptr);
     centres.set(query, wants_rest ? steps[query].centre(setting.body) : Point<double>{no_number});
     may_be_plain |= QuerySet{wants_rest} << query;
   }

@@ -102,8 +102,12 @@ std::optional<Perch> Obstacles::perch_on(const Barrier& barrier, const Vector& p
   if (barrier.plane < 0) {
     return std::nullopt;
   }
-  return is_prop(barrier) ? perch_on(NearProp(props_->store(), prop_index(barrier)), position)
-                          : perch_on_plane(static_cast<std::size_t>(barrier.plane), position);
+  if (!is_prop(barrier)) {
+    return perch_on_plane(static_cast<std::size_t>(barrier.plane), position);
+  }
+  const NearProp* const prop = props_->at_hand(prop_index(barrier));
+  return prop != nullptr ? perch_on(*prop, position)
+                         : perch_on(NearProp(props_->store(), prop_index(barrier)), position);
 }
 
 std::optional<Barrier> Obstacles::floor_at(const Vector& position, double depth) const {

@@ -91,8 +91,13 @@ class Obstacles {
     for (std::size_t index = 0; index < planes_.size(); ++index) {
       offer(perch_on_plane(index, position));
     }
-    for_each_prop(column_at(position, lowest, highest),
-                  [&](const NearProp& prop) { offer(perch_on(prop, position)); });
+    for_each_prop(column_at(position, lowest, highest), [&](const NearProp& prop) {
+      // Most walls are too high, which is quick to tell of one that has not given way.
+      const double lowest_contact = prop.solid.lowest_rest() + prop.velocity.z * time_;
+      if (retreat_ || lowest_contact - body_.radius <= highest) {
+        offer(perch_on(prop, position));
+      }
+    });
   }
   /// The perch on the obstacle that a barrier belongs to.
   std::optional<Perch> perch_on(const Barrier& barrier, const Vector& position) const;

@@ -30,6 +30,10 @@ inline bool ends_plain_step(const Body& body, const Vector& from, const Barrier&
          distance - chord <= stride_tolerance * distance;
 }
 
+inline double way_of(const CharacterInput& input, UpAxis axis, double dt) {
+  return length(horizontal(to_z_up(input.velocity, axis))) * dt;
+}
+
 /// One character's step, in two parts around the rest height that a plain step asks for. A crowd
 /// finds many of those at once.
 class Step {
@@ -43,9 +47,9 @@ class Step {
   };
 
   /// Whether the step may be plain, and so wants the rest of a sphere at `centre`. The caller may
-  /// know that no prop is within a stride.
+  /// know its company of props, should the step be one stride.
   HWY_INLINE bool begin(const Setting& setting, const CharacterState& state,
-                        const CharacterInput& input, bool may_be_near_props = true) {
+                        const CharacterInput& input, const Company* of_props = nullptr) {
     const auto& [grid, body, environment, dt] = setting;
     is_valid_ = fault_in(body, state, input, dt).empty();
     if (!is_valid_) {
@@ -55,9 +59,9 @@ class Step {
     const Vector position = to_z_up(state.position, axis);
     const Vector wanted = horizontal(to_z_up(input.velocity, axis));
     posture_ = posture_of(body, state, axis);
-    distance_ = length(wanted) * dt;
+    distance_ = way_of(input, axis, dt);
     company_ = company_of(body, environment, position, distance_, dt,
-                          may_be_near_props || distance_ > body.stride);
+                          distance_ > body.stride ? nullptr : of_props);
     if (company_ != Company::none || !only_walks_on(state, posture_, input, axis, dt) ||
         to_z_up(state.drift, axis) != Vector{} || !is_one_stride(grid, body, position, distance_)) {
       return false;

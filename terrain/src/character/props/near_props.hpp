@@ -49,6 +49,11 @@ class NearProps {
     });
   }
   bool has_gathered_any() const { return !at_hand_.empty(); }
+  /// Null if it is not.
+  const NearProp* at_hand(PropIndex index) const {
+    const auto* const found = std::ranges::find(at_hand_, index, &NearProp::index);
+    return found == at_hand_.end() ? nullptr : found;
+  }
 
   /// Visits each prop that passes through a box during the step.
   template <class Visit>

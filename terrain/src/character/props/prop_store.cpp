@@ -9,60 +9,32 @@ std::size_t PropStore::memory_bytes() const {
 }
 
 // Which boxes are near props cannot be predicted, so nothing here branches on that.
-inline bool PropStore::may_hold(int level, const Cover& x, const Cover& y) const {
-  std::uint32_t columns = 0;
-  std::uint32_t rows = 0;
-  const auto add = [&](Cell cell, int across, int along) {
-    const Bucket& bucket = buckets_[bucket_of(level, cell)];
-    columns |= std::uint32_t{bucket.columns} << (across * strips_in_a_cell);
-    rows |= std::uint32_t{bucket.rows} << (along * strips_in_a_cell);
-  };
-  add({x.first, y.first}, 0, 0);
-  add({x.last, y.first}, 1, 0);
-  add({x.first, y.last}, 0, 1);
-  add({x.last, y.last}, 1, 1);
-  return std::min(columns & x.strips, rows & y.strips) != 0;
-}
-
-unsigned PropStore::levels_near(const Bounds& box) const {
+void PropStore::find_lists(const Bounds& box, Lists& found) const {
   const std::array<std::int64_t, 4> edges = {strip_of(box.low.x), strip_of(box.high.x),
                                              strip_of(box.low.y), strip_of(box.high.y)};
-  unsigned near = 0;
+  std::size_t count = 0;
+  found.large_levels = 0;
   for (unsigned rest = levels_in_use_; rest != 0; rest &= rest - 1) {
     const int level = std::countr_zero(rest);
     const Cover x(level, edges[0], edges[1]);
     const Cover y(level, edges[2], edges[3]);
-    const bool is_large = ((x.last - x.first) | (y.last - y.first)) > 1;
-    near |= unsigned{is_large || may_hold(level, x, y)} << level;
-  }
-  return near;
-}
-
-std::uint64_t PropStore::may_pass_near(std::span<const Vector> places, double reach,
-                                       double time) const {
-  // A strip is added for rounding down, and a sliver for rounding.
-  constexpr double spare_strips = 1 + 1.0 / 1024;
-  const double strips =
-      (reach + speed_bound_ * time) * strips_in_a_cell * cells_per_unit(0) + spare_strips;
-  if (!(2 * strips <= strips_in_a_cell)) {
-    return ~std::uint64_t{0};
-  }
-  const auto half = static_cast<std::int64_t>(strips);
-  std::array<std::array<std::int64_t, 2>, 64> middles;
-  std::ranges::transform(places, middles.begin(), [](const Vector& place) {
-    return std::array{strip_of(place.x), strip_of(place.y)};
-  });
-  std::uint64_t near = 0;
-  for (unsigned rest = levels_in_use_; rest != 0; rest &= rest - 1) {
-    const int level = std::countr_zero(rest);
-    for (std::size_t index = 0; index < places.size(); ++index) {
-      const auto [x, y] = middles[index];
-      near |=
-          std::uint64_t{may_hold(level, {level, x - half, x + half}, {level, y - half, y + half})}
-          << index;
+    if (((x.last - x.first) | (y.last - y.first)) > 1) {
+      found.large_levels |= 1U << level;
+      continue;
     }
+    const auto offer = [&](std::int32_t column, std::int32_t row, int across, int along) {
+      const Bucket& bucket = buckets_[bucket_of(level, {column, row})];
+      found.lists[count] = {bucket.first, static_cast<std::uint8_t>(level),
+                            static_cast<std::uint8_t>(across + 2 * along)};
+      count += std::size_t{std::min(bucket.columns & x.strips >> across * strips_in_a_cell,
+                                    bucket.rows & y.strips >> along * strips_in_a_cell) != 0};
+    };
+    offer(x.first, y.first, 0, 0);
+    offer(x.last, y.first, 1, 0);
+    offer(x.first, y.last, 0, 1);
+    offer(x.last, y.last, 1, 1);
   }
-  return near;
+  found.count = count;
 }
 
 /// Calls `visit(link, bucket, columns, rows)` for each cell of a prop, with the strips that it
@@ -180,6 +152,7 @@ void PropStore::make_room() {
     return;
   }
   buckets_ = Buffer<Bucket>(room * buckets_per_slot, Bucket{}, buckets_.get_allocator());
+  row_shift_ = 32 - std::countr_zero(buckets_.size());
   for (PropIndex index = 0; index < slots_.size(); ++index) {
     if (slots_[index].is_used) {
       link(index);

@@ -45,15 +45,22 @@ class PropStore {
   bool has_moving_props() const { return speed_bound_ > 0; }
 
   /// False only if no prop's bounds meet the box.
-  bool may_meet(const Bounds& box) const { return levels_near(box) != 0; }
-  /// A bit for each of up to 64 places, which is clear only if no prop passes within `reach` of it
-  /// along x and y, as they move on for a time.
-  std::uint64_t may_pass_near(std::span<const Vector> places, double reach, double time) const;
+  bool may_meet(const Bounds& box) const {
+    Lists found;
+    find_lists(box, found);
+    return found.count > 0 || found.large_levels != 0;
+  }
 
   /// Calls `visit(index)` once for each prop whose bounds meet the box.
   template <class Visit>
   void for_each_in(const Bounds& box, Visit visit) const {
-    for (unsigned rest = levels_near(box); rest != 0; rest &= rest - 1) {
+    Lists found;
+    find_lists(box, found);
+    for (const auto& [head, level, corner] : std::span(found.lists).first(found.count)) {
+      const Cell first = cell_of(level, box.low);
+      visit_list(head, level, cell_beside(first, corner), first, box, visit);
+    }
+    for (unsigned rest = found.large_levels; rest != 0; rest &= rest - 1) {
       visit_level(std::countr_zero(rest), box, visit);
     }
   }
@@ -63,10 +70,35 @@ class PropStore {
   void for_each_passing(const Bounds& box, double time, Visit visit) const {
     const double farthest = speed_bound_ * time;
     for_each_in(box.grown(farthest), [&](PropIndex index) {
-      if (farthest == 0 || bounds(index).swept(velocity(index) * time).meets(box)) {
+      if (farthest == 0 || passes(index, box, time)) {
         visit(index);
       }
     });
+  }
+  bool passes(PropIndex index, const Bounds& box, double time) const {
+    return (has_moving_props() ? bounds(index).swept(velocity(index) * time) : bounds(index))
+        .meets(box);
+  }
+
+  /// Calls `visit(place, index)`, perhaps more than once, for each prop that passes within `reach`
+  /// of one of up to 64 places along x and y, and for some others. False, with no call, if that is
+  /// too far to tell quickly.
+  template <class Visit>
+  bool for_each_passing_near(std::span<const Vector> places, double reach, double time,
+                             Visit visit) const {
+    Sieve sieve;
+    if (!load(sieve, places, reach + speed_bound_ * time)) {
+      return false;
+    }
+    for (unsigned rest = levels_in_use_; rest != 0; rest &= rest - 1) {
+      for (const std::uint32_t find : sift(sieve, std::countr_zero(rest))) {
+        for (Link link = buckets_[find / Sieve::most_places].first; link != none;
+             link = next_of(link)) {
+          visit(find % Sieve::most_places, link / 4);
+        }
+      }
+    }
+    return true;
   }
 
   /// Visits, perhaps more than once, each prop whose bounds a box meets as it moves by `delta`,
@@ -91,13 +123,42 @@ class PropStore {
     }
   }
 
- private:
+  // The layout of the grid is open to the SIMD kernel of `sift`.
+
   /// A prop's index times four, plus which of its 2×2 cells this is.
   using Link = std::uint32_t;
   static constexpr std::uint32_t none = 0xFFFFFFFF;
   /// The last has cells of 4¹¹ units, which hold the greatest box at any rotation.
   static constexpr int level_count = 11;
+  static constexpr std::uint32_t golden_ratio = 0x9E3779B9;
 
+  /// A bit for each of a cell's 16 strips along one axis.
+  using Strips = std::uint16_t;
+  static constexpr int strip_shift = 4;
+  static constexpr int strips_in_a_cell = 1 << strip_shift;
+
+  struct Bucket {
+    Link first = none;
+    /// All that the bounds in its list have met since that was last empty.
+    Strips columns = 0;
+    Strips rows = 0;
+  };
+
+  /// Squares that reach `half` strips from their middles, of which the low 32 bits are given.
+  struct Sieve {
+    static constexpr std::uint32_t most_places = 64;
+
+    std::span<const Bucket> buckets;
+    int row_shift = 0;
+    std::uint32_t half = 0;
+    std::uint32_t count = 0;
+    std::array<std::uint32_t, most_places> xs = {};
+    std::array<std::uint32_t, most_places> ys = {};
+    /// Each is a bucket that may have a prop in a square, times `most_places`, plus that square.
+    std::array<std::uint32_t, std::size_t{4} * most_places> finds;
+  };
+
+ private:
   struct Cell {
     std::int32_t x = 0;
     std::int32_t y = 0;
@@ -119,18 +180,6 @@ class PropStore {
     std::uint32_t generation = 1;
     std::uint8_t level = 0;
     bool is_used = false;
-  };
-
-  /// A bit for each of a cell's 16 strips along one axis.
-  using Strips = std::uint16_t;
-  static constexpr int strip_shift = 4;
-  static constexpr int strips_in_a_cell = 1 << strip_shift;
-
-  struct Bucket {
-    Link first = none;
-    /// All that the bounds in its list have met since that was last empty.
-    Strips columns = 0;
-    Strips rows = 0;
   };
 
   struct Level {
@@ -173,16 +222,28 @@ class PropStore {
     std::uint32_t strips = 0;  ///< Of the first cell and then the next, if it covers no more.
   };
 
-  bool may_hold(int level, const Cover& x, const Cover& y) const;
-  /// A bit for each level that may have a prop in the box.
-  unsigned levels_near(const Bounds& box) const;
+  bool load(Sieve& sieve, std::span<const Vector> places, double reach) const;
+  static std::span<const std::uint32_t> sift(Sieve& sieve, int level);
 
-  /// Cells that are neighbours along x have neighbouring buckets.
+  /// Where the props in a box may be. It is left unset until it is filled.
+  struct Lists {
+    struct List {
+      Link head;
+      std::uint8_t level;
+      std::uint8_t corner;  ///< Which of the box's 2×2 cells it is.
+    };
+    std::array<List, std::size_t{4} * level_count> lists;
+    std::size_t count;
+    unsigned large_levels;  ///< A bit for each on which the box has more cells, and no lists.
+  };
+  void find_lists(const Bounds& box, Lists& found) const;
+
+  /// Cells that are neighbours along x have neighbouring buckets. Only the low 32 bits of a strip's
+  /// number count, since a SIMD lane holds no more.
   std::size_t bucket_of(int level, Cell cell) const {
-    constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-    const std::uint64_t row = static_cast<std::uint64_t>(cell.y) * level_count + level;
-    return ((row * golden_ratio >> 32) + static_cast<std::uint32_t>(cell.x)) &
-           (buckets_.size() - 1);
+    const std::uint32_t kept = ~0U >> (2 * level + strip_shift);
+    const std::uint32_t row = (cell.y & kept) * level_count + level;
+    return ((row * golden_ratio >> row_shift_) + (cell.x & kept)) & (buckets_.size() - 1);
   }
 
   template <class Visit>
@@ -201,12 +262,17 @@ class PropStore {
     }
     for (Cell cell = first; cell.y <= last.y; ++cell.y) {
       for (cell.x = first.x; cell.x <= last.x; ++cell.x) {
-        for (Link link = buckets_[bucket_of(level, cell)].first; link != none;
-             link = next_of(link)) {
-          if (bounds(link / 4).meets(box) && is_first_meeting(link, level, cell, first)) {
-            visit(link / 4);
-          }
-        }
+        visit_list(buckets_[bucket_of(level, cell)].first, level, cell, first, box, visit);
+      }
+    }
+  }
+
+  template <class Visit>
+  void visit_list(Link head, int level, Cell cell, Cell first_searched, const Bounds& box,
+                  Visit& visit) const {
+    for (Link link = head; link != none; link = next_of(link)) {
+      if (bounds(link / 4).meets(box) && is_first_meeting(link, level, cell, first_searched)) {
+        visit(link / 4);
       }
     }
   }
@@ -237,6 +303,7 @@ class PropStore {
   Buffer<Entry> entries_;
   Buffer<Slot> slots_;
   Buffer<Bucket> buckets_;  ///< A power of two of them.
+  int row_shift_ = 0;       ///< Leaves as many of a hash's top bits as number the buckets.
   std::array<Level, level_count> levels_ = {};
   unsigned levels_in_use_ = 0;  ///< A bit for each.
   PropIndex first_free_ = none;

@@ -113,9 +113,10 @@ Solid::Solid(const Prop& prop, UpAxis up)
   const auto [x, y, z] = to_z_up(Point<float>{turn.x, turn.y, turn.z}, up);
   const double w = up == UpAxis::z ? turn.w : -turn.w;
   const double scale = 2 / (x * x + y * y + z * z + w * w);
-  axes_ = {Vector{1 - scale * (y * y + z * z), scale * (x * y + z * w), scale * (x * z - y * w)},
-           Vector{scale * (x * y - z * w), 1 - scale * (x * x + z * z), scale * (y * z + x * w)},
-           Vector{scale * (x * z + y * w), scale * (y * z - x * w), 1 - scale * (x * x + y * y)}};
+  // One by one, since a copy of a fresh array would stall.
+  axes_[0] = {1 - scale * (y * y + z * z), scale * (x * y + z * w), scale * (x * z - y * w)};
+  axes_[1] = {scale * (x * y - z * w), 1 - scale * (x * x + z * z), scale * (y * z + x * w)};
+  axes_[2] = {scale * (x * z + y * w), scale * (y * z - x * w), 1 - scale * (x * x + y * y)};
   is_upright_ = x == 0 && y == 0;
 }
 

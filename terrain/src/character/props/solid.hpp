@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <optional>
 
 #include "placing/barrier.hpp"
@@ -85,6 +86,14 @@ class Solid {
   /// The contact of a sphere that is lowered from the sky, through the x and y of `place`. Its
   /// centre is then `radius` along the normal.
   std::optional<Separation> rest(const Vector& place, double radius) const;
+
+  /// No contact of `rest` is lower than this.
+  double lowest_rest() const {
+    if (!is_upright_) {
+      return -std::numeric_limits<double>::infinity();
+    }
+    return shape_ == PropShape::sphere ? centre_.z : centre_.z + half_.z;
+  }
 
   /// When a segment that moves by `delta` first comes within `distance`, as a fraction of `delta`.
   struct Approach {
