@@ -205,6 +205,30 @@ TEST(CrowdContract, OnlyARepairThatCutsItsRouteMakesAMemberSearchAgain) {
   }
 }
 
+TEST(CrowdContract, ACrowdGoesOnWhenARebuiltGroundIsAssignedToItsOwn) {
+  for (const Guide guide : {Guide::route, Guide::field}) {
+    Throng throng(level_world(64));
+    throng.add_block(10, 32, 20, 5, -1, throng.bound_for(54, 32, guide));
+    CrowdSteering steering = or_throw(CrowdSteering::make(throng.ground, 20));
+    const auto walk = [&](int steps) {
+      for (int step = 0; step < steps; ++step) {
+        const BatchResult lost = steering.step(throng.states, throng.members, tick);
+        ASSERT_TRUE(lost);
+        ASSERT_EQ(*lost, 0U);
+      }
+    };
+    walk(60);
+    // The old ground knows nothing of this pit, and its routes lead straight into it.
+    or_throw(set_heights(throng.world.terrain, {28, 26, 8, 12}, std::vector<float>(96, -10)));
+    throng.ground = throng.world.build();
+    walk(900);
+    for (std::size_t member = 0; member < 20; ++member) {
+      EXPECT_EQ(throng.members[member].activity, Activity::arrived);
+      EXPECT_LT(throng.distance(member, 54, 32), 4);
+    }
+  }
+}
+
 TEST(CrowdContract, SearchesThatFailCountTooAndKeepNobodyWaitingForEver) {
   Throng throng(level_world(64), {.routes_per_step = 1});
   throng.add_block(20, 32, 30, 10, 2, {.goal = Vec3d(-5, 0, 0)});

@@ -266,6 +266,63 @@ TEST(Crowd, TwoStreamsPassTheIslandsCliffsWithoutSqueezing) {
   send({400, 150, 430, 180}, 315, 75);
   expect_all_arrive(throng, 400);
 }
+
+/// Up to eight members that touch each other, by a wall of the island's western cracks.
+void wedge_in(Throng& throng, std::span<const CrowdMember> orders, Random& random) {
+  const auto is_open = [&](double x, double y) {
+    return is_open_ground(throng.ground, throng.world.at(x, y));
+  };
+  const auto add_if_free = [&](double x, double y) {
+    bool is_free = is_open(x, y) && check_reach(throng.ground, throng.world.at(x, y),
+                                                orders[0].field->goal()) == Status::ok;
+    for (std::size_t other = 0; other < throng.states.size(); ++other) {
+      is_free = is_free && throng.distance(other, x, y) > 0.6001;
+    }
+    if (is_free) {
+      throng.add(x, y, orders[random.below(static_cast<int>(orders.size()))]);
+    }
+  };
+  throng.states.clear();
+  throng.members.clear();
+  while (throng.states.empty()) {
+    const double x = random.uniform(100, 128);
+    const double y = random.uniform(319, 329);
+    if (!is_open(x - 0.15, y) || !is_open(x + 0.15, y)) {
+      add_if_free(x, y);
+    }
+  }
+  for (int tries = 0; tries < 1000 && throng.states.size() < 8; ++tries) {
+    const Vec3d beside = throng.place_of(random.below(static_cast<int>(throng.states.size())));
+    const Vec3d way = Vec3d(random.uniform(-1, 1), random.uniform(-1, 1), 0).normalized();
+    add_if_free(beside.x() + 0.6003 * way.x(), beside.y() + 0.6003 * way.y());
+  }
+}
+
+/// Each member is bound for the open ground nearest to one of the goals.
+void expect_knots_come_undone(int count, std::initializer_list<Vec3d> goals) {
+  Throng throng(island());
+  std::vector<CrowdMember> orders;
+  for (const Vec3d& near : goals) {
+    const Vec3d goal = nearest_standing_place(throng.ground, near, 50).value_or_nan();
+    for (const Guide guide : {Guide::field, Guide::route}) {
+      orders.push_back(throng.bound_for(goal.x(), goal.y(), guide));
+    }
+  }
+  for (int seed = 1; seed <= count; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    wedge_in(throng, orders, random);
+    expect_all_arrive(throng, 100);
+  }
+}
+
+TEST(Crowd, MembersThatAreWedgedInACrackGetOutWithoutSqueezing) {
+  expect_knots_come_undone(300, {{80, 325, 0}, {135, 322, 0}});
+}
+
+TEST(Crowd, MembersGatherAtTheEndOfACrookedCrackWithoutSqueezing) {
+  expect_knots_come_undone(150, {{92, 318, 0}});
+}
 #endif
 
 }  // namespace

@@ -13,7 +13,8 @@ constexpr double swimming_time = 1;
 constexpr double deep_overlap = 1.0 / 16;
 /// In radii, for each member that a rank is passed on by, so that nearer pushes count for more.
 constexpr double rank_lost_in_a_push = 1.0 / 8;
-/// The cosine of the angle within which one is in the way of another.
+/// The cosine of the angle within which one is in the way of another, which slides past the rest.
+/// Where the ground leaves no room for that it gets stuck, and then all ahead of it are in its way.
 constexpr double least_push_cosine = 0.1;
 /// How much a way out leads aside, against 1 for straight away from the pusher.
 constexpr double sidestep_share = 0.7;
@@ -109,8 +110,10 @@ void Encounter::heed(const Pacing& pacing, const Walker& walker, const Outlook& 
         distance - 2 * radius};
     const float best_offer = std::min(other->signal.rank, other->signal.own_rank);
     const double cosine = -dot(flat(other->signal.heading), neighbour.towards);
-    if ((neighbour.gap < spacing) & (cosine >= least_push_cosine) &
-        (best_offer <= walker.own_rank) & !walker.is_squeezing) {
+    const bool is_in_its_way =
+        (cosine >= least_push_cosine) | ((cosine > 0) & other->signal.is_stuck);
+    if ((neighbour.gap < spacing) & is_in_its_way & (best_offer <= walker.own_rank) &
+        !walker.is_squeezing) {
       heed_push(pacing.build, walker, neighbour);
     }
     neighbours.add(neighbour);
@@ -133,10 +136,14 @@ inline void Encounter::heed_limit(const Pacing& pacing, const Walker& walker,
   const bool touches = gap < touching_gap * spacing;
   const bool is_right_ahead = touches & (dot(towards, walker.course) > 0);
   const bool is_deep = gap < -deep_overlap * radius;
-  is_queueing |= is_right_ahead & is_first & !other.is_usher;
+  // One that makes way for it has its rank of a step ago, which may be the better by now.
+  is_queueing |=
+      is_right_ahead & is_first & !other.is_usher & (other.leader != walker.presence.index);
   follows_an_usher |= is_right_ahead & is_first & other.is_usher;
   if (who->arrived_at != 0 && who->arrived_at == walker.goal) {
-    companion = touches ? who : companion;
+    if (touches) {
+      companions.add(who);
+    }
   } else {
     is_hemmed_in |= is_right_ahead & !goes_along;
     meets_a_bystander |= is_right_ahead & (other.own_rank == no_errand);
@@ -176,14 +183,17 @@ void Encounter::heed_push(const Build& build, const Walker& walker, const Neighb
       (push && push->rank <= rank)) {
     return;
   }
+  // One that is abreast of the pusher has to give up its errand and fall back. As its usher, it
+  // would wedge them tighter.
+  const bool is_abreast = cosine < least_push_cosine;
   push = {.rank = rank,
           .source = to_floats(leads_away ? source : offset),
           .cause = other.cause,
           .leader = other.leader,
-          .is_stuck = other.is_stuck && leads_away};
+          .is_stuck = other.is_stuck && leads_away && !is_abreast};
   const double side = dot(heading.left(), towards) > 0 ? -sidestep_share : sidestep_share;
   way_out = (heading.left() * side - towards).direction();
-  urgency = std::min(2 * cosine * (1 - gap / build.spacing), 1.0);
+  urgency = std::min(2 * (is_abreast ? 1 : cosine) * (1 - gap / build.spacing), 1.0);
 }
 
 Flat Encounter::giving_way(const Flat& wish, double speed) const {

@@ -93,8 +93,9 @@ struct Encounter {
   bool is_queueing = false;       ///< One that goes first is right ahead, and is no usher.
   bool follows_an_usher = false;  ///< The same, and it is one.
   bool is_hemmed_in = false;  ///< It overlaps another, or one that goes another way is right ahead.
-  bool meets_a_bystander = false;       ///< One that is going nowhere is right ahead.
-  const Presence* companion = nullptr;  ///< One right beside it that has arrived at its goal.
+  bool meets_a_bystander = false;  ///< One that is going nowhere is right ahead.
+  /// Those right beside it that have arrived at its goal, perhaps behind a thin wall.
+  ShortList<const Presence*, most_neighbours> companions;
 
  private:
   struct Neighbour {

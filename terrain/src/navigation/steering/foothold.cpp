@@ -27,6 +27,8 @@ constexpr std::array<Flat, 11> fan = {{{1, 0},
                                        {-0.1736, 0.9848}}};
 /// The share of its speed at which it still edges along a wall that it is pressed straight into.
 constexpr double least_pace = 0.3;
+/// Progress is a share of the speed, times 2 straight ahead or 1 to the side. Less is a standstill.
+constexpr double least_progress = 0.1;
 
 Answer<Spot> floor_beside(const WalkMap& map, const Vector& place, const Flat& offset) {
   return floor_at(map, place + Vector{offset.x, offset.y, 0});
@@ -58,6 +60,31 @@ bool is_roomy(const WalkMap& map, const Vector& place, const Flat& step) {
           !map.props()->may_meet(column_around(place, end, lattice.clearance * cut_corner_reach)));
 }
 
+bool is_in_the_open(const WalkMap& map, const Vector& place, double reach) {
+  const Bounds around = column_around(place, place, reach);
+  const Spot low = map.lattice.spot_of(around.low);
+  const Spot high = map.lattice.spot_of(around.high);
+  if (!map.lattice.holds(low) || !map.lattice.holds(high)) {
+    return false;
+  }
+  const std::int32_t first = cell_of(low.x);
+  const std::int32_t last = cell_of(high.x);
+  Bits blocked = 0;
+  for (std::int32_t start = first & ~patch_mask; start <= last; start += patch_cells) {
+    const Bits columns = bits_between(first - start, last - start);
+    for (std::int32_t row = cell_of(low.y); row <= cell_of(high.y); ++row) {
+      const auto& [lower, upper] = map.patch_of_cell(start, row).free;
+      blocked |= columns & ~(lower[row & patch_mask] & upper[row & patch_mask]);
+    }
+  }
+  bool is_free = blocked == 0;
+  if (is_free && map.props() != nullptr) {
+    // The quicker `may_meet` depends on the history of the props, which a crowd's bits must not.
+    map.props()->for_each_in(around, [&](PropIndex) { is_free = false; });
+  }
+  return is_free;
+}
+
 Foothold::Foothold(const WalkMap& map, const Vector& place, double dt)
     : map_(map), place_(place), dt_(dt), spot_(floor_at(map, place)) {}
 
@@ -84,19 +111,42 @@ Move Foothold::feel_around(const Flat& wish, const Limits& limits) const {
     return best;
   }
   const bool is_in_margin = !is_open(map_, *spot_);
+  const auto leads_on = [&](const Flat& velocity) {
+    return is_in_margin ? leads_out_of_margin(velocity.direction()) : allows(velocity);
+  };
+  const auto pace_of = [](const Flat& turn) { return std::max(turn.x, least_pace); };
+  const auto turned = [&](const Flat& turn) {
+    return (wish * turn.x + wish.left() * turn.y) * pace_of(turn);
+  };
   double best_progress = 0;
+  bool meets_a_wall = false;
   for (const Flat& turn : fan) {
-    const double pace = std::max(turn.x, least_pace);
-    const Flat velocity = (wish * turn.x + wish.left() * turn.y) * pace;
+    const Flat velocity = turned(turn);
     const double share = limits.share_of(velocity);
-    const double progress = share * pace * (1 + turn.x);
+    const double progress = share * pace_of(turn) * (1 + turn.x);
     const bool has_heading = best.heading != Flat{};
-    if ((has_heading && progress <= best_progress) ||
-        !(is_in_margin ? leads_out_of_margin(velocity.direction()) : allows(velocity))) {
+    if (has_heading && progress <= best_progress) {
+      continue;
+    }
+    if (!leads_on(velocity)) {
+      meets_a_wall = true;
       continue;
     }
     best = {velocity * share, has_heading ? best.heading : velocity.direction()};
     best_progress = progress;
+  }
+  // Between a neighbour and a wall, the way may be narrower than the fan's steps. Then it is along
+  // the neighbour.
+  if (!meets_a_wall || best_progress >= least_progress) {
+    return best;
+  }
+  for (const Flat& turn : fan) {
+    const Flat velocity = turned(turn);
+    const Flat slid = limits.nearest_to(velocity);
+    const double progress = (length(slid) + dot(slid, wish.direction())) / length(wish);
+    if (slid != velocity && progress >= least_progress && leads_on(slid)) {
+      return {slid, best.heading};
+    }
   }
   return best;
 }

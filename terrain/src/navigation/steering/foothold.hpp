@@ -15,6 +15,9 @@ struct Move {
 /// most steps, and spares a `Foothold`.
 bool is_roomy(const WalkMap& map, const Vector& place, const Flat& step);
 
+/// Whether no blocked cell and no prop is within a distance along x and y.
+bool is_in_the_open(const WalkMap& map, const Vector& place, double reach);
+
 /// The ground around one member, for one step.
 class Foothold {
  public:

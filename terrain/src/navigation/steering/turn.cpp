@@ -24,6 +24,8 @@ constexpr float stuck_time = 0.75F;
 /// that, or each of the stream would have to clear the way anew.
 constexpr float waiting_time = 1.5F;
 constexpr std::size_t least_in_a_crush = 4;  ///< Close neighbours.
+/// A crush that is this far from any wall is at no gap, and waiting only makes it last.
+constexpr double gap_reach_in_radii = 12;
 /// In patiences. Members that are all on their way get more time, since a long file is slow to back
 /// out.
 constexpr float gridlock_patience = 8;
@@ -243,7 +245,8 @@ class Turn {
       mind_progress(encounter, outlook, dot(move.velocity, wish_) < dot(wish_, wish_) / 2);
     }
     if (encounter.push && encounter.push->cause != walker_.goal &&
-        (outlook.close.size() >= least_in_a_crush || is_usher(memory_))) {
+        (is_usher(memory_) || (outlook.close.size() >= least_in_a_crush &&
+                               !is_in_the_open(map_, place_, gap_reach_in_radii * radius_)))) {
       memory_.wait_for = waiting_time;
     }
     if (encounter.push && encounter.push->is_stuck &&
@@ -299,23 +302,32 @@ class Turn {
 
   /// A gathering grows as a disc where there is room, and otherwise as the ground lets it.
   bool joins_gathering(const Encounter& encounter) const {
-    if (encounter.companion == nullptr || !memory_.has_target || is_lost(member_) ||
+    if (encounter.companions.empty() || !memory_.has_target || is_lost(member_) ||
         is_usher(memory_)) {
       return false;
     }
     const double reach = gathering_spread * (2 * radius_ + pacing_.build.spacing) *
                          std::sqrt(context_.gatherings.size_at(walker_.goal) + 2.0);
-    const Flat offset = encounter.companion->place.offset_from(walker_.presence.place);
-    const Vector beside = {place_.x + offset.x, place_.y + offset.y, encounter.companion->place.z};
-    return (memory_.stalled_for > settling_time || distance_to_goal() <= reach) &&
-           check_straight_way(context_.ground, state_.position, to_world<double>(beside, up_)) ==
-               Status::ok;
+    const auto sees_one_from = [&](const Vector& place) {
+      return std::ranges::any_of(encounter.companions, [&](const Presence* companion) {
+        const Flat offset = companion->place.offset_from(walker_.presence.place);
+        const Vector beside = {place_.x + offset.x, place_.y + offset.y, companion->place.z};
+        return check_straight_way(context_.ground, to_world<double>(place, up_),
+                                  to_world<double>(beside, up_)) == Status::ok;
+      });
+    };
+    if (memory_.stalled_for <= settling_time) {
+      return distance_to_goal() <= reach && sees_one_from(place_);
+    }
+    // One that is just round the next bend counts too.
+    return sees_one_from(place_) || (walker_.distance_to_target < neighbour_range * radius_ &&
+                                     sees_one_from(vector_of(memory_.target)));
   }
 
   /// Only the first in a queue runs out of patience: the others wait for it.
   void mind_progress(const Encounter& encounter, const Outlook& outlook, bool is_held_up) {
     const bool waits_its_turn = encounter.is_queueing || encounter.push;
-    const bool is_at_gathering = encounter.companion != nullptr;
+    const bool is_at_gathering = !encounter.companions.empty();
     const double headway = (is_at_gathering ? 1 : least_headway_in_radii) * radius_;
     if (std::abs(memory_.cost - memory_.stalled_at) > headway ||
         (waits_its_turn && !is_at_gathering)) {
