@@ -24,8 +24,8 @@ std::span<const Scene> every_scene() {
       Scene{"village_walk", play_village_walk, 0xad6f66f6a9ec9db7},
       Scene{"balls", play_balls, 0x10a4a277b7b31515},
       Scene{"long_walk", play_long_walk, 0xa27c6b89f8ca9d96},
-      Scene{"routes", play_routes, 0x37ee2a90fb1331b},
-      Scene{"crowds", play_crowds, 0x168d63419b677001},
+      Scene{"routes", play_routes, 0x42a034cc22d5cff},
+      Scene{"crowds", play_crowds, 0x44862147207d0e47},
   };
   return scenes;
 }

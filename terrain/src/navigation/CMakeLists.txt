@@ -30,6 +30,7 @@ add_library(terrain_navigation STATIC
   search/corner_search.cpp
   search/gate_search.cpp
   search/node_search.cpp
+  search/patch_crossing.cpp
   search/patch_search.cpp
   search/trail_search.cpp
   search/wavefront.cpp

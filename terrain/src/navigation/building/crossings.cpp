@@ -76,7 +76,7 @@ void CrossingFinder::fill(Patch& patch) {
   }
   patch.crossing_unit = greatest / (Patch::no_crossing - 1);
   const float per_unit = greatest > 0 ? (Patch::no_crossing - 1) / greatest : 0;
-  patch.crossings = std::vector<std::uint16_t>(costs_.size());
+  patch.crossings = std::vector<std::uint16_t>(costs_.size() + costs_.size() % 2);
   std::transform(costs_.begin(), costs_.end(), patch.crossings.begin(), [&](float cost) {
     return cost < infinity ? static_cast<std::uint16_t>(cost * per_unit) : Patch::no_crossing;
   });

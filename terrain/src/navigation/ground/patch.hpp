@@ -123,7 +123,7 @@ struct Patch {
   std::uint32_t main_region = 0;
   std::array<std::uint16_t, patch_cells / 2> main_blocks = {};
   float crossing_unit = 0;
-  std::vector<std::uint16_t> crossings;
+  std::vector<std::uint16_t> crossings;  ///< An even number, since a search reads them in pairs.
   std::unique_ptr<Roadmap> roadmap;
   std::vector<Drop> drops;  ///< Those that start here.
 

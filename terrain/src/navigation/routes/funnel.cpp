@@ -3,30 +3,61 @@
 #include <bit>
 
 namespace terrain::detail::navigation {
+namespace {
+
+constexpr std::size_t crossings_in_a_step_of_work = 16;
+constexpr std::size_t portals_in_a_step_of_work = 256;
+
+}  // namespace
 
 void Funnel::reserve(std::size_t rows) {
   crossings_.reserve(rows + 2);
-  for (Chain& chain : chains_) {
-    chain.points.resize(3 * crossings_.capacity() + 2);
-  }
+  ahead_.reserve(3 * crossings_.capacity() + 1);
 }
 
 std::size_t Funnel::pull(std::span<const PathPoint> path, Path& taut) {
   cost_ = map_.patch_at(path.front().spot).least_cost;
+  band_ = {};
   list_crossings(path);
-  pull_through_portals(path.front().spot, path.back().spot, taut);
-  return 1 + crossings_.size() / 4;
+
+  portals_tried_ = 0;
+  taut.assign(1, {path.front().spot});
+  reached_ = corner_of_end(path.front().spot, 1);
+  for (std::int32_t index = 1; index < std::ssize(crossings_); ++index) {
+    const Crossing& before = crossings_[index - 1];
+    if (before.way != crossings_[index].way) {
+      const Side onwards = crossings_[index].first > before.first ? east : west;
+      pull_to(end_of_portal(3 * index - 1, onwards), taut);
+      pull_to(end_of_portal(3 * index, opposite(onwards)), taut);
+    }
+  }
+  pull_to(corner_of_end(path.back().spot, -1), taut);
+  // The goal keeps its height, and has a place even if there was no room for all before it.
+  taut.resize(std::max<std::size_t>(taut.size(), 2));
+  taut.back() = {path.back().spot};
+  return 1 + crossings_.size() / crossings_in_a_step_of_work +
+         portals_tried_ / portals_in_a_step_of_work;
 }
 
-/// For the patch's width of cells that holds a column.
-inline Funnel::Ends Funnel::free_ends(std::int32_t column, std::int32_t line) const {
-  const Patch& before = map_.patch_of_cell(column, line - 1);
-  const Patch& after = map_.patch_of_cell(column, line);
-  if (!before.is_plain(cost_) || !after.is_plain(cost_)) {
-    return {};
+void Funnel::enter_band(std::int32_t column, std::int32_t row) {
+  const auto plain = [&](std::size_t patch, std::int32_t patch_row) {
+    const Patch& found = map_.patch(column - 1 + static_cast<std::int32_t>(patch), patch_row);
+    return found.is_plain(cost_) ? &found : &map_.patch(-1, -1);
+  };
+  band_ = {.column = column, .row = row, .free_lines = all_bits};
+  for (std::size_t patch = 0; patch < band_.patches.size(); ++patch) {
+    band_.patches[patch] = plain(patch, row);
+    band_.below[patch] = plain(patch, row - 1);
+    const Bits rows = band_.patches[patch]->free_rows;
+    band_.free_lines &= rows & (rows << 1 | band_.below[patch]->free_rows >> patch_mask);
   }
+}
+
+inline Funnel::Ends Funnel::free_ends(std::size_t patch, std::int32_t line) const {
   const int row_before = (line - 1) & patch_mask;
   const int row_after = line & patch_mask;
+  const Patch& after = *band_.patches[patch];
+  const Patch& before = row_after == 0 ? *band_.below[patch] : after;
   const auto ends = [&](Side side) {
     return before.free[1][row_before] & after.free[0][row_after] &
            before.side_bits(side, row_before, map_.lattice.anti_bits(line - 1)) &
@@ -37,39 +68,36 @@ inline Funnel::Ends Funnel::free_ends(std::int32_t column, std::int32_t line) co
 
 /// A run ends at any vertex that a blocked half touches. It is followed for a patch's width at
 /// least, since a taut path seldom moves farther.
-inline Funnel::Crossing Funnel::crossing_at(std::int32_t column, std::int32_t line, int way) const {
+inline Funnel::Crossing Funnel::crossing_at(std::int32_t column, std::int32_t line, int way) {
+  if (column >> patch_shift != band_.column || line >> patch_shift != band_.row) {
+    enter_band(column >> patch_shift, line >> patch_shift);
+  }
   const int bit = column & patch_mask;
-  const Ends here = free_ends(column, line);
-  const Bits joints = here.east & (here.west >> 1);  // From each cell to the next.
-  int to_the_east = std::countr_one(joints >> bit);
-  int to_the_west = std::countl_one((joints << 1) << (patch_mask - bit));
-  if (bit + to_the_east == patch_mask && (here.east >> patch_mask) != 0) {
-    const Ends next = free_ends(column + patch_cells, line);
-    to_the_east += std::countr_one(next.west & (next.east << 1 | 1U));
+  if (((band_.free_lines >> (line & patch_mask)) & 1U) != 0) {
+    return {line, way, column - bit - patch_cells, column - bit + 2 * patch_cells};
   }
-  if (to_the_west == bit && (here.west & 1U) != 0) {
-    const Ends next = free_ends(column - patch_cells, line);
-    to_the_west += std::countl_one(next.east & (next.west >> 1 | Bits{1} << patch_mask));
-  }
+  // From each cell of two patches to the next.
+  const auto joints = [](const Ends& western, const Ends& eastern) {
+    return (western.east | eastern.east << patch_cells) &
+           (western.west | eastern.west << patch_cells) >> 1;
+  };
+  const Ends here = free_ends(1, line);
+  const int to_the_east = std::countr_one(joints(here, free_ends(2, line)) >> bit);
+  const int to_the_west = std::countl_one(joints(free_ends(0, line), here) << (patch_cells - bit));
   return {line, way, column - to_the_west, column + 1 + to_the_east};
 }
 
 inline void Funnel::cross(std::int32_t column, std::int32_t line, int way) {
-  if (!crossings_.empty()) {
-    Crossing& last = crossings_.back();
-    if (last.line == line && column >= last.first && column < last.end) {
-      // Back over the same run: neither crossing is needed, unless the path starts there.
-      if (starts_on_a_line_ && crossings_.size() == 1) {
-        last.way = way;
-      } else {
-        crossings_.pop_back();
-      }
-      return;
+  const Crossing crossing = crossing_at(column, line, way);
+  if (!crossings_.empty() && crossings_.back().shares_a_run_with(crossing)) {
+    // Back over the same run: neither crossing is needed, unless the path starts there.
+    if (starts_on_a_line_ && crossings_.size() == 1) {
+      crossings_.back().way = way;
+    } else {
+      crossings_.pop_back();
     }
-  }
-  // The last place is for the goal's.
-  if (crossings_.size() + 1 < crossings_.capacity()) {
-    crossings_.push_back(crossing_at(column, line, way));
+  } else if (crossings_.size() + 1 < crossings_.capacity()) {  // The last place is for the goal's.
+    crossings_.emplace_back() = crossing;
   }
 }
 
@@ -82,10 +110,9 @@ bool Funnel::cross_beside(const Spot& end, int direction) {
       !map_.is_open(column, line, south)) {
     return false;
   }
-  const bool is_listed = !crossings_.empty() && crossings_.back().line == line &&
-                         column >= crossings_.back().first && column < crossings_.back().end;
-  if (!is_listed) {
-    crossings_.push_back(crossing_at(column, line, end.y >= line ? direction : -direction));
+  const Crossing crossing = crossing_at(column, line, end.y >= line ? direction : -direction);
+  if (crossings_.empty() || !crossings_.back().shares_a_run_with(crossing)) {
+    crossings_.push_back(crossing);
   }
   return true;
 }
@@ -108,139 +135,90 @@ void Funnel::list_crossings(std::span<const PathPoint> path) {
   cross_beside(path.back().spot, -1);
 }
 
-/// How far the western or eastern end of a run moves in at an inset to the north (1) or the south
-/// (−1): by one inset beside a wall along y, and by two beside a diagonal that leans over the run.
-inline int Funnel::insets_at(const Crossing& crossing, Side end, int side) const {
-  const std::int32_t row = crossing.line - int{side < 0};
-  const std::int32_t column = end == west ? crossing.first : crossing.end - 1;
-  const int reaches = int{map_.reaches(column, row, end)};
-  return 2 - reaches - (reaches & int{map_.reaches(column + step_x(end), row, opposite(end))});
-}
-
-inline Funnel::Portal Funnel::portal_in_row(const Crossing& crossing, int side) const {
+/// A wall that goes on from the end of a run narrows its portals further, but the end of the next
+/// run keeps the path off that.
+inline Funnel::Corner Funnel::end_of_portal(std::int32_t portal, Side end) const {
   const double inset = map_.lattice.inset + Lattice::inset_slack;
-  return {crossing.line + side * inset, crossing.first + insets_at(crossing, west, side) * inset,
-          crossing.end - insets_at(crossing, east, side) * inset};
+  const Crossing& crossing = crossings_[portal / 3];
+  const int side = (portal % 3 - 1) * crossing.way;
+  const double inwards = side == 0 ? inset : 0;
+  return {end == west ? crossing.first + inwards : crossing.end - inwards,
+          crossing.line + side * inset, portal};
 }
 
-/// Portals count three to a crossing.
-inline Funnel::Portal Funnel::portal_of(std::size_t index) const {
-  const double inset = map_.lattice.inset + Lattice::inset_slack;
-  const Crossing& crossing = crossings_[index / 3];
-  const int side = (static_cast<int>(index % 3) - 1) * crossing.way;
-  const Portal portal =
-      side == 0 ? Portal{1.0 * crossing.line, crossing.first + inset, crossing.end - inset}
-                : portal_in_row(crossing, side);
-  return crossing.way > 0 ? portal : Portal{portal.y, portal.right, portal.left};
-}
-
-std::array<std::size_t, 2> Funnel::portals_between(const Spot& start, const Spot& goal) const {
-  // The ends may lie among the portals of their crossings. One that is level with a portal, to
-  // within rounding, may still have to go through it.
-  const auto is_past = [&](const Spot& end, std::size_t index, int direction) {
-    const Portal portal = portal_of(index);
-    const int way = crossings_[index / 3].way * direction;
-    const bool is_beside = (end.x - portal.left) * (end.x - portal.right) > 0;
-    return (end.y - portal.y) * way >
+Funnel::Corner Funnel::corner_of_end(const Spot& end, int direction) const {
+  // It may lie among the portals of its crossing. One that is level with a portal, to within
+  // rounding, may still have to go through it.
+  const auto is_past = [&](std::int32_t portal) {
+    const Corner western = end_of_portal(portal, west);
+    const bool is_beside = end.x < western.x || end.x > end_of_portal(portal, east).x;
+    const int way = crossings_[portal / 3].way * direction;
+    return (end.y - western.y) * way >
            (is_beside ? Lattice::inset_slack : -Lattice::inset_slack) / 2;
   };
-  std::size_t index = 0;
-  std::size_t last = 3 * crossings_.size();
-  while (index < std::min<std::size_t>(last, 3) && is_past(start, index, 1)) {
-    ++index;
+  Corner corner = {end.x, end.y,
+                   direction > 0 ? -1 : 3 * static_cast<std::int32_t>(crossings_.size())};
+  for (int count = 0; count < 3 && !crossings_.empty() && is_past(corner.portal + direction);
+       ++count) {
+    corner.portal += direction;
   }
-  while (last > index && last + 3 > 3 * crossings_.size() && is_past(goal, last - 1, -1)) {
-    --last;
-  }
-  return {index, last};
+  return corner;
 }
 
-/// The last place is for the goal.
-inline void Funnel::add_corner(const Point& corner, Path& taut) {
-  if (taut.size() + 1 < taut.capacity()) {
-    taut.push_back({{corner.x, corner.y}});
+/// Of the portals between two corners, which all lead the same way.
+template <Side end>
+inline std::optional<Funnel::Corner> Funnel::farthest_across(const Corner& from, const Corner& to) {
+  const int way = crossings_[(from.portal + 1) / 3].way;
+  const double inwards = (end == west ? 1 : -1) * (to.x - from.x);
+  const double onwards = (to.y - from.y) * way;
+  // The line's direction tells which of a crossing's three portals reaches farthest.
+  const int third = 1 + int{inwards < -onwards} - int{inwards > onwards};
+  const std::int32_t first = (from.portal + 3 - third) / 3;
+  const std::int32_t last = (to.portal + 2 - third) / 3 - 1;
+  if (first > last) {
+    return std::nullopt;
   }
+  portals_tried_ += last - first + 1;
+
+  // These are distances from the line times its length, and all but a constant.
+  const auto reach_of = [&](std::int32_t index) {
+    const Crossing& crossing = crossings_[index];
+    return (end == west ? crossing.first : -crossing.end) * onwards - index * inwards;
+  };
+  double farthest = reach_of(first);
+  std::int32_t found = first;
+  for (std::int32_t index = first + 1; index <= last; ++index) {
+    const double reach = reach_of(index);
+    found = reach > farthest ? index : found;
+    farthest = std::max(farthest, reach);
+  }
+  const Corner corner = end_of_portal(3 * found + third, end);
+  const double across =
+      (end == west ? 1 : -1) * (corner.x - from.x) * onwards - (corner.y - from.y) * way * inwards;
+  // What lies along a wall may be across by rounding.
+  const double slack = Lattice::inset_slack / 4 * std::max(std::abs(inwards), onwards);
+  return across > slack ? std::optional(corner) : std::nullopt;
 }
 
-inline void Funnel::narrow(Hand hand, const Point& point, Path& taut) {
-  const double outwards = hand == left ? 1 : -1;
-  const auto turn = [&](const Point* edge) {
-    return outwards * ((edge[1].x - edge[0].x) * (point.y - edge[0].y) -
-                       (edge[1].y - edge[0].y) * (point.x - edge[0].x));
-  };
-  Chain& own = chains_[hand];
-  Chain& other = chains_[1 - hand];
-  while (own.last > own.apex && turn(own.last - 1) <= 0) {
-    --own.last;
-  }
-  while (own.last == own.apex && other.last > other.apex && turn(other.apex) < 0) {
-    *own.apex = *++other.apex;
-    add_corner(*own.apex, taut);
-  }
-  *++own.last = point;
-}
-
-/// Only the points where the outline bulges can hold a path that goes on in the same direction.
-inline void Funnel::pass(std::size_t index, Path& taut) {
-  const Crossing& crossing = crossings_[index];
-  const Crossing& before = crossings_[index - 1];
-  const Crossing& after = crossings_[index + 1];
-  // In the middle of a straight wall along y, or of the limit to which runs are followed.
-  const auto is_level = [&](std::int32_t Crossing::*end) {
-    return before.*end == crossing.*end && after.*end == crossing.*end;
-  };
-  const bool is_west_level = is_level(&Crossing::first);
-  const bool is_east_level = is_level(&Crossing::end);
-  if (is_west_level && is_east_level) {
-    return;
-  }
-  // A bit for each of the three portals.
-  const auto bulges_at = [&](Side end) {
-    const int behind = insets_at(crossing, end, -crossing.way);
-    const int ahead = insets_at(crossing, end, crossing.way);
-    return int{behind == 0} | int{behind + ahead < 2} << 1 | int{ahead == 0} << 2;
-  };
-  const int western = is_west_level ? 0 : bulges_at(west);
-  const int eastern = is_east_level ? 0 : bulges_at(east);
-  const double inset = map_.lattice.inset + Lattice::inset_slack;
-  for (int portal = 0; portal < 3; ++portal) {
-    const double y = crossing.line + (portal - 1) * crossing.way * inset;
-    const double inwards = portal == 1 ? inset : 0;
-    if (((western >> portal) & 1) != 0) {
-      narrow(crossing.way > 0 ? left : right, {crossing.first + inwards, y}, taut);
+void Funnel::pull_to(const Corner& goal, Path& taut) {
+  ahead_.assign(1, goal);
+  while (!ahead_.empty()) {
+    const Corner next = ahead_.back();
+    std::optional<Corner> corner;
+    if (reached_.portal + 1 < next.portal) {
+      corner = farthest_across<west>(reached_, next);
+      corner = corner ? corner : farthest_across<east>(reached_, next);
     }
-    if (((eastern >> portal) & 1) != 0) {
-      narrow(crossing.way > 0 ? right : left, {crossing.end - inwards, y}, taut);
-    }
-  }
-}
-
-void Funnel::pull_through_portals(const Spot& start, const Spot& goal, Path& taut) {
-  taut.assign(1, {start});
-  for (Chain& chain : chains_) {
-    chain.apex = chain.last = chain.points.data();
-    *chain.apex = {start.x, start.y};
-  }
-  const auto [first, last] = portals_between(start, goal);
-  for (std::size_t index = 0; index < crossings_.size(); ++index) {
-    if (index > 0 && index + 1 < crossings_.size() &&
-        crossings_[index - 1].way == crossings_[index].way &&
-        crossings_[index + 1].way == crossings_[index].way) {
-      pass(index, taut);
+    if (corner) {
+      ahead_.push_back(*corner);
       continue;
     }
-    for (std::size_t each = std::max(3 * index, first); each < std::min(3 * index + 3, last);
-         ++each) {
-      const Portal portal = portal_of(each);
-      narrow(left, {portal.left, portal.y}, taut);
-      narrow(right, {portal.right, portal.y}, taut);
+    if ((next.x != reached_.x || next.y != reached_.y) && taut.size() < taut.capacity()) {
+      taut.push_back({{next.x, next.y}});
     }
+    reached_ = next;
+    ahead_.pop_back();
   }
-  narrow(left, {goal.x, goal.y}, taut);
-  for (const Point* point = chains_[left].apex + 1; point < chains_[left].last; ++point) {
-    add_corner(*point, taut);
-  }
-  taut.push_back({goal});
 }
 
 }  // namespace terrain::detail::navigation

@@ -7,11 +7,12 @@
 //        ########  o-----------o ########   y = k
 //        ######## o-------------o########   y = k − inset
 //
-// The ground between two portals in a row is convex, and the funnel algorithm (Lee and Preparata,
-// 1984) finds the shortest line through them all.
+// The ground between two portals in a row is convex. Where the path turns back from north to south,
+// it must touch the ends of both runs. Between two such turns it is a string in a tube: whichever
+// end of a portal lies farthest across the straight line is a corner, and splits the problem in
+// two.
 #pragma once
 
-#include "base/buffer.hpp"
 #include "navigation/ground/walk_map.hpp"
 #include "navigation/search/anchor.hpp"
 
@@ -29,58 +30,61 @@ class Funnel {
 
  private:
   struct Crossing {
+    bool shares_a_run_with(const Crossing& other) const {
+      return line == other.line && first < other.end && other.first < end;
+    }
+
     std::int32_t line = 0;   ///< Between this row and the one before.
     std::int32_t way = 0;    ///< 1 northwards, or −1.
     std::int32_t first = 0;  ///< The run's columns.
     std::int32_t end = 0;
   };
 
-  /// Left and right are as the path goes.
-  struct Portal {
-    double y = 0;
-    double left = 0;
-    double right = 0;
-  };
-
   /// The cells whose side on a line is open, with nothing blocked at its western or eastern end.
   struct Ends {
-    Bits west = 0;
-    Bits east = 0;
+    std::uint64_t west = 0;
+    std::uint64_t east = 0;
   };
 
-  struct Point {
-    double x;
-    double y;
-  };
-  enum Hand : std::uint8_t { left, right };
-  /// One side of the funnel: the shortest way from its apex to that end of the last portal.
-  struct Chain {
-    Buffer<Point> points;
-    Point* apex = nullptr;
-    Point* last = nullptr;
+  /// The lines of three patches side by side, from the one below their first row on. A patch that
+  /// the path may not enter has nothing free.
+  struct Band {
+    std::int32_t column = -1;  ///< Of the middle one.
+    std::int32_t row = -1;
+    std::array<const Patch*, 3> patches = {};
+    std::array<const Patch*, 3> below = {};
+    Bits free_lines = 0;  ///< Those that nothing blocked touches.
   };
 
-  Ends free_ends(std::int32_t column, std::int32_t line) const;
-  Crossing crossing_at(std::int32_t column, std::int32_t line, int way) const;
+  struct Corner {
+    double x = 0;
+    double y = 0;
+    std::int32_t portal = 0;  ///< They count three to a crossing.
+  };
+
+  void enter_band(std::int32_t column, std::int32_t row);
+  Ends free_ends(std::size_t patch, std::int32_t line) const;
+  Crossing crossing_at(std::int32_t column, std::int32_t line, int way);
   void cross(std::int32_t column, std::int32_t line, int way);
   bool cross_beside(const Spot& end, int direction);
   void list_crossings(std::span<const PathPoint> path);
-  int insets_at(const Crossing& crossing, Side end, int side) const;
-  Portal portal_in_row(const Crossing& crossing, int side) const;
-  Portal portal_of(std::size_t index) const;
-  /// The first, and the one after the last.
-  std::array<std::size_t, 2> portals_between(const Spot& start, const Spot& goal) const;
-  static void add_corner(const Point& corner, Path& taut);
-  /// Adds a point to one side, and to `taut` the corners of the other side that it is behind.
-  void narrow(Hand hand, const Point& point, Path& taut);
-  void pass(std::size_t index, Path& taut);
-  void pull_through_portals(const Spot& start, const Spot& goal, Path& taut);
+
+  Corner end_of_portal(std::int32_t portal, Side end) const;
+  /// An end of the path, which has the portal before the first that lies between the two, or after
+  /// the last.
+  Corner corner_of_end(const Spot& end, int direction) const;
+  template <Side end>
+  std::optional<Corner> farthest_across(const Corner& from, const Corner& to);
+  void pull_to(const Corner& goal, Path& taut);
 
   const WalkMap& map_;
   float cost_ = 1;
   bool starts_on_a_line_ = false;
+  Band band_;
   std::vector<Crossing> crossings_;
-  std::array<Chain, 2> chains_;
+  Corner reached_;
+  std::vector<Corner> ahead_;  ///< Those that are known of the rest, the next one last.
+  std::size_t portals_tried_ = 0;
 };
 
 }  // namespace terrain::detail::navigation

@@ -103,7 +103,8 @@ bool Smoother::shorten(std::size_t& work) {
     return !is_taut_ && !std::exchange(cuts_corners_, true);
   }
   Corner& next = corners_[next_];
-  if (shortened_.empty() || corner.is_settled || corner.point.is_drop || next.point.is_drop) {
+  if (shortened_.empty() || corner.is_settled || corner.point.is_drop || next.point.is_drop ||
+      is_slight_and_held(corner, next)) {
     shortened_.push_back(corner);
     return true;
   }
@@ -128,21 +129,32 @@ bool Smoother::shorten(std::size_t& work) {
   return true;
 }
 
+/// Only a way on the other side of the obstacle that holds a taut corner can do without it. At a
+/// slight corner that would save next to nothing, and its test is the longest.
+bool Smoother::is_slight_and_held(const Corner& corner, const Corner& next) const {
+  const Spot& spot = corner.point.spot;
+  return is_taut_ && saves_little(corner, next) &&
+         !is_vertex_free(map_, cell_of(spot.x + 0.5), cell_of(spot.y + 0.5));
+}
+
+/// Whether even the straight way past a corner would.
+bool Smoother::saves_little(const Corner& corner, const Corner& next) const {
+  const double cost = corner.way.cost + next.way.cost;
+  const double least =
+      map_.lattice.distance(shortened_.back().point.spot, next.point.spot) * map_.least_cost();
+  return map_.has_one_cost() && cost - least < least_saving * cost;
+}
+
 /// Puts two points in a corner's place, as far along the ways beside it as it can.
 bool Smoother::cut_corner(const Corner& corner, Corner& next, std::size_t& work) {
   const bool has_room = shortened_.size() + corners_.size() - next_ + 2 <= room_;
-  if (!has_room || !corner.way.is_bare || !next.way.is_bare) {
+  if (!has_room || !corner.way.is_bare || !next.way.is_bare || saves_little(corner, next)) {
     return false;
   }
   const Spot before = shortened_.back().point.spot;
   const Spot& spot = corner.point.spot;
   const Spot& after = next.point.spot;
   const double cost = corner.way.cost + next.way.cost;
-  const Lattice& lattice = map_.lattice;
-  if (map_.has_one_cost() &&
-      cost - lattice.distance(before, after) * map_.least_cost() < least_saving * cost) {
-    return false;
-  }
   // The shares of the two ways that are cut off. With a whole one, the corner only slides.
   constexpr std::array<std::array<double, 2>, 9> cuts = {{{1, 0.5},
                                                           {0.5, 1},

@@ -40,6 +40,8 @@ class Smoother {
   void check_taut_way(std::size_t& work);
   void measure_way(std::size_t& work);
   bool shorten(std::size_t& work);
+  bool is_slight_and_held(const Corner& corner, const Corner& next) const;
+  bool saves_little(const Corner& corner, const Corner& next) const;
   bool cut_corner(const Corner& corner, Corner& next, std::size_t& work);
 
   const WalkMap& map_;

@@ -5,6 +5,7 @@
 // but has a fraction of the branches and of the work on the heap.
 #pragma once
 
+#include "navigation/search/patch_crossing.hpp"
 #include "navigation/search/patch_search.hpp"
 
 namespace terrain::detail::navigation {
@@ -44,24 +45,20 @@ class GateSearch {
   const Patch& patch(std::size_t number) const { return *pages_[number].patch; }
   /// From the start to a gate of an opened patch, or infinity.
   float cost_to(const Patch& patch, std::uint32_t gate) const {
-    return cost_of(labels_[pages_[page_of_patch_[patch.index]].first + gate]);
+    return costs_[pages_[page_of_patch_[patch.index]].first + gate];
   }
 
  private:
   /// A gate, as an opened patch lists it.
   using Id = std::uint32_t;
-  static constexpr Id none = 0x7FFFFFFF;
+  static constexpr Id none = 0xFFFFFFFF;
 
-  /// A gate's cost, then a bit that is set while it waits for its patch's turn, and then the gate
-  /// before it on its way. Twins have the same label, but for that bit.
-  using Label = std::uint64_t;
-  static constexpr Label waits = Label{1} << 31;
-  static Label label_of(float cost, Id parent) {
-    return Label{std::bit_cast<std::uint32_t>(cost)} << 32 | parent;
-  }
-  static float cost_of(Label label) {
-    return std::bit_cast<float>(static_cast<std::uint32_t>(label >> 32));
-  }
+  /// For the gates of one block.
+  struct Block {
+    std::uint32_t page = 0;
+    /// A bit for each that waits for its patch's turn.
+    std::uint32_t waiting = 0;
+  };
 
   struct Page {
     const Patch* patch = nullptr;
@@ -70,9 +67,9 @@ class GateSearch {
   };
 
   std::uint32_t open(const Patch& patch);
-  const Page& page_of(Id id) const;
-  std::size_t cross(const Page& page);
-  void leave(std::uint32_t page_number);
+  const Page& page_of(Id id) const { return pages_[blocks_[id / GateLabels::block].page]; }
+  std::span<const Entry> take_entries(const Page& page);
+  void leave(const Page& page, std::span<const std::uint32_t> gates);
 
   const WalkMap& map_;
   const Anchor* start_ = nullptr;
@@ -84,10 +81,15 @@ class GateSearch {
 
   std::vector<Page> pages_;
   std::vector<std::uint32_t> page_of_patch_;  ///< By index. It is stale unless that page agrees.
-  std::vector<Label> labels_;
-  Id labels_in_use_ = 0;
-  std::vector<float> costs_to_goal_;    ///< For each gate of its patch.
-  std::vector<std::uint32_t> waiting_;  ///< In the patch whose turn it is.
+  // By id. Between turns, twins have the same cost and the same parent.
+  std::vector<float> costs_;
+  std::vector<Id> parents_;
+  std::vector<Block> blocks_;
+  Id ids_in_use_ = 0;
+  std::vector<float> costs_to_goal_;  ///< For each gate of its patch.
+  // Of the patch whose turn it is.
+  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> cheaper_;
   OpenList open_;
 
   Id leg_from_ = none;

@@ -43,6 +43,40 @@ inline Bits from_other_rows(const Passages& passages, const CellSet& cells, int 
          (cells.slots[after] & passages.northwards.slots[slot]);
 }
 
+/// The 3×3 cells around one, with a bit for each, row by row from the south-west.
+class Vicinity {
+ public:
+  static constexpr int cells = 9;
+  static constexpr unsigned middle = 1U << 4;
+
+  Vicinity(const Passages& passages, NodeIndex cell)
+      : column_(column_of(cell)),
+        row_(row_of(cell)),
+        eastwards_(of(passages.eastwards) & 0b011'011'011U),
+        northwards_(in_row(passages.southwards, row_) | in_row(passages.northwards, row_) << 3) {}
+
+  /// Rows beyond the patch are given others, which no side leads to.
+  unsigned of(const CellSet& set) const {
+    return in_row(set, row_ - 1) | in_row(set, row_) << 3 | in_row(set, row_ + 1) << 6;
+  }
+  unsigned step_along_x(unsigned from) const {
+    return (from & eastwards_) << 1 | ((from >> 1) & eastwards_);
+  }
+  unsigned step_along_y(unsigned from) const {
+    return (from & northwards_) << 3 | ((from >> 3) & northwards_);
+  }
+
+ private:
+  unsigned in_row(const CellSet& set, int row) const {
+    return static_cast<unsigned>((std::uint64_t{set.row(row)} << 1) >> column_) & 0b111U;
+  }
+
+  int column_;
+  int row_;
+  unsigned eastwards_;
+  unsigned northwards_;
+};
+
 }  // namespace
 
 bool CellSet::meets(const CellSet& other) const {
@@ -157,41 +191,37 @@ float Wavefront::detour_to(NodeIndex cell) const {
 
 /// Many ways take as many ticks. The one that stays nearest to the straight line is the shortest.
 ShortList<Side, 2> Wavefront::steps_back(NodeIndex cell, int tick, NodeIndex end) const {
-  const CellSet& earlier = fronts_[tick - 1];
-  ShortList<Side, 2> best;
-  if (earlier.has(cell)) {
-    return best;
+  const Vicinity around(passages_, cell);
+  const unsigned earlier = around.of(fronts_[tick - 1]);
+  ShortList<Side, 2> steps;
+  if ((earlier & Vicinity::middle) != 0) {
+    return steps;
   }
+  const unsigned along_x = around.step_along_x(Vicinity::middle);
+  const unsigned along_y = around.step_along_y(Vicinity::middle);
+  const unsigned x_first = along_x | (is_diagonal(tick) ? around.step_along_y(along_x) : 0);
+  const unsigned y_first = along_y | (is_diagonal(tick) ? around.step_along_x(along_y) : 0);
+
   const int line_x = column_of(end) - column_of(source_);
   const int line_y = row_of(end) - row_of(source_);
-  int least_offset = std::numeric_limits<int>::max();
-  const auto is_better = [&](NodeIndex candidate) {
-    const int offset = std::abs((column_of(candidate) - column_of(source_)) * line_y -
-                                (row_of(candidate) - row_of(source_)) * line_x);
-    if (!earlier.has(candidate) || offset >= least_offset) {
-      return false;
-    }
-    least_offset = offset;
-    best.shrink_to(0);
-    return true;
-  };
-  for (unsigned exits = passages_.exits(cell); exits != 0; exits &= exits - 1) {
-    const auto first = static_cast<Side>(std::countr_zero(exits));
-    const NodeIndex next = beyond(cell, first);
-    if (is_better(next)) {
-      best.add(first);
-    }
-    const unsigned sideways = 0b1010U >> (first & 1U);
-    for (unsigned turns = is_diagonal(tick) ? passages_.exits(next) & sideways : 0; turns != 0;
-         turns &= turns - 1) {
-      const auto second = static_cast<Side>(std::countr_zero(turns));
-      if (is_better(beyond(next, second))) {
-        best.add(first);
-        best.add(second);
-      }
-    }
+  const int own_offset =
+      (column_of(cell) - column_of(source_)) * line_y - (row_of(cell) - row_of(source_)) * line_x;
+  // Which cells are open cannot be predicted, so each gets a key, and the least tells which it is.
+  const unsigned closed = ~(earlier & (x_first | y_first));
+  unsigned least_key = ~0U;
+  for (int bit = 0; bit < Vicinity::cells; ++bit) {
+    const int offset = std::abs(own_offset + (bit % 3 - 1) * line_y - (bit / 3 - 1) * line_x);
+    least_key = std::min(least_key, (offset * 16 + bit) | (0U - ((closed >> bit) & 1U)));
   }
-  return best;
+  const unsigned best = least_key % 16;
+  const Side x = best % 3 == 0 ? west : east;
+  const Side y = best / 3 == 0 ? south : north;
+  const bool is_x_first = ((x_first >> best) & 1U) != 0;
+  steps.add(is_x_first ? x : y);
+  if (best % 2 == 0) {
+    steps.add(is_x_first ? y : x);
+  }
+  return steps;
 }
 
 }  // namespace terrain::detail::navigation
