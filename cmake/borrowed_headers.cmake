@@ -1,4 +1,4 @@
-# For a cross build on a machine that has Eigen and Highway for itself alone. Their headers suit
+# For a cross build on a machine that has our dependencies for itself alone. Their headers suit
 # any target, but /usr/include does not, so links to them are gathered in a directory of our own.
 
 # Defines `target` as `name`, a header or a directory of them that is installed on this machine.
@@ -14,3 +14,13 @@ endfunction()
 
 terrain_borrow_headers(Eigen3::Eigen Eigen)
 terrain_borrow_headers(hwy::hwy hwy)
+if(NOT DEFINED TERRAIN_BUILD_IO OR TERRAIN_BUILD_IO)
+  terrain_borrow_headers(FastFloat::fast_float fast_float)
+  terrain_borrow_headers(fmt::fmt-header-only fmt)
+  terrain_borrow_headers(stb::headers stb)
+  terrain_borrow_headers(xxhash::headers xxhash.h)
+  terrain_borrow_headers(CLI11::CLI11 CLI)
+  terrain_borrow_headers(nlohmann_json::nlohmann_json nlohmann)
+  target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY)
+  target_include_directories(stb::headers INTERFACE ${CMAKE_BINARY_DIR}/borrowed/stb)
+endif()

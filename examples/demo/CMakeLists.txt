@@ -9,12 +9,6 @@ cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 
 include(${root}/cmake/emscripten.cmake)
 include(${root}/cmake/borrowed_headers.cmake)
-terrain_borrow_headers(FastFloat::fast_float fast_float)
-terrain_borrow_headers(fmt::fmt-header-only fmt)
-terrain_borrow_headers(stb::headers stb)
-terrain_borrow_headers(xxhash::headers xxhash.h)
-target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY)
-target_include_directories(stb::headers INTERFACE ${CMAKE_BINARY_DIR}/borrowed/stb)
 add_library(ZLIB::ZLIB INTERFACE IMPORTED GLOBAL)
 target_include_directories(ZLIB::ZLIB INTERFACE ${PROJECT_SOURCE_DIR}/zlib)
 

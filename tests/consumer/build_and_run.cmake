@@ -7,6 +7,7 @@ list(GET temporary 0 temporary)
 string(RANDOM LENGTH 8 suffix)
 file(TO_CMAKE_PATH ${temporary}/terrain-consumer-${suffix} work)
 set(ENV{CCACHE_BASEDIR} ${work})
+set(targets game_loop host_probe)
 
 function(fail message)
   file(REMOVE_RECURSE ${work})
@@ -41,21 +42,28 @@ else()
   run(${git} commit --no-verify --message=Snapshot)
   set(options -DTERRAIN_GIT_URL=file://${work}/origin
     -DTERRAIN_PRECOMPILE_HEADERS=ON -DTERRAIN_WITH_TIFF=OFF -DTERRAIN_WITH_OPENEXR=OFF
-    -DTERRAIN_WITH_GDAL=OFF)
+    -DTERRAIN_WITH_GDAL=OFF -DHOST_SCENES=${SOURCE}/tests/scenes/platforms/scenes.cmake)
+  list(APPEND targets replay_scenes)
   set(HAS_GDAL OFF)
 endif()
 
 # A fetched library is compiled with these flags too, and has to undo them.
 if(MSVC)
-  set(flags "/O2 /fp:fast /GR- /DNDEBUG /DTERRAIN_FEW_SIMD_TARGETS")
+  set(flags "/O2 /fp:fast /GR- /DNDEBUG")
 else()
-  set(flags "-O2 -ffast-math -fno-exceptions -fno-rtti -DNDEBUG -DTERRAIN_FEW_SIMD_TARGETS")
+  set(flags "-O3 -ffast-math -march=native -flto -fno-exceptions -fno-rtti -DNDEBUG")
 endif()
-cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+set(cores $ENV{CMAKE_BUILD_PARALLEL_LEVEL})
+if(NOT cores)
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+endif()
 run(${CMAKE_COMMAND} -S host -B build -G ${GENERATOR} ${options}
   -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS_RELEASE=${flags}
   -DCMAKE_RUNTIME_OUTPUT_DIRECTORY_RELEASE=${work}/bin -DHOST_STB_DIR=${STB})
-run(${CMAKE_COMMAND} --build build --config Release --parallel ${cores} --target game_loop host_probe)
+run(${CMAKE_COMMAND} --build build --config Release --parallel ${cores} --target ${targets})
+if(replay_scenes IN_LIST targets)
+  run(${work}/bin/replay_scenes)
+endif()
 
 set(island ${SOURCE}/heightmap_data/island.png)
 run(${work}/bin/game_loop ${island})

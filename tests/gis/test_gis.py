@@ -139,7 +139,7 @@ class LargeMaps(GisTest):
         output = process.stdout.read().decode()
         return numbers(output), os.wait4(process.pid, 0)[2].ru_maxrss / 1000
 
-    @unittest.skipUnless(PLAIN_LINUX, "it measures memory")
+    @unittest.skipUnless(PLAIN_LINUX, "only without a sanitizer: it measures memory")
     def test_a_map_is_read_by_tile_within_the_memory_given(self):
         large = self.write("large.vrt", vrt("ramp.asc", side=40000))
         places = [(1005 + 3970 * (i % 100), 1005 + 9970 * (i // 100)) for i in range(4000)]
@@ -153,7 +153,7 @@ class LargeMaps(GisTest):
         island = ROOT / "heightmap_data" / "island.png"
         self.assert_refused(1, "decoded whole", "sample", island, "--memory", "1M")
 
-    @unittest.skipUnless(PLAIN_LINUX, "it asks the GNU loader")
+    @unittest.skipUnless(PLAIN_LINUX, "only without a sanitizer: it asks the GNU loader")
     def test_pictures_and_srtm_open_without_gdal(self):
         def loads_gdal(*arguments):
             errors = self.run_tool("info", *arguments, env={**os.environ, "LD_DEBUG": "files"})[1]

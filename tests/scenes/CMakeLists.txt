@@ -18,6 +18,9 @@ terrain_test_options(terrain_replay)
 target_link_libraries(terrain_replay PUBLIC terrain_scenes)
 
 include(platforms/hosts.cmake)
+if(TERRAIN_SANITIZED)
+  set(replay_hosts fast_math)  # They would all lead a sanitizer through the same code.
+endif()
 foreach(host IN LISTS replay_hosts)
   add_test(NAME replay_${host} COMMAND replay_${host})
 endforeach()

@@ -13,3 +13,7 @@ target_link_libraries(game_loop PRIVATE own_stb_image)
 
 add_executable(host_probe probe.cpp)
 target_link_libraries(host_probe PRIVATE terrain::terrain own_stb_image)
+
+if(HOST_SCENES)
+  include(${HOST_SCENES})
+endif()

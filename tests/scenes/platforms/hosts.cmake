@@ -9,11 +9,16 @@ if(NOT EMSCRIPTEN AND NOT MSVC)
   add_executable(replay_fast_math ${CMAKE_CURRENT_LIST_DIR}/host_copies.cpp)
   add_executable(replay_flushing ${CMAKE_CURRENT_LIST_DIR}/flush_denormals.cpp)
 
-  set(flags -ffast-math -flto)
+  # conda-forge's Clang, which makes the sanitized build, has no linker that optimises.
+  set(flags -ffast-math $<$<NOT:$<BOOL:${TERRAIN_SANITIZED}>>:-flto>)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT CMAKE_CROSSCOMPILING)
     list(APPEND flags -march=native)
   endif()
   target_compile_options(replay_fast_math PRIVATE ${flags})
+  # A sanitizer's checks would keep the optimiser from the mischief that this host is for.
+  if(TERRAIN_SANITIZED)
+    target_compile_options(replay_fast_math PRIVATE -O3 -fno-sanitize=all)
+  endif()
   target_link_options(replay_fast_math PRIVATE ${flags})
 endif()
 
