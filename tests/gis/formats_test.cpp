@@ -37,7 +37,7 @@ TEST_F(Formats, OfEveryKindPutTheSameGroundInTheSamePlace) {
       {"envi.raw", {.driver = "ENVI", .type = "Int16"}},
       {"erdas.img", {.driver = "HFA"}},
       {"grid.xyz", {.driver = "XYZ"}},
-      {"cube.nc", {.driver = "netCDF"}},
+      {"cube.nc", {.driver = netcdf_if_installed()}},
       {"surfer.grd", {.driver = "GSBG"}},
       {"grid.asc", {.driver = "AAIGrid"}},
       {"notes.png", {.driver = "PNG", .type = "UInt16"}},
@@ -69,8 +69,8 @@ TEST_F(Formats, AreReadFromMemoryUnlessTheyNameOtherFiles) {
 }
 
 TEST_F(Formats, AreReadInTheirArchives) {
-  expect_tilted(
-      load(pack("a.nc.gz", {write("a.nc", {.driver = "netCDF", .options = {"FORMAT=NC4"}})})));
+  expect_tilted(load(pack(
+      "a.nc.gz", {write("a.nc", {.driver = netcdf_if_installed(), .options = {"FORMAT=NC4"}})})));
   expect_tilted(load(pack("a.tif.gz", {write("a.tif")})));
   expect_tilted(
       load(pack("aster.zip", {write("x_dem.tif"),
@@ -116,7 +116,7 @@ TEST_F(Formats, ThatAreCutShortAreRefused) {
   };
   for (const Path& file :
        {write("a.bil", large("EHdr")), write("b.img", large("HFA")), write("c.tif", large("COG")),
-        write("e.dat", large("ENVI")), write("f.nc", large("netCDF")),
+        write("e.dat", large("ENVI")), write("f.nc", large(netcdf_if_installed())),
         pack("d.tif.gz", {write("d.tif", large("GTiff"))}), pack("d.zip", {path("d.tif")})}) {
     resize_file(file, file_size(file) / 2);
     EXPECT_TRUE(is_refused(load(file), "truncated")) << file;

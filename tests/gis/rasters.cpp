@@ -50,6 +50,12 @@ void add_palette(GDALRasterBandH band) {
   GDALDestroyColorTable(colours);
 }
 
+void register_drivers() {
+  if (GDALGetDriverCount() == 0) {
+    GDALAllRegister();
+  }
+}
+
 }  // namespace
 
 double tilted(double x, double y) { return 100 + (x - 500005) + (y - 4000005) / 10; }
@@ -76,10 +82,13 @@ double height_of(const Terrain& map, Origin point) {
   return height_at(map, point.x, point.y).value_or(NAN);
 }
 
+const char* netcdf_if_installed() {
+  register_drivers();
+  return GDALGetDriverByName("netCDF") != nullptr ? "netCDF" : "HFA";
+}
+
 Path WithRasters::write(const std::string& name, const RasterSpec& spec) const {
-  if (GDALGetDriverCount() == 0) {
-    GDALAllRegister();
-  }
+  register_drivers();
   create_directories(path(name).parent_path());
   const std::shared_ptr<void> draft(
       GDALCreate(GDALGetDriverByName("MEM"), "", spec.columns, spec.rows, 1,

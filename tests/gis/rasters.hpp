@@ -37,6 +37,9 @@ struct RasterSpec {
   bool has_palette = false;  ///< From white down to black.
 };
 
+/// "netCDF", or another driver where GDAL lacks that plug-in, as conda-forge's newest does.
+const char* netcdf_if_installed();
+
 /// 100 at the default first sample, and rising by 1 a metre eastwards and by 0.1 northwards.
 double tilted(double x, double y);
 

@@ -66,7 +66,8 @@ class Descriptions(GisTest):
         subprocess.run(["gdal_translate", "-q", "-a_srs", "EPSG:3857", "ramp.asc", "web.tif"],
                        cwd=self.folder, check=True)
         known, unknown = (struct.pack("=4H", 3072, 0, 1, code) for code in (3857, 11999))
-        (self.folder / "new.tif").write_bytes((self.folder / "web.tif").read_bytes().replace(known, unknown))
+        nameless = (self.folder / "web.tif").read_bytes().replace(b"Pseudo-Mercator", b"Unheard-of grid")
+        (self.folder / "new.tif").write_bytes(nameless.replace(known, unknown))
         no_database = {**os.environ, "PROJ_DATA": str(self.folder), "PROJ_LIB": str(self.folder)}
         point = "500020,4000020\n"
         for name, environment in ("new.tif", os.environ), ("web.tif", no_database):
@@ -186,7 +187,8 @@ class Confinement(GisTest):
         self.environment = {
             **{name: value for name, value in os.environ.items() if "proxy" not in name.lower()},
             "PROJ_NETWORK": "ON", "PROJ_NETWORK_ENDPOINT": self.url,
-            "PROJ_USER_WRITABLE_DIRECTORY": str(self.folder), "GDAL_VRT_ENABLE_PYTHON": "YES"}
+            "PROJ_USER_WRITABLE_DIRECTORY": str(self.folder), "GDAL_VRT_ENABLE_PYTHON": "YES",
+            "MRF_ENABLE_CACHING": "YES"}
 
     def assert_only_gdal_calls(self, name, cause):
         """GDAL's own program shows that the file does lead to the server."""
@@ -214,7 +216,8 @@ class Confinement(GisTest):
 
     @unittest.skipUnless(sys.platform == "linux", "only the kernel can stop this")
     def test_a_library_behind_a_driver_gets_no_socket(self):
-        source = f"PG:host=127.0.0.1 port={self.port} dbname=a table=a"
+        has_postgis = b"PostGISRaster" in subprocess.check_output(["gdalinfo", "--formats"])
+        source = f"PG:host=127.0.0.1 port={self.port} dbname=a table=a" if has_postgis else self.url
         cache = self.write("a.mrf", f'<MRF_META><CachedSource><Source>{source}</Source></CachedSource>'
                                     '<Raster><Size x="4" y="4" c="1"/></Raster></MRF_META>')
         self.assert_only_gdal_calls(cache, "a.mrf")
@@ -224,13 +227,13 @@ class Confinement(GisTest):
         notes = self.folder / self.write("notes.txt", "mine")
         cache = self.write("a.mrf", (
             '<MRF_META><CachedSource><Source>ramp.asc</Source></CachedSource><Raster>'
-            '<Size x="4" y="4" c="1"/><Compression>NONE</Compression><DataFile>notes.txt</DataFile>'
+            '<Size x="4" y="4" c="1"/><Compression>DEFLATE</Compression><DataFile>notes.txt</DataFile>'
             '<IndexFile>new.idx</IndexFile></Raster></MRF_META>'))
-        self.run_tool("info", cache, status=1)
+        self.run_tool("info", cache, status=1, env=self.environment)
         self.assertEqual(notes.read_bytes(), b"mine")
         self.assertFalse((self.folder / "new.idx").exists())
-        subprocess.run(["gdallocationinfo", cache, "1", "1"], cwd=self.folder, capture_output=True,
-                       check=False)
+        subprocess.run(["gdallocationinfo", cache, "1", "1"], cwd=self.folder, env=self.environment,
+                       capture_output=True, check=False)
         self.assertNotEqual(notes.read_bytes(), b"mine")
 
     def test_a_pixel_function_in_python_is_not_run(self):

@@ -96,6 +96,12 @@ char* with_mark(char* first, char* last, char decimal_mark) {
 
 template <class Value>
 [[gnu::noinline]] char* write_any_shortest(char* out, Value value, char decimal_mark) {
+  if constexpr (std::is_same_v<Value, float>) {
+    // Such floats are whole numbers, which only some releases of fmt write with an exponent.
+    if (std::abs(value) >= 1e7F && std::abs(value) < 1e16F) {
+      return write_any_shortest(out, double{value}, decimal_mark);
+    }
+  }
   // Adding zero turns −0 into 0.
   return std::isnan(value)
              ? out
