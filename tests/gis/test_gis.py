@@ -65,7 +65,7 @@ class Descriptions(GisTest):
     def test_a_system_that_proj_cannot_find_is_not_taken_for_a_flat_one(self):
         subprocess.run(["gdal_translate", "-q", "-a_srs", "EPSG:3857", "ramp.asc", "web.tif"],
                        cwd=self.folder, check=True)
-        known, unknown = (struct.pack("=4H", 3072, 0, 1, code) for code in (3857, 11999))
+        known, unknown = (struct.pack("=4H", 3072, 0, 1, code) for code in (3857, 1999))
         nameless = (self.folder / "web.tif").read_bytes().replace(b"Pseudo-Mercator", b"Unheard-of grid")
         (self.folder / "new.tif").write_bytes(nameless.replace(known, unknown))
         no_database = {**os.environ, "PROJ_DATA": str(self.folder), "PROJ_LIB": str(self.folder)}

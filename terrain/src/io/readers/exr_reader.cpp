@@ -24,8 +24,16 @@ class ExrStream final : public Imf::IStream {
     if (count < 0) {
       refuse_data("the OpenEXR file is damaged");
     }
-    source_.read(position_, std::as_writable_bytes(std::span(into, count)));
-    position_ += count;
+    // OpenEXR 3.3 asks for more than a small file has, and then takes what came before the error.
+    const auto wanted = std::as_writable_bytes(std::span(into, count));
+    const std::uint64_t left = source_.size() - std::min(position_, source_.size());
+    const auto there = wanted.first(std::min<std::uint64_t>(wanted.size(), left));
+    for (const std::span<std::byte> part : {there, wanted.subspan(there.size())}) {
+      if (!part.empty()) {
+        source_.read(position_, part);
+        position_ += part.size();
+      }
+    }
     return position_ < source_.size();
   }
   std::uint64_t tellg() override { return position_; }
