@@ -8,7 +8,7 @@
 namespace terrain::cli {
 
 MaskFile::MaskFile(const std::string& path, const Map& map)
-    : mask_({.path = path_of(path), .options = {}}), row_(mask_.layout().columns) {
+    : mask_({.path = path, .options = {}}), row_(mask_.layout().columns) {
   const Layout& own = mask_.layout();
   if (own.columns != map.layout().columns || own.rows != map.layout().rows) {
     throw Failure(fmt::format(
