@@ -19,8 +19,10 @@ function(terrain_compile_options target)
       $<$<PLATFORM_ID:Linux,Android,FreeBSD>:-fno-semantic-interposition>
       $<$<BOOL:${TERRAIN_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
-  # On Windows, GCC spills AVX vectors with aligned moves to a stack that it has not aligned.
+  # On Windows, GCC spills AVX vectors with aligned moves to a stack that it has not aligned. And
+  # unless it optimises, it calls MinGW's `sqrt`, which rounds twice and so gives other bits.
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move
+      $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O1>)
   endif()
 endfunction()
