@@ -1,5 +1,7 @@
 #include "table/row_parser.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 #include <limits>
@@ -250,9 +252,9 @@ std::string RowParser::parse_field(std::string_view field, std::size_t input, ch
     return ", so latitude and longitude are swapped (--columns takes the longitude first)";
   }
   if (!in_degrees && mark_in(field) != decimal_mark && may_group_thousands(field)) {
-    return std::string(", where \"") + mark_in(field) +
-           "\" may mark decimals or thousands (if decimals, give --decimal-mark " +
-           (mark_in(field) == ',' ? "comma)" : "point)");
+    return fmt::format(
+        ", where \"{}\" may mark decimals or thousands (if decimals, give --decimal-mark {})",
+        mark_in(field), mark_in(field) == ',' ? "comma" : "point");
   }
   const bool is_reversed =
       number->bearing == Bearing::none && std::ranges::count(heading.reversed, input) > 0;
