@@ -43,8 +43,15 @@ TEST(Routes, ACheapRoadIsWorthADetourAndAMarshIsWalkedRound) {
   const double by_road = 0.25 * 110 + 2 * 20 * std::sqrt(1 - 0.25 * 0.25);
   EXPECT_NEAR(navigator.find({10, 10, 0}, {120, 10, 0}).cost, by_road * 1.015, by_road * 0.015);
   const double round_marsh = 2 * std::hypot(10, 10) + 10;
-  EXPECT_NEAR(navigator.find({50, 100, 0}, {80, 100, 0}).cost, round_marsh * 1.015,
-              round_marsh * 0.015);
+  EXPECT_NEAR(navigator.find({50, 100, 0}, {80, 100, 0}).cost, round_marsh, 0.01);
+}
+
+TEST(Routes, OneThatStartsAtTheEdgeOfAMarshStepsOutOfItRatherThanCrossIt) {
+  World world = level_world(32);
+  world.material_costs = {1, 4};
+  or_throw(set_materials(world.terrain, {10, 10, 20, 3}, 1));
+  // Out by 0.05 m, along the marsh to its corner, and on along its end.
+  EXPECT_NEAR(Navigator(world).find({19, 10.05, 0}, {10, 18, 0}).cost, 0.2 + 9 + 8, 0.2);
 }
 
 TEST(Routes, AGoalThatCannotBeReachedGivesTheNearestPointOnRequest) {

@@ -24,7 +24,7 @@ std::span<const Scene> every_scene() {
       Scene{"village_walk", play_village_walk, 0xad6f66f6a9ec9db7},
       Scene{"balls", play_balls, 0x10a4a277b7b31515},
       Scene{"long_walk", play_long_walk, 0xa27c6b89f8ca9d96},
-      Scene{"routes", play_routes, 0x42a034cc22d5cff},
+      Scene{"routes", play_routes, 0xc0994234993c7aad},
       Scene{"crowds", play_crowds, 0x44862147207d0e47},
   };
   return scenes;

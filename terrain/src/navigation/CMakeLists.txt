@@ -23,6 +23,7 @@ add_library(terrain_navigation STATIC
   routes/pass_flow.cpp
   routes/place.cpp
   routes/queries.cpp
+  routes/refraction.cpp
   routes/route_finder.cpp
   routes/route_search.cpp
   routes/smoother.cpp

@@ -15,6 +15,10 @@ namespace {
 constexpr double near_cells = 48;
 constexpr std::size_t most_near_cells = 2048;
 constexpr std::size_t near_patches = 25;
+/// Gates err by more where costs are mixed between the ends, and no search over corners checks
+/// them.
+constexpr double near_cells_of_mixed_costs = 128;
+constexpr std::size_t most_near_cells_of_mixed_costs = 16384;
 
 /// Over mixed costs a gate may be far from the cheapest place to cross a border, and no smoothing
 /// finds that. So the way through this many patches is searched as one, without their gates.
@@ -26,8 +30,7 @@ constexpr double greatest_excess = 1.029;
 /// A path is smoothed in parts, each of which ends once it has this many points, or rows.
 constexpr std::size_t part_size = 4096;
 /// A move between cells is three points at most.
-constexpr std::size_t most_points_of_cells =
-    3 * std::max(most_near_cells, longest_corridor* patch_cells* patch_cells);
+constexpr std::size_t points_of_a_move = 3;
 constexpr std::size_t most_waypoints = std::size_t{1} << 15;
 
 /// What joining both ends to the ground takes, in the steps of a budget.
@@ -44,6 +47,7 @@ RouteFinder::RouteFinder(const WalkMap& map, std::vector<Waypoint>& waypoints)
       tips_(map),
       local_(map),
       smoother_(map),
+      refraction_(map),
       itinerary_(map),
       waypoints_(waypoints) {
   waypoints_.reserve(most_waypoints);
@@ -60,8 +64,10 @@ void RouteFinder::fit() {
   cells_.reserve(near_patches);
   gates_.fit();
   local_.fit();
+  static_assert(most_near_cells_of_mixed_costs >= longest_corridor * patch_cells * patch_cells);
+  const std::size_t moves = map_.costs_differ ? most_near_cells_of_mixed_costs : most_near_cells;
   const std::size_t points =
-      part_size + std::max(most_points_of_cells, std::bit_ceil(map_.most_in_a_patch().nodes));
+      part_size + std::max(points_of_a_move * moves, std::bit_ceil(map_.most_in_a_patch().nodes));
   path_.reserve(points);
   smoother_.reserve(points);
 }
@@ -149,6 +155,8 @@ RouteFinder::Stage RouteFinder::advance() {
       return smooth();
     case Stage::widening:
       return widen();
+    case Stage::refracting:
+      return refract();
     default:
       return improve();
   }
@@ -228,36 +236,50 @@ RouteFinder::Stage RouteFinder::aim() {
     corners_.assign({{{from}, {}}, {{to}, *way}});
     return finish_section();
   }
-  if (std::max(std::abs(to.x - from.x), std::abs(to.y - from.y)) > near_cells ||
-      is_plain_between_ends()) {
+  cells_left_ = cells_worth_searching();
+  if (cells_left_ == 0) {
     return start_gates();
   }
-  cells_.start(goal_.anchor, Heading::inwards, NodeSearch::Range::everywhere, &start_.anchor);
-  cells_settled_ = 0;
+  // Two ends that shared a link would be joined straight.
+  const bool are_apart = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y)) >= 2;
+  leg_start_ = are_apart ? with_cells_around(map_, start_.anchor) : start_.anchor;
+  leg_end_ = are_apart ? with_cells_around(map_, goal_.anchor) : goal_.anchor;
+  cells_.start(leg_end_, Heading::inwards, NodeSearch::Range::everywhere, &leg_start_);
   return Stage::cells;
 }
 
-bool RouteFinder::is_plain_between_ends() const {
+std::size_t RouteFinder::cells_worth_searching() const {
+  const Spot& from = start_.anchor.spot;
+  const Spot& to = goal_.anchor.spot;
+  const double apart = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
+  if (apart > (map_.costs_differ ? near_cells_of_mixed_costs : near_cells)) {
+    return 0;
+  }
   const Patch& one = *start_.anchor.patch;
   const Patch& other = *goal_.anchor.patch;
   bool is_plain = map_.has_one_cost();
+  bool is_mixed = false;
   for_each_in({std::min(one.column, other.column), std::min(one.row, other.row),
                std::abs(one.column - other.column) + 1, std::abs(one.row - other.row) + 1},
               [&](std::int32_t column, std::int32_t row) {
                 is_plain = is_plain && !map_.patch(column, row).roadmap;
+                is_mixed = is_mixed || has_mixed_cells(map_.patch(column, row));
               });
-  return is_plain;
+  if (is_mixed) {
+    return most_near_cells_of_mixed_costs;
+  }
+  return is_plain || apart > near_cells ? 0 : most_near_cells;
 }
 
 RouteFinder::Stage RouteFinder::search_cells() {
   ++work_;
-  if (++cells_settled_ >= most_near_cells || !cells_.has_room()) {
+  if (--cells_left_ == 0 || !cells_.has_room()) {
     return start_gates();
   }
   if (cells_.advance()) {
     return Stage::cells;
   }
-  append_found_way(cells_, start_.anchor, goal_.anchor, path_);
+  append_found_way(cells_, leg_start_, leg_end_, path_);
   return start_smoothing(Draft::only);
 }
 
@@ -363,6 +385,13 @@ RouteFinder::Stage RouteFinder::smooth() {
     rows_of_path_ = 0;
     return Stage::refining;
   }
+  const auto is_on_mixed_ground = [&](const Smoother::Corner& corner) {
+    return !map_.patch_at(corner.point.spot).has_one_cost();
+  };
+  if (map_.costs_differ && std::ranges::any_of(corners_, is_on_mixed_ground)) {
+    refraction_.start(corners_);
+    return Stage::refracting;
+  }
   return draft_ == Draft::last_part && is_first ? doubt() : finish_section();
 }
 
@@ -396,6 +425,13 @@ RouteFinder::Stage RouteFinder::improve() {
   path_.assign(1, {start_.anchor.spot});
   tips_.append_way(path_);
   return start_smoothing(Draft::rival);
+}
+
+RouteFinder::Stage RouteFinder::refract() {
+  if (refraction_.advance(work_)) {
+    return Stage::refracting;
+  }
+  return refraction_.trace(path_) ? start_smoothing(Draft::rival) : finish_section();
 }
 
 RouteFinder::Stage RouteFinder::fail(Status status) {

@@ -12,12 +12,13 @@
 //                                                                 better└ improving ──────┘
 //
 // Refining turns the legs between gates into points. Over mixed costs it takes several at once, in
-// the stage `corridor`. A route that takes passes goes from aiming on once for each area on its
-// way: a section.
+// the stage `corridor`, and `refracting` takes the place of widening and improving. A route that
+// takes passes goes from aiming on once for each area on its way: a section.
 #pragma once
 
 #include "navigation/routes/itinerary.hpp"
 #include "navigation/routes/nearest_ground.hpp"
+#include "navigation/routes/refraction.hpp"
 #include "navigation/routes/smoother.hpp"
 #include "navigation/search/corner_search.hpp"
 
@@ -52,6 +53,7 @@ class RouteFinder {
     smoothing,
     widening,
     improving,
+    refracting,
     done
   };
   /// What is being smoothed.
@@ -67,7 +69,8 @@ class RouteFinder {
   Stage set_out();
   Stage start_section();
   Stage aim();
-  bool is_plain_between_ends() const;
+  /// How many may be searched before the gates are. None if those will do.
+  std::size_t cells_worth_searching() const;
   Stage search_cells();
   Stage start_gates();
   Stage search_gates();
@@ -79,6 +82,7 @@ class RouteFinder {
   Stage doubt();
   Stage widen();
   Stage improve();
+  Stage refract();
   Stage finish_section();
   void add_waypoint(const Spot& spot, bool is_drop, double cost);
   void add_course(const Course& course, std::size_t first, const Spot& open);
@@ -91,6 +95,7 @@ class RouteFinder {
   CornerSearch tips_;
   PatchSearch local_;
   Smoother smoother_;
+  Refraction refraction_;
   Itinerary itinerary_;
   std::optional<NearestGround> nearest_;
 
@@ -101,7 +106,7 @@ class RouteFinder {
   Stage stage_ = Stage::placing;
   Draft draft_ = Draft::only;
   std::size_t work_ = 0;  ///< In this call.
-  std::size_t cells_settled_ = 0;
+  std::size_t cells_left_ = 0;
   bool has_seen_a_repair_ = false;
   bool takes_passes_ = false;
   Place first_;  ///< The ends of the route.

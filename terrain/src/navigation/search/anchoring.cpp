@@ -1,5 +1,6 @@
 #include "navigation/search/anchoring.hpp"
 
+#include "navigation/ground/clearance.hpp"
 #include "navigation/search/nearest_few.hpp"
 #include "navigation/search/node_search.hpp"
 #include "navigation/search/wavefront.hpp"
@@ -107,6 +108,29 @@ Anchor anchor_at(const WalkMap& map, const Spot& spot, std::size_t most_links,
     anchor.add(node_of_cell(cell_of(spot.x), cell_of(spot.y)), 0);
   }
   return anchor;
+}
+
+Anchor with_cells_around(const WalkMap& map, const Anchor& anchor) {
+  if (anchor.patch->roadmap || anchor.patch->has_one_cost()) {
+    return anchor;
+  }
+  const Spot& spot = anchor.spot;
+  Anchor wider = {spot, anchor.patch};
+  for_each_in({cell_of(spot.x - 0.5), cell_of(spot.y - 0.5), 2, 2}, [&](std::int32_t column,
+                                                                        std::int32_t row) {
+    const Spot middle = {column + 0.5, row + 0.5};
+    // A path leaves a cell by the middle of a side.
+    const auto can_leave_by = [&](Side side) {
+      return !map.is_open(column, row, side) ||
+             is_clear(map, spot, middle_of_side(column, row, side));
+    };
+    const bool is_own = column == cell_of(spot.x) && row == cell_of(spot.y);
+    if (is_own || (map.lattice.holds(middle) && &map.patch_at(middle) == anchor.patch &&
+                   is_clear(map, spot, middle) && std::ranges::all_of(all_sides, can_leave_by))) {
+      wider.add(node_of_cell(column, row), cost_of_clear_way(map, spot, middle));
+    }
+  });
+  return wider;
 }
 
 Locale locale_of(const WalkMap& map, const Anchor& anchor) {

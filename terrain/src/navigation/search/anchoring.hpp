@@ -13,6 +13,10 @@ class NodeSearch;
 Anchor anchor_at(const WalkMap& map, const Spot& spot, std::size_t most_links,
                  const NodeSearch* field = nullptr);
 
+/// Links an anchor among cells of mixed costs to the four whose middles are nearest, each at its
+/// true cost. At the very edge of dear ground, the middle of its own cell is a poor stand-in.
+Anchor with_cells_around(const WalkMap& map, const Anchor& anchor);
+
 /// The region or the pocket that its links are in.
 Locale locale_of(const WalkMap& map, const Anchor& anchor);
 
