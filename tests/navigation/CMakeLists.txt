@@ -4,8 +4,8 @@ terrain_test_options(terrain_navigation_trial)
 target_link_libraries(terrain_navigation_trial PUBLIC terrain::navigation terrain_test_support)
 
 terrain_add_tests(navigation
-  SOURCES changes_test.cpp ground_test.cpp passes_test.cpp promise_test.cpp props_test.cpp
-    routes_test.cpp
+  SOURCES changes_test.cpp ground_test.cpp margins_test.cpp passes_test.cpp promise_test.cpp
+    props_test.cpp routes_test.cpp
   LIBRARIES terrain_navigation_trial terrain_allocation_counter)
 
 if(TARGET terrain::io)

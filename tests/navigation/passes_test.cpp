@@ -1,6 +1,7 @@
 // Ways that the lattice does not show: crests, and gaps between small steep faces.
 #include "navigation/navigator.hpp"
 #include "terrain/brushes.hpp"
+#include "terrain/proximity.hpp"
 
 namespace terrain::test {
 namespace {
@@ -70,17 +71,24 @@ TEST(Passes, LeadAlongALedgeThatIsNarrowerThanTheMarginsOnFineCells) {
   EXPECT_NEAR(navigator.walked_length({1, 6, 0}, {6, 6, 0}), 5.2, 0.2);
 }
 
-TEST(Margins, ACharacterOnASteepFaceWithinAStepOfItsFootWalksDownIt) {
-  const World world =
-      world_of("", 20, 1, [](double x, double) { return std::max(x - 10, 0.0) * 1.5; });
+TEST(Passes, LeadAlongTheBorderWhereOnlyThatHoldsTheCharacterAgainstASteepFace) {
+  // A ridge across the map, from y = 5 to 7, whose foot is 0.25 m short of the border.
+  World world = world_of("", 12, 0.25, [](double x, double y) {
+    return y < 5 || y > 7 || x == 0 ? 0 : x < 0.3 ? 0.2 : 0.9 * std::min(4 * x - 1, 3.0);
+  });
   Navigator navigator(world);
-  // The sphere touches both at x = 9.84, so these are 0.09 to 0.24 m over the foot.
-  for (const double x : {9.9, 9.95, 10.0}) {
-    const Vec3d perch = *standing_place(navigator.ground, world.at(x, 10));
-    const Route route = navigator.search.find(perch, {2, 10, 0});
-    ASSERT_TRUE(route) << x;
-    EXPECT_EQ(walk(navigator.ground, std::array{Waypoint{perch}, route.waypoints.back()}), "");
-  }
+  ASSERT_LT(rest_at(world.terrain, 0, 6, world.settings.radius)->normal.z(), std::sqrt(0.5));
+  EXPECT_NEAR(navigator.walked_length({0.5, 1, 0}, {0.5, 11, 0}), 10.2, 0.2);
+  // It is walked as it was rehearsed, from vertex to vertex.
+  const std::span<const Waypoint> waypoints = navigator.find({0.5, 1, 0}, {0.5, 11, 0}).waypoints;
+  EXPECT_EQ(
+      std::ranges::count_if(
+          waypoints, [](const Waypoint& point) { return std::abs(point.position.y() - 6) <= 1; }),
+      9);
+  const FlowField field = or_throw(FlowField::build(navigator.ground, world.at(0.5, 11)));
+  EXPECT_EQ(walk(navigator.ground, field, world.at(0.5, 1)), "");
+  world.settings.border_is_wall = false;
+  EXPECT_EQ(Navigator(world).find({0.5, 1, 0}, {0.5, 11, 0}).status, Status::unreachable);
 }
 
 }  // namespace

@@ -48,6 +48,13 @@ TEST(NavigationPromise, AFlowFieldLeadsToItsGoalFromWhereverThatCanBeReached) {
   }
 }
 
+TEST(NavigationPromise, RoutesAndFlowFieldsLeadOffSteepFaces) {
+  Random random(6);
+  const Tally tally = walk_from_margins(crags(5), tries(60), random);
+  EXPECT_GE(tally.tries, tries(60) / 2);
+  EXPECT_EQ(tally.faults, 0) << tally.examples.front();
+}
+
 TEST(NavigationPromise, UnderOnePercentOfThePlacesThatAWandererGetsToAreCalledUnreachable) {
   Random random(3);
   Tally all;
@@ -70,13 +77,13 @@ TEST(NavigationPromise, SampledRoutesAreWithinThreePercentOfPlainDijkstrasOnBrok
   }
 }
 
-TEST(NavigationPromise, NineteenRoutesInTwentyAreWithinThreePercentOverMixedCosts) {
+TEST(NavigationPromise, SampledRoutesAreWithinThreePercentOfPlainDijkstrasOverMixedCosts) {
   Random random(5);
   const std::vector<World> worlds = generated_worlds(96);
   const auto world = std::ranges::find(worlds, "materials and holes", &World::name);
   ASSERT_NE(world, worlds.end());
   const std::vector<double> ratios = compare_lengths(*world, 10, tries(40), random);
-  EXPECT_LE(ratios[ratios.size() * 19 / 20], 1.03);
+  EXPECT_LE(ratios.back(), 1.03);
 }
 
 }  // namespace

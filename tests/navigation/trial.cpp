@@ -1,9 +1,11 @@
 #include "navigation/trial.hpp"
 
+#include <numbers>
 #include <sstream>
 
 #include "navigation/plain_dijkstra.hpp"
 #include "terrain/brushes.hpp"
+#include "terrain/proximity.hpp"
 
 namespace terrain::test {
 namespace {
@@ -102,6 +104,24 @@ Vec3d random_goal(const World& world, const Vec3d& start, Random& random) {
   const double above = to.z() - world.swap_up(world.at(to.x(), to.y())).z();
   return world.at(from.x() + (to.x() - from.x()) * share, from.y() + (to.y() - from.y()) * share,
                   above);
+}
+
+/// A place off open ground, if a random one near a centre is. Of those on gentle terrain, which are
+/// the most and the easiest, it keeps one in eight.
+std::optional<Vec3d> random_perch(const World& world, const WalkableGround& ground,
+                                  const Vec3d& centre, double near, Random& random) {
+  const double x = world.swap_up(centre).x() + random.uniform(-near, near);
+  const double y = world.swap_up(centre).y() + random.uniform(-near, near);
+  const Vec3d position = world.at(x, y, world.has_props ? 1.5 * random.below(3) : 0);
+  const Answer<Vec3d> place = standing_place(ground, position);
+  if (!place || is_open_ground(ground, position)) {
+    return std::nullopt;
+  }
+  const Vec3 normal = rest_at(world.terrain, x, y, world.settings.radius).value_or_nan().normal;
+  const bool is_gentle = world.swap_up(normal.cast<double>()).z() >
+                         std::cos(world.settings.max_slope * std::numbers::pi / 180);
+  return world.has_props || !is_gentle || random.below(8) == 0 ? std::optional(*place)
+                                                               : std::nullopt;
 }
 
 void dig_crater(World& world, WalkableGround& ground, const Vec3d& position, Random& random) {
@@ -260,6 +280,43 @@ Tally walk_flow_fields(const World& world, std::size_t walks, Random& random,
       if (check_reach(ground, start, goal) == Status::ok) {
         try_case(tally, random_pace(random), replay, [&](const Pace& pace) {
           return walk(ground, field, *standing_place(ground, start), pace);
+        });
+      }
+    }
+  }
+  return tally;
+}
+
+std::string walk_by_route_and_field(const WalkableGround& ground, const Route& route,
+                                    const FlowField& field, const Vec3d& start, Pace pace) {
+  std::vector<Waypoint> waypoints = {{start}};
+  waypoints.insert(waypoints.end(), route.waypoints.begin(), route.waypoints.end());
+  std::string fault = walk(ground, waypoints, pace);
+  if (!fault.empty()) {
+    return fault;
+  }
+  const std::string in_field = walk(ground, field, start, pace);
+  return in_field.empty() ? "" : "by the field " + in_field;
+}
+
+Tally walk_from_margins(const World& world, std::size_t walks, Random& random,
+                        std::optional<Replay> replay) {
+  const WalkableGround ground = world.build();
+  RouteSearch search = or_throw(RouteSearch::make(ground));
+  const double near = 30 * std::clamp(world.terrain.layout().spacing_x, 0.25, 1.0);
+  // Some maps have next to no margin.
+  constexpr int most_goals = 40;
+  constexpr int places_near_a_goal = 1500;
+  Tally tally;
+  for (int goals = 0; goals < most_goals && tally.tries < walks; ++goals) {
+    const Vec3d goal = random_standing_place(world, ground, random);
+    const FlowField field = or_throw(FlowField::build(ground, goal, 30 * near));
+    for (int count = 0; count < places_near_a_goal && tally.tries < walks; ++count) {
+      const std::optional<Vec3d> start = random_perch(world, ground, goal, near, random);
+      const Route route = start ? search.find(*start, goal) : Route{};
+      if (route && route.cost < 3 * near) {
+        try_case(tally, random_pace(random), replay, [&](const Pace& pace) {
+          return walk_by_route_and_field(ground, route, field, *start, pace);
         });
       }
     }

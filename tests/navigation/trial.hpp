@@ -47,6 +47,14 @@ Tally walk_routes(World& world, std::size_t routes, Random& random,
 Tally walk_flow_fields(const World& world, std::size_t walks, Random& random,
                        std::optional<Replay> replay = std::nullopt);
 
+/// Walks from places off open ground, most of them on steep faces or among props, to goals nearby:
+/// each by its route, and then by a flow field.
+Tally walk_from_margins(const World& world, std::size_t walks, Random& random,
+                        std::optional<Replay> replay = std::nullopt);
+/// One such walk.
+std::string walk_by_route_and_field(const WalkableGround& ground, const Route& route,
+                                    const FlowField& field, const Vec3d& start, Pace pace);
+
 /// A fault is a place that a wanderer gets to and back from, and that is called unreachable.
 Tally wander(const World& world, std::size_t places, Random& random);
 

@@ -1,9 +1,10 @@
 // The full trial: `walk_routes [ROUTES [SEED [WORLDS [PART [NUMBER]]]]]`. With TERRAIN_CORPUS_DIR
 // set, it adds real maps.
 //
-// WORLDS is a part of their names, and PART is `lengths`, `places`, `flows` or
-// `routes`. Each part of each world has a seed of its own, so it goes as it does in the whole
-// trial. With the NUMBER of a fault, only that case is walked, and each of its steps is printed.
+// WORLDS is a part of their names, and PART is `lengths`, `places`, `flows`,
+// `routes` or `margins`. Each part of each world has a seed of its own, so it goes as it does in
+// the whole trial. With the NUMBER of a fault, only that case is walked, and each of its steps is
+// printed.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -43,7 +44,8 @@ std::vector<World> every_world() {
 
 struct Findings {
   void add(const Findings& more) {
-    for (const auto tally : {&Findings::routes, &Findings::flows, &Findings::places}) {
+    for (const auto tally :
+         {&Findings::routes, &Findings::flows, &Findings::margins, &Findings::places}) {
       (this->*tally).tries += (more.*tally).tries;
       (this->*tally).faults += (more.*tally).faults;
     }
@@ -52,9 +54,11 @@ struct Findings {
   }
 
   void print(const std::string& name) const {
-    std::printf("%-24s failed: %zu of %zu routes, %zu of %zu flows; unreachable: %zu of %zu",
-                name.c_str(), routes.faults, routes.tries, flows.faults, flows.tries, places.faults,
-                places.tries);
+    std::printf(
+        "%-24s failed: %zu of %zu routes, %zu of %zu flows, %zu of %zu from margins; "
+        "unreachable: %zu of %zu",
+        name.c_str(), routes.faults, routes.tries, flows.faults, flows.tries, margins.faults,
+        margins.tries, places.faults, places.tries);
     if (!ratios.empty()) {
       std::printf("; lengths: median %.3f, worst %.3f, %td of %zu over 1.03",
                   ratios[ratios.size() / 2], ratios.back(),
@@ -62,7 +66,8 @@ struct Findings {
                   ratios.size());
     }
     std::printf("\n");
-    for (const auto& [part, tally] : {std::pair("routes", &routes), std::pair("flows", &flows)}) {
+    for (const auto& [part, tally] : {std::pair("routes", &routes), std::pair("flows", &flows),
+                                      std::pair("margins", &margins)}) {
       for (const std::string& example : tally->examples) {
         std::printf("  FAULT in %s, number %s\n", part, example.c_str());
       }
@@ -72,6 +77,7 @@ struct Findings {
 
   Tally routes;
   Tally flows;
+  Tally margins;
   Tally places;
   std::vector<double> ratios;
 };
@@ -102,8 +108,14 @@ Findings try_world(World& world, std::size_t routes, const Request& request, Ran
   if (begin("flows")) {
     findings.flows = walk_flow_fields(world, routes / 20, random, request.replay);
   }
-  if (begin("routes")) {
-    findings.routes = walk_routes(world, routes, random, request.replay);
+  const bool walks_routes = begin("routes");
+  Random of_routes = random;
+  if (begin("margins")) {
+    findings.margins = walk_from_margins(world, routes / 20, random, request.replay);
+  }
+  // These come last, since they dig.
+  if (walks_routes) {
+    findings.routes = walk_routes(world, routes, of_routes, request.replay);
   }
   return findings;
 }
@@ -122,7 +134,8 @@ bool try_all(const Request& request) {
     }
   }
   all.print("all");
-  return all.routes.faults + all.flows.faults == 0 && 100 * all.places.faults <= all.places.tries;
+  return all.routes.faults + all.flows.faults + all.margins.faults == 0 &&
+         100 * all.places.faults <= all.places.tries;
 }
 
 }  // namespace

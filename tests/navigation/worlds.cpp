@@ -191,6 +191,11 @@ World hills(std::int32_t cells, double spacing, std::uint64_t seed, Layout layou
                                 [](double height) { return height; })};
 }
 
+World crags(std::uint64_t seed) {
+  return {"crags", scaled_hills(64, 0.25, seed, {},
+                                [](double height) { return std::round(height * 32) / 16; })};
+}
+
 World terraces(std::int32_t cells, double spacing, double step, Layout layout) {
   return {"terraces", scaled_hills(cells, spacing, 3, std::move(layout), [&](double height) {
             return step * std::floor(height / 3 / step);

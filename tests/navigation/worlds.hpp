@@ -59,6 +59,8 @@ World level_world(double size, double spacing = 1, Layout layout = {});
 
 /// The generator's hills, which break into islands of walkable ground under a low slope limit.
 World hills(std::int32_t cells, double spacing, std::uint64_t seed, Layout layout = {});
+/// Steep hills 16 m wide on cells of 0.25 m, with heights in steps of 1/16 m, as an 8-bit map has.
+World crags(std::uint64_t seed);
 /// Gentle hills, cut into level steps of this height.
 World terraces(std::int32_t cells, double spacing, double step, Layout layout = {});
 

@@ -93,6 +93,17 @@ std::vector<Stretch> stretches_in(const WalkMap& map, const Window& window) {
   return stretches;
 }
 
+Course::Stops stops_on(const WalkMap& map, const Trail& trail) {
+  Vertex vertex = trail.start;
+  for (int step = 0; step < trail.step_count(); ++step) {
+    const Vertex next = vertex.neighbour(trail.direction(step));
+    if (is_along_border(map, std::exchange(vertex, next).spot(), next.spot())) {
+      return Course::Stops::at_every_vertex;
+    }
+  }
+  return Course::Stops::at_bends;
+}
+
 class PassFinder final : TrailSearch::Ends {
  public:
   PassFinder(const WalkMap& map, const Window& window, int margin, std::vector<Stretch> stretches)
@@ -104,8 +115,8 @@ class PassFinder final : TrailSearch::Ends {
         whole_(window.gather(map, [](const Patch& patch,
                                      int row) { return patch.free[0][row] & patch.free[1][row]; })),
         search_(map, window,
-                map.lattice.halo > 0 ? TrailSearch::Steps::any : TrailSearch::Steps::along_crests) {
-  }
+                map.lattice.halo > 0 ? TrailSearch::Steps::firm_or_along_borders
+                                     : TrailSearch::Steps::along_crests) {}
 
   /// The largest stretch would take the longest to search from, and the others find it.
   void find_all(std::vector<Pass>& passes) {
@@ -151,7 +162,8 @@ class PassFinder final : TrailSearch::Ends {
       if (!trail) {
         return;
       }
-      const Vertex cell = passes.emplace_back(Pass{*trail, corners_}).cell(1);
+      const Vertex cell =
+          passes.emplace_back(Pass{*trail, corners_, stops_on(map_, *trail)}).cell(1);
       const auto reached = std::ranges::find_if(
           stretches_, [&](const Stretch& stretch) { return is_in(stretch.cells, cell); });
       joined_.join(from, static_cast<std::uint32_t>(reached - stretches_.begin()));

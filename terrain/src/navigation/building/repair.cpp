@@ -43,12 +43,14 @@ bool are_the_same(const Patch& one, const Patch& other) {
          one.drops == other.drops && are_equal(one.roadmap, other.roadmap);
 }
 
-/// How far away a change can matter, past what the lattice spreads it by: to a lip, to what the
-/// controller feels for, and to a drop that has its foot in one patch and its top in another.
+/// How far from itself it looks for the foot and the top of a steep face.
+double reach_of_the_controller(const WalkMap& map) { return 4 * highest_step(map); }
+
+/// How far away a change can matter to a straight way, past what the lattice spreads it by: to a
+/// lip, and to what the controller feels for.
 double reach_of_a_change(const WalkMap& map) {
   const bool rehearses = map.environment.props != nullptr || map.max_drop > 0;
-  return map.lattice.clearance + (rehearses ? prop_reach(map) + 4 * highest_step(map) : 0) +
-         2 * longest_drop(map);
+  return map.lattice.clearance + (rehearses ? prop_reach(map) + reach_of_the_controller(map) : 0);
 }
 
 /// Goes over the patches for what each holds, then for its drops, and then for its gates and the
@@ -59,13 +61,13 @@ class Repair {
   explicit Repair(WalkMap& map)
       : map_(map),
         lattice_(map.lattice),
-        // The halo spreads a change, and a gate depends on the cell across its border.
-        reach_(lattice_.halo + 1 + cells_in(reach_of_a_change(map))),
+        // Where the foot of a drop changes in a patch farther off, its gates tell.
+        reach_(cells_reached(reach_of_a_change(map) + longest_drop(map))),
         linker_(map) {}
 
   void run(std::span<const GridRect> changes) {
-    linker_.changed = cells_near(changes, reach_);
-    places_ = patches_over(linker_.changed);
+    linker_.changed = cells_near(changes, cells_reached(reach_of_a_change(map_)));
+    places_ = patches_over(cells_near(changes, reach_));
     std::vector<bool> has_changed;
     for (const TileIndex& place : places_) {
       has_changed.push_back(survey(place) || !is_empty(lost_work));
@@ -78,12 +80,14 @@ class Repair {
       });
     }
     for_each_patch([&](Patch& patch, std::size_t index) { link(patch, has_changed[index]); });
-    // The list grows if a neighbour turns out to be behind, after an edit that is yet to be told.
+    // The list grows if a neighbour turns out to be behind, for a drop or an untold edit.
     // NOLINTNEXTLINE(modernize-loop-convert)
     for (std::size_t index = 0; index < places_.size(); ++index) {
       relink_neighbours(places_[index]);
     }
-    renew_passes(patches_over(cells_near(changes, reach_ + margin_of_passes(lattice_) + 1)));
+    // On narrow cells, a pass along the border is rehearsed.
+    const std::int32_t felt = lattice_.halo > 0 ? cells_in(reach_of_the_controller(map_)) : 0;
+    renew_passes(patches_over(cells_near(changes, reach_ + felt + margin_of_passes(lattice_) + 1)));
     if (!changed_.empty() || !is_empty(lost_work)) {
       ++map_.revision;
       map_.renumber();
@@ -101,6 +105,9 @@ class Repair {
     const double cells = std::ceil(length / std::min(lattice_.pitch_x, lattice_.pitch_y));
     return static_cast<std::int32_t>(std::min(cells, 0x1p28));
   }
+
+  /// The halo spreads a change, and a gate depends on the cell across its border.
+  std::int32_t cells_reached(double length) const { return lattice_.halo + 1 + cells_in(length); }
 
   /// The lattice's cells within so many of a change or of lost work.
   std::vector<GridRect> cells_near(std::span<const GridRect> changes, std::int32_t reach) const {

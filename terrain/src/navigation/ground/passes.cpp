@@ -37,7 +37,7 @@ std::optional<Spot> end_of(const WalkMap& map, const Pass& pass, int end) {
 }
 
 Course course_of(const WalkMap& map, const Pass& pass, int end) {
-  const Course course(*end_of(map, pass, 0), pass.trail, *end_of(map, pass, 1));
+  const Course course(*end_of(map, pass, 0), pass.trail, *end_of(map, pass, 1), pass.stops);
   return end == 0 ? course : course.reversed();
 }
 

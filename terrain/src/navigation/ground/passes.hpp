@@ -36,6 +36,9 @@ struct Pass {
 
   Trail trail;
   std::array<std::uint8_t, 2> corners = {};  ///< Of the cells, at which the trail ends.
+  /// Steps along the border are rehearsed one by one, and a follower that aimed past them would
+  /// meet the ground at another angle.
+  Course::Stops stops = Course::Stops::at_bends;
   std::array<Locale, 2> locales = {};
 };
 

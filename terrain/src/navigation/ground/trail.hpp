@@ -55,12 +55,16 @@ struct Trail {
 /// The points of a walk from one spot to another, by the bends of a trail if there is one.
 class Course {
  public:
-  Course(const Spot& first, const std::optional<Trail>& trail, const Spot& last) {
+  enum class Stops : std::uint8_t { at_bends, at_every_vertex };
+
+  Course(const Spot& first, const std::optional<Trail>& trail, const Spot& last,
+         Stops stops = Stops::at_bends) {
     points_.add(first);
     if (trail) {
       Vertex vertex = trail->start;
       for (int step = 0; step < trail->step_count(); ++step) {
-        if (step == 0 || trail->direction(step) != trail->direction(step - 1)) {
+        if (step == 0 || stops == Stops::at_every_vertex ||
+            trail->direction(step) != trail->direction(step - 1)) {
           points_.add(vertex.spot());
         }
         vertex = vertex.neighbour(trail->direction(step));

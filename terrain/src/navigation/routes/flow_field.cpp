@@ -69,6 +69,13 @@ class Flow final : Watcher {
       return Status::outdated;
     }
     const PathPoint target = target_from(place.anchor, node);
+    // A node is open ground, though a spot that is as good as at it may not be.
+    if (place.is_in_margin() && place.anchor.patch->roadmap && is_at(place.spot, target.spot)) {
+      const Anchor there = anchor_at(map_, target.spot, 1, &search_);
+      if (const NodeSearch::Id next = search_.best_link(there).first; next != NodeSearch::none) {
+        return step_to(from, target_from(there, next), cost);
+      }
+    }
     // A way among props may lead through spots that are not open ground, so it goes on if it can.
     const bool must_leave_margin =
         place.is_in_margin() && !is_at(place.spot, place.anchor.spot) &&
@@ -111,14 +118,13 @@ class Flow final : Watcher {
   /// A way out of the margin may cross a pocket, from which the character has to go on.
   Place place_at(const Vector& position) const {
     Place place = find_anchor(map_, position, 1, &search_);
-    if (place.is_anchored() && !place.is_in_margin() && goal_.area &&
-        search_.best_link(place.anchor).first == NodeSearch::none && !area_of(map_, place.anchor)) {
-      leave_margin(map_, place, 1);
+    if (place.status != Status::ok ||
+        (place.is_anchored() && search_.best_link(place.anchor).second < infinity)) {
+      return place;
     }
-    // A way that holds at every pace from its start need not do so from each point along it.
-    if (place.status == Status::ok &&
-        (!place.is_anchored() || (place.is_in_margin() && !place.area && goal_.area))) {
-      leave_margin(map_, place, 1, Assurance::some_pace);
+    place.area = area_of(map_, place.anchor);
+    if (place.is_in_margin() || !place.area) {
+      find_way_on(map_, place, goal_);
     }
     return place;
   }
@@ -225,9 +231,12 @@ class Flow final : Watcher {
 
   FlowStep step_to(const Vector& from, const PathPoint& target, double cost) const {
     const Vector sole = sole_at(map_, target.spot);
+    // A cell has one cost, which is none for the goal's, however wide that is.
+    const double least =
+        map_.lattice.distance(map_.lattice.spot_of(from), goal_.spot) * map_.least_cost();
     return {to_world<float>(unit(horizontal(sole - from)), map_.up()),
             {to_world<double>(sole, map_.up()), target.is_drop},
-            cost};
+            std::max(cost, least)};
   }
 
   const WalkMap& map_;            ///< It may be gone once nothing is right.

@@ -1,5 +1,6 @@
 #include "navigation/routes/pass_flow.hpp"
 
+#include "navigation/ground/clearance.hpp"
 #include "navigation/walking/rehearsal.hpp"
 #include "navigation/walking/straight_way.hpp"
 
@@ -113,9 +114,25 @@ std::optional<PassFlow::Step> PassFlow::step_at(const WalkMap& map, const Spot& 
     }
   }
   // A pass may touch open ground that is nearer to the goal than its entrance is.
-  const std::optional<Passes::Area> area =
-      best && is_open(map, spot) ? area_of(map, anchor_at(map, spot, 1)) : std::nullopt;
-  return area && round_of_area_[*area] < best_round ? std::nullopt : best;
+  return best && touches_area_before(map, spot, best_round) ? std::nullopt : best;
+}
+
+/// A follower that keeps to the very edge of open ground, or has just come to it, may be a little
+/// short of it.
+bool PassFlow::touches_area_before(const WalkMap& map, const Spot& spot,
+                                   std::uint32_t round) const {
+  bool touches = false;
+  for_each_in({cell_of(spot.x) - 1, cell_of(spot.y) - 1, 3, 3},
+              [&](std::int32_t column, std::int32_t row) {
+                const std::optional<Spot> open = nearest_clear_spot(map, column, row, spot);
+                if (!touches && open &&
+                    map.lattice.distance(spot, *open) <= straying_in_radii * map.body.radius &&
+                    is_open(map, *open)) {
+                  const std::optional<Passes::Area> area = area_of(map, anchor_at(map, *open, 1));
+                  touches = area && round_of_area_[*area] < round;
+                }
+              });
+  return touches;
 }
 
 }  // namespace terrain::detail::navigation

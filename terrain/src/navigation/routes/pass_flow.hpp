@@ -46,6 +46,7 @@ class PassFlow {
   /// A node that the search has started from, and its pass.
   using Source = std::pair<NodeSearch::Id, std::uint32_t>;
 
+  bool touches_area_before(const WalkMap& map, const Spot& spot, std::uint32_t round) const;
   bool start_round(const WalkMap& map, NodeSearch& search, float max_cost, std::uint32_t round,
                    std::vector<Mouths>& waiting);
 

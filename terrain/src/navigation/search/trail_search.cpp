@@ -76,10 +76,18 @@ bool TrailSearch::is_firm_at(const Vertex& vertex) {
   return firm_.has(column, row);
 }
 
+/// Such a step is tested in full at once.
+bool TrailSearch::is_edging(const Vertex& from, const Vertex& to) const {
+  return steps_ == Steps::firm_or_along_borders && is_along_border(map_, from.spot(), to.spot());
+}
+
 bool TrailSearch::is_promising(const Vertex& from, unsigned direction) {
   const Vertex to = from.neighbour(direction);
-  return (steps_ == Steps::any || (is_between_blocked_halves(map_, from, to) &&
-                                   is_gentle_crest(map_, from.spot(), to.spot()))) &&
+  if (is_edging(from, to)) {
+    return can_edge_along(map_, from.spot(), to.spot());
+  }
+  return (steps_ != Steps::along_crests || (is_between_blocked_halves(map_, from, to) &&
+                                            is_gentle_crest(map_, from.spot(), to.spot()))) &&
          is_firm_at(from) && is_firm_at(to) && is_firm(map_, between(from.spot(), to.spot(), 0.5));
 }
 
@@ -141,8 +149,8 @@ bool TrailSearch::holds(const Trail& trail) {
   for (int step = 0; step < trail.step_count(); ++step) {
     const Vertex to = from.neighbour(trail.direction(step));
     const auto bit = static_cast<std::uint8_t>(1U << trail.direction(step));
-    const bool is_sound =
-        (proved_[node_of(from)] & bit) != 0 || is_firm_way(map_, from.spot(), to.spot());
+    const bool is_sound = (proved_[node_of(from)] & bit) != 0 || is_edging(from, to) ||
+                          is_firm_way(map_, from.spot(), to.spot());
     (is_sound ? proved_ : barred_)[node_of(from)] |= bit;
     is_whole &= is_sound;
     from = to;

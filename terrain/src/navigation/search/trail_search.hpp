@@ -58,8 +58,13 @@ class TrailSearch {
     ~Ends() = default;
   };
 
-  /// Where cells are wider than the character, only the crests of ridges lead away from a margin.
-  enum class Steps : std::uint8_t { any, along_crests };
+  enum class Steps : std::uint8_t {
+    firm,
+    /// Where cells are wider than the character, only the crests of ridges lead away from a margin.
+    along_crests,
+    /// A character can also edge along the map's border, but from half-way it finds no such trail.
+    firm_or_along_borders
+  };
 
   TrailSearch(const WalkMap& map, const Window& window, Steps steps)
       : map_(map), window_(window), steps_(steps) {}
@@ -75,6 +80,7 @@ class TrailSearch {
   Vertex vertex_of(Node node) const;
   Node node_of(const Vertex& vertex) const;
   bool is_firm_at(const Vertex& vertex);
+  bool is_edging(const Vertex& from, const Vertex& to) const;
   bool is_promising(const Vertex& from, unsigned direction);
   bool may_step(Node from, unsigned direction);
   std::optional<Trail> spread(const WindowSet& starts, WindowSet& ends, Ends& judge);

@@ -38,6 +38,15 @@ std::optional<Barrier> firm_rest(const WalkMap& map, const Vector& place) {
              : std::nullopt;
 }
 
+/// A border that is a wall keeps a character from straying over it.
+Vector within_borders(const WalkMap& map, const Vector& place) {
+  const Grid& grid = map.grid();
+  return map.settings.border_is_wall
+             ? Vector{std::clamp(place.x, grid.x.origin, grid.x.to_world(grid.x.length)),
+                      std::clamp(place.y, grid.y.origin, grid.y.to_world(grid.y.length)), place.z}
+             : place;
+}
+
 /// Halves the gap until the ground in it is even.
 // NOLINTNEXTLINE(misc-no-recursion): its depth is the logarithm of the way's length.
 bool is_firm_between(const WalkMap& map, const Barrier& one, const Barrier& other) {
@@ -76,11 +85,43 @@ bool is_firm_way(const WalkMap& map, const Spot& from, const Spot& to) {
   const Vector onwards = unit(end - start) * (half_width * map.body.radius);
   const auto is_firm_beside = [&](double side) {
     const Vector aside = cross(upwards, onwards) * side;
-    const std::optional<Barrier> first = firm_rest(map, start - onwards + aside);
-    const std::optional<Barrier> last = first ? firm_rest(map, end + onwards + aside) : first;
+    const std::optional<Barrier> first =
+        firm_rest(map, within_borders(map, start - onwards + aside));
+    const std::optional<Barrier> last =
+        first ? firm_rest(map, within_borders(map, end + onwards + aside)) : first;
     return last && is_firm_between(map, *first, *last);
   };
   return is_firm_beside(1) && is_firm_beside(-1) && !passes_a_prop(map, start, end);
+}
+
+bool is_along_border(const WalkMap& map, const Spot& from, const Spot& to) {
+  const Lattice& lattice = map.lattice;
+  const double scale = std::ldexp(1.0, lattice.halvings - lattice.doublings);
+  const auto runs_along = [](double start, double end, double size) {
+    return start == end && (start == 0 || start == size);
+  };
+  const double width = map.grid().x.cells * scale;
+  const double depth = map.grid().y.cells * scale;
+  return map.settings.border_is_wall && std::min({from.x, from.y, to.x, to.y}) >= 0 &&
+         std::max(from.x, to.x) <= width && std::max(from.y, to.y) <= depth &&
+         (runs_along(from.x, to.x, width) || runs_along(from.y, to.y, depth));
+}
+
+bool can_edge_along(const WalkMap& map, const Spot& from, const Spot& to) {
+  if (is_firm_way(map, from, to)) {
+    return true;
+  }
+  const Vector start = horizontal(map.lattice.place_of(from));
+  const Vector end = horizontal(map.lattice.place_of(to));
+  const Vector aside = cross(upwards, unit(end - start)) * (half_width * map.body.radius);
+  // A follower may set out a little beside the way. One of the two sides is the border itself.
+  const auto leads_by = [&](double side) {
+    const Spot first = map.lattice.spot_of(within_borders(map, start + aside * side));
+    const Spot last = map.lattice.spot_of(within_borders(map, end + aside * side));
+    return can_get(map, first, to, Assurance::many_paces) &&
+           can_get(map, last, from, Assurance::many_paces);
+  };
+  return !passes_a_prop(map, start, end) && leads_by(1) && leads_by(-1);
 }
 
 bool is_gentle_crest(const WalkMap& map, const Spot& from, const Spot& to) {

@@ -16,6 +16,12 @@ bool is_firm(const WalkMap& map, const Spot& spot);
 /// near.
 bool is_firm_way(const WalkMap& map, const Spot& from, const Spot& to);
 
+/// Whether a straight way runs along a border of the map, and that is a wall.
+bool is_along_border(const WalkMap& map, const Spot& from, const Spot& to);
+/// Whether the character gets along such a way and back, with no prop near. It need not be firm,
+/// since the wall holds a character against a steep face beside it.
+bool can_edge_along(const WalkMap& map, const Spot& from, const Spot& to);
+
 /// Whether a straight way is gentle, with the terrain falling away on both sides of its middle.
 /// Four heights tell that, so it is far quicker than `is_firm`.
 bool is_gentle_crest(const WalkMap& map, const Spot& from, const Spot& to);

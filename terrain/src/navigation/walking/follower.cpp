@@ -26,9 +26,9 @@ bool must_pick_its_steps(const WalkMap& map, const CharacterState& state, const 
   const Vector place = to_z_up(state.position, map.up());
   const Spot from = map.lattice.spot_of(place);
   const Spot to = map.lattice.spot_of(place + move);
-  return is_on_foot(state) && map.lattice.holds(from) && map.lattice.holds(to) &&
-         (state.blocked || map.patch_at(from).roadmap || map.patch_at(to).roadmap ||
-          !is_clear(map, from, to));
+  return is_on_foot(state) &&
+         (state.blocked || !map.lattice.holds(from) || !map.lattice.holds(to) ||
+          map.patch_at(from).roadmap || map.patch_at(to).roadmap || !is_clear(map, from, to));
 }
 
 /// Where faces and edges meet, there are slivers with no footing that are too thin for a rehearsal

@@ -174,15 +174,21 @@ std::optional<double> rehearse(const WalkMap& map, const Spot& from, const Spot&
              : cost;
 }
 
-bool can_get(const WalkMap& map, const Spot& from, const Spot& to, Assurance assurance) {
+bool can_get(const WalkMap& map, const Spot& from, const Spot& to, Assurance assurance,
+             Strictness strictness) {
   constexpr std::array<double, 3> paces_in_a_stride = {1, 3, short_paces_in_a_stride};
-  const Rehearsal rehearsal(map, Strictness::margin, Ending::exact);
+  const Rehearsal rehearsal(map, strictness, Ending::exact);
   const auto arrives = [&](double paces) {
     return rehearsal.walk(sole_at(map, from), sole_at(map, to), map.body.stride / paces)
         .has_value();
   };
-  return assurance == Assurance::every_pace ? std::ranges::all_of(paces_in_a_stride, arrives)
-                                            : std::ranges::any_of(paces_in_a_stride, arrives);
+  // A pace can hop over a wedge that holds a character which comes to it by another.
+  constexpr std::array<double, 9> more_paces = {1.2, 1.5, 1.9, 2.4, 4, 5.5, 12, 20, 64};
+  if (assurance == Assurance::many_paces && !std::ranges::all_of(more_paces, arrives)) {
+    return false;
+  }
+  return assurance != Assurance::some_pace ? std::ranges::all_of(paces_in_a_stride, arrives)
+                                           : std::ranges::any_of(paces_in_a_stride, arrives);
 }
 
 }  // namespace terrain::detail::navigation

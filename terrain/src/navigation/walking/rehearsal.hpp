@@ -34,13 +34,15 @@ std::optional<double> rehearse(const WalkMap& map, const Spot& from, const Spot&
 
 /// Where a steep face deflects a character, whether it gets by depends on its pace.
 enum class Assurance : std::uint8_t {
+  many_paces,  ///< Enough for a way that any route may take.
   every_pace,  ///< Enough to set out on.
   some_pace,   ///< Enough to go on with, for one that is there already and has no surer way.
 };
 
-/// Whether the character gets from one spot right to another on foot, deflected or not. It is to
+/// Whether the character gets from one spot right to another on foot. It is to
 /// walk on from there, so a wall that stops it just short is no arrival.
 bool can_get(const WalkMap& map, const Spot& from, const Spot& to,
-             Assurance assurance = Assurance::every_pace);
+             Assurance assurance = Assurance::every_pace,
+             Strictness strictness = Strictness::margin);
 
 }  // namespace terrain::detail::navigation
