@@ -3,6 +3,7 @@
 
 #include "collision/trial.hpp"
 #include "support/probes.hpp"
+#include "visibility/parabola_oracle.hpp"
 
 namespace terrain::test {
 namespace {
@@ -24,9 +25,10 @@ void expect_ray_to_match(const Trial& trial, const Vec3d& from, const Vec3d& del
   }
   const auto earliest = oracle.raycast(from - shift, delta);
   const auto latest = oracle.raycast(from + shift, delta);
-  const bool ends_inside = oracle.is_inside(from + delta + shift);
-  if (ends_inside || !oracle.is_inside(from + delta - shift)) {
-    ASSERT_EQ(trial.sight(from, from + delta), ends_inside ? Status::ok : hit.status());
+  const double clearance = Parabola{from, delta}.clearance(oracle);
+  if (std::abs(clearance) > shift.z() || (hit && !oracle.is_inside(from + delta - shift))) {
+    const bool is_blocked = hit || clearance < 0;
+    ASSERT_EQ(trial.sight(from, from + delta), is_blocked ? Status::ok : Status::clear);
   }
   if (!hit) {
     ASSERT_EQ(hit.status(), Status::clear);
@@ -234,7 +236,10 @@ TEST(Sight, IsClearToWhereARayFromTheSameEyeLanded) {
     for (int i = 0; i < cases(100); ++i) {
       const Shot shot = random_shot(trial.map, random);
       const auto hit = trial.raycast(shot.a, shot.delta);
-      if (tally.admits(hit && !hit->started_inside)) {
+      // A ray may have come by way of a void or a border, and beneath the ground.
+      if (tally.admits(hit && !hit->started_inside &&
+                       Parabola{shot.a, shot.delta}.clearance(trial.oracle, hit->fraction) >
+                           -trial.touching(shot.delta.norm()))) {
         ASSERT_EQ(trial.sight(shot.a, hit->point), Status::clear)
             << trial.map.name << ": from " << text_of(shot.a) << " by " << text_of(shot.delta);
       }

@@ -1,5 +1,6 @@
 // Casts and lines of sight that are told that they are underground.
 #include "collision/trial.hpp"
+#include "terrain/sight.hpp"
 
 namespace terrain::test {
 namespace {
@@ -61,6 +62,36 @@ TEST(Underground, OnlyTheSurfaceBlocksTheViewFromEitherEnd) {
     EXPECT_FALSE(sees({-8, 0.3, 2}));
     EXPECT_FALSE(sees({-5, 0.3, 2}));
   }
+}
+
+TEST(Sight, IsBlockedByTheGroundBehindARimOrABorder) {
+  // Voids at x = 10 and 90, and between them a plateau of 20 that falls to 0 at x = 70.
+  const TestMap plateau = map_of({.columns = 101, .rows = 101}, [](int c, int) {
+    return c == 10 || c == 90 ? not_a_number : c > 10 && (c < 70 || c > 80) && c < 90 ? 20 : 0;
+  });
+  const Terrain land = plateau.build();
+  const auto expect = [&](const Vec3d& a, const Vec3d& b, Status solid, Status in_caves) {
+    SCOPED_TRACE(text_of(a) + " and " + text_of(b));
+    for (const auto& [from, to] : {std::pair(a, b), std::pair(b, a)}) {
+      EXPECT_EQ(curved_line_of_sight(land, from, to, 1e-6).status, solid);
+      const std::vector<Vec3d> froms(32, from);
+      const std::vector<Vec3d> tos(32, to);
+      for (const CastOptions options : {CastOptions(), underground}) {
+        std::array<Sight, 32> sights;
+        ASSERT_TRUE(lines_of_sight(land, froms, tos, sights, options));
+        EXPECT_EQ(sights[0].status, options.underground ? in_caves : solid);
+        EXPECT_EQ(line_of_sight(land, from, to, options).status, sights[0].status);
+      }
+    }
+  };
+  expect({5, 3, 2}, {75, 9, 2}, Status::ok, Status::ok);
+  expect({5, 3, 21}, {75, 9, 21}, Status::clear, Status::clear);
+  expect({75, 3, 2}, {75, -9, 2}, Status::clear, Status::clear);
+  expect({40, -5, 2}, {75, 50, 2}, Status::ok, Status::ok);
+  // These never cross the surface.
+  expect({5, 3, 2}, {40, 120, 2}, Status::ok, Status::clear);
+  expect({40, -5, -900}, {50, 120, -900}, Status::ok, Status::clear);
+  expect({40, -5, -9e5}, {50, 120, -9e6}, Status::ok, Status::clear);
 }
 
 TEST(Sight, IsUnknownIfItIsNeitherClearNorBlocked) {

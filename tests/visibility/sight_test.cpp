@@ -76,8 +76,7 @@ TEST(CurvedSight, AgreesWithTheOracleOnEveryKindOfMap) {
         ASSERT_TRUE(clearance.status() == Status::hole && trial.map.has_voids()) << trial.map.name;
       }
       if (std::abs(wanted) > trial.touching(20 * cell)) {
-        const bool is_blocked = line.first_crossing(trial.oracle) || trial.oracle.is_inside(from) ||
-                                trial.oracle.is_inside(to);
+        const bool is_blocked = wanted < 0;
         ASSERT_EQ(curved_line_of_sight(trial.terrain, trial.map.swap_up(from),
                                        trial.map.swap_up(to), curvature)
                       .is_blocked(),

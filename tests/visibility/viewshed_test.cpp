@@ -209,10 +209,7 @@ TEST(Viewshed, AgreesWithTheOracle) {
       const Parabola line = Parabola::sagging(
           eye, target, options.curvature / 2 * (target - eye).head<2>().squaredNorm());
       const double clearance = line.clearance(trial.oracle);
-      // Among voids, a line that is under the ground may have got there through one.
-      if (std::isfinite(target.z()) &&
-          (clearance > trial.touching(20 * cell) ||
-           (clearance < -trial.touching(20 * cell) && !trial.map.has_voids()))) {
+      if (std::isfinite(target.z()) && std::abs(clearance) > trial.touching(20 * cell)) {
         ASSERT_EQ(mask[index] == visibility::visible, clearance > 0)
             << trial.map.name << ", sample " << index;
         ++decided;
@@ -236,6 +233,27 @@ TEST(Viewshed, AWallCastsTheShadowThatSimilarTrianglesGive) {
       EXPECT_NEAR(least[41 + x], is_behind ? 3 - x / 10.0 : 0, 1e-5) << x;
     }
   }
+}
+
+TEST(Viewshed, TheFarRimOfAVoidHidesWhatLiesBehindIt) {
+  // From 3 m up, a rim of 2 m at x = 48 hides the ground as far as x = 144.
+  const Terrain terrain = map_of({.columns = 161, .rows = 40}, [](int c, int) {
+                            return c > 16 && c < 48 ? not_a_number : c == 48 ? 2 : 0;
+                          }).build();
+  const Mask mask = view_of(terrain, {0, 0, 3});
+  for (int x = 48; x <= 160; ++x) {
+    EXPECT_EQ(mask[x], x > 48 && x < 144 ? visibility::hidden : visibility::visible) << x;
+  }
+  EXPECT_TRUE(matches_lines(terrain, {0, 20.5, 3}));
+}
+
+TEST(Viewshed, SamplesThatBelongToNoTriangleHideNothing) {
+  // A ridge of 3 m between voids, and beside it a real one, which changes the horizon in that row.
+  const Terrain terrain = map_of({.columns = 60, .rows = 40}, [](int c, int r) {
+                            return (c == 19 || c == 21) && r < 8 ? not_a_number : c == 20 ? 3 : 0;
+                          }).build();
+  EXPECT_EQ(view_of(terrain, {0, 0, 2})[60 * 10 + 40], visibility::visible);
+  EXPECT_TRUE(matches_lines(terrain, {0, 0, 2}));
 }
 
 TEST(Viewshed, TheSeaIsSeenAsFarAsTheHorizon) {

@@ -52,11 +52,11 @@ struct [[nodiscard]] Sight {
   bool is_unknown() const noexcept { return !is_clear() && !is_blocked(); }
   explicit operator bool() const noexcept { return is_clear(); }
 
-  Status status = Status::invalid;  ///< That of a cast along the line.
+  Status status = Status::invalid;  ///< `ok` if it is blocked, as for a cast that hits.
 };
 
-/// Whether two points see each other. Either may lie on the ground, but not in it. With
-/// `underground` either may be beneath it, and only the surface between them blocks the view.
+/// Whether two points see each other. Either may lie on the ground, but any ground over the line
+/// blocks it, even behind a hole. With `underground`, only the surface that it crosses does.
 Sight line_of_sight(const Terrain& terrain, AnyPosition from, AnyPosition to,
                     CastOptions options = {}) noexcept;
 

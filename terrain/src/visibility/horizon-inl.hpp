@@ -57,11 +57,9 @@ class Horizon {
   /// The most edges that may wait: three for each cell of a row.
   static constexpr int most_waiting = 3 * (bins + 2 * squares);
 
-  /// Without `heeds_gaps`, no line is thought to get beneath the ground through a hole.
-  void reset(double bins_per_direction, bool heeds_gaps) {
+  void reset(double bins_per_direction) {
     bins_per_direction_ = static_cast<float>(bins_per_direction);
-    heeds_gaps_ = heeds_gaps;
-    for (Bins* const bound : {&lower_, &upper_, &gaps_}) {
+    for (Bins* const bound : {&lower_, &upper_}) {
       bound->fill(-infinity);
     }
     for (Bins& rank : ranks_) {
@@ -125,8 +123,8 @@ class Horizon {
   /// Notes that, in a vector of bins, lines beneath these elevations have met the ground.
   HWY_INLINE void raise_lower(int start, Flags which, Floats elevations) {
     const Floats old = load(lower_, start);
-    const Flags is_sealed = load(gaps_, start) <= old;
-    store(pick(both(which, is_sealed), greater(elevations, old), old), lower_, start);
+    const Flags is_known = load(upper_, start) < all(infinity);
+    store(pick(both(which, is_known), greater(elevations, old), old), lower_, start);
   }
 
   /// Sets the chosen lanes' edges aside for `add_waiting`. None is nearer than 1 / `per_u`.
@@ -176,23 +174,20 @@ class Horizon {
     return changed;
   }
 
-  /// Notes ground that has a hole or is not known, and is no higher than `top`. A line beneath that
-  /// may have gone under the surface, where nothing blocks it.
+  /// Notes ground that has a hole, and is no higher than `top`. That is infinite for ground that is
+  /// not known, and what lies behind such ground settles no line.
   void add_gap(double first, double last, float top) {
     if (last < -1 || first > bins + 1) {
       return;
     }
     for (int bin = bin_of(first - 1); bin <= bin_of(last + 1); ++bin) {
-      gaps_[bin] = heeds_gaps_ ? std::max(gaps_[bin], top) : gaps_[bin];
       ranks_[ranked][bin] = std::max(ranks_[ranked][bin], top);
       upper_[bin] = std::max(upper_[bin], top);
     }
   }
 
-  /// Whether a line of this elevation passes over all of the gaps.
-  bool clears_gaps(float bearing, float elevation) const {
-    return elevation > gaps_[bin_of(bearing)];
-  }
+  /// Whether all the ground in this direction is known.
+  bool is_known_at(float bearing) const { return upper_[bin_of(bearing)] < infinity; }
 
   /// From the edges themselves, leaving out some that are beneath `least`.
   HWY_INLINE Estimate estimate_at(float bearing, float least, const Doubt& doubt) const {
@@ -316,7 +311,6 @@ class Horizon {
 
   alignas(64) Bins lower_;
   alignas(64) Bins upper_;
-  alignas(64) Bins gaps_;
   /// The highest keys, in order, and last a bound on all the ground that has none of them.
   alignas(64) std::array<Bins, ranked + 1> ranks_;
   alignas(64) Queue queue_ = {};
@@ -325,7 +319,6 @@ class Horizon {
   int free_count_ = 0;
   int waiting_ = 0;
   float bins_per_direction_ = 1;
-  bool heeds_gaps_ = true;
 };
 
 }  // namespace terrain::detail::HWY_NAMESPACE::shapes

@@ -118,7 +118,7 @@ class Judge {
         std::max(horizon.at_least - (target.elevation + error),
                  -target.over_diagonal - 2 * (doubt.under + doubt.slope * target.u));
     return (static_cast<int>(margin > 0) &
-            static_cast<int>(horizon_.clears_gaps(target.bearing, target.elevation - error))) != 0;
+            static_cast<int>(horizon_.is_known_at(target.bearing))) != 0;
   }
 
   /// False also if it is left to a line of sight.

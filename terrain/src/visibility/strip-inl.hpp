@@ -134,7 +134,9 @@ struct Strip {
 
   /// The least elevation of the near row in a vector of bins, or NaN. A bin is under a cell wide.
   /// `place` is the column at which bin 0 of these 16 starts, and `margin` widens each, in bins.
-  HWY_INLINE Floats lowest_in_bins(double place, int first, float width, float margin) const {
+  /// With `has_gaps` it is also NaN beside a broken cell, whose side may belong to no triangle.
+  HWY_INLINE Floats lowest_in_bins(double place, int first, float width, float margin,
+                                   bool has_gaps) const {
     const int base = whole_part(place);
     const auto start = static_cast<float>(place - base);
     const int skipped = static_cast<int>(start + static_cast<float>(first) * width);
@@ -143,7 +145,11 @@ struct Strip {
     const Ints cell = hn::ConvertTo(ints, left);
     const auto which = hn::IndicesFromVec(floats, cell);
     const auto corner = [&](int offset) HWY_ATTR {
-      return hn::TableLookupLanes(hn::LoadU(floats, near.heights + base + skipped + offset), which);
+      const auto in = [&](const RowInView& row) HWY_ATTR {
+        return hn::TableLookupLanes(hn::LoadU(floats, row.heights + base + skipped + offset),
+                                    which);
+      };
+      return has_gaps ? in(near) + in(far)*zero() : in(near);
     };
     const Floats z0 = corner(0);
     const Floats z1 = corner(1);

@@ -39,7 +39,7 @@ class SectorSweep {
         least_drop_(sector.least_drop()) {}
 
   void run() {
-    horizon_.reset(sector_.bins_per_direction(), !wants_heights_);
+    horizon_.reset(sector_.bins_per_direction());
     std::int32_t i = whole_part(octant_.eye_i) + 1;
     while (i <= octant_.target_i.last && !sector_.row(i).is_past_end()) {
       const std::int32_t block_i = (i - 1) >> block_shift;
@@ -156,11 +156,13 @@ class SectorSweep {
     std::array<std::uint32_t, Band::most_blocks> sides;
     std::array<std::uint32_t, Band::most_blocks> diagonals;
     std::uint32_t front_beside = 0;
+    std::uint32_t broken = 0;
     for_each_bit(swept, [&](int block) HWY_ATTR {
       const std::uint32_t cells = lanes_of(block, row.cells);
       const std::uint32_t crossed = strip.crossed;
       const Facing facing = strip.facing_of(block, tilt);
       for_each_bit(cells & facing.broken, [&](int lane) HWY_ATTR { add_gap(strip, block, lane); });
+      broken |= facing.broken;
       const std::uint32_t bd_front =
           (facing.second_front & crossed) | (facing.first_front & ~crossed);
       const std::uint32_t ac_back = (facing.first_back & crossed) | (facing.second_back & ~crossed);
@@ -174,7 +176,7 @@ class SectorSweep {
     // The strip's other edges end at its targets, so they wait until those have been settled.
     const std::uint32_t changed = horizon_.add_waiting(doubt_);
     if (strip.is_far) {
-      close_cracks(strip, changed);
+      close_cracks(strip, changed, broken != 0);
     }
     for_each_bit(swept, [&](int block) HWY_ATTR {
       const std::uint32_t targets = lanes_of(block, row.targets);
@@ -265,15 +267,17 @@ class SectorSweep {
     const double near_u = std::max(strip.near.u, 0.0);
     const double top = highest - view_.eye.z - least_drop_ * near_u * near_u + doubt_.over;
     const double v = first_v_ + cell;
+    // Beside the eye the elevation has no bound, but only unknown ground may have an infinite one.
+    const double most = highest == infinity ? infinity : std::numeric_limits<float>::max();
     horizon_.add_gap(sector_.bearing_of(v / strip.far.u),
                      near_u > 0 ? sector_.bearing_of((v + 1) / near_u) : infinity,
-                     static_cast<float>(top / (top >= 0 ? near_u : strip.far.u)));
+                     static_cast<float>(std::min(top / (top >= 0 ? near_u : strip.far.u), most)));
   }
 
   /// An edge raises the lower bound only of the bins that it crosses from side to side, which
   /// leaves a crack at each vertex. The near row has no ends, so it closes them in the groups of 16
   /// bins that have `changed`.
-  HWY_INLINE void close_cracks(const Strip& strip, std::uint32_t changed) {
+  HWY_INLINE void close_cracks(const Strip& strip, std::uint32_t changed, bool has_gaps) {
     const RowInView& row = strip.near;
     const float margin = horizon_.bearing_rounding(row.per_u);
     const double width = row.u * sector_.direction_per_bin();
@@ -292,7 +296,8 @@ class SectorSweep {
         const Floats bin = counting_from(group * squares + first);
         horizon_.raise_lower(
             group * squares + first, both(bin >= first_bin, bin <= last_bin),
-            strip.lowest_in_bins(place, first, static_cast<float>(width), margin) - doubt);
+            strip.lowest_in_bins(place, first, static_cast<float>(width), margin, has_gaps) -
+                doubt);
       }
     });
   }

@@ -78,16 +78,19 @@ class BentCellTest {
                                            typename Straight::Span over) const {
     const Real zero = L::all(0);
     const Real drop = L::all(ray_.drop);
+    const auto lifted_at = [&](Real fraction) HWY_ATTR {
+      return (gap + L::all(ray_.lift)) +
+             fraction * ((gain + L::all(ray_.lift_rate)) - drop * fraction);
+    };
+    const auto from_beneath =
+        L::both(L::both(over.first <= over.last, lifted_at(over.first) < L::all(-ray_.skin)),
+                lifted_at(over.last) >= L::all(-ray_.reach_from_beneath));
     const Real turn = gain * L::all(per_two_drops_);
     if (ray_.drop > 0) {
       over.first = L::max(over.first, turn);
     } else {
       over.last = L::min(over.last, turn);
     }
-    const auto lifted_at = [&](Real fraction) HWY_ATTR {
-      return (gap + L::all(ray_.lift)) +
-             fraction * ((gain + L::all(ray_.lift_rate)) - drop * fraction);
-    };
     const auto enters_above = lifted_at(over.first) >= L::all(-ray_.skin);
     const auto leaves_below =
         lifted_at(over.last) <= L::pick(over.last == L::all(1), L::all(ray_.end_reach), zero);
@@ -95,8 +98,8 @@ class BentCellTest {
     const Real root = L::sqrt(L::max(zero, gain * gain + L::all(4 * ray_.drop) * gap));
     const Real fraction =
         L::pick(gain < zero, (gap + gap) / (root - gain), (gain + root) * L::all(per_two_drops_));
-    return {L::min(L::max(over.first, fraction), over.last),
-            L::both(over.first <= over.last, L::both(enters_above, leaves_below))};
+    const auto from_above = L::both(over.first <= over.last, L::both(enters_above, leaves_below));
+    return {L::min(L::max(over.first, fraction), over.last), L::either(from_above, from_beneath)};
   }
 
  private:

@@ -23,6 +23,9 @@ struct Ray {
   double lift_rate = 0;
   double skin = 0;       ///< How far below a triangle the ray may enter it and still hit it.
   double end_reach = 0;  ///< How far over the ground its end may be and still hit.
+  /// A ray that enters a triangle from deeper than its skin hits it if it leaves no deeper than
+  /// this. A cast never does, and passes freely beneath the surface.
+  double reach_from_beneath = -std::numeric_limits<double>::infinity();
 };
 
 struct RayHit {

@@ -32,6 +32,7 @@ class RayCellTest {
     Real lift_rate;
     Real skin;
     Real end_reach;
+    Real reach_from_beneath;
   };
 
   struct Cells {
@@ -70,7 +71,7 @@ class RayCellTest {
       : RayCellTest(Rays{L::all(ray.start.x), L::all(ray.start.y), L::all(ray.start.z),
                          L::all(ray.travel.x), L::all(ray.travel.y), L::all(ray.travel.z),
                          L::all(ray.lift), L::all(ray.lift_rate), L::all(ray.skin),
-                         L::all(ray.end_reach)}) {}
+                         L::all(ray.end_reach), L::all(ray.reach_from_beneath)}) {}
 
   HWY_INLINE Hits hits_in(const Cells& cell) const { return hits_in(cell, *this); }
 
@@ -144,11 +145,13 @@ class RayCellTest {
     const Real lifted_gap = gap + ray_.lift;
     const Real lifted_gain = gain + ray_.lift_rate;
     const Flag enters_above = lifted_gap + over.first * lifted_gain >= L::negated(ray_.skin);
-    const Flag leaves_below =
-        lifted_gap + over.last * lifted_gain <= L::pick(over.last == one(), ray_.end_reach, zero());
+    const Real on_exit = lifted_gap + over.last * lifted_gain;
+    const Flag leaves_below = on_exit <= L::pick(over.last == one(), ray_.end_reach, zero());
+    const Flag from_above = L::both(gain < zero(), L::both(enters_above, leaves_below));
+    const Flag from_beneath =
+        L::unless(L::negated(on_exit) <= ray_.reach_from_beneath, enters_above);
     return {L::min(L::max(gap / L::negated(gain), over.first), over.last),
-            L::both(L::both(over.first <= over.last, gain < zero()),
-                    L::both(enters_above, leaves_below))};
+            L::both(over.first <= over.last, L::either(from_above, from_beneath))};
   }
 
   Rays ray_;

@@ -26,7 +26,8 @@ inline Stretch stretch_near_map(const Grid& grid, const Ray& ray) {
     const HeightRange range = grid.node(grid.root_level(), 0, 0).range();
     const double room = 2 * (ray.skin + ray.lift + ray.end_reach) + grid.x.spacing + grid.y.spacing;
     near.keep_within(ray.start.z, ray.travel.z,
-                     std::clamp<double>(range.lowest, -greatest_length, greatest_length) - room,
+                     std::clamp<double>(range.lowest, -greatest_length, greatest_length) -
+                         std::max(room, ray.reach_from_beneath),
                      std::clamp<double>(range.highest, -greatest_length, greatest_length) + room);
   }
   return near;
@@ -143,8 +144,9 @@ HWY_INLINE RayPath path_of(const Grid& grid, const Ray& ray, const Stretch& near
   return {{column, row, level, nodes, 3 * back_x + 12 * back_y},
           {static_cast<float>(start.x - column), static_cast<float>(start.y - row),
            static_cast<float>(start.z - slack),
-           static_cast<float>(start.z + slack + ray.lift + ray.lift_rate * near.last), run.x, run.y,
-           run.z, reciprocal(run.x), reciprocal(run.y), static_cast<float>(margin)}};
+           static_cast<float>(start.z + slack + ray.lift + ray.lift_rate * near.last +
+                              std::max(ray.reach_from_beneath, 0.0)),
+           run.x, run.y, run.z, reciprocal(run.x), reciprocal(run.y), static_cast<float>(margin)}};
 }
 
 }  // namespace terrain::detail

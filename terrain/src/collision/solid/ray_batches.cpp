@@ -222,6 +222,7 @@ std::size_t look_along_bundle(const Grid& grid, const SightBatch<Scalar>& batch,
   constexpr Precision precision = precision_of<Scalar>;
   const Arguments<Scalar> froms(grid, batch.froms, first, count);
   const Arguments<Scalar> tos(grid, batch.tos, first, count);
+  const CastOptions options = batch.options;
   float start_grounds[capacity];
   float end_grounds[capacity];
   froms.find_heights(grid, start_grounds);
@@ -234,7 +235,7 @@ std::size_t look_along_bundle(const Grid& grid, const SightBatch<Scalar>& batch,
   for (std::size_t slot = 0; slot < padded; ++slot) {
     const Point<double> from = froms[slot];
     const Point<double> to = tos[slot];
-    const Ray ray = ray_at(grid, in_cells(grid, from), to - from);
+    const Ray ray = as_sight_line(ray_at(grid, in_cells(grid, from), to - from), options);
     bundle.rays.set(slot, ray);
     bundle.is_traced[slot] = is_ordinary(grid, from, start_grounds[slot], to - from, ray) &
                              static_cast<int>(is_clear_of(grid, to.z, end_grounds[slot]));
@@ -246,7 +247,7 @@ std::size_t look_along_bundle(const Grid& grid, const SightBatch<Scalar>& batch,
     misses += status == Status::ok ? 0 : 1;
   };
   const auto sort = [&](std::size_t slot) HWY_ATTR -> std::optional<Ray> {
-    const SightPlan plan = plan_sight(grid, froms[slot], tos[slot], precision, batch.options);
+    const SightPlan plan = plan_sight(grid, froms[slot], tos[slot], precision, options);
     if (const Ray* const ray = std::get_if<Ray>(&plan)) {
       return *ray;
     }

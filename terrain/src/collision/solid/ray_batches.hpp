@@ -31,6 +31,13 @@ struct SightBatch {
 std::optional<Ray> free_ray(const Grid& grid, const Point<double>& from,
                             const Point<double>& travel, Precision precision);
 
+/// Makes a ray a line of sight, which any ground over it blocks. Underground, only the surface
+/// does. The line may leave a triangle a second skin deep, so that no crossing falls between two.
+inline Ray as_sight_line(Ray ray, CastOptions options) {
+  ray.reach_from_beneath = options.underground ? 2 * ray.skin : RayHit::never;
+  return ray;
+}
+
 /// The answer of `obstruction`, or the ray whose trace gives it.
 using SightPlan = std::variant<Status, Ray>;
 SightPlan plan_sight(const Grid& grid, const Point<double>& from, const Point<double>& to,

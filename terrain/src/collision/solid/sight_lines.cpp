@@ -1,4 +1,5 @@
-// A line of sight against solid ground. Unlike a ray, it may lie on the ground at either end.
+// A line of sight against solid ground. Unlike a ray, it may lie on the ground at either end, and
+// does not get beneath the ground through a hole or a border.
 #include <algorithm>
 #include <array>
 #include <span>
@@ -14,7 +15,7 @@ namespace {
 
 /// The ray of a line, kept clear of the ground that its ends lie on.
 HWY_INLINE Ray ray_between(const Grid& grid, const Point<double>& from, const Point<double>& to,
-                           std::span<const RayEnd> ends, Precision precision) {
+                           std::span<const RayEnd> ends, Precision precision, CastOptions options) {
   const Point<double> path = (to - from) * shortening_for(to - from);
   Ray ray = ray_from(grid, from, path, precision);
   for (const RayEnd& end : ends) {
@@ -22,7 +23,7 @@ HWY_INLINE Ray ray_between(const Grid& grid, const Point<double>& from, const Po
       lift_off(end, 2 * end.tolerance, path, ray);
     }
   }
-  return ray;
+  return as_sight_line(ray, options);
 }
 
 /// With a drop the ray is bent, and still joins its ends.
@@ -49,16 +50,11 @@ SightPlan plan_near_ground(const Grid& grid, const Point<double>& from, const Po
   }
   Status status = Status::clear;
   if (!vertical) {
-    const Ray ray = ray_between(grid, from, to, ends, precision);
-    if (buried_ends == 0 && !is_end_unknown) {
+    const Ray ray = ray_between(grid, from, to, ends, precision, options);
+    if (!is_end_unknown) {
       return ray;
     }
     status = status_of_trace(grid, ray, drop);
-    // A ray sees the surface from above only, so a line that runs beneath it is traced both ways.
-    if (status != Status::ok && buried_ends > 0) {
-      const Status back = status_of_trace(grid, ray_between(grid, to, from, ends, precision), drop);
-      status = back == Status::clear ? status : back;
-    }
   }
   return status == Status::clear && is_end_unknown ? Status::not_loaded : status;
 }
@@ -75,7 +71,7 @@ HWY_INLINE SightPlan plan_line(const Grid& grid, const Point<double>& from, cons
   if (is_vertical(to - from)) {
     return Status::clear;
   }
-  return ray_between(grid, from, to, {}, precision);
+  return ray_between(grid, from, to, {}, precision, options);
 }
 
 HWY_INLINE Status status_of_plan(const Grid& grid, const SightPlan& plan, double drop) {
