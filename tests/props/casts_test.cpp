@@ -119,6 +119,40 @@ TEST(PropCasts, LetNoRayThroughTheJointsOfAWall) {
   }
 }
 
+TEST(PropCasts, RunAlongATiledFloorAsFarAsItsWall) {
+  const Terrain land = plain().build();
+  for (const double degrees : {0.0, 20.0}) {
+    const Rotation tilt = turn_about({0, 1, 0}, degrees);
+    const double angle = degrees * std::atan(1.0) / 45;
+    const auto at = [&](double x, double y, double z) {
+      return Vec3d(x * std::cos(angle) + z * std::sin(angle), y,
+                   30 + z * std::cos(angle) - x * std::sin(angle));
+    };
+    Props props(UpAxis::z);
+    for (int tile = 0; tile < 40; ++tile) {
+      const auto [row, column] = std::div(tile, 20);
+      ASSERT_TRUE(
+          props.add(Prop::box(at(column + 0.5, row - 0.5, -0.1), {0.5F, 0.5F, 0.1F}, tilt)));
+    }
+    const PropId wall = props.add(Prop::box(at(19, 0, 1), {1, 1, 1}, tilt))->id;
+    for (const Vec3d& from : {at(0.3, 0.4, 0), at(2, 0.4, 0), at(2, 0, 0), at(7.7, -0.9, 0)}) {
+      const Vec3d to = at(15.2, 0, 0);
+      EXPECT_TRUE(line_of_sight(land, props, from, to)) << degrees << ' ' << from.x();
+      EXPECT_TRUE(line_of_sight(land, props, to.cast<float>(), from.cast<float>()));
+      EXPECT_EQ(raycast(land, props, from, to - from).status(), Status::clear);
+      const Answer<WorldHit> hit = raycast(land, props, from, at(19, 0, 0) - from);
+      ASSERT_TRUE(hit);
+      EXPECT_EQ(hit->prop, wall);
+      EXPECT_NEAR(hit->point.x(), at(18, 0, 0).x(), 1e-4);
+    }
+    for (const double y : {0.0, 0.4}) {
+      EXPECT_TRUE(line_of_sight(land, props, at(2, y, 0), at(2, y, -1)).is_blocked()) << "a seam";
+      EXPECT_TRUE(line_of_sight(land, props, at(0, y, 0), at(0, y, -1)))
+          << "the floor's outer side";
+    }
+  }
+}
+
 TEST(PropCasts, SeeAPointOnAPropFromItsOwnSideOnly) {
   const Terrain land = plain().build();
   Random random(3);

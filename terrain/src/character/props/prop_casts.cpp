@@ -16,7 +16,8 @@ bool fits(const Terrain& terrain, const Props& props) { return props.up() == ter
 
 /// The first hit on a prop, up to a fraction. One that it starts in comes first, and a tie goes to
 /// the lowest index.
-std::optional<WorldHit> first_prop_hit(const Props& props, const SweptShape& shape, double limit) {
+std::optional<WorldHit> search_props(const Props& props, const SweptShape& shape, double limit,
+                                     StartingSurface* surface) {
   const PropStore* const store = store_of(&props);
   if (store == nullptr) {
     return std::nullopt;
@@ -29,9 +30,10 @@ std::optional<WorldHit> first_prop_hit(const Props& props, const SweptShape& sha
   const Bounds box =
       shape.bounds().grown(double_rounding * (magnitude(shape.start) + magnitude(shape.delta)));
   const auto test = [&](PropIndex index) {
-    const std::optional<PropContact> found = box.meets_on_the_way(store->bounds(index), shape.delta)
-                                                 ? sweep_against(store->solid(index), shape)
-                                                 : std::nullopt;
+    const std::optional<PropContact> found =
+        box.meets_on_the_way(store->bounds(index), shape.delta)
+            ? sweep_against(store->solid(index), shape, surface)
+            : std::nullopt;
     if (found && found->fraction <= limit &&
         (!first || rank(*found, index) < rank(*first, first_index))) {
       first = found;
@@ -47,6 +49,21 @@ std::optional<WorldHit> first_prop_hit(const Props& props, const SweptShape& sha
                    to_world<float>(first->contact.normal, props.up()), 0,
                    store->prop(first_index).material, first->started_inside},
                   store->id_of(first_index)};
+}
+
+/// The same, but a ray that starts on a floor neither catches on its seams nor slips down one.
+std::optional<WorldHit> first_prop_hit(const Props& props, const SweptShape& shape, double limit) {
+  StartingSurface surface;
+  std::optional<WorldHit> hit =
+      search_props(props, shape, limit, shape.radius == 0 ? &surface : nullptr);
+  if (hit && hit->fraction == 0) {
+    return hit;
+  }
+  if (const std::optional<SweptShape> ray = surface.lifted(shape, hit.has_value())) {
+    const std::optional<WorldHit> lifted = search_props(props, *ray, limit, nullptr);
+    hit = lifted && lifted->started_inside ? hit : lifted;
+  }
+  return hit;
 }
 
 /// A cast as the caller gave it. A ray has no radius, and only a capsule has two different ends.

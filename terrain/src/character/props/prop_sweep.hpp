@@ -24,6 +24,24 @@ struct PropContact {
   bool started_inside = false;
 };
 
-std::optional<PropContact> sweep_against(const Solid& solid, const SweptShape& shape);
+/// The props that a ray starts on. Each alone cannot tell a seam from an outer edge, but a ray that
+/// is lifted off them all passes over the tiles of a floor, and cannot pass between two.
+class StartingSurface {
+ public:
+  void add(const Solid& solid, const SweptShape& ray, double skin);
+
+  /// The lifted ray, if it could mend what the ray itself has found: a hit that may be the edge of
+  /// the next tile, or none although it heads into the surface.
+  std::optional<SweptShape> lifted(SweptShape ray, bool has_hit) const;
+
+ private:
+  Vector normals_;  ///< Their sum, in which the two sides of a seam cancel.
+  double skin_ = 0;
+  bool is_skimmed_ = false;  ///< The ray runs along one of them.
+};
+
+/// If the shape starts touching the solid, that is added to `surface`, which may be null.
+std::optional<PropContact> sweep_against(const Solid& solid, const SweptShape& shape,
+                                         StartingSurface* surface = nullptr);
 
 }  // namespace terrain::detail

@@ -71,6 +71,7 @@ class Solid {
 
   const Vector& centre() const { return centre_; }
   Bounds bounds() const;
+  const std::array<Vector, 3>& axes() const { return axes_; }
   /// From the centre of a box to three of its faces.
   std::array<Vector, 3> half_edges() const {
     return {axes_[0] * half_.x, axes_[1] * half_.y, axes_[2] * half_.z};
