@@ -52,11 +52,11 @@ int drop_a_crate(terrain::Terrain& land, JPH::PhysicsSystem& physics) {
   };
   let_it_settle();
 
-  const terrain::Brush pit = {.x = 16, .y = 16, .radius = 3, .half_length = 2, .half_width = 2};
-  if (const auto edit = terrain::flatten_ground(land, pit, 1)) {
-    if (const auto told = (*shape)->ground_changed(bodies, ground, *edit); !told) {
-      std::fprintf(stderr, "%s\n", told.error().message.c_str());
-    }
+  const terrain::Brush pad = {.x = 16, .y = 16, .radius = 3, .half_length = 2, .half_width = 2};
+  const auto edit = (*shape)->change_ground(physics, ground,
+                                            [&] { return terrain::flatten_ground(land, pad, 9); });
+  if (!edit) {
+    std::fprintf(stderr, "%s\n", edit.error().message.c_str());
   }
 
   let_it_settle();

@@ -5,5 +5,6 @@
 #define JPH_OBJECT_LAYER_BITS 32
 
 #include "shape/collision.cpp"
+#include "shape/riders.cpp"
 #include "shape/shape.cpp"
 #include "shape/triangles.cpp"

@@ -10,6 +10,7 @@
 #include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 
 #include "terrain/brushes.hpp"
+#include "terrain/changes.hpp"
 #include "terrain/streaming.hpp"
 #include "terrain/surface.hpp"
 
@@ -115,6 +116,48 @@ TEST_F(JoltSimulation, ASleepingBoxFallsIntoACraterAndThroughAHoleWhileAFarOneSl
                                     *set_holes(terrain, {18, 18, 4, 4}, Hole::both)));
   world.step(120);
   EXPECT_LT(height_of(world, box), -15);
+}
+
+TEST_F(JoltSimulation, RisingGroundLiftsAStackButNoBoxInACaveOrHighInTheAir) {
+  Terrain terrain = level_map().build();
+  const JPH::Ref<TerrainShape> shape = shape_of(terrain);
+  JoltWorld world(new JPH::ScaledShape(shape, {2, 2, 2}));
+  const auto hovering_at = [&](float height) {
+    JPH::BodyCreationSettings body = box_at({43, height, 40});
+    body.mGravityFactor = 0;
+    return world.add(body);
+  };
+  const JPH::BodyID in_cave = hovering_at(2);
+  const JPH::BodyID low = hovering_at(7.5F);
+  const JPH::BodyID high = hovering_at(30);
+  const std::array stack = {world.add(box_at({40, 6.5F, 40})), world.add(box_at({40, 7.5F, 40})),
+                            world.add(box_at({40, 8.5F, 40})), world.add(box_at({40, 9.5F, 40}))};
+  world.step(120);
+  const auto expect_stack_on = [&](double ground) {
+    world.step(60);
+    for (int level = 0; level < std::ssize(stack); ++level) {
+      EXPECT_NEAR(height_of(world, stack[level]), ground + level + 0.5, (level + 1) * sinking);
+    }
+  };
+
+  const Brush pad = {.x = 20, .y = 20, .half_length = 3, .half_width = 3};
+  const auto flatten_to = [&](float height) {
+    return shape->change_ground(world.physics, world.ground,
+                                [&] { return flatten_ground(terrain, pad, height); });
+  };
+  ASSERT_TRUE(flatten_to(4.25F));
+  expect_stack_on(8.5);
+  EXPECT_EQ(height_of(world, in_cave), 2);
+  EXPECT_NEAR(height_of(world, low), 9, sinking);
+  EXPECT_EQ(height_of(world, high), 30);
+
+  const Mark raised = *mark(terrain);
+  ASSERT_TRUE(flatten_to(3.75F));
+  expect_stack_on(7.5);
+  ASSERT_TRUE(
+      shape->change_ground(world.physics, world.ground, [&] { return undo_to(terrain, raised); }));
+  expect_stack_on(8.5);
+  EXPECT_FALSE(flatten_to(std::numeric_limits<float>::infinity()));
 }
 
 TEST_F(JoltSimulation, ABoxThatIsAwakeLosesItsRememberedContactsToAHole) {

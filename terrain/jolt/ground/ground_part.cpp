@@ -251,6 +251,13 @@ HWY_FLATTEN Status GroundPart::first_crossing(const Floats3& from, const Floats3
                 first);
 }
 
+std::optional<float> GroundPart::height_under(const Floats3& point) const noexcept {
+  const Point<double> world = point_in_world(*this, point);
+  const Answer<Surface> ground = surface_at(*terrain, world.x, world.y);
+  return ground && number_of(*this, ground->triangle) ? std::optional(ground->height)
+                                                      : std::nullopt;
+}
+
 std::optional<std::uint32_t> GroundPart::roof_of(const Floats3& point) const noexcept {
   const Point<double> world = point_in_world(*this, point);
   const Answer<Surface> ground = surface_at(*terrain, world.x, world.y);

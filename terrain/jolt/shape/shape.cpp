@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <iterator>
 #include <limits>
 
 #include "vectors.hpp"
@@ -92,15 +93,23 @@ bool TerrainShape::make_room_for(const HeightRange& ground) {
   return true;
 }
 
-Result<void> TerrainShape::cells_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
-                                         const GridRect& cells) {
+JPH::Array<JPH::TransformedShape> TerrainShape::places_in(const JPH::BodyInterface& bodies,
+                                                          JPH::BodyID body) const {
   const JPH::TransformedShape whole = bodies.GetTransformedShape(body);
   JPH::AllHitCollisionCollector<JPH::TransformedShapeCollector> leaves;
   if (whole.mShape != nullptr) {
     whole.CollectTransformedShapes(whole.GetWorldSpaceBounds(), leaves);
   }
-  const auto is_this = [&](const JPH::TransformedShape& leaf) { return leaf.mShape == this; };
-  if (std::ranges::none_of(leaves.mHits, is_this)) {
+  JPH::Array<JPH::TransformedShape> places;
+  std::ranges::copy_if(leaves.mHits, std::back_inserter(places),
+                       [&](const JPH::TransformedShape& leaf) { return leaf.mShape == this; });
+  return places;
+}
+
+Result<void> TerrainShape::cells_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
+                                         const GridRect& cells) {
+  const JPH::Array<JPH::TransformedShape> places = places_in(bodies, body);
+  if (places.empty()) {
     return Error{ErrorCode::invalid_argument,
                  "ground_changed needs the id of a body that has this shape"};
   }
@@ -110,19 +119,17 @@ Result<void> TerrainShape::cells_changed(JPH::BodyInterface& bodies, JPH::BodyID
   const bool has_grown = make_room_for(part_.heights_over(cells, no_heights));
   // Always, since the bounds may have grown in the call for another body with this shape. It also
   // drops the remembered contacts.
-  bodies.NotifyShapeChanged(body, whole.mShape->GetCenterOfMass(), false,
-                            JPH::EActivation::DontActivate);
+  const JPH::RefConst<Shape> whole = bodies.GetShape(body);
+  bodies.NotifyShapeChanged(body, whole->GetCenterOfMass(), false, JPH::EActivation::DontActivate);
 
   // With a ring of cells around them, since a body may only lean on their edge.
   const JPH::AABox column = detail::to_jolt(part_.box_over(
       {cells.column - 1, cells.row - 1, cells.columns + 2, cells.rows + 2}, heights_));
-  for (const JPH::TransformedShape& leaf : leaves.mHits) {
-    if (is_this(leaf)) {
-      bodies.ActivateBodiesInAABox(
-          column.Scaled(leaf.GetShapeScale()).Transformed(leaf.GetCenterOfMassTransform()), {}, {});
-    }
+  for (const JPH::TransformedShape& place : places) {
+    bodies.ActivateBodiesInAABox(
+        column.Scaled(place.GetShapeScale()).Transformed(place.GetCenterOfMassTransform()), {}, {});
   }
-  if (has_grown && is_compound(whole.mShape)) {
+  if (has_grown && is_compound(whole)) {
     return Error{
         ErrorCode::too_large,
         "the ground has outgrown the bounds that the compound around its shape keeps; make "

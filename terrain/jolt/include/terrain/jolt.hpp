@@ -12,9 +12,14 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "terrain/detail/ground_part.hpp"
 #include "terrain/edits.hpp"
+
+namespace JPH {
+class PhysicsSystem;
+}
 
 namespace terrain::jolt {
 
@@ -47,9 +52,28 @@ class TerrainShape final : public JPH::Shape {
                                              const ShapeOptions& options = {});
   static void make(const Terrain&& terrain, const ShapeOptions& options = {}) = delete;
 
+  /// Calls `edit`, which changes the terrain and returns one `DirtyRegion` or a vector of them, as
+  /// a `Result`. Then it lifts the dynamic bodies that were over ground which has risen into them,
+  /// and calls `ground_changed`. It returns the edit's result, or that call's error.
+  template <class Edit>
+  auto change_ground(JPH::PhysicsSystem& physics, JPH::BodyID body, Edit edit) -> decltype(edit()) {
+    Riders riders = riders_of(physics, body);
+    auto changed = edit();
+    if (!changed) {
+      return changed;
+    }
+    if (const Result<void> told =
+            finish_change(physics, body, std::move(riders), regions(*changed));
+        !told) {
+      return told.error();
+    }
+    return changed;
+  }
+
   /// After an edit, wakes the bodies there, drops the contacts that Jolt remembers and widens the
   /// bounds if it must. `body` is the one that has this shape, itself or inside another. Any other
   /// is an error, and so is ground that has outgrown a compound's bounds: make that one again.
+  /// It cannot tell which bodies an edit has buried, so raise ground with `change_ground`.
   Result<void> ground_changed(JPH::BodyInterface& bodies, JPH::BodyID body,
                               const DirtyRegion& edit);
   /// Likewise after tiles have been attached or detached.
@@ -114,6 +138,16 @@ class TerrainShape final : public JPH::Shape {
   void RestoreMaterialState(const JPH::PhysicsMaterialRefC* materials, JPH::uint count) override;
 
  private:
+  /// A body that is over the ground before an edit, in the space of the unscaled shape.
+  struct Rider {
+    JPH::BodyID id;
+    detail::Floats3 centre;
+    float ground;  ///< The height under that.
+    JPH::AABox bounds;
+    JPH::Vec3 up;  ///< One unit of height, in Jolt's world.
+  };
+  using Riders = std::vector<Rider>;
+
   TerrainShape();
 
   void RestoreBinaryState(JPH::StreamIn& stream) override;
@@ -125,6 +159,15 @@ class TerrainShape final : public JPH::Shape {
                             const JPH::CollideSettingsBase& settings) const;
   /// Whether the bounds had to grow.
   bool make_room_for(const HeightRange& ground);
+  /// Each place of this shape within a body.
+  JPH::Array<JPH::TransformedShape> places_in(const JPH::BodyInterface& bodies,
+                                              JPH::BodyID body) const;
+  Riders riders_of(JPH::PhysicsSystem& physics, JPH::BodyID body) const;
+  void lift(JPH::BodyInterface& bodies, Riders riders) const;
+  Result<void> finish_change(JPH::PhysicsSystem& physics, JPH::BodyID body, Riders riders,
+                             std::span<const DirtyRegion> edits);
+  static std::span<const DirtyRegion> regions(const DirtyRegion& one) { return {&one, 1}; }
+  static std::span<const DirtyRegion> regions(std::span<const DirtyRegion> all) { return all; }
   Result<void> cells_changed(JPH::BodyInterface& bodies, JPH::BodyID body, const GridRect& cells);
 
   template <class Report>

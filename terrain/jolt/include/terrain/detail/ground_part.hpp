@@ -62,6 +62,8 @@ struct GroundPart {
   /// With any status but `ok` and `clear`, the ray has to be tested against each triangle instead.
   Status first_crossing(const Floats3& from, const Floats3& travel, bool from_below,
                         PartCrossing& first) const noexcept;
+  /// The height of this part's ground, straight beneath or above a point.
+  std::optional<float> height_under(const Floats3& point) const noexcept;
   /// The triangle that is straight above a point.
   std::optional<std::uint32_t> roof_of(const Floats3& point) const noexcept;
   /// The nearest triangle of the whole terrain, if that is known and in this part.
