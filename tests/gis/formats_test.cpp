@@ -123,6 +123,18 @@ TEST_F(Formats, ThatAreCutShortAreRefused) {
   }
 }
 
+TEST_F(Formats, InHdf5ThatAreCutShortAreRefusedWithNothingPrinted) {
+  const Path file = write(
+      "a.nc",
+      {.columns = 200, .rows = 200, .driver = netcdf_if_installed(), .options = {"FORMAT=NC4"}});
+  resize_file(file, file_size(file) / 2);
+  copy_file(file, path("a.h5"));
+  testing::internal::CaptureStderr();
+  EXPECT_TRUE(is_refused(load(path("a.h5")), "damaged"));
+  EXPECT_TRUE(is_refused(load(file), "truncated"));
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
 TEST_F(Formats, ThatHaveAHeaderAreRefusedForOneMissingByte) {
   write_text("e.hdr",
              "ENVI\nsamples = 2\nlines = 2\nbands = 1\nheader offset = 64\ndata type = 1\n");

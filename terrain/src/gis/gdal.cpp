@@ -95,8 +95,23 @@ void deny_sockets_programs_and_writing() {
 #endif
 }
 
+/// HDF5, which some of GDAL's drivers call, prints its errors unless it is told not to. Only a
+/// thread-safe build keeps that choice for each thread, and so leaves the host's alone.
+void silence_hdf5() {
+  const SharedLibrary& library = gdal().library;
+  auto* const ask = library.optional_function<int(bool*)>("H5is_library_threadsafe");
+  auto* const set_printer =
+      library.optional_function<int(std::int64_t, void*, void*)>("H5Eset_auto2");
+  if (bool is_thread_safe = false;
+      ask != nullptr && set_printer != nullptr && ask(&is_thread_safe) >= 0 && is_thread_safe) {
+    constexpr std::int64_t this_threads_errors = 0;  // H5E_DEFAULT
+    set_printer(this_threads_errors, nullptr, nullptr);
+  }
+}
+
 void confine_this_thread() {
   deny_sockets_programs_and_writing();
+  silence_hdf5();
   gdal().CPLPushErrorHandler(keep_error);
   gdal().CPLHTTPPushFetchCallback(fail_to_fetch, nullptr);
   for (const auto& [name, value] : settings) {

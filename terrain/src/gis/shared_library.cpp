@@ -35,8 +35,10 @@ SharedLibrary::SharedLibrary(const char* built_with)
   }
 }
 
+void* SharedLibrary::find(const char* name) const { return find_symbol(handle_, name); }
+
 void* SharedLibrary::address_of(const char* name) const {
-  void* const address = find_symbol(handle_, name);
+  void* const address = find(name);
   if (address == nullptr) {
     refuse(ErrorCode::io, name_, " has no function ", name, "; install a newer release of it");
   }

@@ -17,7 +17,14 @@ class SharedLibrary {
     return reinterpret_cast<Function*>(address_of(name));
   }
 
+  /// The same for one that may be missing, and is then null. On Unix it may be a dependency's.
+  template <class Function>
+  Function* optional_function(const char* name) const {
+    return reinterpret_cast<Function*>(find(name));
+  }
+
  private:
+  void* find(const char* name) const;
   void* address_of(const char* name) const;
 
   std::string name_;

@@ -43,6 +43,7 @@ constexpr auto strangers = std::to_array<Stranger>({
     {"<!DOCTYPE", "a web page; download the map again"},
     {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
     {"\xfe\xff", "UTF-16 text; save it as UTF-8"},
+    {"\x89HDF", "HDF5 or netCDF 4, but is truncated or damaged, or needs a driver of GDAL's"},
     {"8BPS", "a Photoshop document, which is not supported; export it as PNG or TIFF"},
 });
 
