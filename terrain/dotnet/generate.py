@@ -60,6 +60,9 @@ PRIVATE_FIELDS = {"size", "reserved", "memory", "bytes", "plane_count", "materia
 BRIEF = {"terrain_height_at", "terrain_height_at_f", "terrain_surface_at", "terrain_surface_at_f"}
 # Arguments that are read as well as written.
 UPDATED = {"state", "states", "members", "inputs", "next", "dirty_count", "xs", "ys", "mask"}
+# Arguments and settings that a query refuses if they are negative.
+NOT_NEGATIVE = {"radius", "duration", "dt", "speed", "gravity", "curvature", "max_distance",
+                "target_height"}
 
 TOKEN = re.compile(r"""(?P<comment>(?:^///.*\n)*) (?:
     ^enum\ \{(?P<constants>[^}]*)\}; |
@@ -90,6 +93,11 @@ class Variable:
 
 def pascal(name):
     return "".join(word.capitalize() for word in name.split("_"))
+
+
+def is_result(c_name):
+    """Whether a struct with a status is filled in by a query, and not kept by the caller."""
+    return c_name not in INTERNAL and not c_name.endswith(("State", "Member"))
 
 
 def summary(comment, indent=""):
@@ -169,6 +177,11 @@ class Interface:
             return ["  public IntPtr Context;"]
         if owner in INTERNAL or field.stars or name in PRIVATE_FIELDS:
             return [f"  internal {raw} @{name};"]
+        if name == "status" and is_result(owner):
+            return ["  private Status status;",
+                    "  /// <summary>Why there is no answer. Invalid if nothing has filled this in.</summary>",
+                    "  public Status Status { readonly get => status == Status.Ok && Arrays.IsBlank(this) "
+                    "? Status.Invalid : status; set => status = value; }"]
         is_flag = field.type == "bool" or name in FLAGS
         raw = FIELD_TYPES.get(name, raw)
         if not is_flag and not self.is_sized(owner):
@@ -218,11 +231,10 @@ class Interface:
         lines += [line for field in fields for line in self.field(c_name, field)]
         lines += self.defaults(c_name) if self.is_sized(c_name) else []
         lines += self.value_members(c_name) if is_value else []
-        if "status" in names and not c_name.endswith(("State", "Member")):
-            lines += ["  /// <summary>Whether there is an answer. If not, Status tells why, "
-                      "unless nothing has filled this in.</summary>",
+        if "status" in names and is_result(c_name):
+            lines += ["  /// <summary>Whether there is an answer. If not, Status tells why.</summary>",
                       f"  public static implicit operator bool(in {name} answer) => "
-                      "answer.Status == Status.Ok && !Arrays.IsBlank(answer);"]
+                      "answer.Status == Status.Ok;"]
         return [*lines, "}"]
 
     # Functions
@@ -264,6 +276,19 @@ class Interface:
             return f"in {own} {name}", f"fixed ({own}* {pinned} = &{name})", pinned_or_null, ""
         return f"{mode} {target} {name}", f"fixed ({target}* {pinned} = &{name})", pinned, ""
 
+    def faults(self, parameter):
+        """Expressions for what may be wrong with an argument, which are null if nothing is."""
+        name, kind = parameter.name, parameter.type
+        shown = name[0] + pascal(name)[1:]
+        if kind in ("TerrainVec3", "TerrainVec3d") and not parameter.stars and not parameter.length:
+            return [f'Errors.UnlessFinite("{shown}", @{name}.X, @{name}.Y, @{name}.Z)']
+        if name in NOT_NEGATIVE and not parameter.stars:
+            return [f'Errors.IfNegative("{shown}", @{name})']
+        if parameter.is_const and self.is_sized(kind) and kind not in INTERNAL:
+            return [f'Errors.IfNegative("{shown}.{pascal(field.name)}", @{name}.{pascal(field.name)})'
+                    for field in self.structs[kind] if field.name in NOT_NEGATIVE]
+        return []
+
     def function(self, token):
         name, result = token["function"], token["result"]
         parameters = [Variable.parse(text) for text in token["parameters"].split(",")
@@ -273,12 +298,13 @@ class Interface:
                         for each in parameters)
         has_error = any(each.type == "TerrainError" for each in parameters)
         about = "map" if any(each.name == "map" and each.stars == 1 for each in parameters) else "null"
+        method = pascal(name.removeprefix("terrain_").removesuffix("_with"))
         returned, outcome = {
             "void": ("void", ""),
             "const char*": ("string", "return Utf8.Read(result);"),
-            "TerrainMisses": ("int", f'return Errors.Misses(result, "{name}", {about});'),
+            "TerrainMisses": ("int", f'return Errors.Misses(result, "{method}", {about});'),
             "TerrainStatus": ("Status", "return Errors.Check(result, &error);" if has_error
-                              else f'return Errors.Check(result, "{name}", {about});')}[result]
+                              else f'return Errors.Check(result, "{method}", {about});')}[result]
         raw_result = self.raw_type(Variable.parse(result + " result"))
         call = f"Import_{name}({', '.join(way[2] for way in ways)});"
         body = ["NativeError error;"] if has_error else []
@@ -287,7 +313,11 @@ class Interface:
         body += [] if result == "void" else [f"{raw_result} result;"]
         body += [way[1] for way in ways if way[1]]
         body += [call if result == "void" else "result = " + call]
-        body += [way[3] for way in ways if way[3]] + [outcome]
+        body += [way[3] for way in ways if way[3]]
+        faults = [fault for each in parameters for fault in self.faults(each)]
+        if faults and returned in ("int", "Status") and not has_error:
+            body += [f'if (result == (int)Status.Invalid) Errors.Blame("{method}", {" ?? ".join(faults)});']
+        body += [outcome]
         is_brief = name in BRIEF
         return [f'  [DllImport(Library, EntryPoint = "{name}", CallingConvention = CallingConvention.Cdecl)'
                 f"{', SuppressGCTransition' if is_brief else ''}]",

@@ -62,7 +62,9 @@ static class QueryTests
         using var degrees = TerrainMap.FromSamples(new Layout { Units = Units.Degrees }, new float[2, 2]);
         var state = map.PlaceCharacter(5, 5);
         var ball = new BallState();
-        Expect.Equal(Expect.Throws<TerrainException>(() => map.CastSphere(default, -1, default)).Status, Status.Invalid);
+        Expect.Equal(Expect.Throws<TerrainException>(() => map.CastSphere(default, -1, default), "CastSphere: radius must be 0 or more, but is -1").Status, Status.Invalid);
+        Expect.Throws<TerrainException>(() => map.Raycast(default, new(1, double.NaN, 1)), "Raycast: delta must be finite, but is (1, NaN, 1)");
+        Expect.Throws<TerrainException>(() => map.CastArc(default, default, 1, new() { Gravity = -9.81 }), "options.Gravity must be 0 or more, but is -9.81");
         Expect.Throws<TerrainException>(() => degrees.Raycast(default, new(1, 1, 1)), "degrees");
         Expect.Throws<TerrainException>(() => map.MoveCharacter(ref state, default, 0.1, new() { Radius = -1 }), "radius");
         Expect.Throws<TerrainException>(() => map.MoveBall(ref ball, 0.1, new() { Radius = -1 }), "radius");

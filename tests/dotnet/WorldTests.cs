@@ -229,6 +229,7 @@ static class WorldTests
     public static void AResultThatNothingHasFilledInIsNoAnswer()
     {
         Expect.True(!((bool)default(Hit) || default(Surface) || default(GroundPoint) || default(Triangle) || default(Route)));
+        Expect.Equal(default(Hit).Status, Status.Invalid);
         using var map = TerrainMap.FromSamples(default, new float[9, 9]);
         using var ground = new WalkableGround(map);
         using var search = new RouteSearch(ground);

@@ -79,12 +79,13 @@ namespace TerrainQuery
 
     public readonly struct Route
     {
+        private readonly Status status;
         private readonly ReadOnlyMemory<Waypoint> waypoints;
 
         internal Route(Status status, in NativeRoute native, ReadOnlyMemory<Waypoint> waypoints) =>
-            (Status, Length, Cost, AtFault, this.waypoints) = (status, native.length, native.cost, (RouteEnd)native.at_fault, waypoints);
+            (this.status, Length, Cost, AtFault, this.waypoints) = (status, native.length, native.cost, (RouteEnd)native.at_fault, waypoints);
 
-        public Status Status { get; }
+        public Status Status => status == Status.Ok && waypoints.IsEmpty ? Status.Invalid : status;
         /// <summary>They hold until the search is used again. Keep them with <c>ToArray</c>.</summary>
         public ReadOnlySpan<Waypoint> Waypoints => waypoints.Span;
         public double Length { get; }
@@ -92,7 +93,7 @@ namespace TerrainQuery
         /// <summary>The end that a miss is about.</summary>
         public RouteEnd AtFault { get; }
 
-        public static implicit operator bool(in Route route) => route.Status == Status.Ok && !route.waypoints.IsEmpty;
+        public static implicit operator bool(in Route route) => route.Status == Status.Ok;
     }
 
     /// <summary>The memory for finding one route at a time.</summary>

@@ -26,6 +26,23 @@ namespace TerrainQuery
         public static Status Check(int status, NativeError* error) =>
             status >= 0 ? (Status)status : throw new TerrainException((Status)status, InCSharp(error));
 
+        /// <summary>A query has no message of its own, so these look for the argument that it refused.</summary>
+        public static void Blame(string function, FormattableString? fault)
+        {
+            if (fault != null)
+            {
+                throw new TerrainException(Status.Invalid, $"{function}: {FormattableString.Invariant(fault)}");
+            }
+        }
+
+        public static FormattableString? UnlessFinite(string name, double x, double y, double z) =>
+            double.IsFinite(x) && double.IsFinite(y) && double.IsFinite(z)
+                ? null
+                : (FormattableString)$"{name} must be finite, but is ({x}, {y}, {z})";
+
+        public static FormattableString? IfNegative(string name, double value) =>
+            value >= 0 ? null : (FormattableString)$"{name} must be 0 or more, but is {(float)value}";
+
         /// <summary>For a callback, which must not throw.</summary>
         public static int Report(Exception exception, NativeError* error)
         {
@@ -35,7 +52,7 @@ namespace TerrainQuery
             return (int)(exception is TerrainException { Status: < 0 } own ? own.Status : Status.Io);
         }
 
-        /// <summary>A query has no message of its own, but the map can tell if its units are the cause.</summary>
+        /// <summary>With no argument to blame, the map can tell if its units are the cause.</summary>
         private static TerrainException Refusal(int status, string function, TerrainMap? map)
         {
             string message = $"{function}: {Native.terrain_status_message(status)}";
