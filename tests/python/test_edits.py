@@ -55,6 +55,22 @@ def test_a_copy_of_a_grid_is_its_own(level, duplicate):
     assert before[0, 0] == level.heights[1, 1] == 5
 
 
+def test_a_write_that_would_not_reach_the_terrain_is_refused(level):
+    with pytest.raises(ValueError, match="index the grid once"):
+        level.heights[3][4] = 0
+    with pytest.raises(ValueError, match="index the grid once"):
+        level.materials[3][4:6] += 1
+    for values in level.heights[...], np.asarray(level.heights), level.holes[2:4].T:
+        with pytest.raises(ValueError, match="read-only"):
+            values.fill(0)
+    for own in np.array(level.heights), level.heights[...].copy(), level.heights[...] + 0:
+        own[3][4] = 1
+        own[3] *= 2
+        assert own[3, 4] == 2
+    assert type(level.heights[...].max()) is np.float32
+    assert level.revision == 0
+
+
 def test_holes_voids_materials_and_layers_reach_the_queries(level):
     level.holes[1, 1] = True
     level.hole_halves[1, 2] = Hole.HALF_0

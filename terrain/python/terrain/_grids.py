@@ -46,8 +46,34 @@ def window_within(window: tuple[int, int, int, int] | None, shape: tuple[int, ..
     return Window(column, row, columns, rows)
 
 
+class Reading(np.ndarray[Any, Any]):
+    """What a `Grid` held. It is read-only, since a write to it would not reach the terrain."""
+
+    def __setitem__(self, index: Any, values: Any) -> None:
+        if not self.flags.writeable:
+            raise ValueError("this is a read-only copy of the terrain's values; index the grid "
+                             "once, as in heights[3, 4] = 0, or change a .copy() and assign it")
+        super().__setitem__(index, values)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else array.view(np.ndarray)
+
+    def __repr__(self) -> str:
+        return repr(self.view(np.ndarray))
+
+
+def _on_a_copy(name: str) -> Callable[[Reading, Any], Any]:
+    """`grid[index] += 1` applies the operator to a reading, and assigns what that returns."""
+    operator = getattr(np.ndarray, name)
+    return lambda self, other: operator(self if self.flags.writeable else np.array(self), other)
+
+
+for _name in "add sub mul truediv floordiv mod pow and or xor lshift rshift".split():
+    setattr(Reading, f"__i{_name}__", _on_a_copy(f"__i{_name}__"))
+
+
 class Grid(NDArrayOperatorsMixin):
-    """Indexed by [row, column]. Reading gives a copy, and assigning edits the terrain.
+    """Indexed by [row, column]. Reading gives a read-only copy, and assigning edits the terrain.
 
     An index reads or writes only the rectangle around what it selects. `+=`, and an assignment
     that leaves part of that rectangle or of a layer's channels alone, are a read and then a write,
@@ -72,7 +98,9 @@ class Grid(NDArrayOperatorsMixin):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("a terrain's grid can only be read as a copy")
-        return np.asarray(self[...], dtype)
+        values = np.asarray(self._copy_of(...), dtype)
+        values.flags.writeable = bool(copy)
+        return values
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method == "at" or any(isinstance(out, Grid) for out in options.get("out", ())):
@@ -81,8 +109,11 @@ class Grid(NDArrayOperatorsMixin):
         return getattr(ufunc, method)(*arrays, **options)
 
     def __getitem__(self, index: Any) -> Any:
-        window, within, _ = self._locate(index)
-        return self._show(self._read(window)[within])
+        values = self._copy_of(index)
+        if isinstance(values, np.ndarray):
+            values = values.view(Reading)
+            values.flags.writeable = False
+        return values
 
     def __setitem__(self, index: Any, values: ArrayLike) -> None:
         window, within, is_covered = self._locate(index)
@@ -91,6 +122,10 @@ class Grid(NDArrayOperatorsMixin):
                  if is_covered else self._read(window))
         block[within] = converted
         self._write(window, block)
+
+    def _copy_of(self, index: Any) -> Any:
+        window, within, _ = self._locate(index)
+        return self._show(self._read(window)[within])
 
     def _locate(self, index: Any) -> tuple[Window, Any, bool]:
         """The window that holds an index, the index within that, and whether it takes all of it."""
