@@ -1,20 +1,21 @@
 // The public headers compile after <windows.h>, and give the project's version.
-#include <Eigen/Core>
+#ifdef _WIN32
+#include <windows.h>
+#endif
 
-// Other standard libraries survive its macros, but GNU's has to come first.
+// GNU's standard library removes `min` and `max`, which MSVC's leaves, so they are defined after
+// it.
+#include <Eigen/Core>
 #if __has_include(<bits/stdc++.h>)
 #include <bits/stdc++.h>
 #endif
-
-#ifdef _WIN32
-#undef NOMINMAX
-#include <windows.h>
+#ifndef max
+#define max(a, b) (((a) > (b)) ? (a) : (b))
+#define min(a, b) (((a) < (b)) ? (a) : (b))
 #endif
 
 // Elsewhere these stand in for it. They are the ones that look like names of our own.
 #ifndef _WIN32
-#define max(a, b) (((a) > (b)) ? (a) : (b))
-#define min(a, b) (((a) < (b)) ? (a) : (b))
 #define far
 #define near
 #define pascal

@@ -34,6 +34,10 @@ target_include_directories(terrain_c
   PRIVATE ..)
 target_link_libraries(terrain_c PRIVATE terrain::terrain)
 
+if(WIN32)
+  set_target_properties(terrain_c PROPERTIES PREFIX "")  # The name that C# imports, under MinGW too.
+endif()
+
 # Hidden visibility does not reach the static libraries, or the standard library's templates.
 if(APPLE)
   target_link_options(terrain_c PRIVATE LINKER:-exported_symbol,_terrain_*)

@@ -6,13 +6,14 @@
 #include <dlfcn.h>
 #endif
 
+#include "io/byte_source.hpp"
 #include "io/refusal.hpp"
 
 namespace terrain::detail {
 namespace {
 
 #ifdef _WIN32
-void* open_library(const char* name) { return LoadLibraryA(name); }
+void* open_library(const char* name) { return LoadLibraryW(path_from_text(name).c_str()); }
 void* find_symbol(void* library, const char* name) {
   return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
 }

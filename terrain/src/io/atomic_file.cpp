@@ -1,6 +1,7 @@
 #include "terrain/atomic_file.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -14,7 +15,6 @@
 #ifdef _WIN32
 #include <io.h>
 #else
-#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -28,16 +28,21 @@ namespace fs = std::filesystem;
 }
 
 #ifdef _WIN32
-std::FILE* open_file(const fs::path& path, const fs::path& mode) {
-  return _wfopen(path.c_str(), mode.c_str());
+std::FILE* open_existing(const fs::path& path) { return _wfopen(path.c_str(), L"ab"); }
+
+/// The C runtime that MinGW links has no mode "x".
+std::FILE* create_new(const fs::path& path) {
+  const int descriptor =
+      _wopen(path.c_str(), _O_CREAT | _O_EXCL | _O_WRONLY | _O_BINARY, _S_IREAD | _S_IWRITE);
+  return descriptor < 0 ? nullptr : _fdopen(descriptor, "wb");
 }
+
 int flush_to_disk(std::FILE* file) { return _commit(_fileno(file)); }
 int flush_folder(const fs::path& /*folder*/) { return 0; }
 void copy_access_rights(const fs::path& /*from*/, std::FILE* /*to*/) {}
 #else
-std::FILE* open_file(const fs::path& path, const char* mode) {
-  return std::fopen(path.c_str(), mode);
-}
+std::FILE* open_existing(const fs::path& path) { return std::fopen(path.c_str(), "ab"); }
+std::FILE* create_new(const fs::path& path) { return std::fopen(path.c_str(), "wbx"); }
 int flush_to_disk(std::FILE* file) { return ::fsync(::fileno(file)); }
 
 /// Returns an error number. A folder that we may not read, or that its file system cannot flush,
@@ -99,7 +104,7 @@ fs::path file_to_replace(fs::path path) {
   }
   if (type == fs::file_type::regular) {
     // A rename would get past the file's write protection.
-    std::FILE* const earlier = open_file(path, "ab");
+    std::FILE* const earlier = open_existing(path);
     if (earlier == nullptr) {
       refuse_write();
     }
@@ -123,7 +128,7 @@ class AtomicFile::Draft {
         file_(open_unnamed(target_.parent_path())) {
     if (!file_) {
       path_ = draft_beside(target_);
-      file_.reset(open_file(path_, "wbx"));
+      file_.reset(create_new(path_));
     }
     if (!file_) {
       refuse_write();
