@@ -9,9 +9,9 @@ namespace {
 
 /// In cells. Gates seldom err by more than the lesser. The work grows steeply with the allowance
 /// and with the way's length, so only short ways, where an error matters most, get the greater.
-constexpr double gate_error = 4;
-constexpr double gate_error_of_short_ways = 8;
-constexpr double longest_short_way = 80;
+constexpr double gate_error = 5;
+constexpr double gate_error_of_short_ways = 12;
+constexpr double longest_short_way = 120;
 /// In cells. A way along a wall is a tangent, whichever way rounding turns it.
 constexpr float tangent_slack = 1e-3F;
 
