@@ -115,6 +115,23 @@ TEST(WalkableGround, AFordIsCrossedUpToTheGivenDepth) {
   EXPECT_EQ(Navigator(world).find({10, 30, 0}, {50, 30, 0}).status, Status::unreachable);
 }
 
+TEST(WalkableGround, OneCornerUnderWaterDoesNotCloseTheDryPartOfAWideCell) {
+  for (Layout layout : assorted_layouts()) {
+    // A strip that is one cell wide. A bay at y = 2048 is too deep for the first quarter of that.
+    layout.columns = 2;
+    layout.rows = 9;
+    layout.spacing_x = layout.spacing_y = 512;
+    std::vector<float> heights(18, 30);
+    heights[8] = -12;
+    World world("", or_throw(Terrain::from_samples(layout, heights)));
+    world.water_level = 0;
+    Navigator navigator(world);
+    // Round the bay at x = 160, by 662 to 716 m as the diagonals shape it.
+    EXPECT_NEAR(navigator.walked_length({20, 1748, 0}, {20, 2348, 0}), 689, 28);
+    EXPECT_EQ(standing_place(navigator.ground, world.at(100, 2048)).status(), Status::too_deep);
+  }
+}
+
 TEST(WalkableGround, TheNearestStandingPlaceIsAtTheFootOfACliff) {
   const World world = world_with_a_ridge(100);
   const WalkableGround ground = world.build();

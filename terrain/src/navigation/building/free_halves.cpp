@@ -29,10 +29,14 @@ class Judge {
         lowest_height_(static_cast<float>(map.lowest_floor)),
         steepest_lip_((map.settings.step_height + map.body.touch) / least_width(grid_)) {}
 
-  /// A bit for each half of one of the terrain's cells that is free.
-  unsigned free_halves(std::int32_t column, std::int32_t row) const {
+  /// One of the terrain's cells, with a bit for each half that is free unless it is under water.
+  struct Verdict {
+    unsigned free = 0;
+    Cell cell = {};
+  };
+  Verdict verdict_on(std::int32_t column, std::int32_t row) const {
     if (!grid_.has_cell(column, row)) {
-      return 0;
+      return {};
     }
     const Cell cell = grid_.cell(column, row);
     unsigned free = 0;
@@ -44,14 +48,29 @@ class Judge {
           squared_slope(heights[x_end] - heights[x_start], heights[y_end] - heights[y_start]);
       const bool is_walkable = squared <= greatest_squared_slope_ ||
                                (squared <= steepest_lip_ * steepest_lip_ && is_lip(column, row));
-      const float lowest = std::min(std::min(heights[x_start], heights[x_end]),
-                                    std::min(heights[y_start], heights[y_end]));
-      free |= static_cast<unsigned>(is_walkable && lowest >= lowest_height_) << half;
+      free |= static_cast<unsigned>(is_walkable) << half;
     }
     free &= ~cell.cut;
     const bool is_forbidden =
         map_.costs_differ && free != 0 && map_.costs[grid_.material(column, row)] == infinity;
-    return is_forbidden ? 0 : free;
+    return {is_forbidden ? 0 : free, cell};
+  }
+
+  /// A bit for each half of a cell that has no corner too deep under water.
+  template <class HeightAt>
+  unsigned shallow_halves(int anti, HeightAt height_at) const {
+    const auto is_shallow = [&](int half) {
+      return std::ranges::all_of(corners_of(half, anti), [&](int corner) {
+        return height_at(half, corner) >= lowest_height_;
+      });
+    };
+    return unsigned{is_shallow(0)} | unsigned{is_shallow(1)} << 1;
+  }
+
+  unsigned free_halves(const Verdict& verdict) const {
+    return verdict.free & shallow_halves(verdict.cell.anti, [&](int /*half*/, int corner) {
+             return verdict.cell.heights[corner];
+           });
   }
 
   /// The same for a whole patch of cells, if that is in one tile and only slopes and water matter.
@@ -148,33 +167,47 @@ class LatticeJudge {
       const std::int32_t size = 1 << lattice_.doublings;
       bool is_free = true;
       for_each_in({first.column, first.row, size, size}, [&](std::int32_t x, std::int32_t y) {
-        is_free = is_free && judge_.free_halves(x, y) == both;
+        is_free = is_free && judge_.free_halves(judge_.verdict_on(x, y)) == both;
       });
       return is_free ? both : 0;
     }
     if (first != last_cell_) {
       last_cell_ = first;
-      last_free_ = judge_.free_halves(first.column, first.row);
+      last_ = judge_.verdict_on(first.column, first.row);
+      last_free_ = judge_.free_halves(last_);
     }
-    if (lattice_.halvings == 0 || last_free_ == 0 || last_free_ == both) {
-      return last_free_;
-    }
-    // A part of a cell is wholly in one half, unless it is on the diagonal.
-    const std::int32_t last = (1 << lattice_.halvings) - 1;
-    const std::int32_t diagonal =
-        lattice_.anti_bit(column, row) != 0 ? last - (column & last) : column & last;
-    if ((row & last) == diagonal) {
-      return last_free_;
-    }
-    return ((last_free_ >> int{(row & last) > diagonal}) & 1U) * both;
+    return lattice_.halvings == 0 || last_.free == 0 || last_free_ == both
+               ? last_free_
+               : free_halves_of_part(column, row);
   }
 
   static constexpr unsigned both = 3;
 
  private:
+  /// A part of a cell is wholly in one half, unless it is on the diagonal. It has depths of its
+  /// own.
+  unsigned free_halves_of_part(std::int32_t column, std::int32_t row) const {
+    const std::int32_t parts = 1 << lattice_.halvings;
+    const std::int32_t x = column & (parts - 1);
+    const std::int32_t y = row & (parts - 1);
+    const int anti = last_.cell.anti;
+    const std::int32_t diagonal = anti != 0 ? parts - 1 - x : x;
+    const auto holder_of = [&](int half) { return y == diagonal ? half : int{y > diagonal}; };
+    const auto height_at = [&](int half, int corner) {
+      return static_cast<float>(blend_over_half(holder_of(half), anti,
+                                                1.0 * (x + column_of_corner(corner)) / parts,
+                                                1.0 * (y + row_of_corner(corner)) / parts,
+                                                [&](int at) { return last_.cell.heights[at]; }));
+    };
+    const unsigned free = ((last_.free >> holder_of(0)) & 1U) | ((last_.free >> holder_of(1)) & 1U)
+                                                                    << 1;
+    return free & judge_.shallow_halves(anti, height_at);
+  }
+
   const Lattice& lattice_;
   Judge judge_;
   TileIndex last_cell_ = {-1, -1};
+  Judge::Verdict last_;
   unsigned last_free_ = 0;
 };
 
