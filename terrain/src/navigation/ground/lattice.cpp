@@ -11,8 +11,8 @@ constexpr double greatest_inset = 0.495;
 constexpr double widest_detailed_cell = 16;
 /// Then a patch still holds both diagonals of a checker pattern.
 constexpr int most_halvings = patch_shift - 1;
-/// No halving for detail alone takes a lattice past this many cells.
-constexpr std::int64_t most_detailed_cells = std::int64_t{1} << 24;
+/// No halving for detail alone takes a lattice past this many cells. A flow field visits them all.
+constexpr std::int64_t most_detailed_cells = std::int64_t{1} << 22;
 
 }  // namespace
 
