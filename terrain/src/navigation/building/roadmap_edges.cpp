@@ -87,8 +87,6 @@ class Joiner {
         stops_(stops),
         corner_(patch.corner()),
         joined_(stops.size()),
-        barred_(stops.size()),
-        barred_from_(stops.size(), static_cast<NodeIndex>(stops.size())),
         regions_(stops.size()),
         lengths_(stops.size(), infinity),
         climb_(std::sqrt(1 - map.body.least_normal_z * map.body.least_normal_z) /
@@ -106,7 +104,9 @@ class Joiner {
                              std::vector<Roadmap::Rehearsed>& rehearsed) {
     for (const auto& [cell, node] : by_cell_) {
       gather_neighbours(cell, node);
-      join(node);
+      for (std::vector<Neighbour>& sector : sectors_) {
+        join_nearest(node, sector);
+      }
     }
     std::sort(doubtful_.begin(), doubtful_.end());
     doubtful_.erase(std::unique(doubtful_.begin(), doubtful_.end()), doubtful_.end());
@@ -129,6 +129,8 @@ class Joiner {
   }
 
  private:
+  using Neighbour = std::pair<double, NodeIndex>;  ///< With its distance.
+
   NodeIndex cell_at(const Spot& spot) const {
     return node_of_cell(std::clamp(cell_of(spot.x - corner_.x), 0, patch_mask),
                         std::clamp(cell_of(spot.y - corner_.y), 0, patch_mask));
@@ -140,8 +142,8 @@ class Joiner {
     return way ? static_cast<float>(way->cost) : infinity;
   }
 
-  /// Takes a square of cells that has enough stops, and sorts those that are not far above or
-  /// below.
+  /// Takes a square of cells that has enough stops, and lists those that are not far above or below
+  /// by their direction.
   void gather_neighbours(NodeIndex cell, NodeIndex node) {
     const auto column = static_cast<int>(cell & patch_mask);
     const auto row = static_cast<int>(cell >> patch_shift);
@@ -149,54 +151,60 @@ class Joiner {
       return std::lower_bound(by_cell_.begin(), by_cell_.end(),
                               std::pair(static_cast<NodeIndex>(y * patch_cells + x), NodeIndex{0}));
     };
-    neighbours_.clear();
-    for (int reach = 2; reach <= patch_cells && neighbours_.size() < neighbours_wanted;
-         reach *= 2) {
-      neighbours_.clear();
+    const double step = highest_step(map_);
+    std::size_t count = 0;
+    for (int reach = 2; reach <= patch_cells && count < neighbours_wanted; reach *= 2) {
+      count = 0;
+      for (std::vector<Neighbour>& sector : sectors_) {
+        sector.clear();
+      }
       for (int y = std::max(row - reach, 0); y <= std::min(row + reach, patch_mask); ++y) {
         const auto end = from(std::min(column + reach + 1, patch_cells), y);
         for (auto entry = from(std::max(column - reach, 0), y); entry != end; ++entry) {
           const Vector way = soles_[entry->second] - soles_[node];
           const double run = length(horizontal(way));
-          if (entry->second != node && std::abs(way.z) <= 2 * climb_ * run + highest_step(map_)) {
+          if (entry->second != node && std::abs(way.z) <= 2 * climb_ * run + step) {
             // Other floors come late.
-            neighbours_.emplace_back(run + std::abs(way.z), entry->second);
+            sectors_[direction_of(way.x, way.y)].emplace_back(run + std::abs(way.z), entry->second);
+            ++count;
           }
         }
       }
     }
-    std::sort(neighbours_.begin(), neighbours_.end());
   }
 
-  void join(NodeIndex node) {
-    for (const NodeIndex other : barred_[node]) {
-      barred_from_[other] = node;
-    }
-    std::array<int, directions> tries_left;
-    tries_left.fill(most_doubtful_ways);
-    for (const auto& [distance, other] : neighbours_) {
-      const Vector way = soles_[other] - soles_[node];
-      int& tries = tries_left[direction_of(way.x, way.y)];
-      if (tries == 0) {
-        continue;
-      }
+  /// Takes the stops of one direction from the nearest on, until there is a way to one.
+  void join_nearest(NodeIndex node, std::vector<Neighbour>& sector) {
+    for (int tries = most_doubtful_ways; tries > 0 && !sector.empty();) {
+      const auto [distance, other] =
+          std::exchange(*std::ranges::min_element(sector), Neighbour(sector.back()));
+      sector.pop_back();
       const NodeIndex from = std::min(node, other);
       const NodeIndex to = std::max(node, other);
-      bool is_joined =
-          std::find(joined_[from].begin(), joined_[from].end(), to) != joined_[from].end();
-      if (!is_joined && barred_from_[other] != node) {
+      bool is_joined = std::ranges::find(joined_[from], to) != joined_[from].end();
+      if (!is_joined) {
         const Verdict verdict = judge_way(map_, stops_[from], stops_[to]);
         is_joined = add(from, to, verdict.way);
         if (verdict.needs_rehearsal) {
           doubtful_.emplace_back(distance, from, to);
           --tries;
-        } else if (!is_joined) {
-          barred_[other].push_back(node);
+        } else if (verdict.wall) {
+          forget_those_behind({*map_.props(), *verdict.wall}, node, sector);
         }
       }
       // A stop in the same place says nothing about any direction.
       tries = is_joined && distance > map_.body.feel() ? 0 : tries;
     }
+  }
+
+  /// A wall hides most of a direction, and is far quicker to test than a whole way.
+  void forget_those_behind(const Outline& wall, NodeIndex node,
+                           std::vector<Neighbour>& sector) const {
+    std::erase_if(sector, [&](const Neighbour& neighbour) {
+      const auto [from, to] = std::minmax(node, neighbour.second);
+      return is_walled_off(map_, wall, soles_[from], soles_[to],
+                           stops_[from].is_raised() || stops_[to].is_raised());
+    });
   }
 
   bool add(NodeIndex from, NodeIndex to, const std::optional<StraightWay>& way) {
@@ -256,10 +264,6 @@ class Joiner {
   std::span<const Spot> stops_;
   Spot corner_;
   std::vector<std::vector<NodeIndex>> joined_;
-  /// For each node, those that have found no way to it. They are marked with it when its turn
-  /// comes.
-  std::vector<std::vector<NodeIndex>> barred_;
-  std::vector<NodeIndex> barred_from_;
   DisjointSets regions_;
   std::vector<float> lengths_;  ///< Infinity, but during a search.
   std::vector<NodeIndex> reached_;
@@ -267,7 +271,7 @@ class Joiner {
   double climb_;  ///< The greatest rise over run that is walkable. Stairs may be twice as steep.
   std::vector<Vector> soles_;
   std::vector<std::pair<NodeIndex, NodeIndex>> by_cell_;
-  std::vector<std::pair<double, NodeIndex>> neighbours_;
+  std::array<std::vector<Neighbour>, directions> sectors_;
   std::vector<std::tuple<double, NodeIndex, NodeIndex>> doubtful_;
   std::vector<Link> links_;
 };

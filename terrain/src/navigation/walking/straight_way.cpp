@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "navigation/ground/clearance.hpp"
-#include "navigation/walking/outline.hpp"
 #include "navigation/walking/rehearsal.hpp"
 #include "navigation/walking/standing.hpp"
 #include "terrain/proximity.hpp"
@@ -30,6 +29,23 @@ Parts parts_within(const Span& span) {
   return first < end ? (~Parts{0} << first) & (~Parts{0} >> (parts - end)) : 0;
 }
 
+/// The terrain's height where a way comes to a prop.
+double ground_at_entry(const WalkMap& map, const Vector& from, const Vector& to, const Span& span) {
+  const Vector entry = from + horizontal(to - from) * span.first;
+  return height_at(map.terrain, entry.x, entry.y).value_or_nan();
+}
+
+/// For a way that crosses the outline. The heights of its ends count only if either is raised.
+bool is_wall(const WalkMap& map, const Outline& outline, const Span& span, const Vector& from,
+             const Vector& to, bool is_raised) {
+  const double lowest = is_raised ? std::min(from.z, to.z) : ground_at_entry(map, from, to, span);
+  const double highest = is_raised ? std::max(from.z, to.z) : lowest;
+  // The stairs ahead of a character are within its reach too.
+  const double reach = highest_step(map) + (is_raised ? map.body.radius : 0);
+  return outline.full_to > highest + reach &&
+         outline.full_from < lowest + map.settings.height - map.body.radius;
+}
+
 class PropsOnWay {
  public:
   PropsOnWay(const WalkMap& map, const Spot& from, const Spot& to)
@@ -44,14 +60,14 @@ class PropsOnWay {
     const PropStore& props = *map.props();
     props.for_each_along(column_around(from_, from_, map.lattice.clearance * cut_corner_reach),
                          horizontal(to_ - from_), [&](PropIndex index) {
-                           if (!meets_a_wall_) {
-                             judge({props, index}, props.prop(index).material);
+                           if (!wall_) {
+                             judge({props, index}, index);
                            }
-                           return meets_a_wall_ ? 0.0 : 1.0;
+                           return wall_ ? 0.0 : 1.0;
                          });
   }
 
-  bool meets_a_wall() const { return meets_a_wall_; }
+  std::optional<PropIndex> wall() const { return wall_; }
   Parts doubtful() const { return doubtful_; }
 
   /// The cost of a way that is on level props throughout, with nothing else in reach.
@@ -83,38 +99,31 @@ class PropsOnWay {
   }
 
   /// To call a prop a wall is always safe, and so is a rehearsal. Only passing it by needs proof.
-  void judge(const Outline& outline, MaterialId material) {
+  void judge(const Outline& outline, PropIndex index) {
     const std::optional<Span> span = outline.crossing(from_, to_, map_.lattice.clearance);
     if (!span) {
       return;
     }
     if (is_level_) {
-      judge_on_level_floor(outline, material);
+      judge_on_level_floor(outline, map_.props()->prop(index).material);
     }
-    const Vector entry = from_ + horizontal(to_ - from_) * span->first;
-    const Vector exit = from_ + horizontal(to_ - from_) * span->last;
-    const double ground = height_at(map_.terrain, entry.x, entry.y).value_or_nan();
-    const double lowest = is_raised_ ? std::min(from_.z, to_.z) : ground;
-    const double highest = is_raised_ ? std::max(from_.z, to_.z) : ground;
-    const double radius = map_.body.radius;
-    // The stairs ahead of a character are within its reach too.
-    const double reach = highest_step(map_) + (is_raised_ ? radius : 0);
-    if (outline.full_to > highest + reach &&
-        outline.full_from < lowest + map_.settings.height - radius) {
-      meets_a_wall_ = true;
-    } else if (is_raised_ || !is_out_of_reach(outline, ground, entry, exit)) {
+    if (is_wall(map_, outline, *span, from_, to_, is_raised_)) {
+      wall_ = index;
+    } else if (is_raised_ || !is_out_of_reach(outline, *span)) {
       doubtful_ |= parts_in(*span);
     }
   }
 
   /// Whether a prop is buried, or over the head of a character on the terrain.
-  bool is_out_of_reach(const Outline& outline, double ground, const Vector& entry,
-                       const Vector& exit) const {
+  bool is_out_of_reach(const Outline& outline, const Span& span) const {
+    const double ground = ground_at_entry(map_, from_, to_, span);
     const double head = map_.settings.height + map_.body.radius;
     if (outline.top >= ground && outline.bottom <= ground + head) {
       return false;
     }
-    const auto [low, high] = column_around(entry, exit, map_.body.radius);
+    const auto [low, high] =
+        column_around(from_ + horizontal(to_ - from_) * span.first,
+                      from_ + horizontal(to_ - from_) * span.last, map_.body.radius);
     const HeightRange range =
         height_range_in(map_.terrain, {low.x, low.y, high.x, high.y}).value_or_nan();
     return outline.top < range.lowest || outline.bottom > range.highest + head;
@@ -124,7 +133,7 @@ class PropsOnWay {
   Vector from_;
   Vector to_;
   bool is_raised_ = false;
-  bool meets_a_wall_ = false;
+  std::optional<PropIndex> wall_;
   Parts doubtful_ = 0;
 
   bool is_level_ = false;  ///< Its ends are on props at one height, and none is in its way.
@@ -160,55 +169,62 @@ std::optional<double> cost_of_parts(const Spot& from, const Spot& to, Parts chos
 
 /// The cost of the parts of a way that need no rehearsal, and which do.
 struct Survey {
-  StraightWay way;
+  std::optional<StraightWay> way = std::nullopt;  ///< None if it is blocked.
   Parts doubtful = 0;
+  std::optional<PropIndex> wall = std::nullopt;
 };
 
-std::optional<Survey> survey(const WalkMap& map, const Spot& from, const Spot& to) {
+Survey survey(const WalkMap& map, const Spot& from, const Spot& to) {
   if (!map.lattice.holds(from) || !map.lattice.holds(to)) {
-    return std::nullopt;
+    return {};
   }
   Parts doubtful = 0;
   if (map.props() != nullptr) {
     const PropsOnWay props(map, from, to);
-    if (props.meets_a_wall()) {
-      return std::nullopt;
+    if (props.wall()) {
+      return {.wall = props.wall()};
     }
     if (const std::optional<double> cost = props.cost_on_level_floor()) {
-      return Survey{{*cost, false}};
+      return {StraightWay{*cost, false}};
     }
     doubtful = props.doubtful();
   }
   const std::optional<double> cost = cost_of_parts(
       from, to, ~doubtful,
       [&](const Spot& start, const Spot& stop) { return cost_on_terrain(map, start, stop); });
-  return cost ? std::optional(Survey{{*cost, doubtful == 0}, doubtful}) : std::nullopt;
+  return cost ? Survey{StraightWay{*cost, doubtful == 0}, doubtful} : Survey{};
 }
 
 }  // namespace
 
 std::optional<StraightWay> straight_way(const WalkMap& map, const Spot& from, const Spot& to,
                                         std::size_t& work) {
-  const std::optional<Survey> found = survey(map, from, to);
+  const Survey found = survey(map, from, to);
   work += 1 + static_cast<std::size_t>((std::abs(to.x - from.x) + std::abs(to.y - from.y)) /
                                        cells_in_a_step_of_work);
-  if (!found) {
+  if (!found.way) {
     return std::nullopt;
   }
   const std::optional<double> rest =
-      cost_of_parts(from, to, found->doubtful, [&](const Spot& start, const Spot& stop) {
+      cost_of_parts(from, to, found.doubtful, [&](const Spot& start, const Spot& stop) {
         work += static_cast<std::size_t>(work_of_a_stride * map.lattice.distance(start, stop) /
                                          map.body.stride);
         return rehearse(map, start, stop, Strictness::open_ground);
       });
-  return rest ? std::optional(StraightWay{found->way.cost + *rest, found->way.is_bare})
+  return rest ? std::optional(StraightWay{found.way->cost + *rest, found.way->is_bare})
               : std::nullopt;
 }
 
 Verdict judge_way(const WalkMap& map, const Spot& from, const Spot& to) {
-  const std::optional<Survey> found = survey(map, from, to);
-  return found && found->doubtful == 0 ? Verdict{found->way}
-                                       : Verdict{.needs_rehearsal = found.has_value()};
+  const Survey found = survey(map, from, to);
+  return found.doubtful == 0 ? Verdict{.way = found.way, .wall = found.wall}
+                             : Verdict{.needs_rehearsal = true};
+}
+
+bool is_walled_off(const WalkMap& map, const Outline& outline, const Vector& from, const Vector& to,
+                   bool is_raised) {
+  const std::optional<Span> span = outline.crossing(from, to, map.lattice.clearance);
+  return span && is_wall(map, outline, *span, from, to, is_raised);
 }
 
 bool is_open(const WalkMap& map, const Spot& spot) {
@@ -219,9 +235,9 @@ bool is_open(const WalkMap& map, const Spot& spot) {
     return true;
   }
   const PropsOnWay props(map, spot, spot);
-  return !props.meets_a_wall() && (props.doubtful() == 0 || props.cost_on_level_floor() ||
-                                   (check_standing(map, spot) == Status::ok &&
-                                    (!spot.is_raised() || is_supported(map, sole_at(map, spot)))));
+  return !props.wall() && (props.doubtful() == 0 || props.cost_on_level_floor() ||
+                           (check_standing(map, spot) == Status::ok &&
+                            (!spot.is_raised() || is_supported(map, sole_at(map, spot)))));
 }
 
 }  // namespace terrain::detail::navigation

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "navigation/ground/walk_map.hpp"
+#include "navigation/walking/outline.hpp"
 
 namespace terrain::detail::navigation {
 
@@ -29,8 +30,13 @@ inline std::optional<StraightWay> straight_way(const WalkMap& map, const Spot& f
 struct Verdict {
   std::optional<StraightWay> way = std::nullopt;
   bool needs_rehearsal = false;
+  std::optional<PropIndex> wall = std::nullopt;  ///< One that is in the way.
 };
 Verdict judge_way(const WalkMap& map, const Spot& from, const Spot& to);
+/// Whether `judge_way` would call this prop a wall between two soles, either of which may be
+/// raised.
+bool is_walled_off(const WalkMap& map, const Outline& outline, const Vector& from, const Vector& to,
+                   bool is_raised);
 
 bool is_open(const WalkMap& map, const Spot& spot);
 
