@@ -126,6 +126,12 @@ World with_holes_and_materials(World world, Random& random) {
   return world;
 }
 
+World flooded(World world) {
+  const HeightRange range = *world.terrain.height_range();
+  world.water_level = range.lowest + 0.35 * (range.highest - range.lowest);
+  return world;
+}
+
 }  // namespace
 
 World::World(std::string world_name, Terrain ground)
@@ -235,9 +241,8 @@ std::vector<World> generated_worlds(std::int32_t cells) {
   add("0.05 m cells", hills(2 * cells, 0.05, 7)).settings.max_slope = 55;
   add("wide character", hills(cells, 1, 8)).settings.radius = 0.5F;
   add("materials and holes", with_holes_and_materials(hills(cells, 1, 9), random));
-  World& lake = add("lake", hills(cells, 1, 10));
-  const HeightRange range = *lake.terrain.height_range();
-  lake.water_level = range.lowest + 0.35 * (range.highest - range.lowest);
+  add("lake", flooded(hills(cells, 1, 10)));
+  add("lake on 30 m cells", flooded(hills(cells / 8, 30, 12, y_up)));
   add("low terraces", terraces(cells, 0.25, 0.28));
   add("fine terraces", terraces(2 * cells, 0.1, 0.2, y_up));
   add("high terraces", terraces(cells, 1, 1.1));
