@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "collision/trial.hpp"
+#include "terrain/edits.hpp"
 #include "terrain/georeference.hpp"
 #include "visibility/parabola_oracle.hpp"
 
@@ -116,6 +117,38 @@ TEST(SightClearance, TellsVoidsAndBordersFromRims) {
       EXPECT_EQ(ground({11, 0, 2}, {far, 0, 2}), Status::outside) << far;
     }
     EXPECT_EQ(ground({0, not_a_number, 2}, {22, 0, 2}), Status::invalid);
+  }
+}
+
+TEST(SightClearance, ALongLineMissesNoSpikeAndNoGap) {
+  Random random(1);
+  for (int turn = 0; turn < cases(60); ++turn) {
+    TestMap map = map_of({.columns = 201, .rows = 201, .nodata = 99}, [](int, int) { return 0; });
+    map.type = turn % 2 == 0 ? SampleType::f32 : SampleType::u16;
+    // Half of them stand where squares of the bounds tree meet.
+    const int unit = turn % 4 < 2 ? 1 : 16;
+    const int column = (64 + random.below(72)) / unit * unit;
+    const int row = (64 + random.below(72)) / unit * unit;
+    const auto build = [&](float sample) {
+      map.sample(column, row) = sample;
+      return turn % 3 == 0 ? map.build_tiled(16) : map.build();
+    };
+    const Terrain spiked = build(7);
+    const Terrain voided = build(99);
+    Terrain holed = build(0);
+    ASSERT_TRUE(set_holes(holed, {column - 1, row - 1, 2, 2}, Hole::both));
+
+    for (int line = 0; line < 20; ++line) {
+      const Vec3d way(random.below(21) - 10, line % 2 == 0 ? 1 + random.below(10) : 0, 0);
+      const Vec3d from = map.at(column, row, 10) - way * random.uniform(0, 6);
+      const Vec3d to = map.at(column, row, 10) + way * random.uniform(0, 6);
+      ASSERT_NEAR(sight_clearance(spiked, from, to).value_or(0), 3, 1e-9);
+      ASSERT_EQ(ground_along(voided, from, to), Status::hole);
+      ASSERT_EQ(sight_clearance(holed, to, from).status(), Status::hole);
+      const Vec3d aside =
+          way.y() == 0 ? Vec3d(0, 1, 0) : Vec3d(way.y(), -way.x(), 0).normalized() * 2;
+      ASSERT_EQ(sight_clearance(voided, from + aside, to + aside).value_or(0), 10);
+    }
   }
 }
 

@@ -35,8 +35,8 @@ Answer<double> sight_clearance(const Terrain& terrain, AnyPosition from, AnyPosi
 
 /// Whether any of it is over the map.
 bool passes_over_map(const Terrain& terrain, AnyPosition from, AnyPosition to) noexcept;
-/// `outside` if none is, `not_loaded` or `hole` if it crosses one, and otherwise `ok`. It looks at
-/// every triangle on the way, so it takes longer than a cast.
+/// `outside` if none is, `not_loaded` or `hole` if it crosses one, and otherwise `ok`. On a map
+/// that may have those, it reads all the samples on the way, and so takes longer than a cast.
 Status ground_along(const Terrain& terrain, AnyPosition from, AnyPosition to) noexcept;
 
 }  // namespace terrain

@@ -1,4 +1,5 @@
-// What lies under a whole line, triangle by triangle. Unlike a cast, these skip no ground.
+// What lies under a whole line. Unlike a cast, these do not stop at the first ground that they
+// meet.
 #pragma once
 
 #include "collision/arc/ground_metric.hpp"
