@@ -120,7 +120,7 @@ void PropStore::enter(PropIndex index, const Prop& prop) {
     slots_[level.first].earlier = index;
   }
   level.first = index;
-  ++level.size;
+  level.bounds = level.size++ == 0 ? box : level.bounds.joined(box);
   levels_in_use_ |= 1U << slot.level;
   count_speed(index, 1);
 }

@@ -108,14 +108,19 @@ class PropStore {
     const auto shorten = [&](PropIndex index) { end = std::min(end, visit(index)); };
     for (unsigned rest = levels_in_use_; rest != 0; rest &= rest - 1) {
       const int level = std::countr_zero(rest);
+      const Stretch near = box.stretch_near(levels_[level].bounds, delta).overlap({0, end});
+      if (near.empty()) {
+        continue;
+      }
       // Pieces of two cells waste least on their corners and on the cells that they share.
       const double piece_size = std::max(2 / cells_per_unit(level), box.high.x - box.low.x);
-      const double pieces = std::floor(magnitude(horizontal(delta)) * end / piece_size) + 1;
+      const double span = near.last - near.first;
+      const double pieces = std::floor(magnitude(horizontal(delta)) * span / piece_size) + 1;
       const int count = pieces > levels_[level].size ? 1 : static_cast<int>(pieces);
-      const double share = end / count;
-      for (int piece = 0; piece < count && piece * share <= end; ++piece) {
-        const Vector from = delta * (piece * share);
-        const Vector to = delta * ((piece + 1) * share);
+      const double share = span / count;
+      for (int piece = 0; piece < count && near.first + piece * share <= end; ++piece) {
+        const Vector from = delta * (near.first + piece * share);
+        const Vector to = delta * (near.first + (piece + 1) * share);
         visit_level(level,
                     Bounds{box.low + from, box.high + from}.joined({box.low + to, box.high + to}),
                     shorten);
@@ -185,6 +190,7 @@ class PropStore {
   struct Level {
     PropIndex first = none;
     std::uint32_t size = 0;
+    Bounds bounds;  ///< Around all the props that it has had since it was last empty.
   };
 
   /// The finest cells are 4 units wide: a few times a person, in metres.

@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 
+#include "geometry/stretch.hpp"
 #include "placing/barrier.hpp"
 #include "terrain/props.hpp"
 
@@ -45,6 +46,14 @@ struct Bounds {
     return std::abs(aside.z) <= size.x * run.y + size.y * run.x &&
            std::abs(aside.x) <= size.y * run.z + size.z * run.y &&
            std::abs(aside.y) <= size.z * run.x + size.x * run.z;
+  }
+  /// The part of a move by `delta` during which the two meet.
+  Stretch stretch_near(const Bounds& other, const Vector& delta) const {
+    Stretch near;
+    for (const auto axis : {&Vector::x, &Vector::y, &Vector::z}) {
+      near.keep_within(0, delta.*axis, other.low.*axis - high.*axis, other.high.*axis - low.*axis);
+    }
+    return near;
   }
   bool holds(const Bounds& other) const {
     return std::max({low.x - other.low.x, other.high.x - high.x, low.y - other.low.y,
