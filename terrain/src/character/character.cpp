@@ -52,20 +52,24 @@ void step_block(const Step::Setting& setting, Strided<CharacterState> states,
   std::array<Step, block_size> steps;
   PointPerQuery<double> centres;
   QuerySet may_be_plain = 0;
+  int rests_wanted = 0;
   for (std::size_t query = 0; query < count; ++query) {
-    const bool wants_rest = steps[query].begin(setting, read_ahead(states, first + query),
-                                               read_ahead(inputs, first + query),
-                                               are_known ? &companies[query] : nullptr);
-    centres.set(query, wants_rest ? steps[query].centre(setting.body) : Point<double>{no_number});
-    may_be_plain |= QuerySet{wants_rest} << query;
+    Step& step = steps[query];
+    const bool looks_plain =
+        step.begin(setting, read_ahead(states, first + query), read_ahead(inputs, first + query),
+                   are_known ? &companies[query] : nullptr);
+    const bool wants_rest = looks_plain || step.settles_first();
+    centres.set(query, wants_rest ? step.centre(setting.body) : Point<double>{no_number});
+    may_be_plain |= QuerySet{looks_plain} << query;
+    rests_wanted += wants_rest ? 1 : 0;
   }
   BlockContacts found;
-  if (std::popcount(may_be_plain) >= int{least_block}) {
+  if (rests_wanted >= int{least_block}) {
     find_rests(setting.grid, centres, count, setting.body.radius, found);
   }
 
   QuerySet left = first_queries(count);
-  for_each_query(found.touching, [&](std::size_t query) {
+  for_each_query(found.touching & may_be_plain, [&](std::size_t query) {
     CharacterState& state = states[first + query];
     const Rest rest = rest_in_block(setting.grid, centres, found, query);
     left ^= QuerySet{steps[query].end_plainly(setting, state, inputs[first + query], rest, state)}

@@ -62,13 +62,21 @@ class Step {
     distance_ = way_of(input, axis, dt);
     company_ = company_of(body, environment, position, distance_, dt,
                           distance_ > body.stride ? nullptr : of_props);
-    if (company_ != Company::none || !only_walks_on(state, posture_, input, axis, dt) ||
-        to_z_up(state.drift, axis) != Vector{} || !is_one_stride(grid, body, position, distance_)) {
+    if (!only_walks_on(state, posture_, input, axis, dt)) {
+      settles_first_ = !state.underground;
+      target_ = position;
+      return false;
+    }
+    if (company_ != Company::none || to_z_up(state.drift, axis) != Vector{} ||
+        !is_one_stride(grid, body, position, distance_)) {
       return false;
     }
     target_ = first_target({position, posture_.normal}, wanted, distance_);
     return true;
   }
+
+  /// Whether it is not plain, and starts with the rest where it is. `centre` is then there.
+  bool settles_first() const { return settles_first_; }
 
   Point<double> centre(const Body& body) const { return target_ + upwards * body.radius; }
 
@@ -100,7 +108,7 @@ class Step {
     std::optional<KnownRest> known;
     if (rest != nullptr) {
       known.emplace(target_, *rest);
-      if (setting.body.can_stand_on(known->rest.normal) &&
+      if (!settles_first_ && setting.body.can_stand_on(known->rest.normal) &&
           end_refitted(setting, state, input, known->rest, next)) {
         return;
       }
@@ -154,6 +162,7 @@ class Step {
   double distance_ = 0;
   Company company_ = Company::none;
   bool is_valid_ = false;
+  bool settles_first_ = false;
 };
 
 }  // namespace terrain::detail
