@@ -26,19 +26,36 @@ Impact hit_at(const RayEnd& end, const Point<double>& travel, double fraction) {
   return contact;
 }
 
+/// For a vertical ray that starts in the air over this ground.
+Answer<Impact> drop_onto(const Grid& grid, double z, double climb, const Impact& ground) {
+  const double gap = z - ground.point.z;
+  if (climb >= 0 || gap + climb > skin_at(grid, ground.point.z, 0)) {
+    return Status::clear;
+  }
+  return Impact{ground, std::clamp(gap / -climb, 0.0, 1.0)};
+}
+
+/// Whether a point is so far over its ground that `examine` would find it free, on any slope.
+bool is_well_over(const Grid& grid, const Point<double>& point, const Impact& ground,
+                  Precision precision) {
+  const double rounding =
+      skin_at(grid, ground.point.z, 0) + position_rounding(point, {1, 1, 0}, precision);
+  return (point.z - ground.point.z) * ground.normal.z > 2 * skins_of_error * rounding;
+}
+
 /// A vertical ray sees exactly what the height query does.
 Answer<Impact> cast_vertically(const Grid& grid, const Point<double>& from, double climb,
                                const RayEnd& start) {
-  if (!start.has_ground || start.clearance == Clearance::inside || climb >= 0) {
+  if (!start.has_ground || start.clearance == Clearance::inside) {
+    return Status::clear;
+  }
+  if (start.clearance != Clearance::touching) {
+    return drop_onto(grid, from.z, climb, start.ground);
+  }
+  if (climb >= 0 || !(start.depth - climb > start.leeway.sinking)) {
     return Status::clear;
   }
   const double gap = from.z - start.ground.point.z;
-  const bool hits = start.clearance == Clearance::touching
-                        ? start.depth - climb > start.leeway.sinking
-                        : gap + climb <= skin_at(grid, start.ground.point.z, 0);
-  if (!hits) {
-    return Status::clear;
-  }
   return hit_at(start, {0, 0, climb}, std::clamp(gap / -climb, 0.0, 1.0));
 }
 
@@ -129,6 +146,14 @@ HWY_INLINE Answer<Impact> first_contact(const Grid& grid, const Point<double>& f
                                         const Point<double>& travel, Precision precision,
                                         CastOptions options) {
   const bool vertical = is_vertical(travel);
+  if (vertical) {
+    if (const Answer<Location> at = locate(grid, from.x, from.y, precision)) {
+      const Answer<Impact> ground = contact_at(grid, *at, from.x, from.y, 0);
+      if (is_well_over(grid, from, *ground, precision)) {
+        return drop_onto(grid, from.z, travel.z, *ground);
+      }
+    }
+  }
   if (vertical || !is_free(grid, from, precision)) {
     RayEnd start = examine(grid, from, precision);
     const bool drops_into_missing_tile =
