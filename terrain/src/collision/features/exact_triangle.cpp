@@ -11,12 +11,6 @@ using Vector = Point<double>;
 /// An edge's normal whose cosine with the face's is this near to 1 is the face's.
 constexpr double parallel_cosine = 1 - 0x1p-44;
 
-/// The fraction of `line` that is nearest to `point`, or 0 if it has no length.
-double fraction_nearest(const Vector& point, const Vector& line) {
-  const double along = dot(point, line);
-  return along > 0 ? std::min(along / dot(line, line), 1.0) : 0;
-}
-
 struct Pair {
   Vector on_edge;
   Vector offset;  ///< From there to the segment.

@@ -1,11 +1,18 @@
 // One triangle in double precision, for the casts that floats cannot settle.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "grid/grid.hpp"
 
 namespace terrain::detail {
+
+/// The fraction of `line` that is nearest to `point`, or 0 if it has no length.
+inline double fraction_nearest(const Point<double>& point, const Point<double>& line) {
+  const double along = dot(point, line);
+  return along > 0 ? std::min(along / dot(line, line), 1.0) : 0;
+}
 
 /// The nearest pair of points between a triangle and a segment.
 struct Separation {

@@ -48,6 +48,10 @@ struct Sides {
   Flags beyond_diagonal;
 };
 
+HWY_INLINE Floats magnitude_of(const Vectors& vector) {
+  return hn::Abs(vector.x) + hn::Abs(vector.y) + hn::Abs(vector.z);
+}
+
 /// 1 inside an edge, and 2 at its ends.
 HWY_INLINE Floats rank_on_edge(Floats along) {
   return pick(both(along > zero(), along < all(1.0F)), all(1.0F), all(2.0F));
@@ -95,12 +99,34 @@ HWY_INLINE Touches nearest_to_point(const Triangles& triangles, const Planes& pl
           hn::IfThenElseZero(off_face, rank_on_edge(along))};
 }
 
+/// A plane between a box and a segment.
+struct Parting {
+  Vectors normal;  ///< Unit length, towards the segment.
+  Floats gap;      ///< No more than their distance along it. NaN for an endless box.
+};
+
 /// The axis of a capsule. It may have no length.
 class Segment {
  public:
   explicit Segment(const Shape& shape) : axis_(convert<float>(shape.axis)) {}
 
   HWY_INLINE Boxes widen(const Boxes& boxes) const { return boxes.widened_for(all(axis_)); }
+
+  /// Square to the way from each box's middle to the segment. Where the segment is slanted and
+  /// longer than the boxes, that parts it from far more of them than widening does.
+  HWY_INLINE Parting parting_from(const Boxes& boxes, const Vectors& start) const {
+    const Vectors axis = all(axis_);
+    const Vectors half = (boxes.max - boxes.min) * all(0.5F);
+    const Vectors to_start = start - (boxes.min + half);
+    const Vectors away =
+        to_start + axis * clamp(negated(dot(to_start, axis)) / dot(axis, axis), zero(), all(1.0F));
+    const Vectors normal = away * (all(1.0F) / hn::Sqrt(dot(away, away)));
+    const Floats box_reach = dot(half, {hn::Abs(normal.x), hn::Abs(normal.y), hn::Abs(normal.z)});
+    const Floats rounding = all(skins_of_error * arithmetic_rounding) *
+                            (magnitude_of(start) + magnitude_of(to_start) + magnitude_of(axis));
+    return {normal,
+            dot(to_start, normal) + lesser(dot(axis, normal), zero()) - box_reach - rounding};
+  }
 
   HWY_INLINE Floats clearance(const Planes& planes, const Vectors& start) const {
     return planes.clearance(start) + lesser(planes.clearance(all(axis_)), zero());

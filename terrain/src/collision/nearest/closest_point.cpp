@@ -99,7 +99,8 @@ class SegmentQuery : public NearestQuery {
       : NearestQuery(grid, shape, best), segment_(shape) {}
 
   HWY_INLINE Floats keys(const Boxes& boxes) const {
-    return NearestQuery::keys(segment_.widen(boxes));
+    const Floats gap = greater(segment_.parting_from(boxes, {zero(), zero(), zero()}).gap, zero());
+    return greater(gap * gap, NearestQuery::keys(segment_.widen(boxes)));
   }
 
   static HWY_INLINE float tightened(const Window& /*window*/, float key) { return key; }

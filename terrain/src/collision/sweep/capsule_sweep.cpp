@@ -29,7 +29,17 @@ class CapsuleSweep : public SweepQuery {
       : SweepQuery(grid, sweep, best), segment_(sweep.shape) {}
 
   HWY_INLINE Floats keys(const Boxes& boxes) const {
-    return SweepQuery::keys(segment_.widen(boxes));
+    const Floats time = SweepQuery::keys(segment_.widen(boxes));
+    // A capsule that is small beside a leaf has few leaves to rule out.
+    if (2 * size_ < leaf_cells * grid_.cell_shape().diagonal) {
+      return time;
+    }
+    const Vectors travel = all(travel_);
+    const Parting parting = segment_.parting_from(boxes, travel * time);
+    const Floats gap = parting.gap - all(radius_);
+    const Floats closing = greater(negated(dot(parting.normal, travel)), zero()) +
+                           all(arithmetic_rounding) * magnitude_of(travel);
+    return pick(gap > zero(), time + gap / closing, time);
   }
 
   HWY_INLINE void search(const Window& window, Outline /*outline*/) {

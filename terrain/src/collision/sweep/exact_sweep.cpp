@@ -52,7 +52,10 @@ class TrianglesAlong : public shapes::SweepQuery {
       const Cell cell = {
           {heights[0][square], heights[1][square], heights[2][square], heights[3][square]},
           static_cast<int>((window.anti >> square) & 1U)};
-      for (int half = 0; half < 2 && !times.empty(); ++half) {
+      if (times.empty() || stays_apart(cell, column, row)) {
+        continue;
+      }
+      for (int half = 0; half < 2; ++half) {
         if (window.has(square, half)) {
           visit_(
               Passed{{grid_, cell, column, row, half, origin}, {column, row, 0, 0, half}, times});
@@ -62,6 +65,35 @@ class TrianglesAlong : public shapes::SweepQuery {
   }
 
  private:
+  /// Whether a plane parts a cell from all that the shape sweeps through until `best`. On cells
+  /// that are smaller than the shape, most are parted by the one that faces the path.
+  bool stays_apart(const Cell& cell, std::int32_t column, std::int32_t row) const {
+    const bool is_worth_asking = 8 * size_ > grid_.cell_shape().diagonal;
+    if (!is_worth_asking ||
+        is_nan(cell.heights[0] + cell.heights[1] + cell.heights[2] + cell.heights[3])) {
+      return false;
+    }
+    const Shape& shape = sweep_.shape;
+    const auto [near_left, near_right, far_left, far_right] = cell.heights;
+    const Vector half = {grid_.x.spacing / 2, grid_.y.spacing / 2, 0};
+    const double height = (double{near_left} + far_right) / 2;
+    const Vector middle = {(column - origin.x) * grid_.x.spacing + half.x,
+                           (row - origin.y) * grid_.y.spacing + half.y, height - origin.z};
+    const Vector path = sweep_.travel * limit();
+    const Vector on_path = path * fraction_nearest(middle - shape.axis * 0.5, path);
+    const Vector away =
+        on_path + shape.axis * fraction_nearest(middle - on_path, shape.axis) - middle;
+    const auto reach_of = [&](double x, double y, float z) {
+      return dot({x, y, z - height}, away);
+    };
+    const double cell_reach = std::max(
+        std::max(reach_of(-half.x, -half.y, near_left), reach_of(half.x, -half.y, near_right)),
+        std::max(reach_of(-half.x, half.y, far_left), reach_of(half.x, half.y, far_right)));
+    const double gap = std::min(dot(path, away), 0.0) + std::min(dot(shape.axis, away), 0.0) -
+                       dot(middle, away) - cell_reach;
+    return gap > 0 && gap * gap > shape.radius * shape.radius * dot(away, away);
+  }
+
   Stretch times_over(std::int32_t column, std::int32_t row) const {
     const Shape& shape = sweep_.shape;
     Stretch times;
