@@ -124,24 +124,55 @@ void check_view(const ViewResult& result) {
   }
 }
 
-/// What any observer sees, and each one's status. Threads draw on masks of their own.
+/// The part of a window that an observer may see. It is never empty, which would mean the whole
+/// map.
+GridRect part_in_view(const Terrain& terrain, const Observer& observer, const GridRect& window) {
+  const GridRect seen = samples_in_view(terrain, observer);
+  const auto [column, end_column] = std::pair(
+      std::clamp(seen.column, window.column, window.column + window.columns - 1),
+      std::clamp(seen.column + seen.columns, window.column, window.column + window.columns));
+  const auto [row, end_row] =
+      std::pair(std::clamp(seen.row, window.row, window.row + window.rows - 1),
+                std::clamp(seen.row + seen.rows, window.row, window.row + window.rows));
+  return {column, row, std::max(end_column - column, 1), std::max(end_row - row, 1)};
+}
+
+/// What any observer sees, and each one's status. Each is drawn apart, so that threads wait only to
+/// merge.
 nb::object merged_viewsheds(const World& world, Value x, Value y, Value eye, Value radius,
                             const ViewOptions& view, const nb::dict& options) {
+  static_assert(visibility::hidden == 0 &&
+                visibility::visible == 0xFF);  // They merge by their bits.
   const auto merged = Array<std::uint8_t>::empty({view.window.rows, view.window.columns});
   std::ranges::fill(merged.elements, visibility::hidden);
   std::mutex merging;
   const nb::object statuses = Batch{&world, Needs::slopes, options, 1}.run(
       {x, y, eye, radius},
       [&](In<double> xs, In<double> ys, In<double> eyes, In<double> radii, Out<Status> why) {
-        std::vector<Observer> observers;
-        for (std::size_t index = 0; index < why.size(); ++index) {
-          observers.push_back({xs[index], ys[index], eyes[index], radii[index]});
+        std::vector<std::uint8_t> mask;
+        const auto draw = [&](const Observer& observer, Out<Status> status) {
+          ViewOptions own = view;
+          const GridRect& part = own.window = part_in_view(world.terrain, observer, view.window);
+          mask.resize(static_cast<std::size_t>(part.columns) * part.rows);
+          value_of(viewsheds(world.terrain, {&observer, status.size(), 0}, mask, own, status));
+          return part;
+        };
+        if (why.empty()) {
+          draw({.radius = 0}, why);  // It checks the settings.
         }
-        std::vector<std::uint8_t> mask(merged.elements.size());
-        const BatchResult result = viewsheds(world.terrain, observers, mask, view, why);
-        const std::lock_guard lock(merging);
-        std::ranges::transform(mask, merged.elements, merged.elements.begin(), std::ranges::max);
-        return result;
+        for (std::size_t index = 0; index < why.size(); ++index) {
+          const GridRect part =
+              draw({xs[index], ys[index], eyes[index], radii[index]}, part_of(why, index, 1));
+          const std::lock_guard lock(merging);
+          for (std::ptrdiff_t row = 0; row < part.rows; ++row) {
+            const std::uint8_t* const from = &mask[row * part.columns];
+            std::uint8_t* const to =
+                &merged.elements[(part.row - view.window.row + row) * view.window.columns +
+                                 part.column - view.window.column];
+            std::transform(from, from + part.columns, to, to,
+                           [](std::uint8_t one, std::uint8_t other) { return one | other; });
+          }
+        }
       });
   return nb::make_tuple(merged.object, statuses);
 }
