@@ -51,6 +51,14 @@ def test_points_and_shapes_find_the_nearest_ground(plane):
     close(plane.overlap_capsules(foot + 3 * NORMAL, foot + NORMAL / 4, 1)["depth"], 0.75)
 
 
+def test_many_rests_with_y_up_keep_their_order_and_their_misses():
+    ramp = terrain.Terrain.from_samples(np.tile(np.arange(40.0), (40, 1)).T, up="y")
+    zs = np.append(np.linspace(2, 37, 600), -5)
+    rests = ramp.rests_at(9, zs, 1)
+    close(rests["height"], np.append(zs[:-1] + np.sqrt(2) - 1, np.nan))
+    assert rests["status"][-1] == Status.OUTSIDE
+
+
 def test_a_cast_that_misses_has_no_numbers(plane):
     hits = plane.raycasts((10, 10, 100), [(0, 0, -200), (0, 0, -10), (np.nan, 0, 0)])
     assert_array_equal(hits["status"], [terrain.OK, terrain.CLEAR, terrain.INVALID])
@@ -97,6 +105,9 @@ def test_a_viewshed_is_a_sight_line_to_each_sample(walled):
     merged, statuses = walled.viewsheds([10, 30, -1], 12, eye=2, target=1, threads=2)
     assert_array_equal(merged, seen | walled.viewshed(30, 12, eye=2, target=1))
     assert_array_equal(statuses, [Status.OK, Status.OK, Status.OUTSIDE])
+    near = {"radius": 5, "window": (8, 9, 15, 6)}
+    assert_array_equal(walled.viewsheds([10, 21, 30, 1], 12, **near)[0],
+                       walled.viewshed(10, 12, **near) | walled.viewshed(21, 12, **near))
     with pytest.raises(terrain.TerrainError):
         walled.viewshed(-1, 12)
 

@@ -62,6 +62,33 @@ void bind_surface(nb::class_<World>& world) {
   });
 }
 
+/// The library's batch of rests is that of grounding.
+nb::object rests_at(const World& world, Value x, Value y, float radius, const nb::dict& options) {
+  constexpr std::size_t block = 256;
+  const int up = world.placement.up == UpAxis::z ? 2 : 1;
+  return shape_batch(world, options)
+      .run({x, y}, [&](In<double> xs, In<double> ys, Out<Answer<Surface>> rests) {
+        std::vector<Vec3d> points;
+        std::vector<Answer<GroundPoint<double>>> grounded;
+        for_each_block(rests.size(), block, [&](std::size_t first, std::size_t count) {
+          points.resize(count);
+          grounded.resize(count);
+          for (std::size_t index = 0; index < count; ++index) {
+            const double second = ys[first + index];
+            points[index] = {xs[first + index], up == 1 ? 0 : second, up == 1 ? second : 0};
+          }
+          value_of(ground(world.terrain, points, grounded, {GroundMode::vertical, radius}));
+          for (std::size_t index = 0; index < count; ++index) {
+            const Answer<GroundPoint<double>>& rest = grounded[index];
+            rests[first + index] =
+                rest ? Answer<Surface>({static_cast<float>(rest->point[up]), rest->normal,
+                                        rest->triangle, rest->material})
+                     : rest.status();
+          }
+        });
+      });
+}
+
 void bind_proximity(nb::class_<World>& world) {
   world.def("ground", [](const World& self, Value given, bool vertical, float radius,
                          float max_distance, const nb::dict& options) {
@@ -73,12 +100,7 @@ void bind_proximity(nb::class_<World>& world) {
               return ground(self.terrain, points, grounded, how);
             });
   });
-  world.def("rests_at",
-            [](const World& self, Value xs, Value ys, float radius, const nb::dict& options) {
-              return shape_batch(self, options).each({xs, ys}, [&](double x, double y) {
-                return rest_at(self.terrain, x, y, radius);
-              });
-            });
+  world.def("rests_at", rests_at);
   world.def("overlap_spheres",
             [](const World& self, Value centres, float radius, const nb::dict& options) {
               return shape_batch(self, options).each({centres}, [&](const Vec3d& centre) {
