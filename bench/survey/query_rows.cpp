@@ -6,6 +6,7 @@
 #include "terrain/casts.hpp"
 #include "terrain/proximity.hpp"
 #include "terrain/resampling.hpp"
+#include "terrain/sight.hpp"
 #include "work/runners.hpp"
 
 namespace terrain::bench {
@@ -151,6 +152,16 @@ void add_other_query_rows(Rows& rows) {
       [](Land land, double, double, At point) { return overlap_sphere(land, point, 0.3F); });
   add("overlap-capsule", [](Land land, double, double, At point) {
     return overlap_capsule(land, point, point + Vec3d(0.7, 0.7, 0.7), 0.3F);
+  });
+  add("overlap-log", [](Land land, double, double, At point) {
+    return overlap_capsule(land, point, point + Vec3d(10, 10, 10), 0.3F);
+  });
+  add("clearance-to-middle", [](Land land, double, double, At point) {
+    const Extent map = land.extent();
+    Vec3d middle = point;
+    middle.x() = (map.min_x + map.max_x) / 2;
+    middle[land.layout().up == UpAxis::z ? 1 : 2] = (map.min_y + map.max_y) / 2;
+    return sight_clearance(land, point, middle);
   });
   add("triangles-in-2m", [](Land land, double, double, At point) {
     static std::array<Triangle, 32> triangles;
