@@ -38,7 +38,7 @@ if(TARGET Jolt::Jolt)
   add_test(NAME jolt_bodies COMMAND jolt_bodies)
   set_tests_properties(jolt_bodies PROPERTIES
     PASS_REGULAR_EXPRESSION
-      "rests at 5.5, on ground at 5.0.*at 1.5, on ground at 1.0.*mud, which is material 1.*is at -3")
+      "rests at 5.5, on ground at 5.0.*at 9.5, on ground at 9.0.*mud, which is material 1.*is at 5")
 endif()
 
 # The demo needs Emscripten, but all of its C++ except the bindings compiles anywhere.

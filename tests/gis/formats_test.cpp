@@ -152,8 +152,12 @@ TEST_F(Formats, ThatHaveAHeaderAreRefusedForOneMissingByte) {
   append({11, 1, 1, 'z' << 24, 2, 0, 1, 0, 0, 5, 8, 96});
   append({0, 0, 0, 0});
   write_text("0.nc", in_records);
-  for (const Path& file : {path("e.dat"), path("0.nc"), write("1.nc", {.driver = "netCDF"}),
-                           write("2.nc", {.driver = "netCDF", .options = {"FORMAT=NC2"}})}) {
+  std::vector files = {path("e.dat")};
+  if (netcdf_if_installed() == std::string("netCDF")) {
+    files.insert(files.end(), {path("0.nc"), write("1.nc", {.driver = "netCDF"}),
+                               write("2.nc", {.driver = "netCDF", .options = {"FORMAT=NC2"}})});
+  }
+  for (const Path& file : files) {
     EXPECT_TRUE(load(file)) << file;
     resize_file(file, file_size(file) - 1);
     EXPECT_TRUE(is_refused(load(file), "truncated")) << file;
