@@ -100,6 +100,7 @@ void run_table_command(const Map& map, const TableArguments& arguments,
     for_each_block(table, thread_count(arguments, command), work, deliver);
     waiting.flush();
   }
+  input.close();  // Windows replaces no file that is open.
   output.commit();
   misses.print(table.name());
 }

@@ -154,6 +154,7 @@ void run_profile(const ProfileArguments& arguments) {
     profiler.end_line();
     writer.flush();
   }
+  input.close();  // Windows replaces no file that is open.
   output.commit();
   writer.misses().print(input.name());
 }
