@@ -83,7 +83,7 @@ class Life {
     const bool has_traffic = random_.below(4) == 0;
     for (Prop prop : random_village(random_, terrain_, sole, 8, 1 + random_.below(30))) {
       if (has_traffic && random_.below(4) == 0) {
-        prop.velocity = (random_direction(random_) * random_size(random_, 0.1, 3)).cast<float>();
+        prop.velocity = random_vector(random_, 0.1, 3).cast<float>();
       }
       if (PropOracle(prop, map_.layout.up)
               .distance(sole + up * settings.radius,
@@ -115,7 +115,7 @@ class Life {
       const double gap = gap_to(map_, plane, step_.settings, step_.after.position);
       plane.point += normal.cast<double>() * (gap - random_.uniform(0.01, 2));
       if (moving && random_.below(2) == 0) {
-        plane.velocity = (random_direction(random_) * random_size(random_, 0.1, 3)).cast<float>();
+        plane.velocity = random_vector(random_, 0.1, 3).cast<float>();
       }
       planes_.push_back(plane);
     }
@@ -173,7 +173,7 @@ class Life {
     step_.input.jump = random_.uniform(0, 1) < step_.dt / 3;
     step_.input.impulse = Vec3::Zero();
     if (random_.uniform(0, 1) < step_.dt / 10) {
-      step_.input.impulse = (random_direction(random_) * random_size(random_, 1, 30)).cast<float>();
+      step_.input.impulse = random_vector(random_, 1, 30).cast<float>();
     }
   }
 

@@ -179,7 +179,7 @@ TEST(Ball, NeverLeavesACageOfThinWallsAtAnySpeed) {
   BallState ball = {.position = {0, 0, 1}};
   for (int tick = 0; tick < cases(3000); ++tick) {
     if (tick % 10 == 0) {
-      ball.velocity = (random_direction(random) * random_size(random, 1, 1e4)).cast<float>();
+      ball.velocity = random_vector(random, 1, 1e4).cast<float>();
     }
     ball = move_ball(land, {.radius = 0.005F, .restitution = 0.9F}, ball, 1.0 / 30, &props);
     ASSERT_LT(ball.position.cwiseAbs().maxCoeff(), 2) << tick;
@@ -205,7 +205,7 @@ class Throw {
     Vec3d start = map.random_point(random);
     start.z() = oracle.height_at(start.x(), start.y()).value_or(0) + 3;
     ball_.position = map.swap_up(start);
-    ball_.velocity = (random_direction(random) * random_size(random, 1, 20)).cast<float>();
+    ball_.velocity = random_vector(random, 1, 20).cast<float>();
     village_ = random_village(random, land, ball_.position, 5, random.below(2) * 20);
     for (const Prop& prop : village_) {
       EXPECT_TRUE(props_.add(prop));

@@ -64,7 +64,7 @@ TEST(PropCasts, StopAtTheFirstPropAsTheOracleDoes) {
       const Vec3d a = middle + random_direction(random) * random.uniform(0, 16);
       const Vec3d b = a + random_direction(random) * (turn % 9 == 8 ? 1.5 : 0);
       const float radius = turn % 9 < 4 ? 0 : static_cast<float>(random_size(random, 0.01, 1));
-      const Vec3d delta = random_direction(random) * random_size(random, 1, 60);
+      const Vec3d delta = random_vector(random, 1, 60);
       SCOPED_TRACE(turn);
       ASSERT_NO_FATAL_FAILURE(check_cast(land, props, all, {a, b, radius, delta}, hits));
     }
@@ -145,12 +145,47 @@ TEST(PropCasts, RunAlongATiledFloorAsFarAsItsWall) {
       EXPECT_EQ(hit->prop, wall);
       EXPECT_NEAR(hit->point.x(), at(18, 0, 0).x(), 1e-4);
     }
+    const PropId near_wall = props.add(Prop::box(at(1, 0, 1), {1, 1, 1}, tilt))->id;
+    EXPECT_TRUE(line_of_sight(land, props, at(2, 0.4, 0), at(18, 0.4, 0)));
+    EXPECT_TRUE(line_of_sight(land, props, at(18, 0.4, 0), at(2, 0.4, 0)));
+    ASSERT_TRUE(props.remove(near_wall));
+    // From where four tiles meet two bricks.
+    const std::array bricks = {props.add(Prop::box(at(1, -1, 1), {1, 1, 1}, tilt))->id,
+                               props.add(Prop::box(at(1, 1, 1), {1, 1, 1}, tilt))->id};
+    EXPECT_TRUE(line_of_sight(land, props, at(2, 0, 0), at(18, 0, 0))) << degrees;
+    ASSERT_TRUE(props.remove(bricks[0]) && props.remove(bricks[1]));
     for (const double y : {0.0, 0.4}) {
       EXPECT_TRUE(line_of_sight(land, props, at(2, y, 0), at(2, y, -1)).is_blocked()) << "a seam";
       EXPECT_TRUE(line_of_sight(land, props, at(0, y, 0), at(0, y, -1)))
           << "the floor's outer side";
     }
   }
+}
+
+TEST(PropCasts, SeeFromTheEdgeOfOnePropToTheFaceOfAnother) {
+  const Terrain land = plain().build();
+  Props props(UpAxis::z);
+  ASSERT_TRUE(props.add(Prop::box({0, 0, 30}, {1, 1, 1})));
+  ASSERT_TRUE(props.add(Prop::box({4, 0, 26}, {1, 1, 1})));
+  EXPECT_TRUE(line_of_sight(land, props, Vec3d(1, 0, 31), Vec3d(3, 0, 26)));
+  EXPECT_TRUE(line_of_sight(land, props, Vec3d(3, 0, 26), Vec3d(1, 0, 31)));
+  EXPECT_TRUE(line_of_sight(land, props, Vec3d(1, 0, 31), Vec3d(3.001, 0, 26)).is_blocked());
+}
+
+TEST(PropCasts, GrazeTheOutermostPropAndPassWhereItHasGone) {
+  const Terrain land = plain().build();
+  Props props(UpAxis::z);
+  ASSERT_TRUE(props.add(Prop::box({0, 0, 30}, {1, 1, 1})));
+  const PropId outermost = props.add(Prop::box({20, 20, 40}, {1, 1, 1}))->id;
+  const auto cast_at = [&](double height) {
+    return cast_sphere(land, props, Vec3d(-40, 20, height), 0.5F, {100, 0, 0});
+  };
+  EXPECT_EQ(cast_at(41.499).value_or_nan().prop, outermost);
+  EXPECT_EQ(cast_at(41.501).status(), Status::clear);
+  ASSERT_TRUE(props.remove(outermost));
+  EXPECT_EQ(cast_at(41.499).status(), Status::clear);
+  EXPECT_NEAR(raycast(land, props, Vec3d(20, 20, 30), {-40, -40, 0}).value_or_nan().fraction, 0.475,
+              1e-9);
 }
 
 TEST(PropCasts, SeeAPointOnAPropFromItsOwnSideOnly) {

@@ -110,9 +110,7 @@ TEST(PropSet, ListsExactlyThePropsInABoxThroughAnyHistory) {
   for (const UpAxis up : every_up_axis) {
     Random random(3);
     const Vec3d middle = Vec3d(-4e6, 0, 8e3) * (up == UpAxis::y);
-    const auto place = [&] {
-      return Vec3d(middle + random_direction(random) * random_size(random, 1, 300));
-    };
+    const auto place = [&] { return Vec3d(middle + random_vector(random, 1, 300)); };
     Props props(up);
     std::map<std::uint32_t, std::pair<PropId, Prop>> truth;
     for (int turn = 0; turn < cases(1500); ++turn) {
@@ -164,7 +162,7 @@ TEST(PropSet, DistancesAgreeWithTheOracleAndShowTheWayOut) {
     const PropOracle oracle(prop, up);
     Props props(up);
     const PropId id = props.add(prop)->id;
-    const Vec3d sole = prop.centre + random_direction(random) * random_size(random, 0.1, 8);
+    const Vec3d sole = prop.centre + random_vector(random, 0.1, 8);
     EXPECT_NEAR(props.distance_to_point(id, sole)->distance, oracle.distance(sole), 1e-9);
 
     const PropDistance found = *props.distance_to_capsule(id, sole, 0.25F, 2);
@@ -191,7 +189,7 @@ TEST(PropSet, ALoweredSphereStopsAtItsFirstTouch) {
     const PropOracle oracle(prop, up);
     Props props(up);
     const PropId id = props.add(prop)->id;
-    const Vec3d place = prop.centre + random_direction(random) * random_size(random, 0.1, 4);
+    const Vec3d place = prop.centre + random_vector(random, 0.1, 4);
     const float radius = turn % 3 == 0 ? 0 : 0.3F;
     const Answer<PropRest> rest =
         props.rest_on(id, place.x(), up == UpAxis::z ? place.y() : place.z(), radius);

@@ -295,4 +295,9 @@ double random_size(Random& random, double low, double high) {
   return random.uniform(start, std::min(2 * start, high));
 }
 
+Vec3d random_vector(Random& random, double low, double high) {
+  const double size = random_size(random, low, high);
+  return random_direction(random) * size;
+}
+
 }  // namespace terrain::test

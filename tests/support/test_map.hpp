@@ -98,4 +98,7 @@ Vec3d random_direction(Random& random);
 /// From `low` to `high`, with each doubling about as likely as any other.
 double random_size(Random& random, double low, double high);
 
+/// In any direction, and of such a size. Compilers differ in which of two operands they draw first.
+Vec3d random_vector(Random& random, double low, double high);
+
 }  // namespace terrain::test

@@ -16,8 +16,7 @@ bool fits(const Terrain& terrain, const Props& props) { return props.up() == ter
 
 /// The first hit on a prop, up to a fraction. One that it starts in comes first, and a tie goes to
 /// the lowest index.
-std::optional<WorldHit> search_props(const Props& props, const SweptShape& shape, double limit,
-                                     StartingSurface* surface) {
+std::optional<WorldHit> search_props(const Props& props, const SweptShape& shape, double limit) {
   const PropStore* const store = store_of(&props);
   if (store == nullptr) {
     return std::nullopt;
@@ -30,10 +29,9 @@ std::optional<WorldHit> search_props(const Props& props, const SweptShape& shape
   const Bounds box =
       shape.bounds().grown(double_rounding * (magnitude(shape.start) + magnitude(shape.delta)));
   const auto test = [&](PropIndex index) {
-    const std::optional<PropContact> found =
-        box.meets_on_the_way(store->bounds(index), shape.delta)
-            ? sweep_against(store->solid(index), shape, surface)
-            : std::nullopt;
+    const std::optional<PropContact> found = box.meets_on_the_way(store->bounds(index), shape.delta)
+                                                 ? sweep_against(store->solid(index), shape)
+                                                 : std::nullopt;
     if (found && found->fraction <= limit &&
         (!first || rank(*found, index) < rank(*first, first_index))) {
       first = found;
@@ -51,16 +49,19 @@ std::optional<WorldHit> search_props(const Props& props, const SweptShape& shape
                   store->id_of(first_index)};
 }
 
-/// The same, but a ray that starts on a floor neither catches on its seams nor slips down one.
+/// As `search_props`, but a ray that starts on a floor neither catches on its seams nor slips down
+/// one.
 std::optional<WorldHit> first_prop_hit(const Props& props, const SweptShape& shape, double limit) {
-  StartingSurface surface;
-  std::optional<WorldHit> hit =
-      search_props(props, shape, limit, shape.radius == 0 ? &surface : nullptr);
-  if (hit && hit->fraction == 0) {
+  std::optional<WorldHit> hit = search_props(props, shape, limit);
+  const PropStore* const store = store_of(&props);
+  if (store == nullptr || shape.radius != 0 || (hit && hit->fraction == 0)) {
     return hit;
   }
+  StartingSurface surface;
+  store->for_each_in(StartingSurface::reach_of(shape),
+                     [&](PropIndex index) { surface.add(store->solid(index), shape); });
   if (const std::optional<SweptShape> ray = surface.lifted(shape, hit.has_value())) {
-    const std::optional<WorldHit> lifted = search_props(props, *ray, limit, nullptr);
+    const std::optional<WorldHit> lifted = search_props(props, *ray, limit);
     hit = lifted && lifted->started_inside ? hit : lifted;
   }
   return hit;

@@ -9,13 +9,14 @@ namespace {
 /// skin grows with a prop up to this size, at which it has room for a slide of 2 km.
 constexpr double greatest_skin_size = 64;
 
+double rounding_of(const SweptShape& shape, double prop_size) {
+  return (shape.is_in_floats ? float_rounding : double_rounding) * magnitude(shape.start) +
+         arithmetic_rounding * (shape.radius + std::min(prop_size, greatest_skin_size));
+}
+
 /// The depth that rounding explains: 0.001 mm on a crate. A shape gets no way through by it.
 double skin_of(const Solid& solid, const SweptShape& shape) {
-  const double position =
-      (shape.is_in_floats ? float_rounding : double_rounding) * magnitude(shape.start);
-  const double sliding =
-      arithmetic_rounding * (shape.radius + std::min(solid.size(), greatest_skin_size));
-  return std::min(position + sliding, (shape.radius + solid.thinness()) / 4);
+  return std::min(rounding_of(shape, solid.size()), (shape.radius + solid.thinness()) / 4);
 }
 
 /// In skins: enough for a point that touches an edge or a corner to clear each of its faces.
@@ -24,38 +25,58 @@ constexpr double clearing = 4;
 /// How far rounding can turn a movement that was meant to follow a surface into it.
 double stray_of(const SweptShape& shape) { return arithmetic_rounding * length(shape.delta); }
 
+Vector towards_neighbour(int number) {
+  const int row = number / 3;
+  const int layer = row / 3;
+  return unit(Vector{number % 3 - 1.0, row % 3 - 1.0, layer - 1.0});
+}
+
 }  // namespace
 
-void StartingSurface::add(const Solid& solid, const SweptShape& ray, double skin) {
-  // The slope of the distance over a few skins, which at an edge lies between the faces' normals.
+Bounds StartingSurface::reach_of(const SweptShape& ray) {
+  return ray.bounds().grown(rounding_of(ray, greatest_skin_size));
+}
+
+void StartingSurface::add(const Solid& solid, const SweptShape& ray) {
+  const double skin = skin_of(solid, ray);
+  if (solid.from_point(ray.start).distance > skin) {
+    return;
+  }
   const double step = clearing * skin;
+  const auto room_towards = [&](const Vector& way) {
+    return solid.from_point(ray.start + way * step).distance / step;
+  };
+  for (int number = 0; number < std::ssize(room_); ++number) {
+    room_[number] = std::clamp(room_towards(towards_neighbour(number)), 0.0, room_[number]);
+  }
   for (const Vector& axis : solid.axes()) {
-    const double slope = (solid.from_point(ray.start + axis * step).distance -
-                          solid.from_point(ray.start - axis * step).distance) /
-                         (2 * step);
-    normals_ = normals_ + axis * slope;
-    is_skimmed_ |= std::abs(slope) > 0.25 && std::abs(dot(axis, ray.delta)) <= stray_of(ray);
+    is_skimmed_ = is_skimmed_ || (std::abs(dot(axis, ray.delta)) <= stray_of(ray) &&
+                                  std::abs(room_towards(axis) - room_towards(axis * -1.0)) > 0.5);
   }
   skin_ = std::max(skin_, skin);
 }
 
 std::optional<SweptShape> StartingSurface::lifted(SweptShape ray, bool has_hit) const {
-  // Deep in a joint there is no way up. At its mouth each side gives a half.
-  if (dot(normals_, normals_) < 0.25) {
+  Vector way_out;
+  for (int number = 0; skin_ > 0 && number < std::ssize(room_); ++number) {
+    way_out = way_out + towards_neighbour(number) * room_[number];
+  }
+  // Deep in a joint there is none. It is about 4 long on a floor, and 0.6 in the corner of a room.
+  if (length(way_out) < 0.1) {
     return std::nullopt;
   }
-  const Vector normal = unit(normals_);
+  const Vector normal = unit(way_out);
   const double closing = -dot(normal, ray.delta);
   if (closing <= stray_of(ray) && !(has_hit && is_skimmed_)) {
     return std::nullopt;
   }
   ray.start = ray.start + normal * (clearing * skin_);
   ray.delta = ray.delta + normal * (2 * stray_of(ray));
+  ray.lift = clearing * skin_ + 2 * stray_of(ray);
   return ray;
 }
 
-std::optional<PropContact> sweep_against(const Solid& solid, const SweptShape& shape,
-                                         StartingSurface* surface) {
+std::optional<PropContact> sweep_against(const Solid& solid, const SweptShape& shape) {
   const auto approach = [&](double gap) {
     return solid.approach(shape.start, shape.span, shape.delta, shape.radius + gap);
   };
@@ -68,19 +89,17 @@ std::optional<PropContact> sweep_against(const Solid& solid, const SweptShape& s
   // A convex thing is never nearer than its tangent plane.
   const double closing = -dot(here.normal, shape.delta);
   const bool touches = gap <= skin;
-  if (touches && surface != nullptr) {
-    surface->add(solid, shape, skin);
-  }
   if (touches ? closing <= stray_of(shape) : closing < gap) {
     return std::nullopt;
   }
   // A graze is no hit, or a slide would catch on the edge of the next tile. But for a ray it is,
   // or that would pass between two bricks.
-  const bool may_graze =
-      touches || shape.radius > skin ||
-      (shape.may_end_on_it && solid.from_point(shape.start + shape.delta).distance <= skin);
+  const bool ends_on_it = shape.may_end_on_it &&
+                          solid.from_point(shape.start + shape.delta).distance <= skin + shape.lift;
+  const bool may_graze = touches || shape.radius > skin || ends_on_it;
+  const double graze = ends_on_it ? std::min(skin + shape.lift, solid.thinness() / 4) : skin;
   const std::optional<Solid::Approach> first = approach(0);
-  if (!first || (may_graze && !approach(-skin))) {
+  if (!first || (may_graze && !approach(-graze))) {
     return std::nullopt;
   }
   return PropContact{first->fraction, first->contact};

@@ -2,6 +2,8 @@
 // that starts touching and moves along or away does not hit, so it can slide with no gap.
 #pragma once
 
+#include <array>
+
 #include "character/props/solid.hpp"
 
 namespace terrain::detail {
@@ -16,6 +18,7 @@ struct SweptShape {
   Vector delta;
   bool is_in_floats = false;   ///< Then its position has been rounded.
   bool may_end_on_it = false;  ///< For a line of sight.
+  double lift = 0;             ///< How far its end is from where it was asked for.
 };
 
 struct PropContact {
@@ -28,20 +31,24 @@ struct PropContact {
 /// is lifted off them all passes over the tiles of a floor, and cannot pass between two.
 class StartingSurface {
  public:
-  void add(const Solid& solid, const SweptShape& ray, double skin);
+  StartingSurface() { room_.fill(1); }
+  /// Those that the ray may touch are all within these.
+  static Bounds reach_of(const SweptShape& ray);
+  /// Unless the ray does not touch it. Neither the order nor a repeat matters.
+  void add(const Solid& solid, const SweptShape& ray);
 
   /// The lifted ray, if it could mend what the ray itself has found: a hit that may be the edge of
   /// the next tile, or none although it heads into the surface.
   std::optional<SweptShape> lifted(SweptShape ray, bool has_hit) const;
 
  private:
-  Vector normals_;  ///< Their sum, in which the two sides of a seam cancel.
+  /// A small step from the start towards each of its 3×3×3 neighbours ends this far from all the
+  /// props, in steps.
+  std::array<double, 27> room_;
   double skin_ = 0;
   bool is_skimmed_ = false;  ///< The ray runs along one of them.
 };
 
-/// If the shape starts touching the solid, that is added to `surface`, which may be null.
-std::optional<PropContact> sweep_against(const Solid& solid, const SweptShape& shape,
-                                         StartingSurface* surface = nullptr);
+std::optional<PropContact> sweep_against(const Solid& solid, const SweptShape& shape);
 
 }  // namespace terrain::detail
