@@ -160,6 +160,23 @@ TEST_F(JoltSimulation, RisingGroundLiftsAStackButNoBoxInACaveOrHighInTheAir) {
   EXPECT_FALSE(flatten_to(std::numeric_limits<float>::infinity()));
 }
 
+TEST_F(JoltSimulation, ARisingCrateLiftsAPlankWhoseCentreIsBeyondTheRaisedGround) {
+  Terrain terrain = level_map().build();
+  const JPH::Ref<TerrainShape> shape = shape_of(terrain);
+  JoltWorld world(shape.GetPtr());
+  const JPH::BodyID crate = world.add(box_at({20, 3.5F, 20}));
+  const JPH::BodyID plank =
+      world.add(JoltWorld::moving(new JPH::BoxShape({6, 0.1F, 0.3F}), {25.5F, 4.1F, 20}));
+  const auto raise = [&] {
+    return flatten_ground(terrain, {.x = 20, .y = 20, .half_length = 2, .half_width = 2}, 4);
+  };
+  EXPECT_FALSE(shape->change_ground(world.physics, crate, raise));
+  EXPECT_EQ(height_at(terrain, 20, 20).value_or(0), 3);
+  ASSERT_TRUE(shape->change_ground(world.physics, world.ground, raise));
+  EXPECT_NEAR(height_of(world, crate), 4.5, 1e-3);
+  EXPECT_NEAR(height_of(world, plank), 5.1, 1e-3);
+}
+
 TEST_F(JoltSimulation, ABoxThatIsAwakeLosesItsRememberedContactsToAHole) {
   Terrain terrain = level_map().build();
   const JPH::Ref<TerrainShape> shape = shape_of(terrain);

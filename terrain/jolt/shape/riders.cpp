@@ -10,6 +10,10 @@
 
 namespace terrain::jolt {
 
+Result<void> TerrainShape::check_body(JPH::PhysicsSystem& physics, JPH::BodyID body) {
+  return cells_changed(physics.GetBodyInterface(), body, {});
+}
+
 TerrainShape::Riders TerrainShape::riders_of(JPH::PhysicsSystem& physics, JPH::BodyID body) const {
   JPH::BodyIDVector ids;
   physics.GetBodies(ids);
@@ -37,29 +41,33 @@ TerrainShape::Riders TerrainShape::riders_of(JPH::PhysicsSystem& physics, JPH::B
 }
 
 void TerrainShape::lift(JPH::BodyInterface& bodies, Riders riders) const {
-  const auto ground_under = [&](const Rider& rider) {
-    return part_.height_under(rider.centre).value_or(rider.ground);
-  };
-  std::erase_if(riders, [&](const Rider& rider) { return ground_under(rider) <= rider.ground; });
-
-  // From the lowest up, so that a stack rises as one.
   const JPH::Vec3 up = detail::up_of(part_);
   const auto bottom_of = [&](const Rider& rider) { return rider.bounds.mMin.Dot(up); };
+  // From the lowest up, so that a stack rises as one.
   std::ranges::stable_sort(riders, {}, bottom_of);
-  std::vector<JPH::AABox> swept;
+  struct Lifted {
+    JPH::AABox way;
+    float height;
+  };
+  std::vector<Lifted> lifted;
   for (const Rider& rider : riders) {
-    const float rise = ground_under(rider) - rider.ground;
-    JPH::AABox way = rider.bounds;
-    way.mMax += up * rise;
-    float support = rider.ground + rise;
-    for (const JPH::AABox& lifted : swept) {
-      support = lifted.Overlaps(way) ? std::max(support, lifted.mMax.Dot(up)) : support;
-    }
+    const float rise =
+        std::max(part_.height_under(rider.centre).value_or(rider.ground) - rider.ground, 0.0F);
+    const JPH::AABox way(rider.bounds.mMin, rider.bounds.mMax + up * rise);
     // One that was in the air or on a bridge rises only as far as it is pushed.
-    if (const float height = std::min(support - bottom_of(rider), rise); height > 0) {
+    float height = std::min(rider.ground + rise - bottom_of(rider), rise);
+    for (const Lifted& below : lifted) {
+      if (below.way.Overlaps(way)) {
+        const float top = below.way.mMax.Dot(up);
+        const bool was_over_it = rider.bounds.GetCenter().Dot(up) > top - below.height;
+        height = std::max(height, std::min(top - bottom_of(rider),
+                                           was_over_it ? std::max(below.height, rise) : rise));
+      }
+    }
+    if (height > 0) {
       bodies.SetPosition(rider.id, bodies.GetPosition(rider.id) + rider.up * height,
                          JPH::EActivation::Activate);
-      swept.emplace_back(rider.bounds.mMin, rider.bounds.mMax + up * height);
+      lifted.push_back({{rider.bounds.mMin, rider.bounds.mMax + up * height}, height});
     }
   }
 }

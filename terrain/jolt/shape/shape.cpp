@@ -111,7 +111,7 @@ Result<void> TerrainShape::cells_changed(JPH::BodyInterface& bodies, JPH::BodyID
   const JPH::Array<JPH::TransformedShape> places = places_in(bodies, body);
   if (places.empty()) {
     return Error{ErrorCode::invalid_argument,
-                 "ground_changed needs the id of a body that has this shape"};
+                 "a change of the ground needs the id of a body that has this shape"};
   }
   if (cells.columns <= 0 || cells.rows <= 0) {
     return {};

@@ -54,9 +54,13 @@ class TerrainShape final : public JPH::Shape {
 
   /// Calls `edit`, which changes the terrain and returns one `DirtyRegion` or a vector of them, as
   /// a `Result`. Then it lifts the dynamic bodies that were over ground which has risen into them,
-  /// and calls `ground_changed`. It returns the edit's result, or that call's error.
+  /// and calls `ground_changed`. It returns the edit's result, or that call's error: a wrong
+  /// `body` is refused first, but after `too_large` the edit stands.
   template <class Edit>
   auto change_ground(JPH::PhysicsSystem& physics, JPH::BodyID body, Edit edit) -> decltype(edit()) {
+    if (const Result<void> known = check_body(physics, body); !known) {
+      return known.error();
+    }
     Riders riders = riders_of(physics, body);
     auto changed = edit();
     if (!changed) {
@@ -162,6 +166,7 @@ class TerrainShape final : public JPH::Shape {
   /// Each place of this shape within a body.
   JPH::Array<JPH::TransformedShape> places_in(const JPH::BodyInterface& bodies,
                                               JPH::BodyID body) const;
+  Result<void> check_body(JPH::PhysicsSystem& physics, JPH::BodyID body);
   Riders riders_of(JPH::PhysicsSystem& physics, JPH::BodyID body) const;
   void lift(JPH::BodyInterface& bodies, Riders riders) const;
   Result<void> finish_change(JPH::PhysicsSystem& physics, JPH::BodyID body, Riders riders,
