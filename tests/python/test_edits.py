@@ -60,6 +60,10 @@ def test_a_write_that_would_not_reach_the_terrain_is_refused(level):
         level.heights[3][4] = 0
     with pytest.raises(ValueError, match="index the grid once"):
         level.materials[3][4:6] += 1
+    for rows in level.heights, level.heights[...]:
+        with pytest.raises(ValueError, match="index the grid once"):
+            for row in rows:
+                row += 1
     for values in level.heights[...], np.asarray(level.heights), level.holes[2:4].T:
         with pytest.raises(ValueError, match="read-only"):
             values.fill(0)

@@ -141,8 +141,8 @@ GridRect part_in_view(const Terrain& terrain, const Observer& observer, const Gr
 /// merge.
 nb::object merged_viewsheds(const World& world, Value x, Value y, Value eye, Value radius,
                             const ViewOptions& view, const nb::dict& options) {
-  static_assert(visibility::hidden == 0 &&
-                visibility::visible == 0xFF);  // They merge by their bits.
+  // They merge by their bits.
+  static_assert(visibility::hidden == 0 && visibility::visible == 0xFF);
   const auto merged = Array<std::uint8_t>::empty({view.window.rows, view.window.columns});
   std::ranges::fill(merged.elements, visibility::hidden);
   std::mutex merging;

@@ -1,6 +1,6 @@
 """A terrain's heights, holes, materials and layers, indexed like arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,10 +49,15 @@ def window_within(window: tuple[int, int, int, int] | None, shape: tuple[int, ..
 class Reading(np.ndarray[Any, Any]):
     """What a `Grid` held. It is read-only, since a write to it would not reach the terrain."""
 
-    def __setitem__(self, index: Any, values: Any) -> None:
+    is_fresh = False  # Straight from the grid, and not a view of such a one.
+
+    def check_writable(self) -> None:
         if not self.flags.writeable:
             raise ValueError("this is a read-only copy of the terrain's values; index the grid "
                              "once, as in heights[3, 4] = 0, or change a .copy() and assign it")
+
+    def __setitem__(self, index: Any, values: Any) -> None:
+        self.check_writable()
         super().__setitem__(index, values)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
@@ -64,8 +69,13 @@ class Reading(np.ndarray[Any, Any]):
 
 def _on_a_copy(name: str) -> Callable[[Reading, Any], Any]:
     """`grid[index] += 1` applies the operator to a reading, and assigns what that returns."""
-    operator = getattr(np.ndarray, name)
-    return lambda self, other: operator(self if self.flags.writeable else np.array(self), other)
+
+    def apply(self: Reading, other: Any) -> Any:
+        if not self.is_fresh:
+            self.check_writable()
+        return getattr(np.ndarray, name)(np.array(self) if self.is_fresh else self, other)
+
+    return apply
 
 
 for _name in "add sub mul truediv floordiv mod pow and or xor lshift rshift".split():
@@ -113,7 +123,11 @@ class Grid(NDArrayOperatorsMixin):
         if isinstance(values, np.ndarray):
             values = values.view(Reading)
             values.flags.writeable = False
+            values.is_fresh = True
         return values
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self[...])
 
     def __setitem__(self, index: Any, values: ArrayLike) -> None:
         window, within, is_covered = self._locate(index)
