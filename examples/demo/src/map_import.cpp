@@ -141,6 +141,11 @@ std::optional<terrain::Spacing> stated_spacing(const terrain::LoadedMap& file, i
   return terrain::Spacing(east * step, north * step);
 }
 
+/// The limit holds for the longer side.
+double greatest_width(const Samples& samples) {
+  return most_width * (samples.columns - 1) / (std::max(samples.columns, samples.rows) - 1);
+}
+
 /// Asks for what the file leaves out, and suggests sizes that make hills and not needles.
 MapRefusal ask_for_size(const std::string& name, const Samples& samples, bool has_heights) {
   constexpr double pleasant_gradient = 0.25;
@@ -150,9 +155,10 @@ MapRefusal ask_for_size(const std::string& name, const Samples& samples, bool ha
   if (has_heights) {
     return {name + ": its heights run from " + whole(samples.range.lowest) + " m to " +
                 whole(samples.range.highest) + " m. The page needs its width, from " +
-                whole(least_width) + " m to " + whole(most_width / 1000) + " km.",
+                whole(least_width) + " m to " + whole(std::floor(greatest_width(samples))) + " m.",
             {"width"},
-            {.width = std::round(std::clamp(pleasant_width, usual_width, most_width))}};
+            {.width = std::floor(
+                 std::min(std::max(pleasant_width, usual_width), greatest_width(samples)))}};
   }
   const double relief = pleasant_width > 0 ? samples.relief() * usual_width / pleasant_width : 0;
   return {name + ": the file does not say how large its ground is.",
@@ -212,7 +218,7 @@ terrain::Result<Landscape, MapRefusal> import_map(const std::string& bytes, cons
   std::optional<terrain::Spacing> spacing = stated_spacing(*file, samples.step);
   const bool has_heights = spacing || file->info.georeferenced || options.encoding;
   if (!spacing) {
-    const bool has_width = answers.width >= least_width && answers.width <= most_width;
+    const bool has_width = answers.width >= least_width && answers.width <= greatest_width(samples);
     if (!has_width || !(has_heights || answers.relief > 0)) {
       return ask_for_size(name, samples, has_heights);
     }
