@@ -48,6 +48,32 @@ TEST(ChangingGround, ARepairAtAnyMomentOfASearchLeavesNoRouteThroughTheChange) {
   }
 }
 
+TEST(ChangingGround, ASearchForTheNearestPointGoesToTheGoalOnceAFarRepairOpensTheWay) {
+  for (int calls = 0, longest = 1; calls < longest; calls += 1 + calls / 2) {
+    World world =
+        world_of("", 320, 1, [](double x, double y) { return x == 30 && y <= 20 ? 5 : 0; });
+    or_throw(set_holes(world.terrain, {50, 0, 1, 320}, Hole::both));
+    Navigator navigator(world);
+    const auto begin = [&] {
+      return navigator.find({10, 10, 0}, {90, 10, 0}, {.or_nearest = true, .budget = 1});
+    };
+    longest = 0;
+    for (Route route = begin(); route.status == Status::unfinished; ++longest) {
+      route = navigator.search.resume();
+    }
+    Route route = begin();
+    for (int call = 0; call < calls; ++call) {
+      route = navigator.search.resume();
+    }
+    or_throw(
+        navigator.ground.repair(or_throw(set_holes(world.terrain, {50, 300, 1, 5}, Hole::none))));
+    while (route.status == Status::unfinished) {
+      route = navigator.search.resume();
+    }
+    EXPECT_EQ(route.status, Status::ok) << calls;
+  }
+}
+
 TEST(ChangingGround, AFieldOutlastsRepairsThatAreFartherFromItsGoalThanThePlaceAskedAbout) {
   World world = wide_world();
   WalkableGround ground = world.build();
@@ -81,6 +107,12 @@ TEST(ChangingGround, ItsUsersNoticeWhenAnotherIsAssignedToIt) {
   EXPECT_GT(navigator.search.resume().length, 140);
   EXPECT_GT(other.find({10, 10, 0}, {90, 10, 0}).length, 140);
   EXPECT_EQ(field.step_at(before.at(10, 10)).status(), Status::outdated);
+  EXPECT_TRUE(crowd.step(states, members, 0.1));
+
+  WalkableGround spare = before.build();
+  std::swap(navigator.ground, spare);
+  EXPECT_FALSE(crowd.step(states, members, 0.1));
+  std::swap(navigator.ground, spare);
   EXPECT_TRUE(crowd.step(states, members, 0.1));
 
   { const WalkableGround last_owner = std::move(navigator.ground); }

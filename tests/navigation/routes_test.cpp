@@ -143,6 +143,28 @@ TEST(Routes, ABudgetSpreadsTheWorkAndChangesNothing) {
   EXPECT_GT(calls, 300);
 }
 
+TEST(Routes, AreNoLongerForACostlyCellFarAway) {
+  World world = hills(160, 1, 2);
+  world.settings.max_slope = 36;
+  World painted = hills(160, 1, 2);
+  painted.settings = world.settings;
+  painted.material_costs = {1, 4};
+  or_throw(set_materials(painted.terrain, {150, 150, 10, 10}, MaterialId{1}));
+  Navigator plain(world);
+  Navigator costly(painted);
+  Random random(1);
+  int compared = 0;
+  for (int count = 0; count < 600; ++count) {
+    const Vec3d start = world.at(random.uniform(0, 96), random.uniform(0, 96));
+    const Vec3d goal = world.at(random.uniform(0, 96), random.uniform(0, 96));
+    if (const Route route = plain.search.find(start, goal); route && route.length < 120) {
+      EXPECT_LT(costly.search.find(start, goal).length, 1.029 * route.length) << count;
+      ++compared;
+    }
+  }
+  EXPECT_GT(compared, 100);
+}
+
 TEST(Routes, ASearchThatIsUnderWayStartsAgainAfterARepair) {
   World world = world_with_a_ridge(70);
   Navigator navigator(world);

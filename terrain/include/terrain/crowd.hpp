@@ -64,6 +64,7 @@ struct CrowdMember {
 class CrowdSteering {
  public:
   /// For up to `capacity` members, at most 2²⁴. The ground must outlive it, and stay in place.
+  /// New ground may be assigned to it, but a step is refused after a swap.
   static Result<CrowdSteering> make(const WalkableGround& ground, std::size_t capacity,
                                     const CrowdSettings& settings = {}) noexcept;
 

@@ -148,7 +148,8 @@ class RouteSearch {
 
   Route find(AnyPosition start, AnyPosition goal, const RouteOptions& options = {}) noexcept;
   /// Goes on with an `unfinished` search, for another budget, or repeats the last answer. It starts
-  /// again after a repair near the ground that it has looked at, or any once it has finished.
+  /// again after a repair near the ground that it has looked at, or after any if its route takes a
+  /// pass or it has finished.
   Route resume() noexcept;
 
  private:

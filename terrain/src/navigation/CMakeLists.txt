@@ -26,6 +26,7 @@ add_library(terrain_navigation STATIC
   routes/refraction.cpp
   routes/route_finder.cpp
   routes/route_search.cpp
+  routes/route_writer.cpp
   routes/smoother.cpp
   search/anchoring.cpp
   search/corner_search.cpp

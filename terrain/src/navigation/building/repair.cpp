@@ -232,16 +232,13 @@ class Repair {
     bool has_changed = false;
     // An old pass may end in a patch whose regions have new numbers.
     for (const TileIndex& place : places_) {
-      for (const std::int32_t row : {place.row - 1, place.row, place.row + 1}) {
-        for (const Pass& pass : map_.passes.of_patches({place.column, row}, 1)) {
-          for (const int end : {0, 1}) {
-            const Vertex cell = pass.cell(end);
-            has_changed |=
-                TileIndex{cell.column >> patch_shift, cell.row >> patch_shift} == place &&
-                map_.passes.set_locale(pass, end, locale_at(pass, end));
-          }
+      map_.passes.for_each_near(place, [&](const Pass& pass) {
+        for (const int end : {0, 1}) {
+          const Vertex cell = pass.cell(end);
+          has_changed |= TileIndex{cell.column >> patch_shift, cell.row >> patch_shift} == place &&
+                         map_.passes.set_locale(pass, end, locale_at(pass, end));
         }
-      }
+      });
     }
     std::vector<Pass> passes;
     for (const auto& [column, row] : owners) {

@@ -60,13 +60,13 @@ bool Passes::replace(std::span<const TileIndex> patches, std::span<const Pass> p
   }
   std::vector<Pass> merged;
   merged.reserve(count);
-  auto kept = all().begin();
+  const Pass* kept = all().data();
   for (const TileIndex patch : patches) {
     const std::span<const Pass> old = of_patches(patch);
-    merged.insert(merged.end(), std::exchange(kept, old.end()), old.begin());
+    merged.insert(merged.end(), std::exchange(kept, old.data() + old.size()), old.data());
     std::ranges::copy(within(passes, patch, 0), std::back_inserter(merged));
   }
-  merged.insert(merged.end(), kept, all().end());
+  merged.insert(merged.end(), kept, all().data() + all().size());
   passes_ = std::move(merged);
   return true;
 }

@@ -5,6 +5,7 @@
 // from such ways and from passes.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "navigation/ground/components.hpp"
@@ -53,8 +54,13 @@ class Passes {
   using Area = Components::Id;
 
   std::span<const Pass> all() const { return passes_; }
-  /// Those that belong to a patch, or to one at most so many columns from it.
-  std::span<const Pass> of_patches(TileIndex patch, std::int32_t columns = 0) const;
+  /// Visits those of a patch and of the eight around it, which are all that can enter it.
+  template <class Visit>
+  void for_each_near(TileIndex patch, Visit visit) const {
+    for (const std::int32_t row : {patch.row - 1, patch.row, patch.row + 1}) {
+      std::ranges::for_each(of_patches({patch.column, row}, 1), visit);
+    }
+  }
 
   /// Puts new passes in the place of those of some patches. Both are in order, row by row. Returns
   /// whether any differ but for their locales.
@@ -79,6 +85,9 @@ class Passes {
   bool operator==(const Passes&) const = default;
 
  private:
+  /// Those that belong to a patch, or to one at most so many columns from it.
+  std::span<const Pass> of_patches(TileIndex patch, std::int32_t columns = 0) const;
+
   std::vector<Pass> passes_;  ///< Patch by patch, row by row.
   Area first_pocket_ = 0;
   std::vector<std::uint64_t> pockets_;  ///< Their patches and locales, in order.

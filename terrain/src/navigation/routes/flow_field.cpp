@@ -65,7 +65,7 @@ class Flow final : Watcher {
     if (cost >= right_below_ || cost > max_cost_) {
       return why_no_step_from(from);
     }
-    if (has_seen_a_repair_ && passes_.has_started_at(search_.source_of(node))) {
+    if (has_seen_a_repair_ && passes_.leads(node)) {
       return Status::outdated;
     }
     const PathPoint target = target_from(place.anchor, node);
@@ -150,7 +150,7 @@ class Flow final : Watcher {
       }
     }
     const std::optional<PassFlow::Step> step =
-        has_seen_a_repair_ ? std::nullopt : passes_.step_at(map_, spot);
+        has_seen_a_repair_ ? std::nullopt : passes_.step_at(map_, search_, spot);
     return step && !is_last_leg(spot) ? step : std::nullopt;
   }
 

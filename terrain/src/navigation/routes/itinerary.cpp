@@ -62,12 +62,15 @@ std::size_t Itinerary::leave(Area area, const Spot& start, const Spot& goal) {
   const Arrival& here = arrivals_[area];
   const Spot spot = here.by == none ? start : spot_of(here.by ^ 1U);
   std::size_t work = 0;
-  // Drops may lead on to the passes of any other area.
-  const bool may_drop = map_.max_drop > 0;
-  const Area end = may_drop ? static_cast<Area>(first_in_area_.size()) : area + 1;
+  // Drops may lead on to the passes of any other component.
+  const bool may_drop = map_.max_drop > 0 && map_.passes.is_component(area);
+  const Area end = may_drop ? map_.components.count() : area + 1;
   for (Area near = may_drop ? 0 : area; near < end; ++near) {
-    for (Entrance entrance = leads_without_a_pass(area, near) ? first_in_area_[near] : none;
-         entrance != none; entrance = next_in_area_[entrance]) {
+    if (first_in_area_[near] == none || !leads_without_a_pass(area, near)) {
+      continue;
+    }
+    for (Entrance entrance = first_in_area_[near]; entrance != none;
+         entrance = next_in_area_[entrance]) {
       const Area beyond = area_of_[entrance ^ 1U];
       if (arrivals_[beyond].is_settled) {
         continue;

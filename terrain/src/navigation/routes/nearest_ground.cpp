@@ -91,18 +91,16 @@ double NearestGround::distance_to_square(double x, double y, double size) const 
 
 /// Those that the start leads to, which may be in pockets.
 void NearestGround::add_ends_of_passes(const Patch& patch, CellSet& cells) const {
-  for (const std::int32_t row : {patch.row - 1, patch.row, patch.row + 1}) {
-    for (const Pass& pass : map_.passes.of_patches({patch.column, row}, 1)) {
-      for (const int end : {0, 1}) {
-        const Vertex cell = pass.cell(end);
-        if (start_->area && pass.is_usable() &&
-            &map_.patch_of_cell(cell.column, cell.row) == &patch &&
-            map_.passes.leads(map_, *start_->area, map_.passes.area_of(map_, pass, end))) {
-          cells.add(node_of_cell(cell.column, cell.row));
-        }
+  map_.passes.for_each_near({patch.column, patch.row}, [&](const Pass& pass) {
+    for (const int end : {0, 1}) {
+      const Vertex cell = pass.cell(end);
+      if (start_->area && pass.is_usable() &&
+          &map_.patch_of_cell(cell.column, cell.row) == &patch &&
+          map_.passes.leads(map_, *start_->area, map_.passes.area_of(map_, pass, end))) {
+        cells.add(node_of_cell(cell.column, cell.row));
       }
     }
-  }
+  });
 }
 
 void NearestGround::search_cells(const Patch& patch) {

@@ -42,6 +42,9 @@ void PassFlow::spread(const WalkMap& map, NodeSearch& search, const Spot& goal, 
   // Of the passes that start at one node, the last is the cheapest.
   std::ranges::reverse(sources_);
   std::ranges::stable_sort(sources_, {}, &Source::first);
+  std::vector<NodeSearch::Id> entrances(sources_.size());
+  std::ranges::transform(sources_, entrances.begin(), &Source::first);
+  led_ = search.reached_from(entrances);
 }
 
 /// Returns whether any pass leads on.
@@ -83,55 +86,57 @@ std::optional<Spot> PassFlow::entrance_at(const WalkMap& map, NodeSearch::Id sou
              : end_of(map, map.passes.all()[found->second], uses_[found->second].entrance);
 }
 
-std::optional<PassFlow::Step> PassFlow::step_at(const WalkMap& map, const Spot& spot) const {
+std::optional<PassFlow::Step> PassFlow::step_at(const WalkMap& map, const NodeSearch& search,
+                                                const Spot& spot) const {
+  if (uses_.empty()) {
+    return std::nullopt;
+  }
   const Lattice& lattice = map.lattice;
   const double near = straying_in_radii * map.body.radius;
   const TileIndex patch = {cell_of(spot.x) >> patch_shift, cell_of(spot.y) >> patch_shift};
   std::optional<Step> best;
   std::uint32_t best_round = 0;
-  for (std::int32_t row = patch.row - 1; !uses_.empty() && row <= patch.row + 1; ++row) {
-    for (const Pass& pass : map.passes.of_patches({patch.column, row}, 1)) {
-      const Use& use = uses_[&pass - map.passes.all().data()];
-      const Spot start = pass.trail.start.spot();
-      if (use.round == 0 || (best && use.round > best_round) ||
-          std::max(std::abs(spot.x - start.x), std::abs(spot.y - start.y)) >
-              pass.trail.step_count() + 2) {
-        continue;
-      }
-      const Course course = course_of(map, pass, use.entrance);
-      const std::optional<std::size_t> next = course.next_from(lattice, spot, near);
-      if (!next) {
-        continue;
-      }
-      const double rest =
-          lattice.distance(spot, course[*next]) + course.length_from(lattice, *next);
-      const double cost = use.cost_beyond + rest * cost_in_pass(map, course);
-      if (lattice.distance(spot, course.back()) > near &&
-          (!best || use.round < best_round || cost < best->cost)) {
-        best = {course[*next], cost};
-        best_round = use.round;
-      }
+  map.passes.for_each_near(patch, [&](const Pass& pass) {
+    const Use& use = uses_[&pass - map.passes.all().data()];
+    const Spot start = pass.trail.start.spot();
+    if (use.round == 0 || (best && use.round > best_round) ||
+        std::max(std::abs(spot.x - start.x), std::abs(spot.y - start.y)) >
+            pass.trail.step_count() + 2) {
+      return;
     }
-  }
+    const Course course = course_of(map, pass, use.entrance);
+    const std::optional<std::size_t> next = course.next_from(lattice, spot, near);
+    if (!next) {
+      return;
+    }
+    const double rest = lattice.distance(spot, course[*next]) + course.length_from(lattice, *next);
+    const double cost = use.cost_beyond + rest * cost_in_pass(map, course);
+    if (lattice.distance(spot, course.back()) > near &&
+        (!best || use.round < best_round || cost < best->cost)) {
+      best = {course[*next], cost};
+      best_round = use.round;
+    }
+  });
   // A pass may touch open ground that is nearer to the goal than its entrance is.
-  return best && touches_area_before(map, spot, best_round) ? std::nullopt : best;
+  return best && touches_area_before(map, search, spot, best_round) ? std::nullopt : best;
 }
 
 /// A follower that keeps to the very edge of open ground, or has just come to it, may be a little
 /// short of it.
-bool PassFlow::touches_area_before(const WalkMap& map, const Spot& spot,
+bool PassFlow::touches_area_before(const WalkMap& map, const NodeSearch& search, const Spot& spot,
                                    std::uint32_t round) const {
   bool touches = false;
-  for_each_in({cell_of(spot.x) - 1, cell_of(spot.y) - 1, 3, 3},
-              [&](std::int32_t column, std::int32_t row) {
-                const std::optional<Spot> open = nearest_clear_spot(map, column, row, spot);
-                if (!touches && open &&
-                    map.lattice.distance(spot, *open) <= straying_in_radii * map.body.radius &&
-                    is_open(map, *open)) {
-                  const std::optional<Passes::Area> area = area_of(map, anchor_at(map, *open, 1));
-                  touches = area && round_of_area_[*area] < round;
-                }
-              });
+  for_each_in({cell_of(spot.x) - 1, cell_of(spot.y) - 1, 3, 3}, [&](std::int32_t column,
+                                                                    std::int32_t row) {
+    const std::optional<Spot> open = nearest_clear_spot(map, column, row, spot);
+    if (!touches && open &&
+        map.lattice.distance(spot, *open) <= straying_in_radii * map.body.radius &&
+        is_open(map, *open)) {
+      const Anchor anchor = anchor_at(map, *open, 1);
+      const std::optional<Passes::Area> area = area_of(map, anchor);
+      touches = area && round_of_area_[*area] < round && search.best_link(anchor).second < infinity;
+    }
+  });
   return touches;
 }
 

@@ -4,6 +4,8 @@
 // from the passes that lead from areas not yet covered into those that are.
 #pragma once
 
+#include <climits>
+
 #include "navigation/routes/place.hpp"
 #include "navigation/search/node_search.hpp"
 
@@ -16,19 +18,18 @@ class PassFlow {
 
   /// The entrance of the pass from which the search started at this node, if any.
   std::optional<Spot> entrance_at(const WalkMap& map, NodeSearch::Id source) const;
-  bool has_started_at(NodeSearch::Id source) const {
-    return std::ranges::binary_search(sources_, source, {}, &Source::first);
-  }
+  /// Whether a node's way to the goal takes a pass.
+  bool leads(NodeSearch::Id node) const { return node < led_.size() && led_[node]; }
 
   struct Step {
     Spot target;
     double cost = 0;
   };
   /// The step of a character on the terrain that is on its way through a pass, if it is.
-  std::optional<Step> step_at(const WalkMap& map, const Spot& spot) const;
+  std::optional<Step> step_at(const WalkMap& map, const NodeSearch& search, const Spot& spot) const;
 
   std::size_t memory_bytes() const {
-    return bytes_of(uses_) + bytes_of(sources_) + bytes_of(round_of_area_);
+    return bytes_of(uses_) + bytes_of(sources_) + bytes_of(round_of_area_) + led_.size() / CHAR_BIT;
   }
 
  private:
@@ -46,13 +47,15 @@ class PassFlow {
   /// A node that the search has started from, and its pass.
   using Source = std::pair<NodeSearch::Id, std::uint32_t>;
 
-  bool touches_area_before(const WalkMap& map, const Spot& spot, std::uint32_t round) const;
+  bool touches_area_before(const WalkMap& map, const NodeSearch& search, const Spot& spot,
+                           std::uint32_t round) const;
   bool start_round(const WalkMap& map, NodeSearch& search, float max_cost, std::uint32_t round,
                    std::vector<Mouths>& waiting);
 
-  std::vector<Use> uses_;        ///< For each pass.
-  std::vector<Source> sources_;  ///< In order.
-  std::vector<std::uint32_t> round_of_area_;
+  std::vector<Use> uses_;                     ///< For each pass.
+  std::vector<Source> sources_;               ///< In order.
+  std::vector<std::uint32_t> round_of_area_;  ///< 0 unless a pass leads out of it.
+  std::vector<bool> led_;                     ///< For each node.
 };
 
 }  // namespace terrain::detail::navigation

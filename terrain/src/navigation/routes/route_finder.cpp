@@ -4,7 +4,6 @@
 
 #include "base/up_axis.hpp"
 #include "navigation/walking/rehearsal.hpp"
-#include "navigation/walking/standing.hpp"
 
 namespace terrain::detail::navigation {
 namespace {
@@ -31,7 +30,6 @@ constexpr double greatest_excess = 1.029;
 constexpr std::size_t part_size = 4096;
 /// A move between cells is three points at most.
 constexpr std::size_t points_of_a_move = 3;
-constexpr std::size_t most_waypoints = std::size_t{1} << 15;
 
 /// What joining both ends to the ground takes, in the steps of a budget.
 constexpr std::size_t placing_work = 8;
@@ -49,9 +47,8 @@ RouteFinder::RouteFinder(const WalkMap& map, std::vector<Waypoint>& waypoints)
       smoother_(map),
       refraction_(map),
       itinerary_(map),
-      waypoints_(waypoints) {
-  waypoints_.reserve(most_waypoints);
-  corners_.reserve(most_waypoints);
+      writer_(map, waypoints) {
+  corners_.reserve(RouteWriter::most_waypoints);
   corridor_.reserve(longest_corridor);
   fit();
   // After a repair that has failed, the passes and the areas need not agree.
@@ -126,10 +123,17 @@ bool RouteFinder::is_affected_by(const ChangedPatches& changed) {
     return true;
   }
   first_.area = area_of(map_, first_.anchor);
+  // A route to the nearest point holds only while the goal is missed for the same reason.
+  if (route_.status != Status::ok &&
+      reach_of(find_place(map_, goal_position_, Anchor::most_links)).status != route_.status) {
+    return true;
+  }
+  if (stage_ == Stage::nearest) {
+    return false;
+  }
   last_.area = area_of(map_, last_.anchor);
-  const Status reach = last_.status == Status::ok ? check_reach(map_, first_, last_) : last_.status;
-  if (stage_ == Stage::nearest || reach != Status::ok) {
-    return stage_ != Stage::nearest || reach != route_.status;
+  if (check_reach(map_, first_, last_) != Status::ok) {
+    return true;
   }
   itinerary_.plan(first_, last_);
   return !itinerary_.empty();
@@ -170,8 +174,7 @@ RouteFinder::Stage RouteFinder::place_ends() {
     return Stage::done;
   }
   last_ = find_place(map_, goal_position_, Anchor::most_links);
-  route_ = last_.status == Status::ok ? Route{check_reach(map_, first_, last_)}
-                                      : Route{last_.status, RouteEnd::goal};
+  route_ = reach_of(last_);
   if (route_.status == Status::ok) {
     return set_out();
   }
@@ -180,6 +183,11 @@ RouteFinder::Stage RouteFinder::place_ends() {
   }
   nearest_.emplace(map_, goal_position_, infinity, &first_);
   return Stage::nearest;
+}
+
+Route RouteFinder::reach_of(const Place& goal) const {
+  return goal.status == Status::ok ? Route{check_reach(map_, first_, goal)}
+                                   : Route{goal.status, RouteEnd::goal};
 }
 
 RouteFinder::Stage RouteFinder::look_for_nearest() {
@@ -200,17 +208,14 @@ RouteFinder::Stage RouteFinder::look_for_nearest() {
 }
 
 RouteFinder::Stage RouteFinder::set_out() {
-  waypoints_.clear();
-  route_.length = route_.cost = 0;
-  written_to_ = first_.spot;
-  add_waypoint(first_.spot, false, 0);
+  writer_.begin(first_.spot, start_position_, goal_position_);
   if (first_.spot == last_.spot) {
-    add_waypoint(last_.spot, false, 0);
-    route_.waypoints = waypoints_;
+    writer_.add(last_.spot, false, 0);
+    writer_.finish(route_);
     return Stage::done;
   }
   if (first_.is_in_margin()) {
-    add_course(first_.way_out(), 1, first_.anchor.spot);
+    writer_.add_course(first_.way_out(), 1, first_.anchor.spot);
   }
   work_ += itinerary_.plan(first_, last_);
   takes_passes_ = !itinerary_.empty();
@@ -346,7 +351,7 @@ RouteFinder::Stage RouteFinder::start_smoothing(Draft draft) {
   const float cost = map_.patch_at(path_.front().spot).least_cost;
   const bool is_plain = std::ranges::all_of(
       path_, [&](const PathPoint& point) { return map_.patch_at(point.spot).is_plain(cost); });
-  const bool is_taut = draft == Draft::rival && map_.has_one_cost();
+  const bool is_taut = draft == Draft::taut_rival;
   smoother_.start(path_, is_taut    ? Smoother::Kind::taut
                          : is_plain ? Smoother::Kind::plain
                                     : Smoother::Kind::any);
@@ -364,7 +369,7 @@ RouteFinder::Stage RouteFinder::smooth() {
   for (const Smoother::Corner& corner : part) {
     cost += corner.way.cost;
   }
-  if (draft_ == Draft::rival) {
+  if (draft_ == Draft::taut_rival || draft_ == Draft::bent_rival) {
     if (cost < cost_) {
       corners_.assign(part.begin(), part.end());
     }
@@ -374,7 +379,7 @@ RouteFinder::Stage RouteFinder::smooth() {
   if (cost == infinity) {
     return fail(Status::outdated);
   }
-  if (corners_.size() + part.size() > most_waypoints) {
+  if (corners_.size() + part.size() > RouteWriter::most_waypoints) {
     return fail(Status::out_of_memory);
   }
   const bool is_first = corners_.empty();
@@ -398,20 +403,18 @@ RouteFinder::Stage RouteFinder::smooth() {
 /// A route through gates is good enough if it is nearly straight, or long beside their error.
 RouteFinder::Stage RouteFinder::doubt() {
   const double bound = cost_ / greatest_excess;
-  const double least =
-      map_.lattice.distance(start_.anchor.spot, goal_.anchor.spot) * map_.least_cost();
-  return bound > least && cost_ - bound < CornerSearch::error_of_gates(map_, bound) &&
-                 map_.has_one_cost()
+  const double least = map_.lattice.distance(start_.anchor.spot, goal_.anchor.spot) * unit_cost();
+  return bound > least && cost_ - bound < CornerSearch::error_of_gates(map_, bound, unit_cost())
              ? Stage::widening
              : finish_section();
 }
 
 RouteFinder::Stage RouteFinder::widen() {
   const auto bound = static_cast<float>(cost_ / greatest_excess);
-  if (gates_.advance(work_, bound + CornerSearch::error_of_gates(map_, bound))) {
+  if (gates_.advance(work_, bound + CornerSearch::error_of_gates(map_, bound, unit_cost()))) {
     return Stage::widening;
   }
-  tips_.start(gates_, start_.anchor.spot, goal_.anchor.spot, bound);
+  tips_.start(gates_, start_.anchor.spot, goal_.anchor.spot, bound, unit_cost());
   return Stage::improving;
 }
 
@@ -424,14 +427,14 @@ RouteFinder::Stage RouteFinder::improve() {
   }
   path_.assign(1, {start_.anchor.spot});
   tips_.append_way(path_);
-  return start_smoothing(Draft::rival);
+  return start_smoothing(Draft::taut_rival);
 }
 
 RouteFinder::Stage RouteFinder::refract() {
   if (refraction_.advance(work_)) {
     return Stage::refracting;
   }
-  return refraction_.trace(path_) ? start_smoothing(Draft::rival) : finish_section();
+  return refraction_.trace(path_) ? start_smoothing(Draft::bent_rival) : finish_section();
 }
 
 RouteFinder::Stage RouteFinder::fail(Status status) {
@@ -441,14 +444,14 @@ RouteFinder::Stage RouteFinder::fail(Status status) {
 
 RouteFinder::Stage RouteFinder::finish_section() {
   for (const Smoother::Corner& corner : std::span(corners_).subspan(1)) {
-    add_waypoint(corner.point.spot, corner.point.is_drop, corner.way.cost);
+    writer_.add(corner.point.spot, corner.point.is_drop, corner.way.cost);
   }
   if (itinerary_.empty()) {
     if (last_.is_in_margin()) {
-      add_course(last_.way_out().reversed(), 1, last_.anchor.spot);
+      writer_.add_course(last_.way_out().reversed(), 1, last_.anchor.spot);
     }
-    route_.waypoints = waypoints_;
-    return waypoints_.size() < most_waypoints ? Stage::done : fail(Status::out_of_memory);
+    writer_.finish(route_);
+    return Stage::done;
   }
   const Course pass = itinerary_.next_pass();
   itinerary_.pop();
@@ -458,37 +461,11 @@ RouteFinder::Stage RouteFinder::finish_section() {
           ? pass.next_from(map_.lattice, first_.spot, straying_in_radii * map_.body.radius)
           : std::nullopt;
   if (next) {
-    waypoints_.resize(1);
-    route_.length = route_.cost = 0;
-    written_to_ = first_.spot;
+    writer_.begin(first_.spot, start_position_, goal_position_);
   }
-  add_course(pass, next.value_or(1), pass[0]);
+  writer_.add_course(pass, next.value_or(1), pass[0]);
   start_ = place_on_open_ground(map_, pass.back());
   return start_section();
-}
-
-void RouteFinder::add_waypoint(const Spot& spot, bool is_drop, double cost) {
-  if (waypoints_.size() == most_waypoints) {
-    return;
-  }
-  const Lattice& lattice = map_.lattice;
-  Vector place = lattice.place_of(spot);
-  // An end that is where it was asked for keeps every bit of that.
-  const Vector& asked = waypoints_.empty() ? start_position_ : goal_position_;
-  if (lattice.distance(spot, lattice.spot_of(asked)) == 0) {
-    place = asked;
-  }
-  waypoints_.push_back({to_world<double>(sole_at(map_, spot, place), map_.up()), is_drop});
-  route_.length += lattice.distance(std::exchange(written_to_, spot), spot);
-  route_.cost += cost;
-}
-
-/// From one of its points on, at the cost of the open ground at one of its ends.
-void RouteFinder::add_course(const Course& course, std::size_t first, const Spot& open) {
-  const double cost = map_.cost_in(cell_of(open.x), cell_of(open.y));
-  for (std::size_t index = first; index < course.size(); ++index) {
-    add_waypoint(course[index], false, map_.lattice.distance(written_to_, course[index]) * cost);
-  }
 }
 
 }  // namespace terrain::detail::navigation

@@ -19,6 +19,7 @@
 #include "navigation/routes/itinerary.hpp"
 #include "navigation/routes/nearest_ground.hpp"
 #include "navigation/routes/refraction.hpp"
+#include "navigation/routes/route_writer.hpp"
 #include "navigation/routes/smoother.hpp"
 #include "navigation/search/corner_search.hpp"
 
@@ -57,7 +58,7 @@ class RouteFinder {
     done
   };
   /// What is being smoothed.
-  enum class Draft : std::uint8_t { only, part, last_part, rival };
+  enum class Draft : std::uint8_t { only, part, last_part, taut_rival, bent_rival };
 
   void fit();
   void forget();
@@ -65,6 +66,7 @@ class RouteFinder {
 
   Stage advance();
   Stage place_ends();
+  Route reach_of(const Place& goal) const;
   Stage look_for_nearest();
   Stage set_out();
   Stage start_section();
@@ -79,13 +81,13 @@ class RouteFinder {
   Stage finish_leg();
   Stage start_smoothing(Draft draft);
   Stage smooth();
+  /// What a unit of length costs where the section starts.
+  float unit_cost() const { return start_.anchor.patch->least_cost; }
   Stage doubt();
   Stage widen();
   Stage improve();
   Stage refract();
   Stage finish_section();
-  void add_waypoint(const Spot& spot, bool is_drop, double cost);
-  void add_course(const Course& course, std::size_t first, const Spot& open);
   Stage fail(Status status);
   bool has_budget() const { return work_ < std::max<std::size_t>(options_.budget, 1); }
 
@@ -97,6 +99,7 @@ class RouteFinder {
   Smoother smoother_;
   Refraction refraction_;
   Itinerary itinerary_;
+  RouteWriter writer_;
   std::optional<NearestGround> nearest_;
 
   Vector start_position_;
@@ -113,7 +116,6 @@ class RouteFinder {
   Place last_;
   Place start_;  ///< Those of its section in one area.
   Place goal_;
-  Spot written_to_;
   /// Patches of mixed costs in a row, whose cells are searched as one, and the ends of that way.
   std::vector<const Patch*> corridor_;
   Anchor leg_start_;
@@ -124,7 +126,6 @@ class RouteFinder {
   std::vector<Smoother::Corner>
       corners_;      ///< Of the parts of this section that have been smoothed.
   double cost_ = 0;  ///< Of those.
-  std::vector<Waypoint>& waypoints_;
   Route route_;
 };
 

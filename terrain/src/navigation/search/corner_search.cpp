@@ -61,17 +61,19 @@ CornerSearch::CornerSearch(const WalkMap& map) : map_(map) {
   }
 }
 
-float CornerSearch::error_of_gates(const WalkMap& map, double cost) {
-  const double cell = map.lattice.longer_pitch() * map.least_cost();
+float CornerSearch::error_of_gates(const WalkMap& map, double cost, float unit_cost) {
+  const double cell = map.lattice.longer_pitch() * unit_cost;
   return static_cast<float>(
       cell * (cost < longest_short_way * cell ? gate_error_of_short_ways : gate_error));
 }
 
-void CornerSearch::start(const GateSearch& gates, const Spot& from, const Spot& to, float bound) {
+void CornerSearch::start(const GateSearch& gates, const Spot& from, const Spot& to, float bound,
+                         float unit_cost) {
   gates_ = &gates;
   from_ = from;
   to_ = to;
-  bound_ = bound / map_.least_cost();
+  unit_cost_ = unit_cost;
+  bound_ = bound / unit_cost;
   patches_listed_ = 0;
   has_found_ = false;
   tips_.clear();
@@ -123,10 +125,9 @@ bool CornerSearch::list_sources(const Patch& patch) {
   if (&patch == &gates_->patch(0)) {
     add_source(from_, 0);
   } else {
-    const float error = error_of_gates(map_, bound_ * map_.least_cost());
+    const float error = error_of_gates(map_, bound_ * unit_cost_, unit_cost_);
     for (std::uint32_t gate = 0; gate < patch.gates.size(); ++gate) {
-      add_source(patch.spot_of_gate(gate),
-                 (gates_->cost_to(patch, gate) - error) / map_.least_cost());
+      add_source(patch.spot_of_gate(gate), (gates_->cost_to(patch, gate) - error) / unit_cost_);
     }
   }
   return !sources_.empty();

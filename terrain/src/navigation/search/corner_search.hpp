@@ -20,11 +20,12 @@ class CornerSearch {
   explicit CornerSearch(const WalkMap& map);
 
   /// How much gates are taken to overstate a way of this cost, at most.
-  static float error_of_gates(const WalkMap& map, double cost);
+  static float error_of_gates(const WalkMap& map, double cost, float unit_cost);
 
   /// `gates` must have searched from `from` for all ways within that error of `bound`, which is a
-  /// cost. It must last until this search is done.
-  void start(const GateSearch& gates, const Spot& from, const Spot& to, float bound);
+  /// cost at `unit_cost` for each unit of length. It must last until this search is done.
+  void start(const GateSearch& gates, const Spot& from, const Spot& to, float bound,
+             float unit_cost);
   /// Lists the tips of one patch, or goes on from one tip, and adds to `work`. False if it is done.
   bool advance(std::size_t& work);
 
@@ -61,6 +62,7 @@ class CornerSearch {
   const GateSearch* gates_ = nullptr;
   Spot from_;
   Spot to_;
+  float unit_cost_ = 1;
   float bound_ = 0;  ///< As a length, like all that follows.
   std::size_t patches_listed_ = 0;
   ShortList<Source, 4 * patch_cells> sources_;

@@ -148,6 +148,25 @@ NodeSearch::Id NodeSearch::source_of(Id id) const {
   return id;
 }
 
+std::vector<bool> NodeSearch::reached_from(std::span<const Id> sources) const {
+  std::vector<bool> reached(nodes_.size());
+  for (const Id source : sources) {
+    reached[source] = nodes_[source].parent == none;
+  }
+  std::vector<bool> is_known(nodes_.size());
+  for (Id id = 0; id < nodes_.size(); ++id) {
+    Id known = id;
+    while (!is_known[known] && nodes_[known].parent != none) {
+      known = nodes_[known].parent;
+    }
+    for (Id node = id; node != known; node = nodes_[node].parent) {
+      reached[node] = reached[known];
+      is_known[node] = true;
+    }
+  }
+  return reached;
+}
+
 std::size_t NodeSearch::memory_bytes() const {
   return bytes_of(nodes_) + bytes_of(pages_) + bytes_of(first_of_patch_);
 }

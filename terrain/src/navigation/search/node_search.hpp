@@ -51,6 +51,8 @@ class NodeSearch {
   Id find(const Patch& patch, NodeIndex node) const;
   /// The node at which the way to one began.
   Id source_of(Id id) const;
+  /// For each node, whether that is one of these.
+  std::vector<bool> reached_from(std::span<const Id> sources) const;
   /// The link by which an anchor is best reached, and the cost with it.
   std::pair<Id, float> best_link(const Anchor& anchor) const;
 

@@ -28,7 +28,7 @@ std::uint64_t key_of(const Vector& goal) {
 
 }  // namespace
 
-class Steering {
+class Steering final : Watcher {
  public:
   Steering(const WalkableGround& ground, RouteSearch search, std::size_t capacity,
            const CrowdSettings& settings)
@@ -38,7 +38,9 @@ class Steering {
                 NeighbourGrid(capacity),
                 Gatherings(capacity),
                 std::vector<const Presence*>(capacity)},
-        inputs_(capacity) {
+        inputs_(capacity),
+        searched_(ground.map()),
+        watch_(*searched_, *this) {
     claims_.reserve(capacity);
   }
 
@@ -52,9 +54,13 @@ class Steering {
     if (!(dt >= 0 && dt <= 1)) {
       return "a crowd's dt must be from 0 to 1";
     }
-    return state_of(shared_.ground.map()) == Status::ok
+    if (state_of(shared_.ground.map()) != Status::ok) {
+      return "the walkable ground has been moved from, or its last repair failed";
+    }
+    return shared_.ground.map() == searched_
                ? ""
-               : "the walkable ground has been moved from, or its last repair failed";
+               : "the walkable ground has been swapped for another; make the steering again, or "
+                 "assign new ground to the old";
   }
 
   BatchResult step(Strided<CharacterState> states, Strided<CrowdMember> members, double dt) {
@@ -87,6 +93,7 @@ class Steering {
 
  private:
   const WalkMap& map() const { return *shared_.ground.map(); }
+  void notice_new_ground(const WalkMap* next) noexcept override { searched_ = next; }
 
   /// Starts afresh for new orders, but keeps its place in the queue for a search. One with bad
   /// orders stands, as `invalid`.
@@ -155,6 +162,8 @@ class Steering {
   CrowdContext shared_;
   std::vector<CharacterInput> inputs_;
   std::vector<Claim> claims_;
+  const WalkMap* searched_;  ///< The one that its route search follows.
+  Watch watch_;
 };
 
 }  // namespace detail::navigation
