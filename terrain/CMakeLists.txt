@@ -35,6 +35,7 @@ add_library(terrain_core STATIC
   src/character/walking.cpp
   src/character/walls.cpp
   src/collision/arc/arc.cpp
+  src/collision/arc/gaps.cpp
   src/collision/arc/track.cpp
   src/collision/arcs.cpp
   src/collision/casts.cpp

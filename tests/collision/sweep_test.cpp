@@ -135,6 +135,21 @@ TEST(CapsuleCast, MatchesTheOracleAtAnyTilt) {
   }
 }
 
+TEST(CapsuleCast, MatchesTheOracleWhenLongThinAndSlanted) {
+  Tally tally(0.2);
+  for (const Trial& trial : assorted_trials()) {
+    Random random(4);
+    for (int i = 0; i < cases(16) && !HasFailure(); ++i) {
+      const Shot shot = {trial.map.random_point_above(random, 0, 12, 1.5),
+                         trial.map.random_point_above(random, 0, 12, 1.5),
+                         static_cast<float>(random_size(random, 0.02, 1) * trial.map.cell_size()),
+                         random_shot(trial.map, random).delta};
+      expect_sweep_to_match(trial, shot,
+                            trial.cast_capsule(shot.a, shot.b, shot.radius, shot.delta), tally);
+    }
+  }
+}
+
 TEST(CapsuleCast, UprightTouchesWithItsLowerSphereOnly) {
   for (const Trial& trial : assorted_trials()) {
     Random random(4);

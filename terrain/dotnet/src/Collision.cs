@@ -5,7 +5,7 @@ namespace TerrainQuery
 {
     public struct CastOptions
     {
-        /// <summary>The cast, or either end of a line of sight, may be beneath the surface, as in a cave.</summary>
+        /// <summary>The cast, or any part of a line of sight, may be beneath the surface, as in a cave.</summary>
         public bool Underground;
         /// <summary>If not null, they are in the way too. Scans refuse them.</summary>
         public Props? Props;

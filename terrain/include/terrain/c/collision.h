@@ -82,7 +82,7 @@ TERRAIN_API TerrainStatus terrain_cast_capsule(const TerrainMap* map, TerrainVec
                                                TerrainVec3d b, float radius, TerrainVec3d delta,
                                                TerrainHit* hit);
 
-/// What TERRAIN_OK means for a line of sight: a cast along it hits.
+/// What TERRAIN_OK means for a line of sight: it is blocked, as a cast is by a hit.
 enum { TERRAIN_BLOCKED = TERRAIN_OK };
 
 /// TERRAIN_CLEAR if the points see each other, and TERRAIN_BLOCKED if the ground is in the way.
@@ -104,7 +104,7 @@ TERRAIN_API TerrainMisses terrain_lines_of_sight(const TerrainMap* map, size_t c
 
 typedef struct TerrainCastOptions {
   uint32_t size;
-  /// Not 0 if the cast, or either end of a line of sight, may be beneath the surface, as in a cave.
+  /// Not 0 if the cast, or any part of a line of sight, may be beneath the surface, as in a cave.
   int32_t underground;
   const TerrainProps* props;  ///< If not null, they are in the way too. Scans refuse them.
 } TerrainCastOptions;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
+#include "collision/arc/gaps.hpp"
 #include "collision/ray/ray.hpp"
 #include "collision/search/tolerance.hpp"
 #include "geometry/stretch.hpp"
@@ -56,47 +56,6 @@ struct Piece {
   Stretch over;
   GridRect cells;
 };
-
-/// So many samples of a row are tested for voids at once. A tile's padding allows it anywhere.
-constexpr int void_run = 16;
-
-template <class Stored>
-bool may_have_void(const Grid& grid, const TileView& tile, const GridRect& cells) {
-  static_assert(void_run * sizeof(Stored) <= sample_padding);
-  const auto is_void = [code = static_cast<Stored>(grid.coding().void_code)](Stored sample) {
-    return std::is_same_v<Stored, float> ? is_nan(static_cast<float>(sample)) : sample == code;
-  };
-  std::array<int, void_run> voids = {};
-  for (int down = 0; down <= cells.rows; ++down) {
-    const Stored* const row =
-        tile.at<Stored>(grid.in_tile(cells.column), grid.in_tile(cells.row) + down);
-    for (int across = 0; across < void_run; ++across) {
-      voids[across] |= static_cast<int>(is_void(row[across]));
-    }
-  }
-  return std::reduce(voids.begin(), voids.end()) > 0;
-}
-
-/// False only if these cells, fewer than `void_run` across, have all their triangles.
-bool may_have_gap(const Grid& grid, const GridRect& cells) {
-  const SampleCoding& coding = grid.coding();
-  bool may_have = false;
-  for_each_in(squares_over(cells, grid.tile_shift()), [&](std::int32_t column, std::int32_t row) {
-    const GridRect part = intersection(cells, grid.cells_of({column, row}));
-    const TileView& tile = grid.view_at(part.column, part.row);
-    may_have = may_have || tile.samples == nullptr ||
-               (coding.is_float()
-                    ? may_have_void<float>(grid, tile, part)
-                    : coding.void_code >= 0 && may_have_void<std::uint16_t>(grid, tile, part));
-    for (int down = 0; tile.has_holes && !may_have && down < part.rows; ++down) {
-      const std::uint32_t cut =
-          grid.tile(grid.slot_of({column, row}))
-              ->holes.run(grid.in_tile(part.column), grid.in_tile(part.row) + down, part.columns);
-      may_have = cut << (32 - 2 * part.columns) != 0;
-    }
-  });
-  return may_have;
-}
 
 class Track {
  public:
@@ -176,9 +135,10 @@ class Track {
   /// A height over all the ground of a piece that is as wide as the children of a level.
   double ceiling_of(const Piece& piece, int level) const {
     HeightRange range = {infinity, -infinity};
+    BoundsNode spare;
     for_each_in(squares_over(piece.cells, child_shift(level)),
                 [&](std::int32_t column, std::int32_t row) {
-                  const BoundsNode& node = grid_.node(level, column >> 2, row >> 2);
+                  const BoundsNode& node = grid_.node(level, column >> 2, row >> 2, spare);
                   const int child = (row & 3) * 4 + (column & 3);
                   range = {std::min(range.lowest, node.lowest[child]),
                            std::max(range.highest, node.highest[child])};
