@@ -12,6 +12,11 @@ if(TARGET terrain::io)
   add_executable(walk_routes walk_routes.cpp)
   terrain_test_options(walk_routes)
   target_link_libraries(walk_routes PRIVATE terrain_navigation_trial terrain::io)
+  if(NOT TERRAIN_SANITIZED)
+    # Parts of the full trial with rare cases: a short cut from a stop, and a footing on an edge.
+    add_test(NAME field_short_cut COMMAND walk_routes 100000 1 "village on 30 m cells" margins)
+    add_test(NAME field_on_an_edge COMMAND walk_routes 100000 1 "village on 0.25 m cells" flows)
+  endif()
 endif()
 
 # The trials are statistics over code that the other tests run too, and the sanitizers make them

@@ -204,12 +204,17 @@ class Flow final : Watcher {
     if (search_.trace(node, add)) {
       ahead.add({passes_.entrance_at(map_, search_.source_of(node)).value_or(goal_.anchor.spot)});
     }
+    PathPoint last_resort = ahead[0];
     if (patch.roadmap) {
       // The nearest node may lead back by one that the character has passed on a long edge.
       for (std::size_t index = ahead.size() - 1; index > 1; --index) {
         if (has_passed(anchor.spot, ahead[index - 1].spot, ahead[index].spot)) {
           return ahead[index];
         }
+      }
+      // One that has just left the first by a short cut does not go back to it.
+      if (ahead.size() > 2 && has_passed(anchor.spot, ahead[0].spot, ahead[2].spot)) {
+        last_resort = ahead[2];
       }
       ahead.shrink_to(std::min<std::size_t>(ahead.size(), 2));
     }
@@ -226,7 +231,7 @@ class Flow final : Watcher {
         return ahead[index];
       }
     }
-    return ahead[0];
+    return last_resort;
   }
 
   FlowStep step_to(const Vector& from, const PathPoint& target, double cost) const {

@@ -21,6 +21,12 @@ Place find_anchor(const WalkMap& map, const Vector& position, std::size_t most_l
     }
   }
   place.status = check_standing(map, place.spot);
+  // On the way up an edge, a character can have a footing a little below a sphere's rest.
+  if (const Spot own = {floor->x, floor->y, position.z}; place.status == Status::too_steep &&
+                                                         floor->is_raised() &&
+                                                         check_standing(map, own) == Status::ok) {
+    place = {Status::ok, own, own, {own}};
+  }
   if (place.status == Status::ok) {
     leave_margin(map, place, most_links);
   }
