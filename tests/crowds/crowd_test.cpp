@@ -325,5 +325,68 @@ TEST(Crowd, MembersGatherAtTheEndOfACrookedCrackWithoutSqueezing) {
 }
 #endif
 
+// Those who come to the crossing have less of their way left than those who must leave it.
+TEST(BusyCrowds, KeepFlowingThroughACrossingThatIsAlsoAGoal) {
+  const auto lanes = [](double x, double y) {
+    const double across = std::min(std::abs(x - 32), std::abs(y - 32));
+    const double along = std::max(std::abs(x - 32), std::abs(y - 32));
+    return across <= 1 || along >= 10 ? 0 : -20;
+  };
+  Throng throng(world_of("crossing", 64, 1, lanes));
+  Random random(1);
+  const auto errand = [&] {
+    const int turn = random.below(16);
+    const double angle = std::numbers::pi / 6 * turn;
+    const double distance = turn < 12 ? 16 : 0;
+    return throng.bound_for(32 + distance * std::cos(angle), 32 + distance * std::sin(angle),
+                            Guide::route);
+  };
+  throng.add_block(8, 32, 120, 20, 1, errand());
+  std::ranges::generate(throng.members, errand);
+  std::vector<int> seconds_under_way(throng.members.size());
+  int longest = 0;
+  for (int second = 0; second < 300; ++second) {
+    throng.run(1, 0.1);
+    for (std::size_t member = 0; member < throng.members.size(); ++member) {
+      longest = std::max(longest, ++seconds_under_way[member]);
+      if (throng.members[member].activity == Activity::arrived) {
+        throng.members[member] = errand();
+        seconds_under_way[member] = 0;
+      }
+    }
+  }
+  EXPECT_LT(longest, 200);
+}
+
+/// Stairs up to a loft along a wall, whose other side is open.
+World stairs_to_a_loft() {
+  World world = level_world(32);
+  world.add_box({20, 16, 3}, {0.3, 8, 6});
+  for (int stair = 0; stair < 15; ++stair) {
+    world.add_box({19.25, 18.35 - 0.3 * stair, 0.1 * (stair + 1)}, {1.2, 0.3, 0.2 * (stair + 1)});
+  }
+  world.add_box({16, 13, 2.9}, {8, 2, 0.2});
+  return world;
+}
+
+TEST(BusyCrowds, LeaveAPerchOnTheSideOfAStair) {
+  Throng throng(stairs_to_a_loft());
+  throng.add(5, 5, throng.bound_for(10, 25, Guide::route));
+  throng.states[0] = {.position = {18.364, 17.825, 0.39}};
+  EXPECT_EQ(throng.run(20).arrived, 1U);
+}
+
+TEST(BusyCrowds, MakeFewerSearchesInAStepIfThoseAreLong) {
+  Throng throng(stairs_to_a_loft());
+  throng.add_block(4, 22, 32, 8, 1, {.goal = Vec3d(14, 13, 3)});
+  const auto waiting = [&] {
+    return std::ranges::count(throng.members, Status::unfinished, &CrowdMember::status);
+  };
+  throng.run(0.01);
+  EXPECT_GT(waiting(), 16);
+  throng.run(1.1);
+  EXPECT_EQ(waiting(), 0);
+}
+
 }  // namespace
 }  // namespace terrain::test

@@ -35,6 +35,14 @@ struct CrowdMemory {
 
   CrowdSignal signal = {};
 
+  /// Since it last gained ground. Unlike a stall, this lasts while it makes way for others.
+  struct Delay {
+    float least_cost = 0;
+    float seconds = 0;
+    std::uint32_t goals_met = 0;  ///< A bit for the goal of each that it has made way for.
+  };
+  Delay delay = {};
+
   float stalled_for = 0;  ///< The seconds for which it has been held up near `stalled_at`.
   float stalled_at = 0;   ///< A cost.
   /// The seconds for which its way is still not its own, but the way of the member `ushered`.

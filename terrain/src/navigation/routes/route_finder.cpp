@@ -186,8 +186,11 @@ RouteFinder::Stage RouteFinder::place_ends() {
 }
 
 Route RouteFinder::reach_of(const Place& goal) const {
-  return goal.status == Status::ok ? Route{check_reach(map_, first_, goal)}
-                                   : Route{goal.status, RouteEnd::goal};
+  if (goal.status != Status::ok) {
+    return {goal.status, RouteEnd::goal};
+  }
+  const Status reach = check_reach(map_, first_, goal);
+  return {reach, reach == Status::ok || first_.is_anchored() ? RouteEnd::neither : RouteEnd::start};
 }
 
 RouteFinder::Stage RouteFinder::look_for_nearest() {

@@ -1,5 +1,7 @@
 #include "navigation/steering/turn.hpp"
 
+#include <bit>
+
 #include "base/up_axis.hpp"
 #include "navigation/steering/foothold.hpp"
 #include "navigation/walking/follower.hpp"
@@ -29,6 +31,7 @@ constexpr double gap_reach_in_radii = 12;
 /// In patiences. Members that are all on their way get more time, since a long file is slow to back
 /// out.
 constexpr float gridlock_patience = 8;
+constexpr int least_goals_in_a_tangle = 4;
 /// The radius of a gathering of n, in √n distances between neighbours. The closest packing has
 /// 0.525, and this leaves room to walk in.
 constexpr double gathering_spread = 0.65;
@@ -324,6 +327,25 @@ class Turn {
                                      sees_one_from(vector_of(memory_.target)));
   }
 
+  /// Where many errands cross, the ranks can keep those who would make room waiting for ever. A
+  /// queue is different: it waits for one stream, and ends with it.
+  bool has_been_tangled(const Encounter& encounter, bool is_held_up) {
+    CrowdMemory::Delay& delay = memory_.delay;
+    const bool has_gained = memory_.cost < delay.least_cost - least_headway_in_radii * radius_;
+    if (!is_usher(memory_) && (delay.seconds == 0 || has_gained)) {
+      delay = {.least_cost = memory_.cost};
+    }
+    if (is_held_up || member_.activity == Activity::yielding) {
+      delay.seconds += static_cast<float>(pacing_.dt);
+    }
+    if (encounter.push && encounter.push->cause != walker_.goal) {
+      // A tag's lowest bit is always set.
+      delay.goals_met |= 1U << (encounter.push->cause / 2 % std::numeric_limits<GoalTag>::digits);
+    }
+    return delay.seconds > context_.settings.patience * gridlock_patience &&
+           std::popcount(delay.goals_met) >= least_goals_in_a_tangle;
+  }
+
   /// Only the first in a queue runs out of patience: the others wait for it.
   void mind_progress(const Encounter& encounter, const Outlook& outlook, bool is_held_up) {
     const bool waits_its_turn = encounter.is_queueing || encounter.push;
@@ -350,7 +372,8 @@ class Turn {
     // turn.
     const bool presses_on = (walker_.is_squeezing && encounter.is_hemmed_in) ||
                             (outlook.follows_a_squeezer && encounter.meets_a_bystander);
-    if (!is_lost(member_) && (is_out_of_patience || presses_on)) {
+    const bool is_tangled = has_been_tangled(encounter, is_held_up);
+    if (!is_lost(member_) && (is_out_of_patience || presses_on || is_tangled)) {
       member_.activity = Activity::squeezing;
       memory_.signal.is_squeezing = true;
     }

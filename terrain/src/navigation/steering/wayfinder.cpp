@@ -1,6 +1,7 @@
 #include "navigation/steering/wayfinder.hpp"
 
 #include "base/up_axis.hpp"
+#include "navigation/routes/nearest_ground.hpp"
 #include "navigation/steering/avoidance.hpp"
 #include "navigation/walking/rehearsal.hpp"
 #include "navigation/walking/standing.hpp"
@@ -16,6 +17,8 @@ constexpr float ushering_time = 2;
 constexpr double far_target = 12;
 /// In radii: how far one that was thrown where it cannot stand looks for open ground.
 constexpr double farthest_rescue = 32;
+/// In the steps of a budget: about half a millisecond, which few routes over bare ground need.
+constexpr std::uint32_t work_of_a_search = 4096;
 
 void take_next_corner(CrowdMemory& memory) {
   const Vector leg = vector_of(memory.corners[0]) - vector_of(memory.target);
@@ -32,6 +35,7 @@ void stop_ushering(CrowdMemory& memory) {
   memory = {.goal_key = memory.goal_key,
             .cost = no_errand,
             .signal = memory.signal,
+            .delay = memory.delay,
             .wait_for = memory.wait_for,
             .shortfall = memory.shortfall,
             .stops_short = memory.stops_short};
@@ -42,11 +46,28 @@ void stop_ushering(CrowdMemory& memory) {
 void Wayfinder::share_out_searches(std::uint32_t count, std::span<Claim> claims) {
   searches_kept_ = static_cast<std::uint32_t>(std::min<std::size_t>(count, claims.size()));
   searches_left_ = count - searches_kept_;
+  first_served_.reset();
   if (searches_kept_ > 0) {
     const auto last = claims.begin() + (searches_kept_ - 1);
     std::ranges::nth_element(claims, last);
     last_served_ = *last;
+    first_served_ = *std::min_element(claims.begin(), last + 1);
+    --searches_kept_;
   }
+}
+
+/// A long one uses up the searches of others, but never that of the member who has waited longest.
+Route Wayfinder::search(const Vec3d& start, const Vec3d& goal, bool or_nearest) {
+  --searches_left_;
+  Route route = search_.find(start, goal, {.or_nearest = or_nearest, .budget = work_of_a_search});
+  for (; route.status == Status::unfinished; route = search_.resume()) {
+    if (searches_left_ > 0) {
+      --searches_left_;
+    } else if (searches_kept_ > 0) {
+      --searches_kept_;
+    }
+  }
+  return route;
 }
 
 bool Wayfinder::start_ushering(CrowdMemory& memory, const CharacterState& state, const Vec3d& goal,
@@ -54,8 +75,7 @@ bool Wayfinder::start_ushering(CrowdMemory& memory, const CharacterState& state,
   if (searches_left_ == 0) {
     return false;
   }
-  --searches_left_;
-  Route route = search_.find(state.position, goal, {.or_nearest = true});
+  Route route = search(state.position, goal, true);
   // It never takes a way that it cannot come back by.
   route.waypoints = {route.waypoints.begin(),
                      std::ranges::find(route.waypoints, true, &Waypoint::is_drop)};
@@ -195,9 +215,8 @@ void Wayfinder::find_route(CrowdMember& member, const CharacterState& state, flo
     }
     return;
   }
-  --searches_left_;
   const Vec3d& goal = *goal_of(member);
-  const Route route = search_.find(state.position, goal, {.or_nearest = member.or_nearest});
+  const Route route = search(state.position, goal, member.or_nearest);
   const Flat last_shortfall = flat(memory.shortfall);
   set_status(member, route.status, route.at_fault);
   if (route.waypoints.empty()) {
@@ -238,9 +257,12 @@ void Wayfinder::follow(CrowdMemory& memory, const CharacterState& state, const R
 }
 
 void Wayfinder::head_for_open_ground(CrowdMemory& memory, const CharacterState& state) const {
-  if (const Answer<Vec3d> open =
-          nearest_standing_place(ground_, state.position, farthest_rescue * map().body.radius)) {
-    aim(memory, state, {*open}, 0);
+  NearestGround search(map(), to_z_up(state.position, map().up()),
+                       farthest_rescue * map().body.radius, nullptr);
+  for (std::size_t work = 0; search.advance(work);) {
+  }
+  if (const std::optional<Spot>& open = search.nearest()) {
+    aim(memory, state, {to_world<double>(sole_at(map(), *open), map().up())}, 0);
   }
 }
 

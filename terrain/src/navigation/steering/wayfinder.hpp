@@ -55,7 +55,10 @@ class Wayfinder {
   void share_out_searches(std::uint32_t count, std::span<Claim> claims);
   /// A member calls this as its turn begins. What it leaves unused goes to those after it.
   void release_search_kept_for(const CrowdMemory& memory, std::uint32_t index) {
-    if (time_waited(memory) > 0 && searches_kept_ > 0 && claim_of(memory, index) <= last_served_) {
+    if (time_waited(memory) > 0 && claim_of(memory, index) == first_served_) {
+      ++searches_left_;
+    } else if (time_waited(memory) > 0 && searches_kept_ > 0 &&
+               claim_of(memory, index) <= last_served_) {
       --searches_kept_;
       ++searches_left_;
     }
@@ -80,6 +83,7 @@ class Wayfinder {
   /// Another ground may be assigned to the crowd's between steps.
   const WalkMap& map() const { return *ground_.map(); }
 
+  Route search(const Vec3d& start, const Vec3d& goal, bool or_nearest);
   bool are_legs_free(const CrowdMemory& memory) const;
   bool ask_field(CrowdMember& member, const CharacterState& state) const;
   bool rejoin_route(CrowdMemory& memory, const CharacterState& state) const;
@@ -97,6 +101,7 @@ class Wayfinder {
   RouteSearch search_;
   std::uint32_t searches_left_ = 0;
   std::uint32_t searches_kept_ = 0;
+  std::optional<Claim> first_served_;  ///< Its search is not among those that are kept.
   Claim last_served_;
 };
 

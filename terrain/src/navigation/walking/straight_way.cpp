@@ -15,7 +15,7 @@ constexpr int parts = 64;
 using Parts = std::uint64_t;
 
 constexpr double cells_in_a_step_of_work = 16;
-constexpr double work_of_a_stride = 12;  ///< There and back.
+constexpr double work_of_a_stride = 96;  ///< There and back.
 
 Parts parts_in(const Span& span) {
   const int first = std::min(static_cast<int>(span.first * parts), parts - 1);
