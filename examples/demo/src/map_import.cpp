@@ -76,6 +76,9 @@ MapRefusal refusal_for(const terrain::Error& error, const std::string& bytes,
   if (extension == ".tif" || extension == ".tiff") {
     return {name + ": this is a TIFF. Convert it to an ESRI ASCII grid or a 16-bit PNG first."};
   }
+  if (extension == ".exr") {
+    return {name + ": this is an OpenEXR file. Convert it to a 16-bit PNG first."};
+  }
   if (mentions("raw_type")) {
     return {name + ": this is no kind of heightmap that the page knows, or it is damaged."};
   }
