@@ -352,8 +352,10 @@ RouteFinder::Stage RouteFinder::finish_leg() {
 RouteFinder::Stage RouteFinder::start_smoothing(Draft draft) {
   draft_ = draft;
   const float cost = map_.patch_at(path_.front().spot).least_cost;
-  const bool is_plain = std::ranges::all_of(
-      path_, [&](const PathPoint& point) { return map_.patch_at(point.spot).is_plain(cost); });
+  const bool is_all_plain = map_.has_one_cost() && map_.most_in_a_patch().nodes == 0;
+  const bool is_plain = is_all_plain || std::ranges::all_of(path_, [&](const PathPoint& point) {
+                          return map_.patch_at(point.spot).is_plain(cost);
+                        });
   const bool is_taut = draft == Draft::taut_rival;
   smoother_.start(path_, is_taut    ? Smoother::Kind::taut
                          : is_plain ? Smoother::Kind::plain
