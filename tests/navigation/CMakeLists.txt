@@ -13,9 +13,10 @@ if(TARGET terrain::io)
   terrain_test_options(walk_routes)
   target_link_libraries(walk_routes PRIVATE terrain_navigation_trial terrain::io)
   if(NOT TERRAIN_SANITIZED)
-    # Parts of the full trial with rare cases: a short cut from a stop, and a footing on an edge.
+    # Parts of the full trial with rare cases among props.
     add_test(NAME field_short_cut COMMAND walk_routes 100000 1 "village on 30 m cells" margins)
     add_test(NAME field_on_an_edge COMMAND walk_routes 100000 1 "village on 0.25 m cells" flows)
+    add_test(NAME field_past_a_stop COMMAND walk_routes 100000 3 "village on 0.25 m cells" flows)
   endif()
 endif()
 

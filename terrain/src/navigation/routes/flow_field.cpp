@@ -196,7 +196,9 @@ class Flow final : Watcher {
       if (is_drop && !ahead.empty()) {
         return false;
       }
-      if (!ahead.empty() || !is_at(anchor.spot, spot)) {
+      if (is_at(anchor.spot, spot)) {
+        ahead.shrink_to(0);
+      } else {
         ahead.add({spot, is_drop});
       }
       return !is_drop && ahead.size() < wanted;
