@@ -370,10 +370,14 @@ World stairs_to_a_loft() {
 }
 
 TEST(BusyCrowds, LeaveAPerchOnTheSideOfAStair) {
-  Throng throng(stairs_to_a_loft());
-  throng.add(5, 5, throng.bound_for(10, 25, Guide::route));
-  throng.states[0] = {.position = {18.364, 17.825, 0.39}};
-  EXPECT_EQ(throng.run(20).arrived, 1U);
+  for (const bool or_nearest : {false, true}) {
+    Throng throng(stairs_to_a_loft());
+    throng.add(5, 5, throng.bound_for(10, 25, Guide::route));
+    throng.members[0].or_nearest = or_nearest;
+    throng.states[0] = {.position = {18.364, 17.825, 0.39}};
+    EXPECT_GT(throng.run(20).lost, 0U) << "no route leaves the perch";
+    EXPECT_LT(throng.distance(0, 10, 25), 0.1);
+  }
 }
 
 TEST(BusyCrowds, MakeFewerSearchesInAStepIfThoseAreLong) {

@@ -167,6 +167,8 @@ TEST_F(JoltSimulation, ARisingCrateLiftsAPlankWhoseCentreIsBeyondTheRaisedGround
   const JPH::BodyID crate = world.add(box_at({20, 3.5F, 20}));
   const JPH::BodyID plank =
       world.add(JoltWorld::moving(new JPH::BoxShape({6, 0.1F, 0.3F}), {25.5F, 4.1F, 20}));
+  const JPH::BodyID wall_beside_it =
+      world.add(JoltWorld::moving(new JPH::BoxShape({6, 2, 0.1F}), {25.5F, 5, 20.59F}));
   const auto raise = [&] {
     return flatten_ground(terrain, {.x = 20, .y = 20, .half_length = 2, .half_width = 2}, 4);
   };
@@ -175,6 +177,7 @@ TEST_F(JoltSimulation, ARisingCrateLiftsAPlankWhoseCentreIsBeyondTheRaisedGround
   ASSERT_TRUE(shape->change_ground(world.physics, world.ground, raise));
   EXPECT_NEAR(height_of(world, crate), 4.5, 1e-3);
   EXPECT_NEAR(height_of(world, plank), 5.1, 1e-3);
+  EXPECT_EQ(height_of(world, wall_beside_it), 5);
 }
 
 TEST_F(JoltSimulation, ABoxThatIsAwakeLosesItsRememberedContactsToAHole) {

@@ -60,7 +60,7 @@ def test_a_write_that_would_not_reach_the_terrain_is_refused(level):
         level.heights[3][4] = 0
     with pytest.raises(ValueError, match="index the grid once"):
         level.materials[3][4:6] += 1
-    for rows in level.heights, level.heights[...]:
+    for rows in level.heights, reversed(level.heights), level.heights[...]:
         with pytest.raises(ValueError, match="index the grid once"):
             for row in rows:
                 row += 1

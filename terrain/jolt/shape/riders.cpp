@@ -59,7 +59,8 @@ void TerrainShape::lift(JPH::BodyInterface& bodies, Riders riders) const {
     for (const Lifted& below : lifted) {
       if (below.way.Overlaps(way)) {
         const float top = below.way.mMax.Dot(up);
-        const bool was_over_it = rider.bounds.GetCenter().Dot(up) > top - below.height;
+        const float old_middle = below.way.GetCenter().Dot(up) - below.height / 2;
+        const bool was_over_it = bottom_of(rider) > old_middle;
         height = std::max(height, std::min(top - bottom_of(rider),
                                            was_over_it ? std::max(below.height, rise) : rise));
       }

@@ -129,6 +129,9 @@ class Grid(NDArrayOperatorsMixin):
     def __iter__(self) -> Iterator[Any]:
         return iter(self[...])
 
+    def __reversed__(self) -> Iterator[Any]:
+        return iter(self[...][::-1])
+
     def __setitem__(self, index: Any, values: ArrayLike) -> None:
         window, within, is_covered = self._locate(index)
         converted = self._convert(values)

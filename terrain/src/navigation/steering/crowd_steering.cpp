@@ -59,8 +59,7 @@ class Steering final : Watcher {
     }
     return shared_.ground.map() == searched_
                ? ""
-               : "the walkable ground has been swapped for another; make the steering again, or "
-                 "assign new ground to the old";
+               : "the walkable ground has been swapped for another; make the steering again";
   }
 
   BatchResult step(Strided<CharacterState> states, Strided<CrowdMember> members, double dt) {

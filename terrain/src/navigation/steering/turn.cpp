@@ -32,6 +32,8 @@ constexpr double gap_reach_in_radii = 12;
 /// out.
 constexpr float gridlock_patience = 8;
 constexpr int least_goals_in_a_tangle = 4;
+/// In radii: a way that has grown by this much is a new one, and not the work of those who push.
+constexpr double least_detour_in_radii = 64;
 /// The radius of a gathering of n, in √n distances between neighbours. The closest packing has
 /// 0.525, and this leaves room to walk in.
 constexpr double gathering_spread = 0.65;
@@ -332,7 +334,8 @@ class Turn {
   bool has_been_tangled(const Encounter& encounter, bool is_held_up) {
     CrowdMemory::Delay& delay = memory_.delay;
     const bool has_gained = memory_.cost < delay.least_cost - least_headway_in_radii * radius_;
-    if (!is_usher(memory_) && (delay.seconds == 0 || has_gained)) {
+    const bool is_on_a_detour = memory_.cost > delay.least_cost + least_detour_in_radii * radius_;
+    if (!is_usher(memory_) && (delay.seconds == 0 || has_gained || is_on_a_detour)) {
       delay = {.least_cost = memory_.cost};
     }
     if (is_held_up || member_.activity == Activity::yielding) {

@@ -35,7 +35,7 @@ void stop_ushering(CrowdMemory& memory) {
   memory = {.goal_key = memory.goal_key,
             .cost = no_errand,
             .signal = memory.signal,
-            .delay = memory.delay,
+            .delay = memory.goal_key != 0 ? memory.delay : CrowdMemory::Delay{},
             .wait_for = memory.wait_for,
             .shortfall = memory.shortfall,
             .stops_short = memory.stops_short};
@@ -219,7 +219,7 @@ void Wayfinder::find_route(CrowdMember& member, const CharacterState& state, flo
   const Route route = search(state.position, goal, member.or_nearest);
   const Flat last_shortfall = flat(memory.shortfall);
   set_status(member, route.status, route.at_fault);
-  if (route.waypoints.empty()) {
+  if (route.waypoints.empty() || route.at_fault == RouteEnd::start) {
     memory.has_target = memory.has_arrived = false;
     if (route.at_fault == RouteEnd::start) {
       head_for_open_ground(memory, state);
