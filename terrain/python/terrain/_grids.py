@@ -120,11 +120,12 @@ class Grid(NDArrayOperatorsMixin):
 
     def __getitem__(self, index: Any) -> Any:
         values = self._copy_of(index)
-        if isinstance(values, np.ndarray):
-            values = values.view(Reading)
-            values.flags.writeable = False
-            values.is_fresh = True
-        return values
+        if not isinstance(values, np.ndarray):
+            return values
+        reading = values.view(Reading)
+        reading.flags.writeable = False
+        reading.is_fresh = True
+        return reading
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self[...])
