@@ -157,7 +157,27 @@ TEST(Water, IsSwumOnOverShoalsThatAFastSwimmerWouldCrossInABlink) {
         course.add_block({0.8 * shoal, -9, -8}, {0.8 * shoal + 0.1, 9, -1.15});
       }
       EXPECT_EQ(stances_in(course, 16 / speed, going(speed)), Stances{"swimming"}) << speed;
+      EXPECT_GT(course.position().x(), 3) << speed;
     }
+  });
+}
+
+TEST(Water, IsSwumOnOverANarrowLedgeBeforeAQuay) {
+  under(in_water, [](const Conditions& conditions) {
+    Course course = deep_lake(conditions);
+    course.add_block({-0.3, -9, -8}, {0, 9, -1.2});
+    course.add_block({0, -9, -8}, {15, 9, 0.2});
+    EXPECT_EQ(stances_in(course, 4, going(3)), (Stances{"swimming", "grounded"}));
+  });
+}
+
+TEST(Water, IsDivedThroughUpARisingBedWithoutStopping) {
+  under(in_water, [](const Conditions& conditions) {
+    Course course = lake(conditions, [](double x, double) { return 0.3 * x - 8; });
+    course.spawn({0, 0, -7.9});
+    course.play(3, {.velocity = {4, 0, -2}});
+    EXPECT_GT(course.position().x(), 4);
+    EXPECT_NEAR(course.position().z(), 0.3 * course.position().x() - 8, 0.03);
   });
 }
 

@@ -33,6 +33,23 @@ Slide swim_by(Surroundings& world, Motion& motion, const Vector& move, Lift lift
   return slid;
 }
 
+/// A swimmer glides up a walkable bed as it would over a level one. Taken for a wall, a shoal would
+/// stop it, and taken for a ramp, it would throw it out of the water.
+Vector swimming_velocity(const Surroundings& world, const Barriers& touching, const Vector& free) {
+  Barriers levelled;
+  for (Barrier contact : touching) {
+    if (!world.body().can_stand_on(contact.normal)) {
+      // The two together may well stop it, as a bed does under an overhang.
+      return velocity_after(world, touching, free);
+    }
+    if (dot(horizontal(contact.normal), free) < 0) {
+      contact.normal = upwards;
+    }
+    levelled.add(contact);
+  }
+  return velocity_after(world, levelled, free);
+}
+
 }  // namespace
 
 Water::Water(const CharacterSettings& settings, double level)
@@ -157,7 +174,7 @@ void Water::paddle(Surroundings& world, Motion& motion, const Vector& wish, doub
   const Vector from = motion.position;
   const Slide slid =
       swim_by(world, motion, move * std::min(body.stride / length(move), 1.0), Lift::denied);
-  motion.velocity = slid.is_jammed ? Vector{} : velocity_after(world, slid.touching, free);
+  motion.velocity = slid.is_jammed ? Vector{} : swimming_velocity(world, slid.touching, free);
   // What is too slow to see must come to an end, and not dwindle for ever.
   for (const auto axis : {&Vector::x, &Vector::y, &Vector::z}) {
     if (std::abs(aim.*axis) + std::abs(free.*axis) < body.touch && slid.touching.empty()) {
@@ -192,19 +209,21 @@ void Water::climb(Surroundings& world, Motion& motion, const Barrier& bank, cons
   }
 }
 
-/// Whether a wader there would come to deep water, or to a bank that it climbs, within a blink.
+/// Whether a wader there would come to deep water, or to a bank or prop that it climbs, in a blink.
 bool Water::would_soon_swim_again(Surroundings& world, const Motion& motion,
                                   const Vector& wish) const {
   const double depth = depth_at(motion.position);
   const Vector way = horizontal(wish) * (pace_at(depth) * shortest_wade);
   constexpr int looks = 8;
-  for (int look = 1; depth > wading_ && way != Vector{} && look <= looks; ++look) {
+  for (int look = 0; depth > wading_ && way != Vector{} && look <= looks; ++look) {
     const Vector place = motion.position + way * (1.0 * look / looks);
     const std::optional<Barrier> ground = world.terrain_at(place);
     const bool is_on_a_bank = ground && !world.body().can_stand_on(ground->normal) &&
                               ground->point.z > place.z && depth_at(ground->point) > wading_ &&
                               bank_ahead(world, ground->point, wish, wading_);
-    if (is_on_a_bank || (ground && is_deep_under(world, place))) {
+    const bool is_at_a_prop_to_climb = world.obstacles.nearest_wall(place, world.body().feel()) &&
+                                       bank_ahead(world, place, wish, wading_);
+    if (is_on_a_bank || is_at_a_prop_to_climb || (ground && is_deep_under(world, place))) {
       return true;
     }
   }
