@@ -67,6 +67,7 @@ static class QueryTests
         Expect.Throws<TerrainException>(() => map.CastArc(default, default, 1, new() { Gravity = -9.81 }), "options.Gravity must be 0 or more, but is -9.81");
         Expect.Throws<TerrainException>(() => degrees.Raycast(default, new(1, 1, 1)), "degrees");
         Expect.Throws<TerrainException>(() => map.MoveCharacter(ref state, default, 0.1, new() { Radius = -1 }), "radius");
+        Expect.Throws<TerrainException>(() => map.PlaceCharacter(1, 1, new() { MaxSlope = 200 }), "max_slope");
         Expect.Throws<TerrainException>(() => map.MoveBall(ref ball, 0.1, new() { Radius = -1 }), "radius");
         Expect.Equal(Expect.Throws<TerrainException>(() => TerrainMap.Load("nöne.png"), "nöne.png").Status, Status.Io);
         Expect.Throws<TerrainException>(() => TerrainMap.Load(new byte[12], "odd.raw"), "LoadOptions.RawSize");

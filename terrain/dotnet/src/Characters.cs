@@ -53,8 +53,17 @@ namespace TerrainQuery
         public CharacterState PlaceCharacter(double x, double y, in CharacterSettings settings = default, in TerrainEnvironment environment = default)
         {
             CharacterState state = default;
-            Native.terrain_place_character_with(this, settings, x, y, environment, ref state);
-            return state;
+            try
+            {
+                Native.terrain_place_character_with(this, settings, x, y, environment, ref state);
+                return state;
+            }
+            catch (TerrainException)
+            {
+                // This throws the same error with its cause.
+                Native.terrain_check_character_with(this, settings, state, default, 0, environment);
+                throw;
+            }
         }
 
         /// <summary>Moves it on by dt seconds. The planes come from the game's own collision, for this step.</summary>
