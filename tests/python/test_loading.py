@@ -168,6 +168,15 @@ def test_a_baked_world_is_streamed_edited_and_saved(tmp_path):
         world.copy()
 
 
+def test_a_map_in_another_format_is_not_overwritten(plane, tmp_path):
+    source = tmp_path / "map.r16"
+    source.write_bytes(bytes(18))
+    for write in plane.save, lambda path: terrain.bake(source, path):
+        with pytest.raises(terrain.ArgumentError, match=r"name it \.terrain"):
+            write(source)
+    assert source.read_bytes() == bytes(18)
+
+
 def test_a_mesh_has_the_triangles_that_are_not_cut_out(plane, tmp_path):
     plane.hole_halves[0, 0] = terrain.Hole.HALF_0
     mesh = plane.mesh((0, 0, 3, 2))

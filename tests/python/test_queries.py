@@ -1,5 +1,7 @@
 """Each query takes its arguments in the right places, and returns the right fields."""
 
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -65,6 +67,13 @@ def test_a_cast_that_misses_has_no_numbers(plane):
     assert_array_equal(hits["fraction"], [0.25, np.nan, np.nan])
     close(hits["normal"][0], NORMAL)
     assert np.isnan(hits["point"][1:]).all() and np.isnan(hits["normal"][1:]).all()
+
+
+def test_one_result_is_false_if_it_is_a_miss(plane):
+    hits = plane.raycasts((10, 10, 100), [(0, 0, -200), (0, 0, -10), (np.nan, 0, 0)])
+    assert [bool(hit) for hit in pickle.loads(pickle.dumps(hits))] == [True, False, False]
+    assert plane.closest_points((10, 10, 100))
+    assert not plane.raycasts((10, 10, 100), (0, 0, 1))
 
 
 def test_shapes_and_arcs_meet_level_ground(level):

@@ -59,6 +59,22 @@ void define(const Record& sample, std::initializer_list<Field> fields) {
   dtype_of<Record> = record_dtype(&sample, sizeof(Record), fields).release();
 }
 
+/// The class of one element of an array of answers. NumPy's own would be true for a miss.
+nb::handle answer_class() {
+  static const nb::handle made = [] {
+    const auto is_ok = [](nb::handle answer) {
+      return answer["status"].equal(nb::int_(static_cast<int>(Status::ok)));
+    };
+    nb::dict members;
+    members["__module__"] = "terrain._core";
+    members["__doc__"] = "The result of one query. It is false for a miss.";
+    members["__bool__"] = nb::cpp_function(is_ok, nb::is_method());
+    const nb::tuple bases = nb::make_tuple(nb::module_::import_("numpy").attr("void"));
+    return nb::module_::import_("builtins").attr("type")("Answer", bases, members).release();
+  }();
+  return made;
+}
+
 /// `fields_of` lists the members of the answer's value. Its status follows that.
 template <class Content, class FieldsOf>
 void define_answer(const FieldsOf& fields_of) {
@@ -67,7 +83,8 @@ void define_answer(const FieldsOf& fields_of) {
   const Content& value = sample.value_or_nan();
   std::vector<Field> fields = fields_of(value);
   fields.emplace_back("status", *reinterpret_cast<const Status*>(&value + 1));
-  dtype_of<Answer<Content>> = record_dtype(&sample, sizeof(sample), std::move(fields)).release();
+  const nb::object record = record_dtype(&sample, sizeof(sample), std::move(fields));
+  dtype_of<Answer<Content>> = new_dtype(nb::make_tuple(answer_class(), record)).release();
 }
 
 using Fields = std::vector<Field>;
@@ -303,6 +320,7 @@ nb::object default_of() {
 
 void bind_records(nb::module_& module) {
   bind_enums(module);
+  module.attr("Answer") = answer_class();
   define_numbers();
   define_answers();
   define_props();

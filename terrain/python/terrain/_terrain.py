@@ -27,6 +27,13 @@ _TILE_CELLS = 1024
 _RAW_TYPES = {"uint8": "u8", "uint16": "u16", "int16": "i16", "float32": "f32"}
 
 
+def _terrain_file(path: Path) -> Path:
+    """Saving to the name that a map was loaded from would replace it with another format."""
+    if pathlib.Path(path).suffix.lower() != ".terrain":
+        raise ArgumentError(f"{path}: this writes a .terrain file; name it .terrain")
+    return path
+
+
 class Mesh(NamedTuple):
     """Vertices, and the three of each triangle, counter-clockwise seen from above."""
 
@@ -128,7 +135,7 @@ class Terrain(Queries, Views, Edits):
              uncompressed: bool = False) -> None:
         """Writes a .terrain file, with all edits. The path holds the earlier file or the new one,
         whatever happens."""
-        self._world.save(path, tile_cells, uncompressed)
+        self._world.save(_terrain_file(path), tile_cells, uncompressed)
 
     def mesh(self, cells: tuple[int, int, int, int] | None = None) -> Mesh:
         """The triangles of a `Window` of cells: by default, of all."""
@@ -202,6 +209,6 @@ def bake(maps: Path | Iterable[Path], output: Path, *, tile_cells: int | None = 
     settings = {"tile_cells": tile_cells, "memory_budget": memory_budget,
                 "shared_edges": shared_edges, "flip_name_y": bool(flip_name_y),
                 "seam_tolerance": seam_tolerance, "uncompressed": bool(uncompressed)}
-    return _core.bake([maps] if isinstance(maps, str | os.PathLike) else list(maps), output,
-                      checked(options),
+    return _core.bake([maps] if isinstance(maps, str | os.PathLike) else list(maps),
+                      _terrain_file(output), checked(options),
                       {name: value for name, value in settings.items() if value is not None})
