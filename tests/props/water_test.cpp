@@ -157,7 +157,7 @@ TEST(Water, IsSwumOnOverShoalsThatAFastSwimmerWouldCrossInABlink) {
         course.add_block({0.8 * shoal, -9, -8}, {0.8 * shoal + 0.1, 9, -1.15});
       }
       EXPECT_EQ(stances_in(course, 16 / speed, going(speed)), Stances{"swimming"}) << speed;
-      EXPECT_GT(course.position().x(), 3) << speed;
+      EXPECT_GT(course.position().x(), 2.5) << speed;  // Past the fourth shoal.
     }
   });
 }
@@ -171,13 +171,17 @@ TEST(Water, IsSwumOnOverANarrowLedgeBeforeAQuay) {
   });
 }
 
-TEST(Water, IsDivedThroughUpARisingBedWithoutStopping) {
+TEST(Water, IsDivedThroughUpARisingBedEvenAlongAWall) {
   under(in_water, [](const Conditions& conditions) {
-    Course course = lake(conditions, [](double x, double) { return 0.3 * x - 8; });
-    course.spawn({0, 0, -7.9});
-    course.play(3, {.velocity = {4, 0, -2}});
-    EXPECT_GT(course.position().x(), 4);
-    EXPECT_NEAR(course.position().z(), 0.3 * course.position().x() - 8, 0.03);
+    for (const double wall : {0.31, 5.0}) {
+      Course course = lake(conditions, [](double x, double) { return 0.3 * x - 8; });
+      course.add_block({-9, wall, -12}, {9, wall + 1, 0});
+      course.spawn({0, 0, -7.9});
+      course.play(3, {.velocity = {4, 0.5, -2}});
+      EXPECT_GT(course.position().x(), 4) << wall;
+      EXPECT_NEAR(course.position().z(), 0.3 * course.position().x() - 8, 0.03);
+      EXPECT_NEAR(course.velocity().z(), 0.3 * course.velocity().x(), 0.01);
+    }
   });
 }
 

@@ -21,7 +21,7 @@ std::span<const Scene> every_scene() {
       Scene{"arcs_and_scans", play_arcs_and_scans, 0xa10c9d2f88c273e0},
       Scene{"edits", play_edits, 0x73499c997958b151},
       Scene{"prop_casts", play_prop_casts, 0x479cdd8d9eb74fa7},
-      Scene{"village_walk", play_village_walk, 0x2972db660cbfda76},
+      Scene{"village_walk", play_village_walk, 0x5aa549f216af3e8d},
       Scene{"balls", play_balls, 0x10a4a277b7b31515},
       Scene{"long_walk", play_long_walk, 0xa27c6b89f8ca9d96},
       Scene{"routes", play_routes, 0xc0994234993c7aad},

@@ -136,12 +136,13 @@ Slide slide_when_pushed(Surroundings& world, const Vector& from, const Vector& w
   return slide(world, from, wanted, Lift::allowed);
 }
 
-Vector velocity_after(const Surroundings& world, const Barriers& touching, const Vector& velocity) {
+Vector velocity_after(const Surroundings& world, const Barriers& touching, const Vector& velocity,
+                      double lift) {
   Limits limits;
   for (const Barrier& barrier : touching) {
     limits.add({barrier.normal, dot(barrier.normal, world.obstacles.velocity_of(barrier))});
   }
-  return allowed_below(limits, velocity, std::max(velocity.z, 0.0)).value_or(Vector{});
+  return allowed_below(limits, velocity, std::max(velocity.z, lift)).value_or(Vector{});
 }
 
 }  // namespace terrain::detail

@@ -30,7 +30,8 @@ Vector slide_past_obstacles(Surroundings& world, const Vector& from, const Vecto
 std::optional<Vector> move_within(const Body& body, const Barriers& barriers, const Vector& from,
                                   const Vector& wanted, Lift lift, double sunk = 0);
 
-/// What these contacts leave of a velocity, without lift.
-Vector velocity_after(const Surroundings& world, const Barriers& touching, const Vector& velocity);
+/// What these contacts leave of a velocity, which they may turn upwards to at most `lift`.
+Vector velocity_after(const Surroundings& world, const Barriers& touching, const Vector& velocity,
+                      double lift = 0);
 
 }  // namespace terrain::detail

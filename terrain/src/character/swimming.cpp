@@ -33,21 +33,15 @@ Slide swim_by(Surroundings& world, Motion& motion, const Vector& move, Lift lift
   return slid;
 }
 
-/// A swimmer glides up a walkable bed as it would over a level one. Taken for a wall, a shoal would
-/// stop it, and taken for a ramp, it would throw it out of the water.
+/// A walkable bed turns a swimmer upwards. Without that, a shoal would stop it as a wall does.
 Vector swimming_velocity(const Surroundings& world, const Barriers& touching, const Vector& free) {
-  Barriers levelled;
-  for (Barrier contact : touching) {
-    if (!world.body().can_stand_on(contact.normal)) {
-      // The two together may well stop it, as a bed does under an overhang.
-      return velocity_after(world, touching, free);
+  double lift = 0;
+  for (const Barrier& contact : touching) {
+    if (world.body().can_stand_on(contact.normal)) {
+      lift = std::max(lift, contact.along(free).z);
     }
-    if (dot(horizontal(contact.normal), free) < 0) {
-      contact.normal = upwards;
-    }
-    levelled.add(contact);
   }
-  return velocity_after(world, levelled, free);
+  return velocity_after(world, touching, free, lift);
 }
 
 }  // namespace
