@@ -73,6 +73,7 @@ def test_one_result_is_false_if_it_is_a_miss(plane):
     hits = plane.raycasts((10, 10, 100), [(0, 0, -200), (0, 0, -10), (np.nan, 0, 0)])
     assert [bool(hit) for hit in pickle.loads(pickle.dumps(hits))] == [True, False, False]
     assert plane.closest_points((10, 10, 100))
+    assert not plane.place_characters(-9, -9)
     assert not plane.raycasts((10, 10, 100), (0, 0, 1))
 
 

@@ -34,6 +34,23 @@ struct Field {
   const void* address;
 };
 
+/// The class of one element of an array of records that have a status. NumPy's own would be true
+/// for a miss.
+nb::handle answer_class() {
+  static const nb::handle made = [] {
+    const auto is_ok = [](nb::handle answer) {
+      return answer["status"].equal(nb::int_(static_cast<int>(Status::ok)));
+    };
+    nb::dict members;
+    members["__module__"] = "terrain._core";
+    members["__doc__"] = "The result of one query. It is false for a miss.";
+    members["__bool__"] = nb::cpp_function(is_ok, nb::is_method());
+    const nb::tuple bases = nb::make_tuple(nb::module_::import_("numpy").attr("void"));
+    return nb::module_::import_("builtins").attr("type")("Answer", bases, members).release();
+  }();
+  return made;
+}
+
 nb::object record_dtype(const void* sample, std::size_t size, std::vector<Field> fields) {
   // NumPy saves only records whose fields are in order.
   std::ranges::sort(fields, {}, &Field::address);
@@ -50,29 +67,16 @@ nb::object record_dtype(const void* sample, std::size_t size, std::vector<Field>
   description["formats"] = formats;
   description["offsets"] = offsets;
   description["itemsize"] = size;
-  return new_dtype(description);
+  const nb::object record = new_dtype(description);
+  const bool has_status = std::ranges::any_of(
+      fields, [](const Field& field) { return std::string_view(field.name) == "status"; });
+  return has_status ? new_dtype(nb::make_tuple(answer_class(), record)) : record;
 }
 
 /// The fields are members of `sample`.
 template <class Record>
 void define(const Record& sample, std::initializer_list<Field> fields) {
   dtype_of<Record> = record_dtype(&sample, sizeof(Record), fields).release();
-}
-
-/// The class of one element of an array of answers. NumPy's own would be true for a miss.
-nb::handle answer_class() {
-  static const nb::handle made = [] {
-    const auto is_ok = [](nb::handle answer) {
-      return answer["status"].equal(nb::int_(static_cast<int>(Status::ok)));
-    };
-    nb::dict members;
-    members["__module__"] = "terrain._core";
-    members["__doc__"] = "The result of one query. It is false for a miss.";
-    members["__bool__"] = nb::cpp_function(is_ok, nb::is_method());
-    const nb::tuple bases = nb::make_tuple(nb::module_::import_("numpy").attr("void"));
-    return nb::module_::import_("builtins").attr("type")("Answer", bases, members).release();
-  }();
-  return made;
 }
 
 /// `fields_of` lists the members of the answer's value. Its status follows that.
@@ -83,8 +87,7 @@ void define_answer(const FieldsOf& fields_of) {
   const Content& value = sample.value_or_nan();
   std::vector<Field> fields = fields_of(value);
   fields.emplace_back("status", *reinterpret_cast<const Status*>(&value + 1));
-  const nb::object record = record_dtype(&sample, sizeof(sample), std::move(fields));
-  dtype_of<Answer<Content>> = new_dtype(nb::make_tuple(answer_class(), record)).release();
+  dtype_of<Answer<Content>> = record_dtype(&sample, sizeof(sample), std::move(fields)).release();
 }
 
 using Fields = std::vector<Field>;

@@ -29,7 +29,7 @@ _RAW_TYPES = {"uint8": "u8", "uint16": "u16", "int16": "i16", "float32": "f32"}
 
 def _terrain_file(path: Path) -> Path:
     """Saving to the name that a map was loaded from would replace it with another format."""
-    if pathlib.Path(path).suffix.lower() != ".terrain":
+    if isinstance(path, str | os.PathLike) and pathlib.Path(path).suffix.lower() != ".terrain":
         raise ArgumentError(f"{path}: this writes a .terrain file; name it .terrain")
     return path
 
